@@ -1,0 +1,1 @@
+"""Bots that play Zole from one seat's view."""

@@ -1,0 +1,1 @@
+"""The Zole server. Its command line and HTTP API are public; its modules are not."""
