@@ -1,0 +1,107 @@
+"""The command behind recorded events, so that an auditor can decide it again and compare."""
+
+from collections.abc import Sequence
+
+from zole import commands as c
+from zole import events as e
+from zole.errors import IllegalError
+from zole.instants import Instant
+from zole.shuffle import Layout, Seed
+from zole.terms import Actor
+
+# These come before the event that shows what was asked for.
+_PRELUDES = (e.EntropyAdded, e.TurnTimedOut, e.SeatWentAway, e.SeatReturned)
+
+
+def command_behind(events: Sequence[e.Event], by: Actor, at: Instant) -> c.Command:
+    """The command that would cause the first of these events, which share one sender and time.
+
+    The sequence may run on into that sender's next command; `decide` tells where this one ends.
+    """
+    first = events[0]
+    seeds = tuple(Seed(x.commitment, x.seed) for x in events if isinstance(x, e.SeedCommitted))
+    if isinstance(first, e.TableCreated):
+        return _creation(first, events[1:], by, at, seeds)
+    entropy = first.digest if isinstance(first, e.EntropyAdded) else None
+    return c.Command(_action(events, by), by, at, seeds, entropy)
+
+
+def _creation(
+    created: e.TableCreated,
+    rest: Sequence[e.Event],
+    by: Actor,
+    at: Instant,
+    seeds: tuple[Seed, ...],
+) -> c.Command:
+    presets = tuple(Layout(x.hands, x.talon) for x in rest if isinstance(x, e.DealPreset))
+    rest = rest[len(presets) :]
+    entropy = rest[0].digest if rest and isinstance(rest[0], e.EntropyAdded) else None
+    creator = next((x for x in rest if isinstance(x, e.PlayerSeated)), None)
+    action = c.CreateTable(
+        rules=created.rules,
+        seats=created.seats,
+        bots=_first_bots(rest, created.seats),
+        origin=created.origin,
+        private=created.private,
+        first_dealer=created.first_dealer,
+        preset_deals=presets,
+        expires_at=created.expires_at,
+        rematch_of=created.rematch_of,
+        bot_fill=creator.bot_fill if creator else None,
+    )
+    return c.Command(action, by, at, seeds, entropy)
+
+
+def _first_bots(events: Sequence[e.Event], seats: int) -> tuple[str, ...]:
+    """The bots that a table was created with: a run of them that ends in its last seat."""
+    bots = [event for event in events if isinstance(event, e.BotSeated)]
+    count = seats - bots[0].seat if bots else 0
+    if [bot.seat for bot in bots[:count]] != list(range(seats - count, seats)):
+        return ()
+    return tuple(bot.level for bot in bots[:count])
+
+
+def _action(events: Sequence[e.Event], by: Actor) -> c.Action:
+    event = events[isinstance(events[0], e.EntropyAdded) and len(events) > 1]
+    if by.kind == "service":
+        if isinstance(event, e.TurnExtended):
+            return c.GiveTimeBack(event.since, event.until)
+        return c.EndWait()
+    # A return and then a move are the same events whether they were one command or two.
+    if isinstance(event, e.SeatReturned):
+        return c.Resume()
+    preludes = (*_PRELUDES, e.PlayerLooked) if by.kind in ("timeout", "away") else _PRELUDES
+    return _shown_by(next((x for x in events if not isinstance(x, preludes)), event))
+
+
+def _shown_by(event: e.Event) -> c.Action:
+    match event:
+        case e.CardPlayed():
+            return c.Play(event.card)
+        case e.BidMade():
+            return c.Bid(event.contract)
+        case e.CardsBuried():
+            return c.Bury(event.cards)
+        case e.PlayerLooked():
+            return c.Look()
+        case e.PackCut():
+            return c.Cut(event.position)
+        case e.DealConceded():
+            return c.Concede()
+        case e.PlayerSeated():
+            return c.Join(event.seat, event.bot_fill)
+        case e.BotSeated():
+            return c.AddBot(event.level, event.seat)
+        case e.SeatVacated() | e.PlayerLeft():
+            return c.Leave()
+        case e.TablePaused():
+            return c.PauseTable(event.reason)
+        case e.TableResumed():
+            return c.ResumeTable(event.reason)
+        case e.DealVoided(reason="operator"):
+            return c.VoidDeal(event.operator_reason or "other")
+        case e.DealVoided(reason="table_closed") | e.TableClosed(reason="operator"):
+            return c.CloseTable(event.operator_reason or "other")
+        case e.DealVoided(reason="restored") | e.SeedCommitted():
+            return c.RenewSecrets()
+    raise IllegalError("no_cause", f"No command begins with {type(event).__name__}.")

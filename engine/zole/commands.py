@@ -1,0 +1,142 @@
+"""What can be asked of a table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from zole.cards import Card, Hand
+from zole.instants import Instant
+from zole.rules import Rules
+from zole.shuffle import Layout, Seed
+from zole.terms import Actor, BidName, BotFill, Origin, Reason
+
+# The most that one command uses: it may commit to a deal's seed, start it, and commit to the next.
+SEEDS_PER_COMMAND = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Bid:
+    contract: BidName
+
+
+@dataclass(frozen=True, slots=True)
+class Bury:
+    cards: Hand
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Concede:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class CreateTable:
+    """A player who sends it sits at seat 0. Bots take the last seats."""
+
+    rules: Rules
+    seats: int = 3
+    bots: tuple[str, ...] = ()
+    origin: Origin = "player"
+    private: bool = False
+    first_dealer: int | None = None
+    preset_deals: tuple[Layout, ...] = ()
+    expires_at: Instant | None = None
+    rematch_of: str | None = None
+    bot_fill: BotFill | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    seat: int | None = None
+    bot_fill: BotFill | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class AddBot:
+    level: str
+    seat: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EndWait:
+    """The table has waited as long as it may: fill it with bots, or bring it to a close."""
+
+
+@dataclass(frozen=True, slots=True)
+class GiveTimeBack:
+    """The service was down between these times."""
+
+    since: Instant
+    until: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class PauseTable:
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeTable:
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class VoidDeal:
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class CloseTable:
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class RenewSecrets:
+    """The table came back from a backup, so its cards and its next seed may have been seen."""
+
+
+Move: TypeAlias = Cut | Look | Bid | Bury | Play | Concede | Resume
+Intervention: TypeAlias = PauseTable | ResumeTable | VoidDeal | CloseTable | RenewSecrets
+Action: TypeAlias = (
+    Move | Intervention | CreateTable | Join | AddBot | Leave | EndWait | GiveTimeBack
+)
+
+
+class Command(NamedTuple):
+    """An action with all that makes deciding it pure: who, when, and fresh randomness.
+
+    `entropy` is an `entropy_digest`. `turn` and `deal` are guards: the command is refused unless
+    that turn or deal is the current one.
+    """
+
+    action: Action
+    by: Actor
+    at: Instant = 0
+    seeds: tuple[Seed, ...] = ()
+    entropy: str | None = None
+    turn: int | None = None
+    deal: int | None = None

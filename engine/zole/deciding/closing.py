@@ -1,0 +1,28 @@
+"""When a table closes, and what is settled then."""
+
+from zole.deciding.draft import Draft
+from zole.events import PulesSettled, TableClosed
+from zole.scoring import closing_payments
+from zole.state import Table
+from zole.terms import ClosedReason, Reason
+
+
+def reason_to_close(table: Table) -> ClosedReason | None:
+    """Why the table ends with the deal that has just ended, if it does."""
+    rules = table.rules
+    people = [seat for seat in table.seats if seat.player is not None]
+    if table.deals_played == rules.deals or (table.created.preset_deals and not table.presets):
+        return "completed"
+    if rules.deals is None and any(seat.left for seat in people):
+        return "player_left"
+    if people and all(seat.away for seat in people):
+        return "all_away"
+    if rules.stake and any(seat.deals_away >= len(table.seats) for seat in people):
+        return "away_too_long"
+    return None
+
+
+def close(draft: Draft, reason: ClosedReason, operator_reason: Reason | None = None) -> None:
+    if draft.table.pules.any_open:
+        draft.add(PulesSettled(closing_payments(draft.table.pules)))
+    draft.add(TableClosed(reason, operator_reason, draft.table.scores))

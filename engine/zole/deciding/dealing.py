@@ -1,0 +1,70 @@
+"""From one deal to the next: the draw, the cut, the cards, and the result."""
+
+from zole import events as e
+from zole.deciding.closing import close, reason_to_close
+from zole.deciding.draft import Draft
+from zole.errors import InvalidError
+from zole.scoring import score_deal
+from zole.shuffle import (
+    CUT_POSITIONS,
+    Layout,
+    auto_cut,
+    cut_and_deal,
+    draw_for_dealer,
+    shuffled_pack,
+)
+
+_PLACES_FROM_DEALER = {3: (1, 2, 0), 4: (1, 2, 3), 5: (1, 2, 4)}
+
+
+def players_for(dealer: int, seats: int) -> tuple[int, ...]:
+    """The three who play, forehand first.
+
+    >>> players_for(0, 3), players_for(0, 4), players_for(0, 5)
+    ((1, 2, 0), (1, 2, 3), (1, 2, 4))
+    """
+    return tuple((dealer + step) % seats for step in _PLACES_FROM_DEALER[seats])
+
+
+def start_deal(draft: Draft) -> None:
+    table = draft.table
+    seats, dealer = len(table.seats), table.next_dealer
+    if dealer is None:
+        dealer, rounds = draw_for_dealer(table.next_seed.secret, table.next_entropy, seats)
+        draft.add(e.DealerDrawn(dealer, rounds))
+    draft.add(e.DealStarted(table.deals_started + 1, dealer, players_for(dealer, seats)))
+    draft.commit_next_seed()
+
+    deal, cutter = draft.table.current_deal, (dealer - 1) % seats
+    if table.presets:
+        _give_out(draft, table.presets[0])
+    elif table.rules.cut == "manual":
+        draft.start_turn(cutter)
+    else:
+        cut(draft, cutter, auto_cut(deal.seed.secret, deal.entropy))
+
+
+def cut(draft: Draft, seat: int, position: int) -> None:
+    if position not in CUT_POSITIONS:
+        raise InvalidError("invalid_cut", "position must be from 1 to 25.")
+    deal = draft.table.current_deal
+    draft.add(e.PackCut(seat, position))
+    _give_out(draft, cut_and_deal(shuffled_pack(deal.seed.secret, deal.entropy), position))
+
+
+def finish_deal(draft: Draft) -> None:
+    draft.add(score_deal(draft.table.current_deal, draft.table.pules))
+    deal_again_or_close(draft)
+
+
+def deal_again_or_close(draft: Draft) -> None:
+    if reason := reason_to_close(draft.table):
+        close(draft, reason)
+    else:
+        start_deal(draft)
+
+
+def _give_out(draft: Draft, layout: Layout) -> None:
+    deal, face_down = draft.table.current_deal, draft.table.rules.melnais
+    draft.add(e.CardsDealt(deal.number, deal.players, face_down, layout.hands, layout.talon))
+    draft.start_turn(deal.players[0])

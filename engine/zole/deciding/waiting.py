@@ -1,0 +1,48 @@
+"""What the passing of time alone does to a table, apart from a turn's timeout."""
+
+from zole import events as e
+from zole.commands import GiveTimeBack
+from zole.deciding.closing import close
+from zole.deciding.draft import Draft
+from zole.deciding.seating import start_if_full
+from zole.errors import IllegalError, InvalidError
+from zole.timing import earliest_bot_fill, wait_ends
+
+
+def end_wait(draft: Draft) -> None:
+    table, due = draft.table, wait_ends(draft.table)
+    if due is None or draft.command.at < due:
+        raise IllegalError("not_due", "This table has not waited that long.")
+    if table.status == "playing":
+        _abandon(draft)
+    elif fill := earliest_bot_fill(table):
+        for seat in table.empty_seats:
+            draft.add(e.BotSeated(seat, fill.level))
+        start_if_full(draft)
+    else:
+        close(draft, "expired")
+
+
+def give_time_back(draft: Draft, outage: GiveTimeBack) -> None:
+    """Extend the turn by the part of the outage that its clock ran through, once."""
+    if outage.until > draft.command.at:
+        raise InvalidError("invalid_outage", "An outage is made up for only after it has ended.")
+    turn = draft.table.turn
+    if draft.table.status != "playing" or turn is None or turn.deadline is None:
+        return
+    since = max(outage.since, turn.running_since)
+    if since < min(outage.until, turn.deadline):
+        deadline = turn.deadline + outage.until - since
+        draft.add(e.TurnExtended(turn.number, deadline, since, outage.until))
+
+
+def _abandon(draft: Draft) -> None:
+    deal = draft.table.current_deal
+    if deal.contract is None:
+        draft.add(e.DealVoided(deal.number, "idle", None))
+        close(draft, "idle")
+        return
+    # Voiding now would let a loser escape by stalling, so the service plays the deal out.
+    for number, seat in enumerate(draft.table.seats):
+        if not seat.is_automatic:
+            draft.add(e.SeatWentAway(number, "idle"))

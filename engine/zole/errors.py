@@ -1,0 +1,25 @@
+"""Why the engine says no. Each error has a stable `code` and a sentence for the sender."""
+
+
+class ZoleError(Exception):
+    """Any refusal. The sentence never names a card that the sender did not send or cannot see."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(code, detail)
+        self.code = code
+        self.detail = detail
+
+    def __str__(self) -> str:
+        return self.detail
+
+
+class InvalidError(ZoleError, ValueError):
+    """Wrong at any table: not a card, not an option, not a whole pack."""
+
+
+class IllegalError(ZoleError):
+    """Well formed, but against the rules or the state of this table."""
+
+
+class NotAllowedError(ZoleError):
+    """Not this sender's to do: a stranger's move, or a player's try at an operator's command."""

@@ -1,0 +1,142 @@
+"""A table at one moment: immutable values that `evolve` builds from events.
+
+They hold every hidden card. Only `zole.sight` decides what of them a caller is shown.
+"""
+
+from typing import NamedTuple
+
+from zole.cards import Hand
+from zole.events import DealFinished, TableCreated
+from zole.instants import Instant
+from zole.rules import Rules
+from zole.shuffle import NO_ENTROPY, Layout, Seed
+from zole.terms import BidName, BotFill, ClosedReason, Contract, Phase, Pules, Status
+from zole.tricks import Played, Trick
+
+
+class Seat(NamedTuple):
+    player: str | None = None
+    bot: str | None = None
+    score: int = 0
+    timeouts: int = 0  # In a row.
+    away: bool = False
+    deals_away: int = 0
+    left: bool = False
+    bot_fill: BotFill | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.player is None and self.bot is None
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the service makes this seat's moves."""
+        return self.away or self.bot is not None
+
+
+class Turn(NamedTuple):
+    number: int
+    seat: int
+    running_since: Instant  # Its start, or the end of the last stop that was made up for.
+    ready: Instant  # No bot or away move comes earlier.
+    deadline: Instant | None
+    timed_out: bool = False
+
+
+class Call(NamedTuple):
+    """One seat's word in the bidding."""
+
+    seat: int
+    contract: BidName
+
+
+class Deal(NamedTuple):
+    number: int
+    dealer: int
+    players: tuple[int, ...]
+    seed: Seed
+    entropy: str
+    phase: Phase = "cutting"
+    dealt: Layout = Layout((), ())
+    hands: tuple[Hand, ...] = ()  # In the order of `players`.
+    face_down: tuple[int, ...] = ()  # The seats that have not seen their cards.
+    looked: tuple[int, ...] = ()
+    bids: tuple[Call, ...] = ()
+    contract: Contract | None = None
+    declarer: int | None = None
+    buried: Hand | None = None
+    tricks: tuple[Trick, ...] = ()
+    trick: tuple[Played, ...] = ()
+    conceded: bool = False
+
+    def hand_of(self, seat: int) -> Hand:
+        return self.hands[self.players.index(seat)]
+
+    def player_after(self, seat: int) -> int:
+        return self.players[(self.players.index(seat) + 1) % 3]
+
+
+class Result(NamedTuple):
+    deal: Deal
+    finished: DealFinished
+
+
+class Table(NamedTuple):
+    """Everything that is known of a table. `deal` and `turn` are None unless it is in play."""
+
+    created: TableCreated
+    created_at: Instant
+    touched_at: Instant
+    rules: Rules
+    seats: tuple[Seat, ...]
+    pules: Pules
+    next_dealer: int | None
+    status: Status = "waiting"
+    presets: tuple[Layout, ...] = ()  # Those not dealt yet.
+    next_seed: Seed = Seed("", "")
+    next_entropy: str = NO_ENTROPY
+    deals_started: int = 0
+    deals_played: int = 0
+    turns_started: int = 0
+    deal: Deal | None = None
+    turn: Turn | None = None
+    last_result: Result | None = None
+    showing_result: bool = False  # The next turn gets `deal_pause_ms` more.
+    paused_at: Instant | None = None
+    closed_reason: ClosedReason | None = None
+
+    def seat_of(self, player: str | None) -> int | None:
+        if player is not None:
+            for number, seat in enumerate(self.seats):
+                if seat.player == player:
+                    return number
+        return None
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(seat.score for seat in self.seats)
+
+    @property
+    def empty_seats(self) -> list[int]:
+        return [number for number, seat in enumerate(self.seats) if seat.is_empty]
+
+    @property
+    def counts(self) -> bool:
+        """Whether its results go toward balances: people alone, with shuffled cards."""
+        return not (
+            self.created.preset_deals
+            or self.created.origin == "sample"
+            or any(seat.bot for seat in self.seats)
+        )
+
+    @property
+    def current_deal(self) -> Deal:
+        if self.deal is None:
+            raise LookupError("no deal is in hand")
+        return self.deal
+
+    @property
+    def current_turn(self) -> Turn:
+        if self.turn is None:
+            raise LookupError("it is nobody's turn")
+        return self.turn

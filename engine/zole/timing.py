@@ -1,0 +1,59 @@
+"""When things fall due at a table."""
+
+from zole.instants import Instant
+from zole.state import Table
+from zole.terms import BotFill
+
+IDLE_LIMIT_MS = 30 * 24 * 3600 * 1000
+# An untimed table still must not hang on a bot whose move keeps failing.
+UNTIMED_BOT_LIMIT_MS = 60_000
+
+
+def ready_time(table: Table, start: Instant) -> Instant:
+    """The earliest that the service moves for a bot or an away seat whose turn starts now."""
+    return start + _result_pause(table) + table.rules.bot_delay_ms
+
+
+def deadline_for(table: Table, seat: int, start: Instant) -> Instant | None:
+    if table.rules.turn_seconds is None:
+        return None
+    automatic = table.seats[seat].is_automatic
+    clock_starts = ready_time(table, start) if automatic else start + _result_pause(table)
+    return clock_starts + table.rules.turn_seconds * 1000
+
+
+def automatic_move_due(table: Table) -> Instant | None:
+    """When the service should move for the bot or the away seat that is on turn."""
+    turn = table.turn
+    if table.status != "playing" or turn is None or not table.seats[turn.seat].is_automatic:
+        return None
+    return turn.ready
+
+
+def timeout_due(table: Table) -> Instant | None:
+    """When the turn's clock runs out."""
+    if table.status != "playing":
+        return None
+    if (deadline := table.current_turn.deadline) is not None:
+        return deadline
+    ready = automatic_move_due(table)
+    return None if ready is None else max(ready, table.touched_at) + UNTIMED_BOT_LIMIT_MS
+
+
+def wait_ends(table: Table) -> Instant | None:
+    """When an unfilled table gets its bots or expires, or an untimed one counts as abandoned."""
+    if table.status == "waiting":
+        fill = earliest_bot_fill(table)
+        return fill.at if fill else table.created.expires_at
+    if table.status == "playing" and timeout_due(table) is None:
+        return table.touched_at + IDLE_LIMIT_MS
+    return None
+
+
+def earliest_bot_fill(table: Table) -> BotFill | None:
+    """Nobody waits longer than they chose to, so the most impatient player decides."""
+    return min((seat.bot_fill for seat in table.seats if seat.bot_fill), default=None)
+
+
+def _result_pause(table: Table) -> int:
+    return table.rules.deal_pause_ms if table.showing_result else 0
