@@ -12,6 +12,15 @@ from zole.instants import format_instant
 from zole.state import Deal, Result, Table
 from zole.tricks import Played
 
+# The field in which an event shows its sealed cards to the one seat that may see them.
+SHOWN_TO_OWNER: dict[type[e.Event], str] = {
+    e.CardsDealt: "hand",
+    e.PlayerLooked: "hand",
+    e.HandShown: "hand",
+    e.TalonTaken: "cards",
+    e.CardsBuried: "cards",
+}
+
 
 def view(table: Table, seat: int | None = None) -> Json:
     """All that a client needs to draw the table, and all that a bot may know."""
@@ -88,20 +97,25 @@ def result_view(result: Result) -> Json:
 def event_data(event: e.Event, seat: int | None = None) -> Json:
     """An event's data for one caller. It depends on nothing later, so it never changes."""
     data = encode_event(event).data
-    match event:
-        case e.CardsDealt():
-            held = dict(zip(event.players, event.hands, strict=False))
-            data["hand"] = None if event.face_down or seat is None else _cards(held.get(seat))
-        case e.PlayerLooked() | e.HandShown():
-            data["hand"] = list(event.hand) if seat == event.seat else None
-        case e.TalonTaken() | e.CardsBuried():
-            data["cards"] = list(event.cards) if seat == event.seat else None
+    if name := SHOWN_TO_OWNER.get(type(event)):
+        data[name] = None if seat is None else _cards(_cards_of(event, seat))
     return data
 
 
 def is_unsealed(table: Table, deal: int) -> bool:
     """Whether the sealed parts of this deal are open to everyone."""
     return table.status == "closed" or deal < table.deals_started
+
+
+def _cards_of(event: e.Event, seat: int) -> Hand | None:
+    match event:
+        case e.CardsDealt(face_down=False) if seat in event.players:
+            return event.hands[event.players.index(seat)]
+        case e.PlayerLooked() | e.HandShown() if seat == event.seat:
+            return event.hand
+        case e.TalonTaken() | e.CardsBuried() if seat == event.seat:
+            return event.cards
+    return None
 
 
 def _turn(table: Table) -> Json | None:

@@ -1,0 +1,3 @@
+from zole_service.cli.main import main
+
+main()

@@ -1,0 +1,22 @@
+"""The Flask application."""
+
+from flask import Flask
+
+from zole_service.api.auth import Authenticator
+from zole_service.api.errors import handle_errors
+from zole_service.api.parsing import MAX_BODY_BYTES
+from zole_service.api.routes import all_routes
+from zole_service.bootstrap import Service
+
+
+def create_app(service: Service) -> Flask:
+    app = Flask("zole_service", static_folder=None)
+    # One more than is allowed, so that a chunked body that is too long shows itself.
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
+    app.url_map.merge_slashes = False
+    app.extensions["zole.service"] = service
+    app.extensions["zole.authenticator"] = Authenticator(service)
+    handle_errors(app)
+    for routes in all_routes():
+        app.register_blueprint(routes)
+    return app

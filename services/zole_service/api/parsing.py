@@ -1,0 +1,87 @@
+"""Reading a request's body, query and Idempotency-Key, with errors that name the cause."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from flask import Request
+from marshmallow import EXCLUDE, Schema, ValidationError
+
+from zole.codec import Json
+from zole_service.problems import ProblemError
+
+MAX_BODY_BYTES = 64 * 1024
+MAX_KEY_LENGTH = 255
+_MAX_DEPTH = 8
+_MOST_FAULTS = 10
+
+
+def body_too_large() -> ProblemError:
+    return ProblemError(413, "body_too_large", "The body is too large. Send at most 64 KiB.")
+
+
+def parse_body(request: Request, schema: Schema) -> Json:
+    """The body is JSON whatever its Content-Type says, and no body counts as `{}`."""
+    raw = request.get_data(cache=False)
+    if len(raw) > MAX_BODY_BYTES:
+        raise body_too_large()
+    try:
+        body = orjson.loads(raw.removeprefix(b"\xef\xbb\xbf")) if raw.strip() else {}
+    except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:
+            raise _too_deep() from None
+        where = f"line {error.lineno}, column {error.colno}"
+        detail = f"The body is not valid JSON in UTF-8: {error.msg} at {where}."
+        raise ProblemError(400, "invalid_json", detail) from None
+    if raw.count(b"[") + raw.count(b"{") > _MAX_DEPTH and _is_deeper(body, _MAX_DEPTH):
+        raise _too_deep()
+    if not isinstance(body, dict):
+        raise ProblemError(422, "invalid_request", "The body must be a JSON object.")
+    return _load(schema, body)
+
+
+def parse_query(request: Request, schema: Schema) -> Json:
+    return _load(schema, request.args.to_dict(), unknown=EXCLUDE)
+
+
+def idempotency_key(request: Request) -> str | None:
+    key = request.headers.get("Idempotency-Key")
+    if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
+        detail = f"Idempotency-Key must have 1 to {MAX_KEY_LENGTH} characters. A UUID will do."
+        raise ProblemError(400, "invalid_idempotency_key", detail)
+    return key
+
+
+def _load(schema: Schema, data: Json, **options: Any) -> Json:
+    try:
+        loaded: Json = schema.load(data, **options)
+    except ValidationError as error:
+        faults = list(_faults(error.messages, ""))[:_MOST_FAULTS]
+        detail = " ".join(f"{field}: {text}" if field else text for field, text in faults)
+        errors = [{"field": field, "detail": text} for field, text in faults]
+        raise ProblemError(422, "invalid_request", detail, errors=errors) from None
+    return loaded
+
+
+def _faults(messages: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(messages, dict):
+        for name, inner in messages.items():
+            step = "" if name == "_schema" else str(name)[:40]
+            yield from _faults(inner, f"{path}.{step}".strip("."))
+    elif isinstance(messages, list):
+        for inner in messages:
+            yield from _faults(inner, path)
+    else:
+        yield path, str(messages)
+
+
+def _is_deeper(value: object, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper(item, depth - 1) for item in inner)
+
+
+def _too_deep() -> ProblemError:
+    detail = f"The body is nested too deeply. No request needs more than {_MAX_DEPTH} levels."
+    return ProblemError(400, "nested_too_deeply", detail)

@@ -1,0 +1,66 @@
+"""A table and its events as one caller gets them. `zole.sight` decides which cards they see."""
+
+from zole import sight
+from zole.codec import Json
+from zole.instants import format_instant
+from zole_service.api.auth import Caller
+from zole_service.bootstrap import Service
+from zole_service.history.envelope import Record
+from zole_service.history.receipts import issue_receipt
+from zole_service.problems import no_such_table
+from zole_service.store.tables import Loaded
+
+
+def require_visible(loaded: Loaded, caller: Caller) -> Loaded:
+    """To outsiders, a private table does not exist."""
+    if loaded.table.created.private and not _is_insider(loaded, caller):
+        raise no_such_table()
+    return loaded
+
+
+def load_visible(service: Service, table_id: str, caller: Caller) -> Loaded:
+    return require_visible(service.tables.load(table_id), caller)
+
+
+def invite_code(service: Service, table_id: str) -> str:
+    """Derived from the secret, so that no event and no key holds it."""
+    return service.keyring.mac("invite", table_id.encode()).hex()[:20]
+
+
+def present_view(service: Service, loaded: Loaded, caller: Caller) -> Json:
+    table = loaded.table
+    view = with_context(service, loaded, sight.view(table, table.seat_of(caller.player)))
+    invites = table.created.private and table.status == "waiting" and _is_insider(loaded, caller)
+    view["invite"] = invite_code(service, loaded.id) if invites else None
+    return view
+
+
+def present_change(service: Service, loaded: Loaded, caller: Caller) -> Json:
+    """The view after a change, with the receipt for it."""
+    view = present_view(service, loaded, caller)
+    view["receipt"] = issue_receipt(loaded.id, loaded.head, service.keyring.signing_key)
+    return view
+
+
+def with_context(service: Service, loaded: Loaded, view: Json) -> Json:
+    """Add what the engine does not know: the table's id and version, the time, and names."""
+    names = service.players.names(seat["player"] for seat in view["seats"] if seat["player"])
+    for seat in view["seats"]:
+        seat["name"] = names.get(seat["player"])
+    head, now = loaded.head, format_instant(loaded.now)
+    return {"id": loaded.id, "version": head.seq, "head": head.hash, "now": now, **view}
+
+
+def present_event(record: Record, seat: int | None) -> Json:
+    return {
+        "seq": record.seq,
+        "type": record.content.type,
+        "at": record.chained["at"],
+        "by": record.chained["by"],
+        "data": sight.event_data(record.content.event(), seat),
+        "hash": record.hash,
+    }
+
+
+def _is_insider(loaded: Loaded, caller: Caller) -> bool:
+    return caller.role == "operator" or loaded.table.seat_of(caller.player) is not None

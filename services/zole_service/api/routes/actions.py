@@ -1,0 +1,46 @@
+"""Making a move."""
+
+from zole import parse_move
+from zole.codec import Json
+from zole_service.api.auth import Access
+from zole_service.api.presenting import present_change, require_visible
+from zole_service.api.routing import Call, Routes
+from zole_service.api.schemas.actions import AnyAction
+from zole_service.api.schemas.views import ViewWithReceipt
+from zole_service.store.tables import Loaded, Order
+
+routes = Routes(__name__, "Play")
+
+
+@routes.operation(
+    "POST",
+    "/v1/tables/<table_id>/actions",
+    Access.PLAYER,
+    body=AnyAction(),
+    answer=ViewWithReceipt,
+    idempotent=True,
+    errors={
+        403: "not_seated",
+        409: "stale_turn not_your_turn wrong_phase card_not_held must_follow_suit bid_not_allowed "
+        "must_look_first already_looked sitting_out not_declarer not_away seat_left "
+        "table_waiting table_paused table_closed",
+        422: "invalid_burial",
+        503: "table_busy",
+    },
+)
+def send_action(call: Call, table_id: str) -> Json:
+    """Make a move
+
+    Send any entry of the view's `legal_actions`. The answer comes once the move is durable.
+    """
+    body = call.body
+    move = Order(
+        parse_move(body), call.caller.actor, body.get("entropy"), body.get("turn"), body.get("deal")
+    )
+
+    def order(loaded: Loaded) -> Order:
+        require_visible(loaded, call.caller)
+        return move
+
+    loaded = call.service.tables.change(table_id, order, call.request)
+    return present_change(call.service, loaded, call.caller)

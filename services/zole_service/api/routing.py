@@ -1,0 +1,92 @@
+"""Declaring an operation once: who gets in, what it reads, what it answers, and its docs."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, NamedTuple, TypeAlias
+
+import flask
+from flask import Response
+from flask_smorest import Blueprint
+from marshmallow import Schema
+
+from zole.codec import Json
+from zole_service.api.answers import json_response
+from zole_service.api.auth import Access, Caller
+from zole_service.api.describing import Operation, describe_operation
+from zole_service.api.parsing import idempotency_key, parse_body, parse_query
+from zole_service.bootstrap import Service
+from zole_service.store.requests import Request
+
+
+class Call(NamedTuple):
+    """An admitted and parsed request. `request` is its Idempotency-Key, if it sent one."""
+
+    service: Service
+    caller: Caller
+    body: Json
+    query: Json
+    request: Request | None
+
+
+Handler: TypeAlias = Callable[..., Json | Response]
+
+
+class Routes(Blueprint):  # type: ignore[misc]
+    def __init__(self, module: str, tag: str) -> None:
+        super().__init__(module.rpartition(".")[2], module)
+        self.tag = tag
+        self.operations: list[Operation] = []
+
+    def operation(
+        self,
+        method: str,
+        path: str,
+        access: Access,
+        *,
+        answer: type[Schema] | Json | None,
+        status: int = 200,
+        media_type: str = "application/json",
+        body: Schema | None = None,
+        query: Schema | None = None,
+        idempotent: bool = False,
+        errors: Mapping[int, str] | None = None,
+        doc: Json | None = None,
+    ) -> Callable[[Handler], Handler]:
+        """Serve `handler(call, **path_parameters)`, which returns a JSON object or a Response.
+
+        Its name is the operation's id, and its docstring the summary and description. `errors`
+        lists its own codes by status, and `doc` is laid over the generated OpenAPI operation.
+        """
+
+        def register(handler: Handler) -> Handler:
+            operation = Operation(
+                handler.__name__, method, path, access, status, answer, media_type,
+                body, query, idempotent, dict(errors or {}),
+            )  # fmt: skip
+            self.operations.append(operation)
+
+            @wraps(handler)
+            def serve(**parameters: Any) -> Response:
+                answered = handler(_admit(operation), **parameters)
+                return (
+                    answered if isinstance(answered, Response) else json_response(answered, status)
+                )
+
+            documented = self.doc(**(doc or {}))(self.doc(**describe_operation(operation))(serve))
+            self.add_url_rule(path, view_func=documented, methods=[method], tags=[self.tag])
+            return handler
+
+        return register
+
+
+def _admit(operation: Operation) -> Call:
+    request, extensions = flask.request, flask.current_app.extensions
+    service: Service = extensions["zole.service"]
+    authorization = request.headers.get("Authorization")
+    caller = extensions["zole.authenticator"].admit(authorization, operation.access)
+    query = parse_query(request, operation.query) if operation.query else {}
+    body = parse_body(request, operation.body) if operation.body else {}
+    remembered = None
+    if operation.idempotent and (key := idempotency_key(request)) is not None:
+        remembered = Request.of(service.keyring, caller.actor, key, [operation.name, body])
+    return Call(service, caller, body, query, remembered)

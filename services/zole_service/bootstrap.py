@@ -1,0 +1,66 @@
+"""The one place where the parts are wired together."""
+
+import time
+from collections.abc import Callable
+
+import redis
+
+from zole.instants import Instant
+from zole_service.history.keyring import Keyring
+from zole_service.runtime.failure import StartupError
+from zole_service.settings import Settings
+from zole_service.store.connection import connect_queue, connect_store, redis_time
+from zole_service.store.duties import Duties, Feed
+from zole_service.store.format import claim_store
+from zole_service.store.index import Index
+from zole_service.store.players import Players
+from zole_service.store.streams import Streams
+from zole_service.store.tables import Tables
+
+
+class Service:
+    """Redis's clock is the only one. Tests move it with `adjust_time`."""
+
+    def __init__(
+        self, settings: Settings, adjust_time: Callable[[Instant], Instant] = lambda now: now
+    ) -> None:
+        self.settings = settings
+        self.keyring = Keyring(settings.data_dir)
+        self.redis = connect_store(settings)
+        self.queue_redis = connect_queue(settings)
+        self._adjust_time = adjust_time
+
+        feeds: list[Feed] = ["results", "webhook"] if settings.webhook_url else ["results"]
+        self.streams = Streams(self.redis, self.keyring)
+        self.tables = Tables(
+            self.streams, self.keyring, feeds, lambda: redis_time(self.redis), adjust_time
+        )
+        self.duties = Duties(self.redis)
+        self.index = Index(self.redis)
+        self.players = Players(self.redis, self.keyring)
+
+    def now(self) -> Instant:
+        return self._adjust_time(redis_time(self.redis))
+
+    def close(self) -> None:
+        self.redis.connection_pool.disconnect()
+        self.queue_redis.connection_pool.disconnect()
+
+
+def open_service(settings: Settings, patience_seconds: float = 0) -> Service:
+    """The service, once its store has answered and proved to be one that it may use."""
+    service = Service(settings)
+    give_up = time.monotonic() + patience_seconds
+    while True:
+        try:
+            claim_store(service.redis, service.keyring)
+        except redis.RedisError as error:
+            if time.monotonic() >= give_up or isinstance(error, redis.AuthenticationError):
+                cure = "Check --redis-url." if settings.redis_url else _NO_SERVER
+                raise StartupError(f"Cannot use Redis: {str(error).rstrip('.')}. {cure}") from error
+            time.sleep(0.2)
+        else:
+            return service
+
+
+_NO_SERVER = "Start `zole serve` on this data folder, or give --data-dir or --redis-url."

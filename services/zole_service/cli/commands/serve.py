@@ -1,0 +1,80 @@
+"""`zole serve`"""
+
+import http.client
+import socket
+from collections.abc import Iterator
+
+import click
+
+from zole_service.bootstrap import open_service
+from zole_service.cli.children import worker_children, zole_child
+from zole_service.cli.options import with_all_settings
+from zole_service.logs import configure_logs
+from zole_service.operator_token import operator_token_file
+from zole_service.runtime.child import Child
+from zole_service.runtime.data_dir import hold
+from zole_service.runtime.failure import StartupError
+from zole_service.runtime.private_redis import private_redis
+from zole_service.runtime.supervisor import supervise
+from zole_service.settings import Settings
+
+
+@click.command("serve")
+@with_all_settings
+def command(settings: Settings) -> None:
+    """Run everything on this machine: the API, the clock, workers and, with no URL, Redis."""
+    configure_logs()
+    # The socket outlives any API process, so requests wait through a restart instead of failing.
+    with hold(settings.data_dir), _listen(settings) as listener:
+        supervise(_children(settings, listener), on_ready=lambda: _announce(settings, listener))
+
+
+def _children(settings: Settings, listener: socket.socket) -> Iterator[Child]:
+    if settings.redis_url is None:
+        yield private_redis(settings.data_dir)
+    open_service(settings, patience_seconds=3).close()
+    yield zole_child(settings, "clock", "clock")
+    yield from worker_children(settings)
+    yield zole_child(
+        settings,
+        "api",
+        "api",
+        f"--listener={listener.fileno()}",
+        pass_fds=(listener.fileno(),),
+        ready=lambda: _is_ready(listener),
+    )
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        raise StartupError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
+            "Choose another --host or --port."
+        ) from error
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _is_ready(listener: socket.socket) -> bool:
+    connection = http.client.HTTPConnection(_address(listener), timeout=1)
+    try:
+        connection.request("GET", "/readyz")
+        return connection.getresponse().status == http.HTTPStatus.OK
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+def _announce(settings: Settings, listener: socket.socket) -> None:
+    token = "ZOLE_OPERATOR_TOKEN" if settings.operator_token else operator_token_file(settings)
+    click.echo(f"Zole is ready at http://{_address(listener)}")
+    click.echo(f"The operator token is in {token}")
+    click.echo(f"Data is in {settings.data_dir}. Press Ctrl-C to stop.")

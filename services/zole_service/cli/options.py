@@ -1,0 +1,62 @@
+"""Settings as flags."""
+
+from collections.abc import Callable
+from dataclasses import Field, fields
+from functools import wraps
+from pathlib import Path
+from types import NoneType
+from typing import Any, get_args
+
+import click
+
+from zole_service.settings import Settings
+from zole_service.settings.store import StoreSettings
+
+
+def _with_settings(section: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    shown = {field.name for field in fields(section)}
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def run(**flags: Any) -> Any:
+            settings = Settings(**{field.name: flags.pop(field.name) for field in fields(Settings)})
+            return command(settings, **flags)
+
+        for field in reversed(fields(Settings)):
+            run = _option(field, hidden=field.name not in shown)(run)
+        return run
+
+    return decorate
+
+
+# Both pass the command a `Settings` as its first argument. They differ in what --help lists.
+with_all_settings = _with_settings(Settings)
+with_store_settings = _with_settings(StoreSettings)
+
+
+def as_environment(settings: Settings) -> dict[str, str]:
+    """The variables that give a child these settings, with no secret on its command line."""
+    values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    return {
+        f"ZOLE_{name.upper()}": "" if value is None else str(value)
+        for name, value in values.items()
+    }
+
+
+def _option(field: Field[Any], *, hidden: bool) -> Callable[[Any], Any]:
+    kind = next((a for a in get_args(field.type) if a is not NoneType), field.type)
+    least, most = field.metadata["range"]
+    types: dict[Any, Any] = {
+        int: click.IntRange(least, most),
+        float: click.FloatRange(least, most),
+        Path: click.Path(path_type=Path, resolve_path=True),
+    }
+    return click.option(
+        "--" + field.name.replace("_", "-"),
+        type=types.get(kind, kind),
+        default=field.default,
+        metavar={bool: "on|off", int: "N", float: "N"}.get(kind),  # type: ignore[arg-type]
+        show_default=("on" if field.default else "off") if kind is bool else True,
+        help=field.metadata["help"],
+        hidden=hidden,
+    )

@@ -1,0 +1,66 @@
+"""The clock sleeps until something is due, leases it, and enqueues a job. Any number may run."""
+
+import threading
+import time
+from typing import Any
+
+import redis
+import structlog
+
+from zole.instants import Instant
+from zole_service.bootstrap import Service
+from zole_service.queues import QUEUE_OF, Queues
+from zole_service.store import layout
+from zole_service.store.duties import ANNOUNCE_WITHIN_MS
+
+_SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
+_log = structlog.get_logger()
+
+
+class Clock:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._queues = Queues(service.queue_redis)
+        self._next_due: dict[int, Instant] = {}
+
+    def run(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                with self._service.redis.pubsub(ignore_subscribe_messages=True) as announcements:
+                    announcements.subscribe(layout.DUE_CHANNEL)
+                    while not stop.is_set():
+                        self.survey()
+                        self._keep_time(announcements, time.monotonic() + _SURVEY_SECONDS)
+            except redis.RedisError as error:
+                _log.warning("redis_unavailable", error=str(error))
+                stop.wait(_SURVEY_SECONDS)
+
+    def survey(self) -> None:
+        """Look at every shard, since an announcement can be lost."""
+        self._next_due = self._service.duties.earliest()
+
+    def dispatch(self) -> float | None:
+        """Enqueue all that is known to be due. Returns the seconds until more will be."""
+        if not self._next_due:
+            return None
+        now, started = self._service.now(), time.monotonic()
+        for shard in [shard for shard, due in self._next_due.items() if due <= now]:
+            duties, next_due = self._service.duties.lease(shard, now)
+            if next_due is None:
+                del self._next_due[shard]
+            else:
+                self._next_due[shard] = next_due
+            # A later release may know tasks that this one does not; its own clock will take them.
+            self._queues.enqueue(duty for duty in duties if duty.task in QUEUE_OF)
+        if not self._next_due:
+            return None
+        return (min(self._next_due.values()) - now) / 1000 - (time.monotonic() - started)
+
+    def _keep_time(self, announcements: Any, until: float) -> None:
+        while (left := until - time.monotonic()) > 0:
+            idle = self.dispatch()
+            wait = left if idle is None else max(0.0, min(left, idle))
+            while (message := announcements.get_message(timeout=wait)) is not None:
+                shard, due = map(int, message["data"].split())
+                self._next_due[shard] = min(due, self._next_due.get(shard, due))
+                wait = 0

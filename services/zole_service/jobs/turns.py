@@ -1,0 +1,56 @@
+"""The move that the service makes for a seat: a bot's own, an away seat's, or a timeout's."""
+
+from collections.abc import Callable
+
+import structlog
+
+import zole_bots
+from zole import Actor, Table, parse_move, view
+from zole.commands import Bid, Move
+from zole.instants import Instant
+from zole.terms import ActorKind
+from zole_service.bootstrap import Service
+from zole_service.store.duties import Duty
+from zole_service.store.tables import Loaded, Order
+
+_log = structlog.get_logger()
+
+
+def take_turn(
+    service: Service,
+    duty: Duty,
+    due: Callable[[Table], Instant | None],
+    actor: Callable[[Table], ActorKind],
+) -> None:
+    """Do nothing if the duty's turn is over or not yet due. A bot that looks then also bids."""
+
+    def is_due(loaded: Loaded) -> bool:
+        at = due(loaded.table)
+        return at is not None and at <= loaded.now and loaded.table.turns_started == duty.mark
+
+    def order(loaded: Loaded) -> Order | None:
+        if not is_due(loaded):
+            return None
+        kind = actor(loaded.table)
+        return Order(_choose(service, loaded, kind), Actor(kind), turn=duty.mark)
+
+    if is_due(service.tables.change(duty.table, order)):
+        service.tables.change(duty.table, order)
+
+
+def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
+    table, turn = loaded.table, loaded.table.current_turn
+    if kind != "bot" and table.current_deal.phase == "bidding":
+        return Bid("pass")
+    level = (kind == "bot" and table.seats[turn.seat].bot) or "easy"
+    # From a secret, or opponents could test guesses at the bot's hand against its source.
+    seed = service.keyring.mac("bot", f"{loaded.id} {turn.number}".encode())[:8]
+    action = zole_bots.choose(
+        view(table, turn.seat), level, seed=int.from_bytes(seed) >> 1, on_fault=_report_fault
+    )
+    return parse_move(action)
+
+
+def _report_fault(error: Exception) -> None:
+    # The exception's own words could name the bot's cards.
+    _log.error("bot_fell_back_to_easy", error=type(error).__name__)

@@ -1,0 +1,13 @@
+"""Who may sign in, and how."""
+
+from dataclasses import dataclass
+
+from zole_service.settings.declaring import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class IdentitySettings:
+    operator_token: str | None = setting(
+        None, "An operator's token. Without it, one is made and kept in the data folder."
+    )
+    guests: bool = setting(True, "Whether anyone may get a token by giving a name.")

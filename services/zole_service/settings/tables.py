@@ -1,0 +1,16 @@
+"""What the operator allows at tables."""
+
+from dataclasses import dataclass
+
+from zole.rules import RANGES
+from zole_service.settings.declaring import setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSettings:
+    max_stake: int = setting(
+        1_000, "The highest stake, in chips a point.", least=0, most=RANGES["stake"][1]
+    )
+    waiting_seconds: int = setting(
+        86_400, "How long a table waits for its seats to fill before it expires.", least=1
+    )

@@ -1,0 +1,91 @@
+"""What the service owes each table, and when: the append writes it, and the clock leases it."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias, cast
+
+from zole import timing
+from zole.instants import Instant
+from zole.state import Table
+from zole_service.store import layout
+from zole_service.store.connection import Client
+from zole_service.store.scripts import run_script
+
+# A feed reads a table's new events at its own pace. Any other task is cleared by the next append.
+Feed: TypeAlias = Literal["results", "webhook"]
+Task: TypeAlias = Literal["bot", "search", "timeout", "wait"] | Feed
+
+FIRST_LEASE_MS = 2_000
+LONGEST_LEASE_MS = 60_000
+# Clocks look at every shard more often than this, and are told of anything that is due sooner.
+ANNOUNCE_WITHIN_MS = 1_000
+
+
+class Duty(NamedTuple):
+    """`mark` is the number of the turn, or for a feed of the last event that it must read."""
+
+    table: str
+    task: Task
+    mark: int
+    attempt: int = 1
+
+
+class Due(NamedTuple):
+    at: Instant
+    mark: int
+
+
+def member(table_id: str, task: Task) -> str:
+    return f"{table_id}:{task}"
+
+
+def announcement(table_id: str, at: Instant) -> str:
+    return f"{layout.shard_of(table_id)} {at}"
+
+
+def duties_of(table: Table) -> dict[Task, Due]:
+    """All that follows from the table's state alone."""
+    duties: dict[Task, Due] = {}
+    turn = table.turns_started
+    if (at := timing.automatic_move_due(table)) is not None:
+        # Quick moves must not queue behind a bot that thinks.
+        quick = table.seats[table.current_turn.seat].bot in (None, "easy")
+        duties["bot" if quick else "search"] = Due(at, turn)
+    if (at := timing.timeout_due(table)) is not None:
+        duties["timeout"] = Due(at, turn)
+    if (at := timing.wait_ends(table)) is not None:
+        duties["wait"] = Due(at, turn)
+    return duties
+
+
+class Duties:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def earliest(self) -> dict[int, Instant]:
+        """The next due time of each shard that has one."""
+        pipeline = self._client.pipeline(transaction=False)
+        for shard in range(layout.SHARDS):
+            pipeline.zrange(layout.duties(shard)[0], 0, 0, withscores=True)
+        return {shard: int(first[0][1]) for shard, first in enumerate(pipeline.execute()) if first}
+
+    def lease(
+        self, shard: int, now: Instant, limit: int = 200
+    ) -> tuple[list[Duty], Instant | None]:
+        """The shard's duties that are due, and when its next one will be."""
+        keys = layout.duties(shard)
+        leased, next_due = run_script(
+            self._client, "lease", keys, now, limit, FIRST_LEASE_MS, LONGEST_LEASE_MS
+        )
+        return list(_duties(leased)), None if next_due is None else int(float(next_due))
+
+    def finish_feed(self, table_id: str, feed: Feed, seq: int, now: Instant) -> None:
+        """Record that the feed has dealt with the table's events up to `seq`."""
+        keys = layout.duties(layout.shard_of(table_id))
+        message = layout.DUE_CHANNEL, announcement(table_id, now)
+        run_script(self._client, "finish_feed", keys, member(table_id, feed), seq, now, *message)
+
+
+def _duties(leased: Iterable[tuple[bytes, bytes, int]]) -> Iterable[Duty]:
+    for name, mark, attempt in leased:
+        table, _, task = name.decode().partition(":")
+        yield Duty(table, cast(Task, task), int(mark), attempt)

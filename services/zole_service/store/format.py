@@ -1,0 +1,28 @@
+"""The check that a store and this program belong together."""
+
+from zole_service.history.keyring import Keyring
+from zole_service.runtime.failure import StartupError
+from zole_service.store import layout
+from zole_service.store.connection import Client
+
+FORMAT = 1
+
+
+def claim_store(client: Client, keyring: Keyring) -> None:
+    """Stamp an empty store. Refuse one of a later format, or one written with other keys."""
+    stamp = client.hmget(layout.STORE, "format", "keys")
+    if None in stamp:
+        client.hsetnx(layout.STORE, "format", FORMAT)
+        client.hsetnx(layout.STORE, "keys", keyring.fingerprint)
+        stamp = client.hmget(layout.STORE, "format", "keys")
+    version, fingerprint = (value.decode() for value in stamp)
+    if version != str(FORMAT):
+        raise StartupError(
+            f"This store has format {version}, and this release reads format {FORMAT}. "
+            "Upgrade zole."
+        )
+    if fingerprint != keyring.fingerprint:
+        raise StartupError(
+            f"This store was written with other keys than those in {keyring.path}. Every process "
+            "needs the same keys.json: point --data-dir at the folder that holds it."
+        )

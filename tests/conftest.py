@@ -1,0 +1,53 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.in_process import InProcess  # noqa: E402
+from tests.support.redis_server import RedisServer  # noqa: E402
+from tests.support.server import Server  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    """An empty, real Redis."""
+    redis_server.client.flushall()
+    return redis_server.url
+
+
+@pytest.fixture
+def start_site(redis_url, tmp_path):
+    """Starts the service in process with any settings. Several share a store, keys and time."""
+    started = []
+
+    def start(**settings):
+        time = started[0].time if started else None
+        started.append(InProcess(redis_url, tmp_path / "data", time, **settings))
+        return started[-1]
+
+    yield start
+    for site in started:
+        site.service.close()
+
+
+@pytest.fixture
+def site(start_site):
+    return start_site()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real `zole serve`, shared by the tests that neither stop it nor need it empty."""
+    with Server(tmp_path_factory.mktemp("served") / "data") as running:
+        yield running

@@ -1,0 +1,58 @@
+"""The whole service in this process, on a real Redis, with a clock that the test moves."""
+
+import httpx
+
+from tests.support.clients import OPERATOR_TOKEN, Caller
+from zole_service.api.app import create_app
+from zole_service.bootstrap import Service
+from zole_service.jobs.worker import run_duty
+from zole_service.settings import Settings
+from zole_service.store.format import claim_store
+
+
+class MovableTime:
+    """Stands still at the first time it is asked for, until it is moved."""
+
+    def __init__(self):
+        self.now = None
+
+    def __call__(self, redis_time):
+        self.now = self.now or redis_time
+        return self.now
+
+
+class InProcess:
+    def __init__(self, redis_url, data_dir, time=None, **settings):
+        defaults = {"operator_token": OPERATOR_TOKEN, "rate_limits": False}
+        self.settings = Settings(redis_url=redis_url, data_dir=data_dir, **defaults | settings)
+        self.time = time or MovableTime()
+        self.service = Service(self.settings, self.time)
+        claim_store(self.service.redis, self.service.keyring)
+        self.service.now()
+        self.app = create_app(self.service)
+        self.http = httpx.Client(transport=httpx.WSGITransport(self.app), base_url="http://zole")
+        self.nobody = Caller(self.http)
+        self.operator = Caller(self.http, OPERATOR_TOKEN)
+
+    def player(self, name="Anna"):
+        return Caller.guest(self.http, name)
+
+    def players(self, count=3):
+        return [self.player(name) for name in ("Anna", "Jānis", "Женя", "Dace", "Edgars")[:count]]
+
+    def advance(self, seconds):
+        self.time.now += round(seconds * 1000)
+
+    def lease_due(self):
+        duties, now = self.service.duties, self.service.now()
+        due = [shard for shard, at in duties.earliest().items() if at <= now]
+        return [duty for shard in due for duty in duties.lease(shard, now)[0]]
+
+    def run_due(self):
+        """Do the clock's and the workers' work until nothing is due. Returns the duties run."""
+        done = []
+        while duties := self.lease_due():
+            for duty in duties:
+                run_duty(self.service, duty)
+            done += duties
+        return done
