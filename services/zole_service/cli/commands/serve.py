@@ -48,12 +48,15 @@ def _children(settings: Settings, listener: socket.socket) -> Iterator[Child]:
 def _listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=2048)
     except OSError as error:
         raise StartupError(
             f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
             "Choose another --host or --port."
         ) from error
+    # Connections inherit it, and some arrive before gunicorn is there to set it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _address(listener: socket.socket) -> str:
