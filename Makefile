@@ -1,0 +1,72 @@
+# Every target does its own set-up. PYTHON=... picks the interpreter; ARGS=... is passed on.
+
+BIN := .venv/bin
+# A virtual environment holds absolute paths, so a moved or copied checkout needs a new one.
+VENV := .venv/.made-$(firstword $(shell pwd -P | cksum))
+RUNTIME := .venv/.runtime
+DEV := .venv/.dev
+OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-header --no-annotate
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help run test lint format bench chaos openapi lock dist dist-check redis
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
+
+run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--port 9000")
+	@exec $(BIN)/zole serve $(ARGS)
+
+test: $(DEV) redis ## Run the tests (ARGS="-k galds")
+	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: $(DEV) ## Check style, types, the direction of imports, and that openapi.yaml is current
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/zole openapi --check openapi.yaml
+
+format: $(DEV) ## Format the code and sort its imports
+	$(BIN)/ruff check --select I --fix
+	$(BIN)/ruff format
+
+bench: $(DEV) redis ## Run the benchmarks
+	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python -m benchmarks $(ARGS)
+
+chaos: $(DEV) redis ## Kill processes under load, and check that no move is lost
+	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python -m benchmarks.chaos $(ARGS)
+
+openapi: $(RUNTIME) ## Regenerate openapi.yaml
+	$(BIN)/zole openapi --output openapi.yaml
+
+lock: $(VENV) ## Pin pyproject.toml's dependencies in requirements/ (ARGS=--upgrade)
+	$(INSTALL) uv
+	$(COMPILE) --output-file requirements/runtime.txt $(ARGS)
+	$(COMPILE) --output-file requirements/dev.txt --extra dev \
+		--constraint requirements/runtime.txt $(ARGS)
+
+dist: $(DEV) ## Build the source archive and the wheel in dist/
+	$(BIN)/python -m build
+
+dist-check: $(DEV) redis ## Play a deal on the wheel, a git install, and the Docker files' steps
+	$(BIN)/python -m scripts.dist_check $(ARGS)
+
+redis: $(RUNTIME)
+	@sh scripts/ensure-redis.sh $(BIN)/python
+
+$(VENV):
+	@PYTHON="$(PYTHON)" sh scripts/make-venv.sh .venv
+	@touch $@
+
+$(RUNTIME): $(VENV) requirements/runtime.txt pyproject.toml
+	$(INSTALL) --requirement requirements/runtime.txt
+	$(INSTALL) --no-deps --editable .
+	@touch $@
+
+$(DEV): $(RUNTIME) requirements/dev.txt
+	$(INSTALL) --requirement requirements/dev.txt
+	@touch $@
