@@ -9,12 +9,12 @@ from zole.instants import Instant
 from zole_service.history.keyring import Keyring
 from zole_service.runtime.failure import StartupError
 from zole_service.settings import Settings
+from zole_service.store.archived_streams import ArchivedStreams
 from zole_service.store.connection import connect_queue, connect_store, redis_time
 from zole_service.store.duties import Duties, Feed
 from zole_service.store.format import claim_store
 from zole_service.store.index import Index
 from zole_service.store.players import Players
-from zole_service.store.streams import Streams
 from zole_service.store.tables import Tables
 
 
@@ -31,7 +31,7 @@ class Service:
         self._adjust_time = adjust_time
 
         feeds: list[Feed] = ["results", "webhook"] if settings.webhook_url else ["results"]
-        self.streams = Streams(self.redis, self.keyring)
+        self.streams = ArchivedStreams(self.redis, self.keyring, settings)
         self.tables = Tables(
             self.streams, self.keyring, feeds, lambda: redis_time(self.redis), adjust_time
         )

@@ -24,6 +24,7 @@ class Caller(NamedTuple):
     id: str | None = None
     name: str | None = None
     suspended: bool = False
+    guest: bool = True
 
     @property
     def actor(self) -> Actor:

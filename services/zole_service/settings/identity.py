@@ -11,3 +11,4 @@ class IdentitySettings:
         None, "An operator's token. Without it, one is made and kept in the data folder."
     )
     guests: bool = setting(True, "Whether anyone may get a token by giving a name.")
+    guest_stakes: bool = setting(True, "Whether guests may sit at tables with a stake.")
