@@ -1,0 +1,1 @@
+"""Medium and expert. Importing anything here imports numba."""

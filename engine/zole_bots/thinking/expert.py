@@ -1,0 +1,90 @@
+"""The expert bot: the option with the best expected payment over deals that fit what it knows."""
+
+from time import monotonic
+
+import numpy as np
+
+from zole_bots.kernels import weights
+from zole_bots.kernels.chance import new_dice
+from zole_bots.kernels.compiling import Array
+from zole_bots.kernels.deal import DEAL, NOBODY
+from zole_bots.kernels.inference import imagine
+from zole_bots.kernels.instinct import LUCKS
+from zole_bots.kernels.trials import PLAYING, play_options_out, solve_cards
+from zole_bots.thinking.medium import rated_options
+from zole_bots.thinking.race import Race
+from zole_bots.thinking.situation import Situation
+from zole_bots.thinking.workspace import workspace
+from zole_bots.views import Action, View
+
+_MOST_OPTIONS = 8
+_SAMPLES_A_ROUND = 64
+_GUESSES_A_SAMPLE = 3
+
+# By the cards left in hand: how many of a round's samples are solved, and their share of the say.
+_SOLVED = (0, 0, 64, 64, 64, 32, 16, 0, 0)
+_SOLVER_SHARE = 0.25
+
+
+def choose(view: View, seed: int, samples: int, budget_ms: float | None) -> Action:
+    """Sample in rounds until one option is left, the samples are used up, or time is."""
+    deadline = None if budget_ms is None else monotonic() + budget_ms / 1000
+    situation = Situation.of(view)
+    race = Race(dict(list(rated_options(situation).items())[:_MOST_OPTIONS]))
+    sampler = Sampler(situation, seed)
+    while samples > 0 and len(race.options) > 1:
+        if deadline is not None and monotonic() >= deadline:
+            break
+        deals, weight = sampler.draw(min(samples, _SAMPLES_A_ROUND))
+        race.record(sampler.payments(deals, race.options), weight)
+        samples -= len(deals)
+    return situation.action(race.leader)
+
+
+class Sampler:
+    def __init__(self, situation: Situation, seed: int) -> None:
+        self._situation = situation
+        self._evidence = situation.evidence()
+        self._dice = new_dice(seed)
+        self._random = np.random.default_rng(self._dice)
+
+    def draw(self, how_many: int) -> tuple[Array, float]:
+        """Deals drawn in proportion to their likelihood, and the weight of the whole batch."""
+        guesses = np.empty(how_many * _GUESSES_A_SAMPLE, DEAL)
+        likelihoods = np.empty(len(guesses))
+        imagine(
+            weights.trained(),
+            workspace.thought,
+            self._evidence,
+            self._situation.start,
+            self._dice,
+            guesses,
+            likelihoods,
+        )
+        running = likelihoods.cumsum()
+        marks = (np.arange(how_many) + self._random.random()) * (running[-1] / how_many)
+        return guesses.take(running.searchsorted(marks), mode="clip"), running[-1]
+
+    def payments(self, deals: Array, options: Array) -> Array:
+        """Each option's mean payment: as people would play on, and as the solver would."""
+        situation = self._situation
+        played = np.empty((len(deals), len(options)))
+        play_options_out(
+            weights.trained(),
+            workspace.thought,
+            workspace.deal,
+            deals,
+            situation.stage,
+            situation.me,
+            options,
+            self._random.integers(LUCKS, size=len(deals)),
+            played,
+        )
+        now = situation.now[0]
+        to_solve = _SOLVED[8 - now["tricks_played"]]
+        if situation.stage != PLAYING or now["declarer"] == NOBODY or not to_solve:
+            return played.mean(axis=0)
+        deals = deals[:: _SAMPLES_A_ROUND // to_solve].copy()
+        solved = np.empty((len(deals), len(options)))
+        solve_cards(workspace.memory, deals, options, solved)
+        return (1 - _SOLVER_SHARE) * played.mean(axis=0) + _SOLVER_SHARE * solved.mean(axis=0)

@@ -1,0 +1,1 @@
+"""Learns the bots' network from self-play. Run `python -m training --help`."""
