@@ -29,7 +29,7 @@ EVIDENCE = np.dtype(
     ]
 )
 
-# People stray from the network's choice: by about this many points, and in slips by four times that.
+# People stray from the network's choice by about this many points, and in slips by four times it.
 _BID_SPREAD, _BID_SLIPS = 0.5, 0.05
 _BURIAL_SPREAD = 0.12
 _PLAY_SPREAD, _PLAY_SLIPS = 0.08, 0.3
