@@ -20,3 +20,6 @@ class StoreSettings:
     queue_url: str | None = setting(
         None, "A Redis for the job queue, which may be lost at any time. Without it, the store's."
     )
+    archive_dir: Path | None = setting(
+        None, "The folder of archived tables. Without it, `archive` in the data folder."
+    )

@@ -1,11 +1,105 @@
-"""Streams, wherever they are kept."""
+"""Streams, wherever they are kept.
 
+An archived table leaves a short string under its stream's own key. So its id can never be used
+again, and a live table pays nothing: only a read that Redis refuses as WRONGTYPE looks further.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from redis import ResponseError
+
+from zole_service.history.envelope import Commit
 from zole_service.history.keyring import Keyring
 from zole_service.settings import Settings
-from zole_service.store.connection import Client
-from zole_service.store.streams import Streams
+from zole_service.store import layout
+from zole_service.store.archive_files import ArchiveFiles, Stub
+from zole_service.store.connection import Client, redis_time
+from zole_service.store.effects import Plan
+from zole_service.store.requests import Request
+from zole_service.store.scripts import run_script
+from zole_service.store.snapshots import Snapshot, unpack_snapshot
+from zole_service.store.streams import Appended, Streams, Tail
+
+STREAM_KEYS = "zole:{*}:events:*"
 
 
 class ArchivedStreams(Streams):
     def __init__(self, client: Client, keyring: Keyring, settings: Settings) -> None:
         super().__init__(client, keyring)
+        self.files = ArchiveFiles(settings.archive_dir or settings.data_dir / "archive")
+
+    def table_ids(self) -> Iterator[str]:
+        """Every table once, stored or archived, in no order. It relies on no index."""
+        return self._scan(None)
+
+    def archived_ids(self) -> Iterator[str]:
+        return self._scan("string")
+
+    def is_archived(self, table: str) -> bool:
+        return bool(self._client.type(layout.stream(table)) == b"string")
+
+    def replace_with_stub(self, stub: Stub) -> bool:
+        """Drop the stream, unless it is no longer the one that the stub's file holds."""
+        head, packed = bytes.fromhex(stub.head.hash), stub.pack(self._keyring)
+        return bool(run_script(self._client, "archive", [layout.stream(stub.table)], head, packed))
+
+    def append(
+        self, commit: Commit, plan: Plan, snapshot: Snapshot | None, request: Request | None
+    ) -> Appended:
+        try:
+            return super().append(commit, plan, snapshot, request)
+        except ResponseError as error:
+            self._stub_behind(error, commit.table)
+            return Appended("conflict")
+
+    def tail(self, table: str, known: Snapshot | None, request: Request | None = None) -> Tail:
+        try:
+            tail = super().tail(table, known, request)
+        except ResponseError as error:
+            return self._archived_tail(self._stub_behind(error, table), known, request)
+        after = tail.base.head.seq if tail.base else 0
+        return tail._replace(commits=self._or_archived(tail.commits, table, None, after))
+
+    def commits(self, table: str, until: int, after: int = 0) -> Iterator[Commit]:
+        return self._or_archived(super().commits(table, until, after), table, until, after)
+
+    def _or_archived(
+        self, stored: Iterable[Commit], table: str, until: int | None, after: int
+    ) -> Iterator[Commit]:
+        """The table may be archived in the middle of a long read."""
+        try:
+            for commit in stored:
+                yield commit
+                after = commit.head.seq
+        except ResponseError as error:
+            stub = self._stub_behind(error, table)
+            yield from self.files.commits(stub, until or stub.head.seq, after)
+
+    def _archived_tail(self, stub: Stub, known: Snapshot | None, request: Request | None) -> Tail:
+        table, remembered = stub.table, None
+        if request:
+            newer, older = layout.requests(layout.shard_of(table), table)
+            remembered = self._client.hget(newer, request.key)
+            remembered = remembered or self._client.hget(older, request.key)
+        if known is None or known.head != stub.head:
+            packed = self._client.hget(layout.snapshot(table), "state")
+            known = unpack_snapshot(table, packed or b"", self._keyring)
+        now = redis_time(self._client)
+        if known is not None and known.head == stub.head:
+            return Tail(now, remembered, known, ())
+        return Tail(now, remembered, None, self.files.commits(stub, stub.head.seq))
+
+    def _stub_behind(self, error: ResponseError, table: str) -> Stub:
+        if "WRONGTYPE" not in str(error) or not self.is_archived(table):
+            raise error
+        return Stub.unpack(table, self._client.get(layout.stream(table)), self._keyring)
+
+    def _scan(self, kind: str | None) -> Iterator[str]:
+        # SCAN may repeat a key. One shard at a time would bound this set, at 32 times the work.
+        seen: set[str] = set()
+        for key in self._client.scan_iter(match=STREAM_KEYS, count=1000, _type=kind):
+            name = key.decode(errors="replace")
+            table = name.rpartition(":")[2]
+            if layout.is_id(table) and name == layout.stream(table) and table not in seen:
+                seen.add(table)
+                yield table

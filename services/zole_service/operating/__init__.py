@@ -1,0 +1,1 @@
+"""What operators do to tables and players, and the log that holds them to account."""
