@@ -10,7 +10,7 @@ from zole.codec import Json
 from zole.deciding.bidding import legal_bids
 from zole.errors import InvalidError
 from zole.shuffle import CUT_POSITIONS
-from zole.state import Deal, Table
+from zole.state import Table
 from zole.terms import BidName
 from zole.tricks import legal_cards
 
@@ -22,8 +22,8 @@ def legal_actions(table: Table, seat: int | None) -> list[Json]:
     """Every move that the seat may send now, each with its guard."""
     if seat is None or table.status != "playing" or table.seats[seat].left:
         return []
-    deal, turn = table.current_deal, table.current_turn
-    actions = _on_turn(table, deal, seat, turn.number) if seat == turn.seat else []
+    deal = table.current_deal
+    actions = moves_on_turn(table) if seat == table.current_turn.seat else []
     if seat in deal.face_down:
         actions.insert(0, {"type": "look", "deal": deal.number})
     if deal.phase == "playing" and seat == deal.declarer:
@@ -57,7 +57,9 @@ def _card(text: object) -> Card:
     return parse_card(str(text))
 
 
-def _on_turn(table: Table, deal: Deal, seat: int, turn: int) -> list[Json]:
+def moves_on_turn(table: Table) -> list[Json]:
+    """The moves that would end the turn, whoever makes them for the seat."""
+    deal, seat, turn = table.current_deal, table.current_turn.seat, table.current_turn.number
     match deal.phase:
         case "playing":
             cards = legal_cards(deal.hand_of(seat), deal.trick)

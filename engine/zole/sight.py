@@ -5,7 +5,7 @@ until it is named in this file. `seat` is the caller's, or None for a spectator.
 """
 
 from zole import events as e
-from zole.actions import legal_actions
+from zole.actions import legal_actions, moves_on_turn
 from zole.cards import Hand
 from zole.codec import Json, encode_event
 from zole.instants import format_instant
@@ -55,6 +55,12 @@ def view(table: Table, seat: int | None = None) -> Json:
         "last_result": table.last_result and result_view(table.last_result),
         "legal_actions": legal_actions(table, seat),
     }
+
+
+def stand_in_view(table: Table) -> Json:
+    """The view of the seat on turn, for the service to move from even if its player has left."""
+    shown = view(table, table.current_turn.seat)
+    return shown | {"legal_actions": shown["legal_actions"] or moves_on_turn(table)}
 
 
 def open_view(table: Table) -> Json:

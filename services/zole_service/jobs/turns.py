@@ -5,9 +5,10 @@ from collections.abc import Callable
 import structlog
 
 import zole_bots
-from zole import Actor, Table, parse_move, view
+from zole import Actor, Table, parse_move
 from zole.commands import Bid, Move
 from zole.instants import Instant
+from zole.sight import stand_in_view
 from zole.terms import ActorKind
 from zole_service.bootstrap import Service
 from zole_service.store.duties import Duty
@@ -46,7 +47,7 @@ def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
     # From a secret, or opponents could test guesses at the bot's hand against its source.
     seed = service.keyring.mac("bot", f"{loaded.id} {turn.number}".encode())[:8]
     action = zole_bots.choose(
-        view(table, turn.seat), level, seed=int.from_bytes(seed) >> 1, on_fault=_report_fault
+        stand_in_view(table), level, seed=int.from_bytes(seed) >> 1, on_fault=_report_fault
     )
     return parse_move(action)
 
