@@ -11,3 +11,9 @@ def json_response(
     # Answers hold hands and tokens, which no cache on the way may keep.
     response.headers["Cache-Control"] = "no-store"
     return response
+
+
+def no_content() -> Response:
+    response = Response(status=204)
+    del response.headers["Content-Type"]
+    return response

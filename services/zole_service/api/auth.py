@@ -6,8 +6,12 @@ from typing import Literal, NamedTuple
 
 from zole import Actor
 from zole_service.bootstrap import Service
+from zole_service.identity.jwts import configured_jwts
+from zole_service.identity.refusals import invalid_token, unauthorized
+from zole_service.identity.sign_in import SignIn
 from zole_service.operator_token import operator_token
 from zole_service.problems import ProblemError
+from zole_service.store.operator_tokens import OperatorTokens
 
 
 class Access(Enum):
@@ -42,6 +46,10 @@ class Authenticator:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._operator_digest = self._digest(operator_token(service.settings))
+        self._operator_tokens = OperatorTokens(service.redis, service.keyring)
+        jwts = configured_jwts(service.settings, service.keyring)
+        self._sign_in = SignIn(service, jwts) if jwts else None
+        self.first_operator = Caller("operator", self._operator_digest.hex()[:20], "operator")
 
     def admit(self, authorization: str | None, access: Access) -> Caller:
         if access is Access.PUBLIC:
@@ -49,29 +57,34 @@ class Authenticator:
         if authorization is None:
             if access is Access.VIEWER and self._service.settings.guests:
                 return NOBODY
-            raise _unauthorized(
-                "missing_token", "Send a token, as `Authorization: Bearer <token>`."
-            )
-        caller = self._identify(authorization)
+            raise unauthorized("missing_token", "Send a token, as `Authorization: Bearer <token>`.")
+        caller = self._identify(bearer_token(authorization))
         if access is Access.OPERATOR and caller.role != "operator":
             raise ProblemError(403, "operators_only", "This route needs an operator's token.")
         if access is Access.PLAYER and caller.role != "player":
             raise ProblemError(403, "players_only", "This route needs a player's token.")
         return caller
 
-    def _identify(self, authorization: str) -> Caller:
-        scheme, _, token = authorization.partition(" ")
-        token = token.strip()
-        if scheme.lower() == "bearer" and token:
-            if hmac.compare_digest(self._digest(token), self._operator_digest):
-                return Caller("operator", self._operator_digest.hex()[:20], "operator")
-            if player := self._service.players.with_token(token):
-                return Caller("player", *player)
-        raise _unauthorized("invalid_token", "That token is not valid. Sign in again.")
+    def _identify(self, token: str) -> Caller:
+        if hmac.compare_digest(self._digest(token), self._operator_digest):
+            return self.first_operator
+        if guest := self._service.players.with_token(token):
+            if not self._service.settings.guests:
+                detail = "Guests are turned off. Sign in, and link this guest to keep its history."
+                raise unauthorized("guests_off", detail)
+            return Caller("player", *guest)
+        if named := self._operator_tokens.with_token(token):
+            return Caller("operator", named.id, named.name)
+        if self._sign_in and token.count(".") == 2:
+            return Caller("player", *self._sign_in.player_with(token), guest=False)
+        raise invalid_token()
 
     def _digest(self, token: str) -> bytes:
         return self._service.keyring.mac("operator-id", token.encode(errors="replace"))
 
 
-def _unauthorized(code: str, detail: str) -> ProblemError:
-    return ProblemError(401, code, detail, headers={"WWW-Authenticate": "Bearer"})
+def bearer_token(authorization: str) -> str:
+    scheme, _, token = authorization.partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise invalid_token("Send the token as `Authorization: Bearer <token>`.")
+    return token.strip()

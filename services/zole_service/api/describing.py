@@ -26,6 +26,11 @@ class Operation(NamedTuple):
     idempotent: bool
     errors: dict[int, str]  # Codes, separated by spaces.
 
+    @property
+    def is_limited(self) -> bool:
+        """Probes are not, or a flood from the proxy's address would take the service out."""
+        return self.path.startswith("/v1/")
+
 
 _IDEMPOTENCY_KEY = {
     "in": "header",

@@ -82,8 +82,7 @@ class Routes(Blueprint):  # type: ignore[misc]
 def _admit(operation: Operation) -> Call:
     request, extensions = flask.request, flask.current_app.extensions
     service: Service = extensions["zole.service"]
-    authorization = request.headers.get("Authorization")
-    caller = extensions["zole.authenticator"].admit(authorization, operation.access)
+    caller = extensions["zole.rate_limits"].admit(request, operation)
     query = parse_query(request, operation.query) if operation.query else {}
     body = parse_body(request, operation.body) if operation.body else {}
     remembered = None

@@ -1,0 +1,61 @@
+"""Which limits a request counts against."""
+
+from flask import Request
+
+from zole_service.api.auth import Authenticator, Caller
+from zole_service.api.describing import Operation
+from zole_service.bootstrap import Service
+from zole_service.guards.addresses import client_address
+from zole_service.guards.limiter import Limit, Limiter
+from zole_service.problems import ProblemError
+
+_MAKING_TABLES = ("/v1/tables", "/quick-match", "/rematch")
+_READING_HISTORIES = ("/export", "/verification")
+
+
+class RateLimits:
+    def __init__(self, service: Service, authenticator: Authenticator) -> None:
+        settings = service.settings
+        self._authenticator = authenticator
+        self._limiter = Limiter(service)
+        self._on, self._proxies = settings.rate_limits, settings.trusted_proxies
+        self._requests = Limit("requests", settings.requests_per_minute, 60)
+        self._address = Limit("requests from one address", settings.address_requests_per_minute, 60)
+        self._bad_tokens = Limit("refused tokens", settings.bad_tokens_per_minute, 60)
+        self._guests = Limit("new guests from one address", settings.guests_per_hour, 3600)
+        self._tables = Limit("new tables", settings.tables_per_hour, 3600)
+        self._exports = Limit("exports", settings.exports_per_minute, 60)
+
+    def admit(self, request: Request, operation: Operation) -> Caller:
+        """The caller, if the operation lets them in and they are within their limits."""
+        environ = request.environ
+        authorization = environ.get("HTTP_AUTHORIZATION")
+        if not (self._on and operation.is_limited):
+            return self._authenticator.admit(authorization, operation.access)
+        forwarded_for = environ.get("HTTP_X_FORWARDED_FOR", "")
+        address = client_address(environ.get("REMOTE_ADDR", ""), forwarded_for, self._proxies)
+        try:
+            caller = self._authenticator.admit(authorization, operation.access)
+        except ProblemError as refusal:
+            guessed = refusal.code == "invalid_token"
+            self._limiter.spend(self._bad_tokens if guessed else self._requests, address)
+            raise
+        if caller.role != "operator":
+            self._count(operation, caller.id, address)
+        elif caller.id == self._authenticator.first_operator.id:
+            # A person may have chosen this token, so a right guess must look like the wrong ones.
+            self._limiter.refuse_if_spent(self._bad_tokens, address)
+        return caller
+
+    def _count(self, operation: Operation, player: str | None, address: str) -> None:
+        spend, subject = self._limiter.spend, player or address
+        # A player's own limit comes first, so that one flood leaves the rest of a club its share.
+        spend(self._requests, subject)
+        if player:
+            spend(self._address, address)
+        if operation.method == "POST" and operation.path == "/v1/players":
+            spend(self._guests, address)
+        elif operation.method == "POST" and operation.path.endswith(_MAKING_TABLES):
+            spend(self._tables, subject)
+        elif operation.path.endswith(_READING_HISTORIES):
+            spend(self._exports, subject)

@@ -1,0 +1,1 @@
+"""Who people are: names, logins, their data and its erasure."""

@@ -1,0 +1,55 @@
+"""Erasing a person. Histories hold only a random id, so they stay as they are, and still verify."""
+
+from collections.abc import Iterator
+
+from zole import Actor
+from zole.commands import Leave
+from zole_service.bootstrap import Service
+from zole_service.identity.refusals import while_suspended
+from zole_service.problems import ProblemError
+from zole_service.store.listings import open_tables_of
+from zole_service.store.logins import point_login
+from zole_service.store.players import Profile
+from zole_service.store.tables import Loaded, Order
+
+_PAGE = 200
+
+
+def erase_oneself(service: Service, profile: Profile) -> None:
+    """As `erase`, unless that would be a way out of a suspension or of a stake."""
+    player = profile.player
+    if player.suspended:
+        raise while_suspended("erase yourself")
+    for table_id in tables_on(service, open_tables_of(player.id)):
+        table = service.tables.load(table_id).table
+        if table.rules.stake and table.status in ("playing", "paused"):
+            detail = f"You have a stake at table {table_id}. Ask again once it has closed."
+            raise ProblemError(409, "stake_in_play", detail)
+    erase(service, player.id)
+
+
+def erase(service: Service, player: str) -> None:
+    """Leave every open table, then forget the name and credentials. It is safe to repeat."""
+    _leave_tables(service, player)
+    if (profile := service.players.profile(player)) and profile.login:
+        point_login(service.redis, profile.login, player, None)
+    service.players.erase(player)
+    _leave_tables(service, player)  # Any that were joined while the token still worked.
+
+
+def tables_on(service: Service, list_name: str) -> Iterator[str]:
+    """Every table of one of the index's lists, the oldest first."""
+    after = None
+    while page := service.index.page(list_name, _PAGE, after):
+        yield from (listing.table for listing in page)
+        after = page[-1]
+
+
+def _leave_tables(service: Service, player: str) -> None:
+    def leave(loaded: Loaded) -> Order | None:
+        if loaded.table.status == "closed" or loaded.table.seat_of(player) is None:
+            return None
+        return Order(Leave(), Actor("player", player))
+
+    for table_id in tables_on(service, open_tables_of(player)):
+        service.tables.change(table_id, leave)

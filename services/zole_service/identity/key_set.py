@@ -1,0 +1,125 @@
+"""The public keys of the host's login (a JWKS), from a URL or a file, kept fresh."""
+
+import json
+import math
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jwt
+import structlog
+import urllib3
+
+from zole_service.problems import ProblemError
+
+FRESH_SECONDS = 300
+USABLE_SECONDS = 3600
+PAUSE_SECONDS = 5
+_TIMEOUT_SECONDS = 3
+_MAX_BYTES = 1024 * 1024
+# No HMAC: its key would be the published one.
+_RSA = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512")
+ALGORITHMS = (*_RSA, "ES256", "ES384", "ES512", "EdDSA")
+
+_log = structlog.get_logger()
+
+
+class Key(NamedTuple):
+    id: str | None
+    algorithms: tuple[str, ...]
+    public_key: Any
+
+
+class KeySet:
+    def __init__(self, source: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self._source = source
+        self._clock = clock
+        self._keys: list[Key] = []
+        self._read_at = self._failed_at = self._missed_at = -math.inf
+        self._reading = threading.Lock()
+
+    @property
+    def is_url(self) -> bool:
+        return self._source.lower().startswith(("http://", "https://"))
+
+    def keys_for(self, key_id: object) -> list[Key]:
+        """The keys that a token with this `kid` may be signed by. Raises 503 if none can tell."""
+        known = self._matching(key_id)
+        if known and self._clock() - self._read_at < FRESH_SECONDS:
+            return known
+        # While someone else is reading, whoever has a usable key does not wait.
+        if self._reading.acquire(blocking=not known):
+            try:
+                self._refresh(key_id)
+            finally:
+                self._reading.release()
+        known = self._matching(key_id)
+        if not known and self._failed_at >= self._read_at:
+            raise ProblemError(
+                503,
+                "login_unavailable",
+                "The login's keys cannot be read just now. Keep your token, and try again.",
+                headers={"Retry-After": str(PAUSE_SECONDS)},
+            )
+        return known
+
+    def read(self) -> list[Key]:
+        """Raises OSError or ValueError, saying why."""
+        raw = self._download() if self.is_url else Path(self._source).read_bytes()
+        try:
+            document = json.loads(raw)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"it is not JSON ({error})") from None
+        listed = document.get("keys") if isinstance(document, dict) else None
+        if not isinstance(listed, list):
+            raise ValueError('it is not a JWKS, which is an object with a list of "keys"')
+        if keys := [key for key in map(_signing_key, listed) if key]:
+            return keys
+        raise ValueError(f"it has no public signing key for {', '.join(ALGORITHMS)}")
+
+    def _matching(self, key_id: object) -> list[Key]:
+        if self._clock() - self._read_at >= USABLE_SECONDS:
+            return []
+        return [key for key in self._keys if key_id is None or key.id in (key_id, None)]
+
+    def _refresh(self, key_id: object) -> None:
+        now = self._clock()
+        if now - self._failed_at < PAUSE_SECONDS:
+            return
+        if now - self._read_at < FRESH_SECONDS:
+            # An unknown key may be a new one, but made-up ids must not become a flood of reads.
+            if self._matching(key_id) or now - self._missed_at < PAUSE_SECONDS:
+                return
+            self._missed_at = now
+        try:
+            self._keys = self.read()
+        except (OSError, ValueError) as error:
+            self._failed_at = self._clock()
+            _log.warning("jwks_unreadable", error=str(error))
+        else:
+            self._read_at, self._failed_at = self._clock(), -math.inf
+
+    def _download(self) -> bytes:
+        try:
+            with urllib3.PoolManager(timeout=_TIMEOUT_SECONDS, retries=False) as pool:
+                response = pool.request("GET", self._source, preload_content=False)
+                with response:
+                    if response.status != 200:
+                        raise OSError(f"it answered with status {response.status}")
+                    return response.read(_MAX_BYTES)
+        except urllib3.exceptions.HTTPError as error:
+            raise OSError(f"it cannot be reached ({type(error).__name__})") from error
+
+
+def _signing_key(jwk: Any) -> Key | None:
+    """None for the keys that a set may hold for other purposes."""
+    if isinstance(jwk, dict) and jwk.get("use", "sig") == "sig" and "d" not in jwk:
+        with suppress(jwt.PyJWTError, ValueError, TypeError, LookupError):
+            key = jwt.PyJWK(jwk)
+            if key.algorithm_name in ALGORITHMS:
+                any_rsa = key.key_type == "RSA" and "alg" not in jwk
+                return Key(key.key_id, _RSA if any_rsa else (key.algorithm_name,), key.key)
+    return None
