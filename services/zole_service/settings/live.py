@@ -7,4 +7,16 @@ from zole_service.settings.declaring import setting
 
 @dataclass(frozen=True, kw_only=True)
 class LiveSettings:
+    heartbeat_seconds: float = setting(
+        15.0, "How often a stream gets a heartbeat, and how long it may stall.", least=1, most=300
+    )
+    streams_per_player: int = setting(
+        32, "How many streams and long polls one player may have open.", least=1
+    )
+    streams_per_address: int = setting(
+        200, "How many streams and long polls with no token one address may have open.", least=1
+    )
     webhook_url: str | None = setting(None, "Where to post webhooks. Without it, none are sent.")
+    webhook_secret: str | None = setting(
+        None, "Signs webhooks: whsec_, then base64. Without it, see `zole webhook-secret`."
+    )

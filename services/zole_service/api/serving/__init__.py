@@ -1,0 +1,1 @@
+"""Below the application: gunicorn's worker, and the connections that it holds."""

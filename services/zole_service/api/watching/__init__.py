@@ -1,0 +1,1 @@
+"""Callers who wait for a table's events: streams and long polls."""

@@ -1,0 +1,80 @@
+"""The one Redis subscription of a process. It only says which tables to read again."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
+
+import redis
+import structlog
+
+from zole_service.store import layout
+from zole_service.store.connection import Client
+
+_PREFIX = layout.table_channel("")
+_LISTEN_SECONDS = 0.025
+_RETRY_SECONDS = 0.25
+_QUIET_SECONDS = 3.0
+_log = structlog.get_logger()
+
+
+class Subscriber:
+    """Only `run` touches the connection. The other methods leave word for it."""
+
+    def __init__(self, client: Client, wake: Callable[[str], None]) -> None:
+        self._client = client
+        self._wake = wake
+        self._tables: set[str] = set()
+        self._changes: deque[tuple[bool, str]] = deque()
+        self._stopped = False
+
+    def follow(self, table: str) -> None:
+        self._changes.append((True, table))
+
+    def drop(self, table: str) -> None:
+        self._changes.append((False, table))
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def run(self) -> None:
+        failing = False
+        while not self._stopped:
+            started = time.monotonic()
+            try:
+                with self._client.pubsub() as subscription:
+                    self._listen(subscription)
+            except Exception as error:  # noqa: BLE001 - whatever broke it, a new one is the cure.
+                if not failing or time.monotonic() - started > 2 * _QUIET_SECONDS:
+                    _log.warning("subscription_lost", error=f"{type(error).__name__}: {error}")
+                failing = True
+                time.sleep(_RETRY_SECONDS)
+
+    def _listen(self, subscription: Any) -> None:
+        if self._tables:
+            subscription.subscribe(*map(layout.table_channel, self._tables))
+        heard, asked = time.monotonic(), False
+        while not self._stopped:
+            self._apply_changes(subscription)
+            message = subscription.get_message(timeout=_LISTEN_SECONDS)
+            quiet = time.monotonic() - heard
+            if message is not None:
+                heard, asked = time.monotonic(), False
+                # A confirmation counts too: whatever came before it was not announced to us.
+                if message["type"] in ("message", "subscribe"):
+                    self._wake(message["channel"].decode().removeprefix(_PREFIX))
+            elif asked and quiet > 2 * _QUIET_SECONDS:
+                raise redis.TimeoutError("Redis does not answer a ping")
+            elif not asked and quiet > _QUIET_SECONDS:
+                subscription.ping()
+                heard, asked = time.monotonic() - _QUIET_SECONDS, True
+
+    def _apply_changes(self, subscription: Any) -> None:
+        changes = [self._changes.popleft() for _ in range(len(self._changes))]
+        # All are noted before any is sent, since sending can fail.
+        for wanted, table in changes:
+            (self._tables.add if wanted else self._tables.discard)(table)
+        for wanted, run in groupby(changes, key=lambda change: change[0]):
+            send = subscription.subscribe if wanted else subscription.unsubscribe
+            send(*(layout.table_channel(table) for _, table in run))

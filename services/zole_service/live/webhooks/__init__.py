@@ -1,0 +1,1 @@
+"""Webhooks, for the operator's push sender to wake apps that are closed (docs/webhooks.md)."""

@@ -1,0 +1,19 @@
+"""A cheap look at where histories end. It is not authenticated: use it only as a cue to load."""
+
+from collections.abc import Collection
+
+from zole_service.store import layout
+from zole_service.store.connection import Client
+from zole_service.store.entries import Entry
+
+
+def stored_heads(client: Client, tables: Collection[str]) -> dict[str, str | None]:
+    if not tables:
+        return {}
+    pipeline = client.pipeline(transaction=False)
+    for table in tables:
+        pipeline.xrevrange(layout.stream(table), count=1)
+    return {
+        table: Entry.from_reply(*last[0]).head.hex() if last else None
+        for table, last in zip(tables, pipeline.execute(), strict=True)
+    }
