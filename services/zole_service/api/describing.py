@@ -10,7 +10,7 @@ from marshmallow import Schema
 from zole.codec import Json
 from zole_service.api.auth import Access
 from zole_service.api.parsing import MAX_KEY_LENGTH
-from zole_service.api.schemas.problems import Problem
+from zole_service.api.schemas.fields import EXAMPLE_ID
 
 
 class Operation(NamedTuple):
@@ -32,13 +32,30 @@ class Operation(NamedTuple):
         return self.path.startswith("/v1/")
 
 
-_IDEMPOTENCY_KEY = {
-    "in": "header",
-    "name": "Idempotency-Key",
-    "description": "Makes a retry safe: for at least 24 hours, a repeat of an accepted request "
-    "gets the same status and changes nothing.",
-    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
-    "example": "5c1e0f0a-7a52-4a0e-9d0b-3f6f1c1f2a11",
+def _in_path(name: str, description: str, example: object, **schema: object) -> Json:
+    return {
+        "in": "path",
+        "name": name,
+        "required": True,
+        "description": description,
+        "schema": schema or {"type": "string", "minLength": 1},
+        "example": example,
+    }
+
+
+# A path's parameters are described here, by name.
+SHARED_PARAMETERS = {
+    "table_id": _in_path("table_id", "A table's `id`.", EXAMPLE_ID),
+    "player_id": _in_path("player_id", "A player's `id`.", EXAMPLE_ID),
+    "number": _in_path("number", "A deal's number, counted from 1.", 1, type="integer", minimum=1),
+    "IdempotencyKey": {
+        "in": "header",
+        "name": "Idempotency-Key",
+        "description": "Makes a retry safe: for at least 24 hours, a repeat of an accepted request "
+        "gets the same status and changes nothing. Use a new one, such as a UUID, for each request.",
+        # No example: the docs page would send that same key with every request.
+        "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
+    },
 }
 
 
@@ -49,11 +66,11 @@ def describe_operation(operation: Operation) -> Json:
     described: Json = {
         "operationId": re.sub(r"_(\w)", lambda found: found[1].upper(), operation.name),
         "security": _security(operation.access),
-        "responses": {str(operation.status): answer} | _errors(operation),
+        "responses": {str(operation.status): answer},
         "parameters": [{"in": "query", "schema": type(operation.query)}] if operation.query else [],
     }
     if operation.idempotent:
-        described["parameters"].append(_IDEMPOTENCY_KEY)
+        described["parameters"].append("IdempotencyKey")
     if (body := operation.body) is not None:
         described["requestBody"] = {
             "required": any(field.required for field in body.fields.values()),
@@ -62,33 +79,32 @@ def describe_operation(operation: Operation) -> Json:
     return described
 
 
+def error_codes(operation: Operation) -> dict[int, list[str]]:
+    """By status: those that follow from how the operation is declared, and then its own."""
+    codes: dict[int, list[str]] = defaultdict(list)
+    reads_token = operation.access is not Access.PUBLIC
+    for applies, status, names in (
+        (operation.body, 400, "invalid_json nested_too_deeply"),
+        (operation.idempotent, 400, "invalid_idempotency_key"),
+        (reads_token, 401, "missing_token invalid_token token_expired guests_off"),
+        (operation.access is Access.PLAYER, 403, "players_only"),
+        (operation.access is Access.OPERATOR, 403, "operators_only"),
+        ("<table_id>" in operation.path, 404, "table_not_found"),
+        ("<" in operation.path, 404, "route_not_found"),
+        (operation.body, 413, "body_too_large"),
+        (operation.body or operation.query, 422, "invalid_request"),
+        (operation.idempotent, 422, "idempotency_key_reused"),
+        (operation.is_limited, 429, "rate_limited"),
+        (operation.path.startswith("/v1"), 503, "store_unavailable"),
+        (reads_token, 503, "login_unavailable"),
+        *((True, status, names) for status, names in operation.errors.items()),
+    ):
+        if applies:
+            codes[status] += [name for name in names.split() if name not in codes[status]]
+    return dict(sorted(codes.items()))
+
+
 def _security(access: Access) -> list[Json]:
     if access is Access.PUBLIC:
         return []
     return [{"bearer": []}, {}] if access is Access.VIEWER else [{"bearer": []}]
-
-
-def _errors(operation: Operation) -> Json:
-    codes: dict[int, list[str]] = defaultdict(list)
-    for applies, status, names in (
-        (operation.body, 400, "invalid_json nested_too_deeply"),
-        (operation.idempotent, 400, "invalid_idempotency_key"),
-        (operation.access is not Access.PUBLIC, 401, "missing_token invalid_token"),
-        (operation.access is Access.PLAYER, 403, "players_only"),
-        (operation.access is Access.OPERATOR, 403, "operators_only"),
-        ("<table_id>" in operation.path, 404, "table_not_found"),
-        (operation.body, 413, "body_too_large"),
-        (operation.body or operation.query, 422, "invalid_request"),
-        (operation.idempotent, 422, "idempotency_key_reused"),
-        (operation.path.startswith("/v1"), 503, "store_unavailable"),
-        *((True, status, names) for status, names in operation.errors.items()),
-    ):
-        if applies:
-            codes[status] += names.split()
-    return {
-        str(status): {
-            "description": ", ".join(f"`{code}`" for code in codes[status]),
-            "content": {"application/problem+json": {"schema": Problem}},
-        }
-        for status in sorted(codes)
-    }

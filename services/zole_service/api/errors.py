@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from zole import IllegalError, InvalidError, ZoleError
 from zole_service.api.answers import json_response
+from zole_service.api.error_responses import title_of
 from zole_service.api.parsing import body_too_large
 from zole_service.problems import ProblemError
 from zole_service.store.entries import TamperedError
@@ -23,7 +24,7 @@ def handle_errors(app: Flask) -> None:
 def problem_response(problem: ProblemError) -> Response:
     body = {
         "type": "about:blank",
-        "title": HTTPStatus(problem.status).phrase,
+        "title": title_of(problem.status),
         "status": problem.status,
         "code": problem.code,
         "detail": problem.detail,
