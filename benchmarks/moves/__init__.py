@@ -1,0 +1,1 @@
+"""Durable moves a second, beside the bare-route ceiling and boardgame.io."""

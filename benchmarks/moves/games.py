@@ -1,0 +1,78 @@
+"""Three players at a real table. Like an app, each keeps its own hand between its turns."""
+
+import asyncio
+import sys
+import time
+
+from benchmarks.moves.connection import Connection
+from zole.cards import SUIT
+
+
+class Game:
+    """Every move carries an idempotency key and a guard, and each player adds entropy a deal."""
+
+    def __init__(self, port, latencies, *, streams=False, deals=24, always_entropy=False):
+        self._port, self._latencies, self._streams, self._deals = port, latencies, streams, deals
+        self._always_entropy = always_entropy
+
+    async def play_on(self, tables=sys.maxsize):
+        self._http = await Connection.open(self._port)
+        try:
+            made = [await self._http.call("/v1/players", body={"name": n}) for n in "ABC"]
+            self._tokens = [player["token"] for player in made]
+            for _ in range(tables):
+                await self._play_table()
+        finally:
+            self._http.transport.close()
+
+    async def _play_table(self):
+        rules = {"deals": self._deals, "stake": 1, "melnais": False}
+        view = await self._http.call("/v1/tables", self._tokens[0], {"rules": rules})
+        self._table = f"/v1/tables/{view['id']}"
+        for token in self._tokens[1:]:
+            view = await self._http.call(f"{self._table}/seats", token, {})
+        listeners = [asyncio.create_task(self._listen(t)) for t in self._tokens if self._streams]
+        try:
+            while view["deal"]:
+                view = await self._play_deal(view)
+        finally:
+            for listener in listeners:
+                listener.cancel()
+
+    async def _play_deal(self, view):
+        number, hands = view["deal"]["number"], {}
+        while view["deal"] and view["deal"]["number"] == number:
+            seat = view["turn"]["seat"]
+            adds_entropy = self._always_entropy or seat not in hands
+            extras = {"entropy": str(time.time_ns())} if adds_entropy else {}
+            if seat not in hands:
+                if view["you"] != seat:
+                    view = await self._http.call(self._table, self._tokens[seat])
+                hands[seat] = view["deal"]["hand"]
+            action = _choose(view["deal"], hands[seat]) | {"turn": view["turn"]["number"]} | extras
+            sent = time.perf_counter()
+            view = await self._http.call(f"{self._table}/actions", self._tokens[seat], action)
+            self._latencies.append(time.perf_counter() - sent)
+            hands[seat] = view["deal"] and view["deal"]["hand"]
+        return view
+
+    async def _listen(self, token):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self._port)
+        try:
+            headers = f"Host: zole\r\nAuthorization: Bearer {token}\r\n\r\n"
+            writer.write(f"GET {self._table}/stream HTTP/1.1\r\n{headers}".encode())
+            if b" 200 " not in await reader.readline():
+                raise SystemExit("a stream was refused")
+            while await reader.read(65_536):
+                pass
+        finally:
+            writer.close()
+
+
+def _choose(deal, hand):
+    if deal["phase"] == "bidding":
+        return {"type": "bid", "contract": "lielais" if deal["bids"] else "pass"}
+    if deal["phase"] == "burying":
+        return {"type": "bury", "cards": hand[-2:]}
+    led = deal["trick"] and SUIT[deal["trick"][0]["card"]]
+    return {"type": "play", "card": next((card for card in hand if SUIT[card] == led), hand[0])}

@@ -1,0 +1,84 @@
+"""How late timeouts are among many live tables, and again with expert bots saturating a worker."""
+
+import argparse
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+
+import zole_bots
+from tests.support.clients import QUICK
+from tests.support.server import Server
+from zole import Actor, Rules
+from zole.commands import CreateTable, Join
+from zole.events import TurnStarted, TurnTimedOut
+from zole_service.bootstrap import open_service
+from zole_service.settings import Settings
+from zole_service.store import layout
+from zole_service.store.tables import Order
+
+PER_SECOND, TURN_SECONDS, ROUNDS, EXPERT_TABLES = 20, 10, 3, 20
+
+
+def start_table(service, turn_seconds):
+    first, *others = (Actor("player", layout.new_id()) for _ in range(3))
+    create = Order(CreateTable(Rules.of(turn_seconds=turn_seconds)), first)
+    table = service.tables.create(lambda _: create).id
+    for other in others:
+        service.tables.change(table, lambda _, by=other: Order(Join(), by))
+    return table
+
+
+def lateness(service, table):
+    for commit in service.streams.commits(table, service.tables.load(table).head.seq):
+        for event in commit.events():
+            if isinstance(event, TurnStarted):
+                deadline = event.deadline
+            elif isinstance(event, TurnTimedOut) and event.number <= ROUNDS:
+                yield commit.head.at - deadline
+
+
+def measure(server, service, title):
+    """Nobody moves at these tables, so each times out once a turn, and they are evenly spread."""
+    tables, start = [], time.monotonic()
+    for number in range(PER_SECOND * TURN_SECONDS):
+        time.sleep(max(0, start + number / PER_SECOND - time.monotonic()))
+        tables.append(start_table(service, TURN_SECONDS))
+    time.sleep(ROUNDS * TURN_SECONDS + 2)
+    late = [ms for table in tables for ms in lateness(service, table)]
+    print(
+        f"{title}: {len(late)} of {len(tables) * ROUNDS} timeouts came, "
+        f"{sum(ms < 0 for ms in late)} early; late by {median(late):.0f} ms at p50, "
+        f"{quantiles(late, n=100)[98]:.0f} ms at p99 (target 250), {max(late)} ms at most"
+    )
+    for table in tables:
+        server.operator.post(f"/v1/operator/tables/{table}/close", {"reason": "other", "note": "-"})
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=10_000)
+    tables = parser.parse_args().tables
+    zole_bots.warm_up()
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Server(Path(scratch, "data")) as server,
+        closing(open_service(Settings(data_dir=server.data_dir))) as service,
+    ):
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(lambda _: start_table(service, 3_600), range(tables)))
+        measure(server, service, f"{tables} live tables")
+
+        rules = QUICK | {"deals": 10_000}
+        experts = [
+            server.operator.create(bots=["expert"] * 3, rules=rules) for _ in range(EXPERT_TABLES)
+        ]
+        measure(server, service, f"and {EXPERT_TABLES} tables of experts with no delay")
+        turns = sum(service.tables.load(table).table.turns_started for table in experts)
+        print(f"The experts made {turns} moves meanwhile.")
+
+
+if __name__ == "__main__":
+    main()
