@@ -1,0 +1,229 @@
+"""What open streams cost: memory, a move's latency, and what is left when their clients vanish.
+
+    python -m benchmarks.streams [--streams 10000] [--seconds 16] [--rate 200]
+
+One `zole serve` with its durable Redis. Every table has three seated players, each with a stream
+of their own that carries their view. Moves are made at some of those same tables, before, while and
+after the streams are open. Memory is the resident size of the processes that answer HTTP, so it
+leaves out the kernel's own buffers for the sockets. Exits with 1 if a target is missed.
+"""
+
+import argparse
+import http.client
+import json
+import socket
+import statistics
+import struct
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from itertools import cycle
+from pathlib import Path
+
+import psutil
+
+from tests.support.clients import QUICK
+from tests.support.server import Server
+from tests.support.streams import read_until, send_get
+from tests.support.waiting import eventually
+from zole_service.api.server import allow_many_files
+
+MOST_KIB_A_STREAM = 30
+MOST_SLOWDOWN = 2
+MOST_MEMORY_LEFT = 0.05  # Of what the processes had before.
+HEARTBEAT_SECONDS = 15
+TABLES_IN_PLAY = 50
+TRIOS = 100
+
+
+class Client:
+    """Leaner than httpx, whose own time would hide some of the server's."""
+
+    def __init__(self, port):
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def call(self, method, path, token=None, body=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        payload = None if body is None else json.dumps(body).encode()
+        self._connection.request(method, path, payload, headers)
+        response = self._connection.getresponse()
+        text = response.read()
+        assert response.status < 300, text
+        return json.loads(text)
+
+    def close(self):
+        self._connection.close()
+
+
+class Table:
+    def __init__(self, client, tokens):
+        self.tokens = tokens
+        created = client.call("POST", "/v1/tables", tokens[0], {"rules": QUICK})
+        self.path = f"/v1/tables/{created['id']}"
+        for token in tokens[1:]:
+            self._note(client.call("POST", f"{self.path}/seats", token, {}))
+
+    def move(self, client):
+        """The seconds that the move took."""
+        token = self.tokens[self.on_turn]
+        action = client.call("GET", self.path, token)["legal_actions"][0]
+        started = time.perf_counter()
+        view = client.call("POST", f"{self.path}/actions", token, action)
+        took = time.perf_counter() - started
+        self._note(view)
+        return took
+
+    def watch(self, port, seat):
+        headers = {"Authorization": f"Bearer {self.tokens[seat]}"}
+        return send_get(port, f"{self.path}/stream", headers, after=self.version, view="true")
+
+    def _note(self, view):
+        self.version, self.on_turn = view["version"], view["turn"]["seat"]
+
+
+def make_tables(port, count):
+    # Several connections, so that every process has filled its cache before memory is measured.
+    clients = [Client(port) for _ in range(8)]
+    trios = [
+        [clients[0].call("POST", "/v1/players", body={"name": "Anna"})["token"] for _ in range(3)]
+        for _ in range(min(TRIOS, count))
+    ]
+    tables = [Table(clients[n % 8], trios[n % len(trios)]) for n in range(count)]
+    for client in clients:
+        client.close()
+    return tables
+
+
+def time_moves(port, tables, seconds, rate):
+    clients = [Client(port) for _ in range(8)]
+    started, times = time.monotonic(), []
+    for client, table in zip(cycle(clients), cycle(tables)):
+        if (elapsed := time.monotonic() - started) > seconds:
+            break
+        time.sleep(max(0, len(times) / rate - elapsed))
+        times.append(table.move(client))
+    for client in clients:
+        client.close()
+    return times
+
+
+def open_streams(port, tables, count):
+    streams = []
+    for first in range(0, count, 10):
+        batch = [tables[n // 3].watch(port, n % 3) for n in range(first, min(count, first + 10))]
+        for stream in batch:
+            assert read_until(stream, b"retry:").startswith(b"HTTP/1.1 200")
+        streams += batch
+    return streams
+
+
+def check_alive(streams, tables):
+    for n, stream in enumerate(streams):
+        in_play = n // 3 < TABLES_IN_PLAY
+        read_until(stream, b"id: %d\n" % tables[n // 3].version if in_play else b": heartbeat")
+
+
+def vanish(streams):
+    """Half are reset, and half closed."""
+    for stream in streams[::2]:
+        stream.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    for stream in streams:
+        stream.close()
+
+
+class Processes:
+    """Those that answer HTTP."""
+
+    def __init__(self, server):
+        api = [process for process in server.processes() if "api" in process.cmdline()]
+        self._all = [process for process in api if process.parent() in api]
+
+    def mib(self):
+        return sum(process.memory_info().rss for process in self._all) / 2**20
+
+    def clients(self):
+        connections = [c for process in self._all for c in process.net_connections("tcp")]
+        return sum(connection.status != psutil.CONN_LISTEN for connection in connections)
+
+    def to_redis(self):
+        """The private Redis is on a Unix socket."""
+        return sum(len(process.net_connections("unix")) for process in self._all)
+
+
+def p99(times):
+    return statistics.quantiles(times, n=100)[98]
+
+
+def describe(times):
+    return f"p50 {statistics.median(times) * 1e3:.2f} ms, p99 {p99(times) * 1e3:.2f} ms, {len(times):,} moves"
+
+
+def measure(server, count, seconds, rate):
+    port, api = server.port, Processes(server)
+    server.http.close()
+    tables = make_tables(port, -(-count // 3))
+    in_play = tables[:TABLES_IN_PLAY]
+    without = time_moves(port, in_play, seconds, rate)
+    eventually(lambda: api.clients() == 0)
+    mib_before, redis_before = api.mib(), api.to_redis()
+
+    streams = open_streams(port, tables, count)
+    watched = time_moves(port, in_play, seconds, rate)
+    check_alive(streams, tables)
+    mib_open, clients_open, redis_open = api.mib(), api.clients(), api.to_redis()
+
+    vanish(streams)
+    vanished = time.monotonic()
+    with suppress(TimeoutError):
+        eventually(lambda: api.clients() == 0, seconds=15, every=0.1)
+    freed_after, clients_after = time.monotonic() - vanished, api.clients()
+    with suppress(TimeoutError):
+        eventually(
+            lambda: (
+                api.mib() < mib_before * (1 + MOST_MEMORY_LEFT) and api.to_redis() <= redis_before
+            ),
+            seconds=10,
+            every=0.5,
+        )
+    mib_after, redis_after = api.mib(), api.to_redis()
+    without += time_moves(port, in_play, seconds, rate)
+
+    kib, slowdown = (mib_open - mib_before) * 1024 / count, p99(watched) / p99(without)
+    print(f"{count:,} streams at {len(tables):,} tables")
+    print(f"Memory: {mib_before:.1f} MiB before, {mib_open:.1f} open, {mib_after:.1f} after")
+    print(f"Clients: 0 before, {clients_open:,} open, {clients_after} after {freed_after:.1f} s")
+    print(f"Connections to Redis: {redis_before} before, {redis_open} open, {redis_after} after")
+    print(f"Moves with no stream: {describe(without)}")
+    print(f"Moves with streams:   {describe(watched)}")
+    return {
+        f"{kib:.1f} KiB a stream, of at most {MOST_KIB_A_STREAM}": kib <= MOST_KIB_A_STREAM,
+        f"p99 is {slowdown:.2f} times as long, of under {MOST_SLOWDOWN}": slowdown < MOST_SLOWDOWN,
+        "connections are back": clients_after == 0 and redis_after <= redis_before,
+        f"memory is back to {mib_after / mib_before - 1:+.1%}, of under {MOST_MEMORY_LEFT:+.0%}": (
+            mib_after < mib_before * (1 + MOST_MEMORY_LEFT)
+        ),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--streams", type=int, default=10_000)
+    parser.add_argument(
+        "--seconds",
+        type=float,
+        default=HEARTBEAT_SECONDS + 1,
+        help="of moves in each of the three phases; the default spans every stream's heartbeat",
+    )
+    parser.add_argument("--rate", type=float, default=200, help="moves a second, at most")
+    flags = parser.parse_args()
+    allow_many_files()
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder) / "data") as server:
+        targets = measure(server, flags.streams, flags.seconds, flags.rate)
+    for target, met in targets.items():
+        print("met:   " if met else "MISSED:", target)
+    sys.exit(not all(targets.values()))
+
+
+if __name__ == "__main__":
+    main()
