@@ -10,8 +10,8 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchmarks.moves.games import Game
 from benchmarks.moves.connection import Connection
+from benchmarks.moves.games import Game
 from tests.support.server import Server
 from tests.support.waiting import eventually, free_port
 from zole_service.runtime.redis_binary import find_redis
