@@ -8,6 +8,7 @@ from zole_service.bootstrap import Service
 from zole_service.history.envelope import Record
 from zole_service.history.receipts import issue_receipt
 from zole_service.problems import no_such_table
+from zole_service.store.listings import is_by_arrangement
 from zole_service.store.tables import Loaded
 
 
@@ -30,7 +31,8 @@ def invite_code(service: Service, table_id: str) -> str:
 def present_view(service: Service, loaded: Loaded, caller: Caller) -> Json:
     table = loaded.table
     view = with_context(service, loaded, sight.view(table, table.seat_of(caller.player)))
-    invites = table.created.private and table.status == "waiting" and _is_insider(loaded, caller)
+    joinable = table.status == "waiting" and not is_by_arrangement(table)
+    invites = joinable and table.created.private and _is_insider(loaded, caller)
     view["invite"] = invite_code(service, loaded.id) if invites else None
     return view
 

@@ -22,6 +22,11 @@ class Listing(NamedTuple):
     def cursor(self) -> str:
         return f"{self.at:015}|{self.table}"
 
+    @classmethod
+    def from_cursor(cls, cursor: str) -> "Listing":
+        at, _, table = cursor.partition("|")
+        return cls(int(at), table)
+
 
 class Index:
     def __init__(self, client: Client) -> None:

@@ -6,19 +6,38 @@ from flask import Response
 
 from zole import Rules
 from zole.codec import Json
-from zole.commands import CreateTable, Join, Leave
+from zole.commands import AddBot, CreateTable, Join, Leave
 from zole.game import parse_layouts
 from zole.instants import Instant
 from zole_service.api.answers import json_response
 from zole_service.api.auth import Access
 from zole_service.api.presenting import invite_code, present_change, require_visible
 from zole_service.api.routing import Call, Routes
-from zole_service.api.schemas.tables import NewSeat, NewTable
+from zole_service.api.schemas.tables import NewBot, NewSeat, NewTable
 from zole_service.api.schemas.views import ViewWithReceipt
+from zole_service.matching.door import door_for, refuse_if_suspended
 from zole_service.problems import ProblemError
 from zole_service.store.tables import Loaded, Order
 
 routes = Routes(__name__, "Tables")
+
+_AT_THE_DOOR = {
+    403: "player_suspended guests_cannot_stake",
+    409: "too_many_open_tables",
+    422: "stake_too_high",
+    503: "player_busy",
+}
+_HOW_SEATS_ARE_GIVEN = {
+    "quick_match": "Quick match alone gives out these seats. Use POST /v1/quick-match.",
+    "rematch": "These seats are kept for a rematch. Ask for it at the table before this one.",
+}
+
+
+def door_errors(own: dict[int, str]) -> dict[int, str]:
+    """An operation's own error codes, with those of every way of sitting down."""
+    return own | {
+        status: f"{own.get(status, '')} {codes}" for status, codes in _AT_THE_DOOR.items()
+    }
 
 
 @routes.operation(
@@ -29,33 +48,29 @@ routes = Routes(__name__, "Tables")
     answer=ViewWithReceipt,
     status=201,
     idempotent=True,
-    errors={403: "forbidden", 422: "invalid_rules invalid_table stake_too_high"},
+    errors=door_errors({403: "forbidden", 422: "invalid_rules invalid_table"}),
 )
 def create_table(call: Call) -> Response:
     """Create a table
 
     A player who creates it sits at seat 0. At an operator's table nobody is seated.
     """
-    body, settings = call.body, call.service.settings
+    body = call.body
 
-    def order(now: Instant) -> Order:
-        rules = Rules.of(**body.get("rules", {}))
-        if rules.stake > settings.max_stake:
-            detail = f"rules.stake must be at most {settings.max_stake} on this service."
-            raise ProblemError(422, "stake_too_high", detail)
-        create = CreateTable(
-            rules=rules,
+    def table(now: Instant) -> CreateTable:
+        return CreateTable(
+            rules=Rules.of(**body.get("rules", {})),
             seats=body["seats"],
             bots=tuple(body.get("bots", ())),
             origin="operator" if call.caller.role == "operator" else "player",
             private=body["private"],
             first_dealer=body.get("first_dealer"),
             preset_deals=parse_layouts(body.get("preset_deals", ())),
-            expires_at=now + settings.waiting_seconds * 1000,
+            expires_at=door.expiry(now),
         )
-        return Order(create, call.caller.actor, body.get("entropy"))
 
-    loaded = call.service.tables.create(order, call.request)
+    with door_for(call.service, call.caller, body.get("entropy")) as door:
+        loaded = door.create(table, call.request)
     response = json_response(present_change(call.service, loaded, call.caller), 201)
     response.headers["Location"] = f"/v1/tables/{loaded.id}"
     return response
@@ -68,7 +83,12 @@ def create_table(call: Call) -> Response:
     body=NewSeat(),
     answer=ViewWithReceipt,
     idempotent=True,
-    errors={409: "table_full seat_taken already_seated table_closed", 422: "unknown_seat"},
+    errors=door_errors(
+        {
+            409: "table_full seat_taken already_seated seats_reserved table_closed",
+            422: "unknown_seat",
+        }
+    ),
 )
 def join_table(call: Call, table_id: str) -> Json:
     """Take a seat
@@ -77,10 +97,41 @@ def join_table(call: Call, table_id: str) -> Json:
     """
     invite = call.body.get("invite", "").encode()
 
-    def order(loaded: Loaded) -> Order:
+    def seat(loaded: Loaded) -> Join:
         if not hmac.compare_digest(invite, invite_code(call.service, table_id).encode()):
             require_visible(loaded, call.caller)
-        return Order(Join(call.body.get("seat")), call.caller.actor, call.body.get("entropy"))
+        _refuse_if_reserved(loaded, "quick_match", "rematch")
+        return Join(call.body.get("seat"))
+
+    with door_for(call.service, call.caller, call.body.get("entropy")) as door:
+        loaded = door.join(table_id, seat, call.request)
+    return present_change(call.service, loaded, call.caller)
+
+
+@routes.operation(
+    "POST",
+    "/v1/tables/<table_id>/bots",
+    Access.SIGNED_IN,
+    body=NewBot(),
+    answer=ViewWithReceipt,
+    idempotent=True,
+    errors={
+        403: "not_seated player_suspended",
+        409: "table_full seat_taken seats_reserved needs_length table_closed",
+        422: "unknown_seat",
+    },
+)
+def add_bot(call: Call, table_id: str) -> Json:
+    """Add a bot
+
+    For a waiting table's own players, and operators. With a bot, it counts toward no balance.
+    """
+
+    def order(loaded: Loaded) -> Order:
+        require_visible(loaded, call.caller)
+        refuse_if_suspended(call.caller)
+        _refuse_if_reserved(loaded, "quick_match")
+        return Order(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
 
     loaded = call.service.tables.change(table_id, order, call.request)
     return present_change(call.service, loaded, call.caller)
@@ -106,3 +157,9 @@ def leave_table(call: Call, table_id: str) -> Json:
 
     loaded = call.service.tables.change(table_id, order, call.request)
     return present_change(call.service, loaded, call.caller)
+
+
+def _refuse_if_reserved(loaded: Loaded, *origins: str) -> None:
+    origin = loaded.table.created.origin
+    if origin in origins and loaded.table.status == "waiting":
+        raise ProblemError(409, "seats_reserved", _HOW_SEATS_ARE_GIVEN[origin])

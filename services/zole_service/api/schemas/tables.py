@@ -46,3 +46,26 @@ class NewSeat(Schema):
         validate=validate.Length(max=64), metadata=about("A private table's `invite`.")
     )
     entropy = entropy()
+
+
+class NewBot(Schema):
+    level = one_of(LEVELS, "How well it plays.", load_default="medium")
+    seat = whole(0, 4, "The seat to give it. Without it, the first that is free.", 2)
+
+
+class QuickMatch(Schema):
+    seats = whole(3, 5, "The table's size.", 3, load_default=3)
+    rules = fields.Nested(RuleOptions)
+    bots_after_seconds = whole(
+        0,
+        3600,
+        "After this wait, bots take the empty seats. Without it, you wait for people.",
+        30,
+        load_default=None,
+    )
+    bot_level = one_of(LEVELS, "The level of those bots.", load_default="medium")
+    entropy = entropy()
+
+
+class Rematch(Schema):
+    entropy = entropy()

@@ -1,0 +1,47 @@
+"""`zole rebuild`"""
+
+import json
+import sys
+from dataclasses import asdict
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+
+from zole_service.bootstrap import open_service
+from zole_service.cli.options import with_store_settings
+from zole_service.results.rebuilding import Stage, rebuild
+from zole_service.settings import Settings
+
+
+@click.command("rebuild")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@with_store_settings
+def command(settings: Settings, as_json: bool) -> None:
+    """Make again all that derives from the streams.
+
+    That is snapshots, lists, due times, score sheets, balances, statistics and ratings. Play may go
+    on meanwhile. Progress goes to standard error. Exits 1 if any table's history is damaged.
+    """
+    service = open_service(settings)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True)) as bars:
+        stages: dict[Stage, TaskID] = {}
+
+        def show(stage: Stage, done: int, size: int) -> None:
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage)
+            bars.update(stages[stage], completed=done, total=size)
+
+        report = rebuild(service, show)
+
+    if as_json:
+        click.echo(json.dumps(asdict(report)))
+    else:
+        click.echo(
+            f"Rebuilt. Tables: {report.tables:,}. Accounts: {report.accounts:,}. "
+            f"Rated tables: {report.rated_tables:,}."
+        )
+        for table_id, finding in report.damaged.items():
+            click.echo(f"Table {table_id} is damaged, and was left as it was: {finding}.")
+    sys.exit(1 if report.damaged else 0)

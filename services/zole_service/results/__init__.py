@@ -1,0 +1,1 @@
+"""Score sheets, balances, statistics and ratings: projections of the streams (docs/results.md)."""
