@@ -5,12 +5,11 @@ from typing import Literal, NamedTuple
 
 from zole_service.bootstrap import Service
 from zole_service.results import accounts, sheets
-from zole_service.results.finding import load_existing, load_if_any
+from zole_service.results.finding import UNREADABLE, load_existing, load_if_any
 from zole_service.results.rating import as_rated, replay
 from zole_service.results.score_sheet import Line
 from zole_service.store.books import DamagedResultsError, account_holders
 from zole_service.store.derived import results_are_due
-from zole_service.store.entries import TamperedError
 from zole_service.store.ratings import RatedTable, Rating, Ratings, stored_form
 from zole_service.store.tables import Loaded
 
@@ -33,9 +32,8 @@ def disagreements(service: Service) -> Iterator[Disagreement]:
                 continue
             settled = not results_are_due(service.redis, table_id)
             yield from _check_table(service, loaded, settled)
-        except TamperedError as error:
-            detail = f"cannot be checked, as the history is damaged at event {error.seq}"
-            yield Disagreement("score_sheet", detail, table_id)
+        except UNREADABLE as error:
+            yield Disagreement("score_sheet", f"cannot be checked: {error}", table_id)
             continue
         if table := as_rated(loaded):
             rated[table.place] = table

@@ -5,8 +5,11 @@ from http import HTTPStatus
 
 from zole_service.bootstrap import Service
 from zole_service.problems import ProblemError
+from zole_service.store.archive_files import ArchiveUnavailableError
 from zole_service.store.entries import TamperedError
 from zole_service.store.tables import Loaded
+
+UNREADABLE = (TamperedError, ArchiveUnavailableError)
 
 
 def load_if_any(service: Service, table_id: str) -> Loaded | None:
@@ -23,7 +26,7 @@ def load_existing(service: Service, table_ids: Iterable[str]) -> Iterator[Loaded
     for table_id in table_ids:
         try:
             loaded = load_if_any(service, table_id)
-        except TamperedError:
+        except UNREADABLE:
             continue
         if loaded is not None:
             yield loaded

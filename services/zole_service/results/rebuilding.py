@@ -11,11 +11,10 @@ from typing import Literal, TypeAlias
 
 from zole_service.bootstrap import Service
 from zole_service.results import accounts, sheets
-from zole_service.results.finding import load_if_any
+from zole_service.results.finding import UNREADABLE, load_if_any
 from zole_service.results.rating import as_rated, rebuild_ratings
 from zole_service.store import derived, layout
 from zole_service.store.books import DamagedResultsError, account_holders
-from zole_service.store.entries import TamperedError
 from zole_service.store.ratings import RatedTable
 from zole_service.store.tables import Loaded
 
@@ -26,7 +25,7 @@ Progress: TypeAlias = Callable[[Stage, int, int], None]
 
 @dataclass
 class Rebuilt:
-    """`damaged` has a finding for each table whose history fails its checks."""
+    """`damaged` has a finding for each table whose history is unsound or cannot be read."""
 
     tables: int = 0
     accounts: int = 0
@@ -62,8 +61,8 @@ def _rebuild_tables(
         for table_id in sorted(own | listed.keys()):
             try:
                 loaded = _rebuild_table(service, shard, table_id, listed.get(table_id, ()))
-            except TamperedError as error:
-                report.damaged[table_id], loaded = f"event {error.seq}: {error.finding}", None
+            except UNREADABLE as error:
+                report.damaged[table_id], loaded = str(error), None
             if loaded is not None:
                 report.tables += 1
                 for seat in loaded.table.seats:

@@ -21,7 +21,7 @@ def command(settings: Settings, as_json: bool) -> None:
     """Make again all that derives from the streams.
 
     That is snapshots, lists, due times, score sheets, balances, statistics and ratings. Play may go
-    on meanwhile. Progress goes to standard error. Exits 1 if any table's history is damaged.
+    on meanwhile. Progress goes to standard error. Exits 1 if any table's history cannot be read.
     """
     service = open_service(settings)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
@@ -42,6 +42,6 @@ def command(settings: Settings, as_json: bool) -> None:
             f"Rebuilt. Tables: {report.tables:,}. Accounts: {report.accounts:,}. "
             f"Rated tables: {report.rated_tables:,}."
         )
-        for table_id, finding in report.damaged.items():
-            click.echo(f"Table {table_id} is damaged, and was left as it was: {finding}.")
+        for finding in report.damaged.values():
+            click.echo(f"Not rebuilt: {finding}")
     sys.exit(1 if report.damaged else 0)

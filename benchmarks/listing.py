@@ -1,0 +1,95 @@
+"""Whether the lobby and a player's history are as quick with 100,000 tables as with 10,000.
+
+Two stores are filled through the service's own append. Nine tables in ten wait in the lobby, and
+the tenth is a closed table of one player. Requests to the two alternate, through the whole API in
+this process, with no table cached.
+"""
+
+import argparse
+import multiprocessing
+import random
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.support.clients import ok
+from tests.support.in_process import InProcess
+from tests.support.redis_server import RedisServer
+from zole import Actor, Rules
+from zole.commands import CloseTable, CreateTable
+from zole_service.api.schemas.pages import PAGE_SIZE, cursor_text
+from zole_service.bootstrap import Service
+from zole_service.store import layout, listings, tables
+from zole_service.store.tables import Order
+
+FILLERS = 2
+
+
+def fill(settings, regular, count):
+    service = Service(settings)
+    played = Order(CreateTable(Rules.of(), bots=("easy", "easy")), Actor("player", regular))
+    close = Order(CloseTable("other"), Actor("operator", layout.new_id()))
+    for number in range(count):
+        if number % 10:
+            waiting = CreateTable(Rules.of(), seats=3 + number % 3)
+            order = Order(waiting, Actor("player", layout.new_id()))
+            service.tables.create(lambda _, order=order: order)
+        else:
+            service.tables.change(service.tables.create(lambda _: played).id, lambda _: close)
+
+
+class Store:
+    def __init__(self, stack, size):
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        self.site = InProcess(stack.enter_context(RedisServer(folder)).url, folder / "data")
+        regular = self.site.player().id
+        with multiprocessing.get_context("spawn").Pool(FILLERS) as pool:
+            pool.starmap(fill, [(self.site.settings, regular, size // FILLERS)] * FILLERS)
+        history = f"/v1/players/{regular}/history"
+        self.requests = {
+            "lobby, first page": ("/v1/tables", [{}]),
+            "lobby, any page": ("/v1/tables", self._pages(listings.lobby("waiting"))),
+            "lobby, seats=5": ("/v1/tables", [{"seats": 5}]),
+            "lobby, a filter that none pass": ("/v1/tables", [{"stake": 7}]),
+            "history, first page": (history, [{}]),
+            "history, any page": (history, self._pages(listings.public_history_of(regular))),
+        }
+
+    def milliseconds(self, name):
+        path, queries = self.requests[name]
+        query, started = random.choice(queries), time.perf_counter()
+        response = self.site.nobody.get(path, **query)
+        taken = time.perf_counter() - started
+        assert len(ok(response)["tables"]) == (0 if "stake" in query else PAGE_SIZE)
+        return taken * 1000
+
+    def _pages(self, name):
+        index = self.site.service.index
+        oldest_first = index.page(name, index.count(name))
+        return [{"after": cursor_text(listing)} for listing in oldest_first[PAGE_SIZE:]]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=int, default=100_000, help="in the larger store")
+    parser.add_argument("--requests", type=int, default=60, help="of each kind, to each store")
+    flags = parser.parse_args()
+    if flags.tables < 3_000 or flags.requests < 1:
+        parser.error("--tables must be 3000 or more, and --requests 1 or more")
+    sizes, started = (flags.tables // 10, flags.tables), time.monotonic()
+    # With a cache, the smaller store would gain from fitting into it.
+    tables.CACHED_TABLES = 0
+    with ExitStack() as stack:
+        stores = [Store(stack, size) for size in sizes]
+        print(f"Filled in {time.monotonic() - started:.0f} s. Median milliseconds a request:")
+        print(f"{'tables':32}{sizes[0]:>10,}{sizes[1]:>10,}{'ratio':>8}")
+        for name in stores[0].requests:
+            pairs = [[store.milliseconds(name) for store in stores] for _ in range(flags.requests)]
+            small, large = map(statistics.median, zip(*pairs, strict=True))
+            print(f"{name:32}{small:10.1f}{large:10.1f}{large / small:8.2f}")
+
+
+if __name__ == "__main__":
+    main()
