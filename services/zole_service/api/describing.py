@@ -52,7 +52,7 @@ SHARED_PARAMETERS = {
         "in": "header",
         "name": "Idempotency-Key",
         "description": "Makes a retry safe: for at least 24 hours, a repeat of an accepted request "
-        "gets the same status and changes nothing. Use a new one, such as a UUID, for each request.",
+        "gets the same status and changes nothing. Use a new UUID for each request.",
         # No example: the docs page would send that same key with every request.
         "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY_LENGTH},
     },

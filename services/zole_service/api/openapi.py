@@ -57,7 +57,7 @@ def openapi_document() -> Json:
     paths: Json = {}
     for operation in all_operations():
         path, method = documented_path(operation.path), operation.method.lower()
-        item = paths.setdefault(path, _path_item(path))
+        item = paths.setdefault(path, _path_item(generated["paths"][path]))
         item[method] = _finish(generated["paths"][path][method], operation, examples)
     tags = {item[method]["tags"][0] for item in paths.values() for method in _methods(item)}
     statuses = {status for operation in all_operations() for status in error_codes(operation)}
@@ -99,11 +99,14 @@ def _generate() -> Json:
     return document
 
 
-def _path_item(path: str) -> Json:
-    names = re.findall(r"\{(\w+)\}", path)
-    return (
-        {"parameters": [{"$ref": f"#/components/parameters/{n}"} for n in names]} if names else {}
-    )
+def _path_item(generated: Json) -> Json:
+    parameters = [
+        {"$ref": f"#/components/parameters/{name}"}
+        if (name := parameter["name"]) in SHARED_PARAMETERS
+        else parameter
+        for parameter in generated.get("parameters", ())
+    ]
+    return {"parameters": parameters} if parameters else {}
 
 
 def _finish(described: Json, operation: Operation, examples: Examples) -> Json:
