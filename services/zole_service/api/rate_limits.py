@@ -37,12 +37,13 @@ class RateLimits:
         try:
             caller = self._authenticator.admit(authorization, operation.access)
         except ProblemError as refusal:
-            guessed = refusal.code == "invalid_token"
-            self._limiter.spend(self._bad_tokens if guessed else self._requests, address)
+            # A 403 tells a guesser that the token was right, so it must be refused like a 401.
+            refused = refusal.code in ("invalid_token", "players_only")
+            self._limiter.spend(self._bad_tokens if refused else self._requests, address)
             raise
         if caller.role != "operator":
             self._count(operation, caller.id, address)
-        elif caller.id == self._authenticator.first_operator.id:
+        elif caller == self._authenticator.first_operator:
             # A person may have chosen this token, so a right guess must look like the wrong ones.
             self._limiter.refuse_if_spent(self._bad_tokens, address)
         return caller

@@ -70,7 +70,7 @@ def test_a_suspension_outlasts_all_that_the_player_can_do(site):
 
 
 def test_odd_authorization_headers_are_refused_with_a_challenge(site):
-    for header in (b"", b"Bearer", b"Basic YTpi", b"Bearer zp_", b"Bearer a.b.c", b"Bearer \xff"):
+    for header in (b"", b"Bearer", b"Basic YTpi", b"Bearer zp_", b"Bearer a.b.c", b"Bearer zo_"):
         response = site.nobody.request("GET", ME, headers={"Authorization": header})
         refused(response, 401, "invalid_token")
         assert response.headers["WWW-Authenticate"] == "Bearer"
