@@ -1,0 +1,37 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.contract.document import OPERATIONS
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def test_only_the_pages_own_files_are_served(site):
+    assert site.nobody.get("/docs/start.js").status_code == 200
+    for name in ("VERSION", "..%2F__init__.py", "oauth2-redirect.html"):
+        assert site.nobody.get(f"/docs/{name}").status_code == 404
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
+def test_the_page_lists_every_operation_and_makes_a_player_with_no_other_host(server):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.set_default_timeout(120_000)
+        asked, faults = [], []
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+
+        page.goto(f"{server.url}/docs")
+        expect(page.locator(".opblock")).to_have_count(len(OPERATIONS), timeout=120_000)
+        operation = page.locator("#operations-Players-createPlayer")
+        operation.locator(".opblock-summary-control").click()
+        operation.get_by_role("button", name="Execute").click()
+
+        answer = operation.locator(".live-responses-table")
+        expect(answer).to_contain_text('"name": "Anna"', timeout=120_000)
+        expect(operation).to_contain_text("guests_off")
+        assert faults == []
+        assert [url for url in asked if not url.startswith((server.url, "data:"))] == []

@@ -1,0 +1,92 @@
+"""Real views and events, against schemas that are closed for the test."""
+
+import random
+
+import pytest
+from jsonschema import ValidationError
+
+from tests.contract.document import validate
+from tests.contract.scene import Scene
+from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
+from tests.support.deals import EVEN
+from zole import Actor, commands
+from zole.codec import EVENT_TYPES
+from zole_service.store.tables import Order
+
+SCHEMA_OF = {name: f"{kind.__name__}Event" for name, kind in EVENT_TYPES.items()}
+
+
+def test_the_check_fails_for_an_undocumented_field_value_or_event(site):
+    scene = Scene(site)
+    view, event = scene.seated.view(scene.table), scene.seated.events(scene.table)[0]
+    for value, schema in (
+        (view | {"deal": view["deal"] | {"more": 1}}, "View"),
+        (view | {"status": "new"}, "View"),
+        (event | {"type": "new"}, "AnyEvent"),
+    ):
+        with pytest.raises(ValidationError):
+            validate(value, schema)
+
+
+@pytest.mark.parametrize(
+    ("seats", "rules"),
+    [(3, {"all_pass": "galds"}), (4, {"all_pass": "pule", "melnais": True, "cut": "manual"})],
+)
+def test_every_view_of_a_random_table_fits_its_schema(site, seats, rules):
+    players, chance = site.players(seats), random.Random(seats)
+    table = seat_everyone(players[0], players, seats=seats, rules=QUICK | rules | {"deals": 2})
+
+    def choose(view):
+        validate(view, "ViewWithReceipt" if "receipt" in view else "View")
+        return chance.choice([a for a in view["legal_actions"] if a["type"] != "concede"])
+
+    play_until(table, players, is_closed, choose)
+    validate(site.nobody.view(table), "View")
+
+
+def test_a_real_event_of_every_type_fits_its_schema(site):
+    anna, _, zhenya = players = site.players()
+
+    def order(table, action, by="operator"):
+        site.service.tables.change(table, lambda _: Order(action, Actor(by)))
+
+    def on_turn(table):
+        return players[anna.view(table)["turn"]["seat"]]
+
+    def move(table, **action):
+        on_turn(table).act(table, action or on_turn(table).view(table)["legal_actions"][0])
+
+    waiting = anna.create(bots=["easy"], entropy="mine")
+    anna.delete(f"/v1/tables/{waiting}/seats/me")
+
+    played = seat_everyone(site.operator, players, rules=QUICK, preset_deals=[EVEN])
+    move(played, type="bid", contract="lielais")
+    play_until(played, players, is_closed)
+
+    blind = seat_everyone(anna, players, rules=QUICK | {"melnais": True, "cut": "manual"})
+    move(blind)
+    declarer = on_turn(blind)
+    move(blind, type="look")
+    move(blind, type="bid", contract="zole")
+    declarer.act(blind, {"type": "concede"})
+
+    ruled = seat_everyone(anna, players, rules=QUICK | {"all_pass": "pule"})
+    for _ in players:
+        move(ruled, type="bid", contract="pass")
+    zhenya.delete(f"/v1/tables/{ruled}/seats/me")
+    for act in (commands.PauseTable, commands.ResumeTable, commands.CloseTable):
+        order(ruled, act("dispute"))
+
+    slow = seat_everyone(anna, players, rules={"turn_seconds": 10})
+    site.advance(5)
+    order(slow, commands.GiveTimeBack(site.time.now - 2000, site.time.now), "service")
+    while not (away := [seat["seat"] for seat in anna.view(slow)["seats"] if seat["away"]]):
+        site.advance(15)
+        site.run_due()
+    players[away[0]].act(slow, {"type": "resume"})
+
+    tables = (waiting, played, blind, ruled, slow)
+    events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
+    for event in events:
+        validate(event, SCHEMA_OF[event["type"]])
+    assert {event["type"] for event in events} == set(EVENT_TYPES)
