@@ -23,7 +23,9 @@ def resolved(node):
 
 
 def example_in(media):
-    return media["example"] if "example" in media else resolved(*media["examples"].values())["value"]
+    return (
+        media["example"] if "example" in media else resolved(*media["examples"].values())["value"]
+    )
 
 
 def _closed(node):

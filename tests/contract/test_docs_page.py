@@ -9,6 +9,8 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 def test_only_the_pages_own_files_are_served(site):
+    (policy,) = site.nobody.get("/docs").headers.get_list("Content-Security-Policy")
+    assert "img-src" in policy
     assert site.nobody.get("/docs/start.js").status_code == 200
     for name in ("VERSION", "..%2F__init__.py", "oauth2-redirect.html"):
         assert site.nobody.get(f"/docs/{name}").status_code == 404

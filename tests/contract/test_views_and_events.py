@@ -30,7 +30,10 @@ def test_the_check_fails_for_an_undocumented_field_value_or_event(site):
 
 @pytest.mark.parametrize(
     ("seats", "rules"),
-    [(3, {"all_pass": "galds"}), (4, {"all_pass": "pule", "melnais": True, "cut": "manual"})],
+    [
+        (3, {"all_pass": "galds"}),
+        (4, {"all_pass": "pule", "stake": 1, "turn_seconds": 600, "cut": "manual"}),
+    ],
 )
 def test_every_view_of_a_random_table_fits_its_schema(site, seats, rules):
     players, chance = site.players(seats), random.Random(seats)
@@ -63,7 +66,9 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     move(played, type="bid", contract="lielais")
     play_until(played, players, is_closed)
 
-    blind = seat_everyone(anna, players, rules=QUICK | {"melnais": True, "cut": "manual"})
+    blind = seat_everyone(
+        anna, players, rules=QUICK | {"stake": 1, "turn_seconds": 600, "cut": "manual"}
+    )
     move(blind)
     declarer = on_turn(blind)
     move(blind, type="look")

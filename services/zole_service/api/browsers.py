@@ -21,7 +21,7 @@ def add_security_headers(app: Flask) -> None:
 
     @app.after_request
     def add(response: Response) -> Response:
-        present = response.headers.keys()
+        present = set(response.headers.keys())
         for name, value in _SAFE_DEFAULTS:
             if name not in present:
                 response.headers.add(name, value)

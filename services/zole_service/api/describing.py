@@ -61,8 +61,11 @@ SHARED_PARAMETERS = {
 
 def describe_operation(operation: Operation) -> Json:
     answer: Json = {"description": HTTPStatus(operation.status).phrase}
-    if operation.answer is not None:
-        answer["content"] = {operation.media_type: {"schema": operation.answer}}
+    if (schema := operation.answer) is not None:
+        if operation.media_type == "text/event-stream" and isinstance(schema, dict):
+            # Generators take this schema for the whole text, and validators for each message.
+            schema = {key: value for key, value in schema.items() if key != "type"}
+        answer["content"] = {operation.media_type: {"schema": schema}}
     described: Json = {
         "operationId": re.sub(r"_(\w)", lambda found: found[1].upper(), operation.name),
         "security": _security(operation.access),

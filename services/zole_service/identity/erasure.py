@@ -7,6 +7,8 @@ from zole.commands import Leave
 from zole_service.bootstrap import Service
 from zole_service.identity.refusals import while_suspended
 from zole_service.problems import ProblemError
+from zole_service.results.ledger import balance
+from zole_service.store.index import Listing
 from zole_service.store.listings import open_tables_of
 from zole_service.store.logins import point_login
 from zole_service.store.players import Profile
@@ -16,15 +18,19 @@ _PAGE = 200
 
 
 def erase_oneself(service: Service, profile: Profile) -> None:
-    """As `erase`, unless that would be a way out of a suspension or of a stake."""
+    """As `erase`, unless that would be a way out of a suspension, a stake or a debt."""
     player = profile.player
     if player.suspended:
         raise while_suspended("erase yourself")
-    for table_id in tables_on(service, open_tables_of(player.id)):
+    for _, table_id in tables_on(service, open_tables_of(player.id)):
         table = service.tables.load(table_id).table
         if table.rules.stake and table.status in ("playing", "paused"):
             detail = f"You have a stake at table {table_id}. Ask again once it has closed."
             raise ProblemError(409, "stake_in_play", detail)
+    # A guest can walk away anyway, but a login would come back with a clean slate.
+    if profile.login and (chips := balance(service, player.id).chips) < 0:
+        detail = f"You owe {-chips:,} chips. Settle with the operator, who can also erase you."
+        raise ProblemError(409, "chips_owed", detail)
     erase(service, player.id)
 
 
@@ -37,11 +43,11 @@ def erase(service: Service, player: str) -> None:
     _leave_tables(service, player)  # Any that were joined while the token still worked.
 
 
-def tables_on(service: Service, list_name: str) -> Iterator[str]:
+def tables_on(service: Service, list_name: str) -> Iterator[Listing]:
     """Every table of one of the index's lists, the oldest first."""
     after = None
     while page := service.index.page(list_name, _PAGE, after):
-        yield from (listing.table for listing in page)
+        yield from page
         after = page[-1]
 
 
@@ -51,5 +57,5 @@ def _leave_tables(service: Service, player: str) -> None:
             return None
         return Order(Leave(), Actor("player", player))
 
-    for table_id in tables_on(service, open_tables_of(player)):
+    for _, table_id in tables_on(service, open_tables_of(player)):
         service.tables.change(table_id, leave)

@@ -23,7 +23,7 @@ class Login(NamedTuple):
 
     id: str
     name: str
-    expires: float
+    expires: int
 
 
 class Jwts:
@@ -35,7 +35,7 @@ class Jwts:
     def verify(self, token: str) -> Login:
         try:
             claims = self._claims(token)
-            expires = float(claims["exp"])
+            expires = int(claims["exp"])
         except jwt.ExpiredSignatureError:
             expires = 0
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:

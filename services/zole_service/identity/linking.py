@@ -4,6 +4,7 @@ from zole_service.bootstrap import Service
 from zole_service.identity.erasure import erase
 from zole_service.identity.refusals import while_suspended
 from zole_service.problems import ProblemError
+from zole_service.store.corrections import Corrections
 from zole_service.store.listings import closed_tables_of, open_tables_of
 from zole_service.store.logins import point_login
 from zole_service.store.players import Profile, owner_of
@@ -38,7 +39,8 @@ def link_guest(service: Service, signed_in: Profile, guest_token: str) -> str:
 
 def _has_history(service: Service, player: str) -> bool:
     lists = open_tables_of(player), closed_tables_of(player)
-    return any(service.index.page(name, 1) for name in lists)
+    corrected = Corrections(service.redis, service.keyring).of(player)
+    return bool(corrected) or any(service.index.page(name, 1) for name in lists)
 
 
 def _login_in_use() -> ProblemError:
