@@ -1,12 +1,14 @@
 """Making a move."""
 
-from zole import parse_move
+from zole import ZoleError, parse_move
 from zole.codec import Json
 from zole_service.api.auth import Access
 from zole_service.api.presenting import present_change, require_visible
 from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.actions import AnyAction
 from zole_service.api.schemas.views import ViewWithReceipt
+from zole_service.operating.refusals import keep_refusal
+from zole_service.problems import ProblemError
 from zole_service.store.tables import Loaded, Order
 
 routes = Routes(__name__, "Play")
@@ -20,7 +22,7 @@ routes = Routes(__name__, "Play")
     answer=ViewWithReceipt,
     idempotent=True,
     errors={
-        403: "not_seated",
+        403: "not_seated player_suspended",
         409: "stale_turn not_your_turn wrong_phase card_not_held must_follow_suit bid_not_allowed "
         "must_look_first already_looked sitting_out not_declarer not_away seat_left "
         "table_waiting table_paused table_closed",
@@ -38,9 +40,20 @@ def send_action(call: Call, table_id: str) -> Json:
         parse_move(body), call.caller.actor, body.get("entropy"), body.get("turn"), body.get("deal")
     )
 
+    seen: list[Loaded] = []
+
     def order(loaded: Loaded) -> Order:
-        require_visible(loaded, call.caller)
+        seen.append(require_visible(loaded, call.caller))
+        if call.caller.suspended:
+            detail = "You are suspended, and the clock moves for your seat. Ask the operator."
+            raise ProblemError(403, "player_suspended", detail)
         return move
 
-    loaded = call.service.tables.change(table_id, order, call.request)
+    try:
+        loaded = call.service.tables.change(table_id, order, call.request)
+    except (ZoleError, ProblemError) as error:
+        # Any other 503 leaves it open whether the move was stored.
+        if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):
+            keep_refusal(call.service, seen[-1], call.caller.id, seen[0].now, body, error.code)
+        raise
     return present_change(call.service, loaded, call.caller)

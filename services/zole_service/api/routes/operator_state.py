@@ -1,15 +1,17 @@
 """An operator's look at a table with every hand open."""
 
-from marshmallow import Schema, fields, validate
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from zole.codec import Json
-from zole.sight import open_view
 from zole_service.api.auth import Access
 from zole_service.api.presenting import with_context
 from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.fields import about
+from zole_service.api.schemas.interventions import QueryTime
 from zole_service.api.schemas.views import OpenState
-from zole_service.problems import ProblemError
+from zole_service.operating.looks import look_at
 
 routes = Routes(__name__, "Operator")
 
@@ -18,6 +20,17 @@ class StateQuery(Schema):
     at = fields.Integer(
         validate=validate.Range(1), metadata=about("An event's `seq`. Without it, the last.", 14)
     )
+    time = QueryTime(metadata=about("Instead of `at`: the last event at or before this time."))
+    seat = fields.Integer(
+        data_key="as",
+        validate=validate.Range(0, 4),
+        metadata=about("Show only what this seat could see.", 0),
+    )
+
+    @validates_schema
+    def _one_moment(self, query: Json, **_: Any) -> None:
+        if "at" in query and "time" in query:
+            raise ValidationError("Give `at` or `time`, not both.")
 
 
 @routes.operation(
@@ -26,13 +39,17 @@ class StateQuery(Schema):
     Access.OPERATOR,
     query=StateQuery(),
     answer=OpenState,
-    errors={404: "event_not_found"},
+    errors={
+        404: "event_not_found",
+        422: "unknown_seat",
+        503: "operator_log_busy archive_unavailable",
+    },
 )
 def get_open_state(call: Call, table_id: str) -> Json:
-    """Get the whole state after an event, with every hand open"""
-    loaded = call.service.tables.load(table_id)
-    if (seq := call.query.get("at", loaded.head.seq)) > loaded.head.seq:
-        raise ProblemError(404, "event_not_found", f"The last event is {loaded.head.seq}.")
-    if seq < loaded.head.seq:
-        loaded = call.service.tables.load_at(table_id, seq)
-    return with_context(call.service, loaded, open_view(loaded.table))
+    """Get the whole state after an event, with every hand open
+
+    A look at the deal in hand goes into the operator log before it is answered.
+    """
+    seq, time, seat = map(call.query.get, ("at", "time", "seat"))
+    shown, view = look_at(call.service, call.caller.actor, table_id, seq=seq, time=time, seat=seat)
+    return with_context(call.service, shown, view)
