@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import cached_property
 
 import redis
 
@@ -10,12 +11,15 @@ from zole_service.history.keyring import Keyring
 from zole_service.runtime.failure import StartupError
 from zole_service.settings import Settings
 from zole_service.store.archived_streams import ArchivedStreams
-from zole_service.store.connection import connect_queue, connect_store, redis_time
+from zole_service.store.connection import Client, connect_queue, connect_store, redis_time
 from zole_service.store.duties import Duties, Feed
+from zole_service.store.fitness import require_supported
 from zole_service.store.format import claim_store
 from zole_service.store.index import Index
 from zole_service.store.players import Players
+from zole_service.store.pulse import Pulse
 from zole_service.store.tables import Tables
+from zole_service.store.totals import Totals
 
 
 class Service:
@@ -27,7 +31,6 @@ class Service:
         self.settings = settings
         self.keyring = Keyring(settings.data_dir)
         self.redis = connect_store(settings)
-        self.queue_redis = connect_queue(settings)
         self._adjust_time = adjust_time
 
         feeds: list[Feed] = ["results", "webhook"] if settings.webhook_url else ["results"]
@@ -38,21 +41,30 @@ class Service:
         self.duties = Duties(self.redis)
         self.index = Index(self.redis)
         self.players = Players(self.redis, self.keyring)
+        self.pulse = Pulse(self.redis, settings.outage_seconds * 1000)
+        self.totals = Totals(self.redis)
+
+    @cached_property
+    def queue_redis(self) -> Client:
+        """Made on first use, so that the audit of a cluster needs no queue."""
+        return connect_queue(self.settings)
 
     def now(self) -> Instant:
         return self._adjust_time(redis_time(self.redis))
 
     def close(self) -> None:
-        self.redis.connection_pool.disconnect()
-        self.queue_redis.connection_pool.disconnect()
+        self.redis.disconnect()
+        if "queue_redis" in vars(self):
+            self.queue_redis.disconnect()
 
 
 def open_service(settings: Settings, patience_seconds: float = 0) -> Service:
     """The service, once its store has answered and proved to be one that it may use."""
-    service = Service(settings)
     give_up = time.monotonic() + patience_seconds
     while True:
         try:
+            service = Service(settings)
+            require_supported(service.redis, "--redis-url")
             claim_store(service.redis, service.keyring)
         except redis.RedisError as error:
             if time.monotonic() >= give_up or isinstance(error, redis.AuthenticationError):

@@ -33,6 +33,9 @@ class Queues:
             name: Queue(name, connection=client, serializer=JSONSerializer) for name in QUEUES
         }
 
+    def depths(self) -> dict[str, int]:
+        return {name: queue.count for name, queue in self.named.items()}
+
     def enqueue(self, jobs: Iterable[tuple[str, str, int, int]]) -> None:
         """Each job is a table, a task, a mark and the number of the attempt, as in a `Duty`."""
         batches: dict[str, list[Any]] = defaultdict(list)

@@ -5,16 +5,17 @@ import time
 from typing import Any
 
 import redis
-import structlog
 
 from zole.instants import Instant
 from zole_service.bootstrap import Service
+from zole_service.logs import RedisTrouble
 from zole_service.queues import QUEUE_OF, Queues
 from zole_service.store import layout
-from zole_service.store.duties import ANNOUNCE_WITHIN_MS
+from zole_service.store.duties import ANNOUNCE_WITHIN_MS, Duty
+from zole_service.store.fitness import require_writable
 
 _SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
-_log = structlog.get_logger()
+_RETRY_SECONDS = 0.25
 
 
 class Clock:
@@ -24,16 +25,17 @@ class Clock:
         self._next_due: dict[int, Instant] = {}
 
     def run(self, stop: threading.Event) -> None:
+        trouble = RedisTrouble()
         while not stop.is_set():
-            try:
-                with self._service.redis.pubsub(ignore_subscribe_messages=True) as announcements:
-                    announcements.subscribe(layout.DUE_CHANNEL)
-                    while not stop.is_set():
-                        self.survey()
-                        self._keep_time(announcements, time.monotonic() + _SURVEY_SECONDS)
-            except redis.RedisError as error:
-                _log.warning("redis_unavailable", error=str(error))
-                stop.wait(_SURVEY_SECONDS)
+            with trouble, self._service.redis.pubsub(ignore_subscribe_messages=True) as news:
+                news.subscribe(layout.DUE_CHANNEL)
+                while not stop.is_set():
+                    # Leasing for jobs that must fail would only lengthen their backoff.
+                    require_writable(self._service.redis)
+                    self.survey()
+                    self._keep_time(news, time.monotonic() + _SURVEY_SECONDS)
+                    trouble.failing = False
+            stop.wait(_RETRY_SECONDS)
 
     def survey(self) -> None:
         """Look at every shard, since an announcement can be lost."""
@@ -51,10 +53,17 @@ class Clock:
             else:
                 self._next_due[shard] = next_due
             # A later release may know tasks that this one does not; its own clock will take them.
-            self._queues.enqueue(duty for duty in duties if duty.task in QUEUE_OF)
+            self._enqueue([duty for duty in duties if duty.task in QUEUE_OF], now)
         if not self._next_due:
             return None
         return (min(self._next_due.values()) - now) / 1000 - (time.monotonic() - started)
+
+    def _enqueue(self, duties: list[Duty], now: Instant) -> None:
+        try:
+            self._queues.enqueue(duties)
+        except redis.RedisError:
+            self._service.duties.release(duties, now)
+            raise
 
     def _keep_time(self, announcements: Any, until: float) -> None:
         while (left := until - time.monotonic()) > 0:

@@ -11,6 +11,7 @@ from zole.instants import Instant
 from zole.sight import stand_in_view
 from zole.terms import ActorKind
 from zole_service.bootstrap import Service
+from zole_service.metrics import BOT_FALLBACKS
 from zole_service.store.duties import Duty
 from zole_service.store.tables import Loaded, Order
 
@@ -22,21 +23,26 @@ def take_turn(
     duty: Duty,
     due: Callable[[Table], Instant | None],
     actor: Callable[[Table], ActorKind],
-) -> None:
-    """Do nothing if the duty's turn is over or not yet due. A bot that looks then also bids."""
+) -> Instant | None:
+    """Returns when it moved: never, if the duty's turn is over or not yet due."""
+    moved_at = None
 
     def is_due(loaded: Loaded) -> bool:
         at = due(loaded.table)
         return at is not None and at <= loaded.now and loaded.table.turns_started == duty.mark
 
     def order(loaded: Loaded) -> Order | None:
-        if not is_due(loaded):
+        nonlocal moved_at
+        moved_at = loaded.now if is_due(loaded) else None
+        if moved_at is None:
             return None
         kind = actor(loaded.table)
         return Order(_choose(service, loaded, kind), Actor(kind), turn=duty.mark)
 
+    # A bot that looks at its cards is still on turn, and then also bids.
     if is_due(service.tables.change(duty.table, order)):
         service.tables.change(duty.table, order)
+    return moved_at
 
 
 def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
@@ -53,5 +59,6 @@ def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
 
 
 def _report_fault(error: Exception) -> None:
+    BOT_FALLBACKS.inc()
     # The exception's own words could name the bot's cards.
     _log.error("bot_fell_back_to_easy", error=type(error).__name__)

@@ -1,20 +1,30 @@
 """An RQ worker that runs our tasks in its own process, and nothing else."""
 
+import threading
+import time
 from importlib import import_module
 from typing import Any
 
+import redis
 import structlog
 from rq import SimpleWorker
+from rq.exceptions import DequeueTimeout
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
 import zole_bots
 from zole_service.bootstrap import Service
+from zole_service.logs import RedisTrouble
+from zole_service.metrics import JOBS
 from zole_service.queues import QUEUE_OF
+from zole_service.store.connection import TIMEOUT_SECONDS
 from zole_service.store.duties import Duty
 
 _NEED_THE_SOLVER = {"search", "reviews"}
 _UNUSED_HOOKS = (b"callback", b"webhook", b"repeat")
+_RETRY_SECONDS = 0.25
+_REGISTER_SECONDS = 20
+_log = structlog.get_logger()
 
 
 def run_duty(service: Service, duty: Duty) -> None:
@@ -24,8 +34,25 @@ def run_duty(service: Service, duty: Duty) -> None:
         import_module(f"zole_service.jobs.tasks.{duty.task}").run(service, duty)
 
 
-def make_worker(service: Service, queues: tuple[str, ...]) -> SimpleWorker:
-    """Earlier queues go first. The solver is compiled now, so that no job waits for it."""
+def warm_up(queues: tuple[str, ...]) -> None:
+    """Compile the solver now if these queues need it, so that no job waits for it."""
+    if not _NEED_THE_SOLVER.isdisjoint(queues):
+        zole_bots.warm_up()
+
+
+def keep_working(service: Service, queues: tuple[str, ...], stop: threading.Event) -> None:
+    """Until `stop` is set, and the job in hand is done. RQ itself quits when Redis fails it."""
+    trouble = RedisTrouble()
+    while not stop.is_set():
+        with trouble:
+            make_worker(service, queues, stop).work()
+        stop.wait(_RETRY_SECONDS)
+
+
+def make_worker(
+    service: Service, queues: tuple[str, ...], stop: threading.Event | None = None
+) -> SimpleWorker:
+    """Earlier queues go first."""
 
     class DutyJob(Job):
         """A worker holds the keys, so whoever can write to the queue must not choose its code."""
@@ -35,11 +62,9 @@ def make_worker(service: Service, queues: tuple[str, ...]) -> SimpleWorker:
             return super().restore(plain)
 
         def _execute(self) -> None:
-            run_duty(service, Duty(*self.args))
+            _attempt(service, Duty(*self.args))
 
-    if not _NEED_THE_SOLVER.isdisjoint(queues):
-        zole_bots.warm_up()
-    worker = SimpleWorker(
+    worker = _Worker(
         queues,
         connection=service.queue_redis,
         job_class=DutyJob,
@@ -47,5 +72,67 @@ def make_worker(service: Service, queues: tuple[str, ...]) -> SimpleWorker:
         log_job_description=False,
         worker_ttl=30,
     )
-    worker.max_connection_wait_time = 1.0
+    worker.stop = stop or threading.Event()
     return worker
+
+
+def _attempt(service: Service, duty: Duty) -> None:
+    """The clock tries a failed duty again. RQ would log and store the exception's own words."""
+    outcome = "failed"
+    try:
+        run_duty(service, duty)
+        outcome = "done"
+    except redis.RedisError as error:
+        cause = f"{type(error).__name__}: {error}"
+        _log.warning("redis_unavailable", table=duty.table, task=duty.task, error=cause)
+    except Exception:  # noqa: BLE001
+        _log.exception("job_failed", table=duty.table, task=duty.task, attempt=duty.attempt)
+    JOBS.labels(duty.task if duty.task in QUEUE_OF else "unknown", outcome).inc()
+
+
+class _Worker(SimpleWorker):
+    """It waits for a job a second at a time, so it soon notices a stop or a lost Redis."""
+
+    stop: threading.Event
+    _registered_at = float("-inf")
+
+    @property
+    def dequeue_timeout(self) -> int:
+        return 1
+
+    @property
+    def connection_timeout(self) -> int:
+        return int(TIMEOUT_SECONDS)
+
+    def bootstrap(self, *_: Any, **__: Any) -> None:
+        # RQ would add log handlers of its own, and obey commands from whoever can publish.
+        self.register_birth()  # type: ignore[no-untyped-call]
+
+    def _install_signal_handlers(self) -> None:
+        pass
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
+        # RQ asks three times a job, and on a durable Redis each costs a flush to the disk.
+        if time.monotonic() - self._registered_at > _REGISTER_SECONDS:
+            super().heartbeat(timeout, pipeline)
+            self._registered_at = time.monotonic()
+
+    def dequeue_job_and_maintain_ttl(self, timeout: int | None, max_idle_time: Any = None) -> Any:
+        trouble = RedisTrouble()
+        while not self.stop.is_set():
+            with trouble:
+                self.heartbeat()
+                try:
+                    return self._dequeue(timeout)
+                except DequeueTimeout:
+                    continue
+            self.stop.wait(_RETRY_SECONDS)
+        return None
+
+    def _dequeue(self, timeout: int | None) -> Any:
+        found = self.queue_class.dequeue_any(
+            self.queues, timeout, self.connection, self.job_class, self.serializer
+        )
+        if found:
+            found[0].redis_server_version = self.get_redis_server_version()  # type: ignore[no-untyped-call]
+        return found

@@ -1,6 +1,7 @@
 """What the service owes each table, and when: the append writes it, and the clock leases it."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias, cast
 
 from zole import timing
@@ -78,11 +79,45 @@ class Duties:
         )
         return list(_duties(leased)), None if next_due is None else int(float(next_due))
 
+    def release(self, duties: Iterable[Duty], at: Instant) -> None:
+        """Make leased duties due at that time: they did not fail, so they need no backoff."""
+        by_shard: dict[int, list[Duty]] = defaultdict(list)
+        for duty in duties:
+            by_shard[layout.shard_of(duty.table)].append(duty)
+        for shard, some in by_shard.items():
+            message = layout.DUE_CHANNEL, announcement(some[0].table, at)
+            members = (member(duty.table, duty.task) for duty in some)
+            run_script(self._client, "release", layout.duties(shard), at, *message, *members)
+
+    def tables_owed(self, task: Task) -> Iterator[str]:
+        """Each table that has this duty, now or later. One may come twice."""
+        for shard in range(layout.SHARDS):
+            for name, _ in self._client.zscan_iter(layout.duties(shard)[0], f"*:{task}", 500):
+                yield name.decode().partition(":")[0]
+
+    def lags(self, now: Instant) -> dict[str, int]:
+        """For each task that is behind, about how long its oldest duty has been due."""
+        lags: dict[str, int] = {}
+        for shard in range(layout.SHARDS):
+            for name, at, tries in run_script(
+                self._client, "backlog", layout.duties(shard), now, 200
+            ):
+                task = name.decode().partition(":")[2]
+                lag = now - int(float(at)) + _leased_for(int(tries))
+                lags[task] = max(lag, lags.get(task, 0))
+        return lags
+
     def finish_feed(self, table_id: str, feed: Feed, seq: int, now: Instant) -> None:
         """Record that the feed has dealt with the table's events up to `seq`."""
         keys = layout.duties(layout.shard_of(table_id))
         message = layout.DUE_CHANNEL, announcement(table_id, now)
         run_script(self._client, "finish_feed", keys, member(table_id, feed), seq, now, *message)
+
+
+def _leased_for(attempts: int) -> int:
+    """How far that many leases have pushed a due time."""
+    growing = [min(FIRST_LEASE_MS << n, LONGEST_LEASE_MS) for n in range(min(attempts, 20))]
+    return sum(growing) + (attempts - len(growing)) * LONGEST_LEASE_MS
 
 
 def _duties(leased: Iterable[tuple[bytes, bytes, int]]) -> Iterable[Duty]:

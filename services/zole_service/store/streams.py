@@ -12,6 +12,7 @@ from zole_service.store import layout
 from zole_service.store.connection import Client
 from zole_service.store.effects import Plan
 from zole_service.store.entries import Entry, TamperedError, pack, unpack
+from zole_service.store.replicas import NotReplicatedError
 from zole_service.store.requests import Request
 from zole_service.store.scripts import run_script
 from zole_service.store.snapshots import Snapshot, pack_snapshot, unpack_snapshot
@@ -69,7 +70,7 @@ class Streams:
         """The shortest way to the present: from what is known, a snapshot, or the first event."""
         requests = layout.requests(layout.shard_of(table), table)
         head = known.head if known else Head()
-        now, remembered, last_seq, start, state, entries = run_script(
+        now, remembered, last_seq, start, state, entries, *news = run_script(
             self._client,
             "load",
             (layout.stream(table), layout.snapshot(table), *requests),
@@ -78,6 +79,8 @@ class Streams:
             request.key if request else b"",
             _BATCH,
         )
+        if news and self._client.replicas:
+            self._confirm(table, last_seq, *news)
         base = known if start == b"known" else None
         first = [
             Entry.from_reply(name, dict(zip(fields[::2], fields[1::2], strict=True)))
@@ -112,6 +115,13 @@ class Streams:
             "state": pack_snapshot(table, snapshot, self._keyring),
         }
         self._client.hset(layout.snapshot(table), mapping=fields)
+
+    def _confirm(self, table: str, seq: int, head: bytes) -> None:
+        """Nothing is shown or built on until replicas have it. What a process knows, they have."""
+        if not run_script(
+            self._client, "holds", [layout.stream(table)], seq, head, replicated=True
+        ):
+            raise NotReplicatedError("a failover cut this history short as it was being read")
 
     def _commits(
         self, table: str, head: Head | None, until: int, entries: list[Entry], seq: int = 0

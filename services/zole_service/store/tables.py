@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from zole import evolve
-from zole.commands import SEEDS_PER_COMMAND, Action, Command, CreateTable
+from zole.commands import SEEDS_PER_COMMAND, Action, Command, CreateTable, Move
 from zole.deciding import carry_out
 from zole.instants import Instant
 from zole.shuffle import Seed, entropy_digest
@@ -15,6 +15,7 @@ from zole.state import Table
 from zole.terms import Actor
 from zole_service.history.envelope import Head, make_commit
 from zole_service.history.keyring import Keyring
+from zole_service.metrics import MOVES
 from zole_service.problems import ProblemError, no_such_table
 from zole_service.store import layout
 from zole_service.store.duties import Feed
@@ -150,6 +151,8 @@ class Tables:
         appended = self._streams.append(commit, plan, snapshot, request)
         if appended.outcome == "stored":
             self._remember(table_id, after)
+            if isinstance(order.action, Move):
+                MOVES.labels(order.by.kind).inc()
         return Loaded(table_id, after.table, after.head, now), appended
 
     def _load(self, table_id: str, request: Request | None) -> tuple[Loaded, bytes | None]:

@@ -1,12 +1,19 @@
 """`zole api`"""
 
+import atexit
+import os
+import threading
+
 import click
+import gevent
 
 from zole_service.api.app import create_app
 from zole_service.api.server import serve_http
-from zole_service.bootstrap import open_service
+from zole_service.bootstrap import Service
 from zole_service.cli.options import with_all_settings
+from zole_service.cli.running import start_service
 from zole_service.logs import configure_logs
+from zole_service.monitoring.heartbeat import Heartbeat
 from zole_service.settings import Settings
 
 
@@ -16,7 +23,17 @@ from zole_service.settings import Settings
 def command(settings: Settings, listener: int | None) -> None:
     """Answer HTTP requests. Any number may run."""
     configure_logs()
-    service = open_service(settings, patience_seconds=30)
+    # `zole serve`, which hands over a listener, has given the warnings already.
+    service = start_service(settings, warn=listener is None)
     app = create_app(service)
     service.close()  # No connection may be shared with the processes that are forked next.
+    os.register_at_fork(after_in_child=lambda: _start_heartbeat(service))
     serve_http(app, settings, listener)
+
+
+def _start_heartbeat(service: Service) -> None:
+    """In each process that answers requests: their parent may be well while none of them is."""
+    stop = threading.Event()
+    beating = gevent.spawn(Heartbeat(service, ["api"]).run, stop)
+    atexit.register(beating.join, timeout=2)
+    atexit.register(stop.set)

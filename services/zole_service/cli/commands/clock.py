@@ -1,14 +1,15 @@
 """`zole clock`"""
 
-import signal
 import threading
 
 import click
 
-from zole_service.bootstrap import open_service
 from zole_service.cli.options import with_all_settings
+from zole_service.cli.running import start_service, stop_on_signals
 from zole_service.jobs.clock import Clock
+from zole_service.jobs.outages import keep_settling
 from zole_service.logs import configure_logs
+from zole_service.monitoring.heartbeat import beating
 from zole_service.settings import Settings
 
 
@@ -17,8 +18,8 @@ from zole_service.settings import Settings
 def command(settings: Settings) -> None:
     """Turn due times into jobs. Any number may run."""
     configure_logs()
-    clock = Clock(open_service(settings, patience_seconds=30))
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    clock.run(stop)
+    service = start_service(settings, warn=False)
+    stop = stop_on_signals()
+    threading.Thread(target=keep_settling, args=(service, stop), daemon=True).start()
+    with beating(service, ["clock"]):
+        Clock(service).run(stop)

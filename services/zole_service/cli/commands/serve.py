@@ -3,20 +3,22 @@
 import http.client
 import socket
 from collections.abc import Iterator
+from dataclasses import replace
 
 import click
 
-from zole_service.bootstrap import open_service
 from zole_service.cli.children import worker_children, zole_child
 from zole_service.cli.options import with_all_settings
+from zole_service.cli.running import start_service
 from zole_service.logs import configure_logs
 from zole_service.operator_token import operator_token_file
 from zole_service.runtime.child import Child
 from zole_service.runtime.data_dir import hold
 from zole_service.runtime.failure import StartupError
-from zole_service.runtime.private_redis import private_redis
+from zole_service.runtime.private_redis import private_redis, private_redis_url
 from zole_service.runtime.supervisor import supervise
 from zole_service.settings import Settings
+from zole_service.store.connection import store_address
 
 
 @click.command("serve")
@@ -32,7 +34,10 @@ def command(settings: Settings) -> None:
 def _children(settings: Settings, listener: socket.socket) -> Iterator[Child]:
     if settings.redis_url is None:
         yield private_redis(settings.data_dir)
-    open_service(settings, patience_seconds=3).close()
+    elif store_address(settings).kind == "cluster" and settings.queue_url is None:
+        yield private_redis(settings.data_dir)
+        settings = replace(settings, queue_url=private_redis_url(settings.data_dir))
+    start_service(settings, patience_seconds=3, warn=True).close()
     yield zole_child(settings, "clock", "clock")
     yield from worker_children(settings)
     yield zole_child(

@@ -2,11 +2,12 @@
 
 import click
 
-from zole_service.bootstrap import open_service
 from zole_service.cli.children import worker_children
 from zole_service.cli.options import with_all_settings
-from zole_service.jobs.worker import make_worker
+from zole_service.cli.running import start_service, stop_on_signals
+from zole_service.jobs.worker import keep_working, warm_up
 from zole_service.logs import configure_logs
+from zole_service.monitoring.heartbeat import beating
 from zole_service.queues import QUEUES
 from zole_service.runtime.supervisor import supervise
 from zole_service.settings import Settings
@@ -25,9 +26,12 @@ from zole_service.settings import Settings
 def command(settings: Settings, queues: tuple[str, ...]) -> None:
     """Run jobs: timeouts, bots' moves and the rest. Any number may run."""
     configure_logs()
-    service = open_service(settings, patience_seconds=30)
+    service = start_service(settings, warn=False)
     if queues:
-        make_worker(service, queues).work(logging_level="WARNING")
+        warm_up(queues)
+        stop = stop_on_signals()
+        with beating(service, queues):
+            keep_working(service, queues, stop)
     else:
         service.close()
         supervise(worker_children(settings))

@@ -1,6 +1,7 @@
 #!lua flags=no-writes
 -- What a process lacks of a table, in one round trip: the time, a remembered request, the number
--- of the last event, where to start ('known', 'snapshot' or 'start'), and the entries from there.
+-- of the last event, where to start ('known', 'snapshot' or 'start'), the entries from there, and
+-- the last event's hash if that is news.
 local stream, snapshot, requests, older_requests = unpack(KEYS)
 local known_seq, known_head, request, batch = unpack(ARGV)
 
@@ -30,4 +31,4 @@ if base == 'start' or last_seq - from > 64 then
   end
 end
 local entries = redis.call('XRANGE', stream, (from + 1) .. '-0', '+', 'COUNT', batch)
-return { now, remembered, last_seq, base, state, entries }
+return { now, remembered, last_seq, base, state, entries, last[2][2] }

@@ -1,0 +1,37 @@
+"""How each of the service's long-lived processes starts and stops."""
+
+import signal
+import threading
+
+import redis
+import structlog
+
+from zole_service.bootstrap import Service, open_service
+from zole_service.runtime.failure import StartupError
+from zole_service.settings import Settings
+from zole_service.store.fitness import inspect_store, require_supported
+
+_log = structlog.get_logger()
+
+
+def start_service(settings: Settings, patience_seconds: float = 30, *, warn: bool) -> Service:
+    """The service, on a store that will not evict and with a queue that jobs can run on."""
+    service = open_service(settings, patience_seconds)
+    warnings = inspect_store(service.redis)
+    try:
+        require_supported(service.queue_redis, "--queue-url")
+    except redis.AuthenticationError as error:
+        raise StartupError(f"Cannot use the queue's Redis: {error} Check --queue-url.") from error
+    except redis.RedisError as error:
+        warnings.append(f"The queue's Redis does not answer yet: {error}")
+    for warning in warnings if warn else ():
+        _log.warning("redis_at_risk", detail=warning)
+    return service
+
+
+def stop_on_signals() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # In a thread, because the signal may arrive while this one holds the event's lock.
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    return stop

@@ -1,0 +1,1 @@
+"""How the service knows, and tells, how it is doing."""

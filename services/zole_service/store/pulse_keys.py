@@ -1,0 +1,7 @@
+"""The keys of what the service knows about itself. None holds anything about a game."""
+
+PULSE = "zole:{pulse}:api"
+OUTAGES = "zole:{pulse}:outages"
+ALIVE = "zole:{pulse}:alive"
+TOTALS = "zole:{metrics}:totals"
+GAUGES = "zole:{metrics}:gauges"
