@@ -19,7 +19,9 @@ def command_behind(events: Sequence[e.Event], by: Actor, at: Instant) -> c.Comma
     The sequence may run on into that sender's next command; `decide` tells where this one ends.
     """
     first = events[0]
-    seeds = tuple(Seed(x.commitment, x.seed) for x in events if isinstance(x, e.SeedCommitted))
+    seeds = tuple([Seed(x.commitment, x.seed) for x in events if type(x) is e.SeedCommitted])
+    if type(first) is e.CardPlayed and by.kind != "service":
+        return c.Command(c.Play(first.card), by, at, seeds)
     if isinstance(first, e.TableCreated):
         return _creation(first, events[1:], by, at, seeds)
     entropy = first.digest if isinstance(first, e.EntropyAdded) else None

@@ -1,11 +1,13 @@
 """The public keys that check histories and receipts."""
 
 from marshmallow import fields
+from redis import RedisError
 
 from zole.codec import Json
 from zole_service.api.auth import Access
 from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.fields import EXAMPLE_HASH, Answer, always, list_of
+from zole_service.store.imported_keys import ImportedKeys
 
 routes = Routes(__name__, "Audit")
 
@@ -17,10 +19,19 @@ class PublicKey(Answer):
 
 class PublicKeys(Answer):
     keys = list_of(PublicKey, "The key in use first, then those that signed older histories.")
+    imported_keys = list_of(PublicKey, "Other services' keys, which signed the imported tables.")
 
 
 @routes.operation("GET", "/v1/keys", Access.PUBLIC, answer=PublicKeys)
 def list_keys(call: Call) -> Json:
     """List the signing keys"""
-    keys = call.service.keyring.signing_keys
-    return {"keys": [{"id": key.id, "public_key": key.public_key} for key in keys]}
+    keyring = call.service.keyring
+    try:
+        imported = ImportedKeys(call.service.redis, keyring).all()
+    except RedisError:
+        # Those who check a receipt during an outage need only the service's own keys.
+        imported = []
+    return {
+        "keys": [key._asdict() for key in keyring.public_keys],
+        "imported_keys": [key._asdict() for key in imported],
+    }

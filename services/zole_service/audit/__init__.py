@@ -1,0 +1,1 @@
+"""Proof and account: verifying, replaying, finding, exporting and importing histories."""

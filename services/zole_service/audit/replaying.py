@@ -1,0 +1,120 @@
+"""A table's history as an account, up to any moment, with every hand open or as one seat saw it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from zole import evolve, sight
+from zole.codec import Json
+from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
+from zole.instants import Instant, format_instant
+from zole.state import Table
+from zole.terms import Actor
+from zole_service.audit.looks import log_look
+from zole_service.audit.moments import last_instant
+from zole_service.audit.narration import tell_event, tell_state
+from zole_service.audit.text import printable
+from zole_service.bootstrap import Service
+from zole_service.history.envelope import Record
+from zole_service.problems import ProblemError
+from zole_service.store.tables import Loaded
+
+_MARGIN = 21
+
+
+class Moment(NamedTuple):
+    """Just after an event, or at a time. With neither, it is now."""
+
+    seq: int | None = None
+    at: Instant | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> "Moment":
+        if text.isascii() and text.isdigit() and len(text) < 20:
+            return cls(seq=int(text))
+        return cls(at=last_instant(text))
+
+
+def replay(
+    service: Service, operator: Actor, table_id: str, until: Moment, seat: int | None
+) -> Iterator[Json]:
+    """Each event with its `text`, and last the `state`. Any refusal comes before the first."""
+    loaded = service.tables.load(table_id)
+    table, last = loaded.table, loaded.head.seq
+    if until.seq is not None and not 1 <= until.seq <= last:
+        raise ProblemError(404, "event_not_found", f"This table's events are 1 to {last}.")
+    if until.at is not None and until.at < table.created_at:
+        detail = f"This table was created later, at {format_instant(table.created_at)}."
+        raise ProblemError(404, "event_not_found", detail)
+    if seat is not None and seat >= len(table.seats):
+        detail = f"This table's seats are 0 to {len(table.seats) - 1}."
+        raise ProblemError(422, "unknown_seat", detail)
+    log_look(service, operator, loaded, "replay")
+    return _account(service, loaded, until, seat)
+
+
+def as_text(account: Iterable[Json]) -> Iterator[str]:
+    """The account for reading. A turn is told only if its clock ran out."""
+    turn: Json = {}
+    for item in account:
+        if "state" in item:
+            yield f"\n{item['text']}\n"
+            return
+        kind = item["type"]
+        if kind in ("table_created", "deal_started"):
+            title = f"\nDeal {item['data']['deal']}" if kind == "deal_started" else "The table"
+            yield f"{title}, {item['at'][:10]} (UTC)\n"
+        if kind == "turn_started":
+            turn = item
+        else:
+            yield "".join(map(_line, [turn, item] if kind == "turn_timed_out" else [item]))
+
+
+def _line(item: Json) -> str:
+    text = item["text"].replace("\n", "\n" + " " * _MARGIN)
+    return f"{item['seq']:>6} {item['at'][11:-1]}  {text}\n"
+
+
+def _account(service: Service, loaded: Loaded, until: Moment, seat: int | None) -> Iterator[Json]:
+    table, last = None, until.seq or loaded.head.seq
+    names: dict[int, str | None] = {}
+    labels = [f"seat {number}" for number in range(len(loaded.table.seats))]
+    for commit in service.streams.commits(loaded.id, last):
+        if until.at is not None and commit.head.at > until.at:
+            break
+        for record in commit.records()[: last - commit.first_seq + 1]:
+            event = record.content.event()
+            table = evolve(table, event, commit.head.at)
+            if isinstance(event, PlayerSeated):
+                name = names[event.seat] = service.players.names([event.player])[event.player]
+                labels[event.seat] = f"{printable(name or 'player')} ({event.seat})"
+            elif isinstance(event, BotSeated):
+                labels[event.seat] = f"{printable(event.level)} bot ({event.seat})"
+            data = _data(record, event, seat)
+            yield {name: record.chained[name] for name in ("seq", "type", "at", "by")} | {
+                "data": data,
+                "text": tell_event(record.content.type, data, commit.by.kind, labels),
+            }
+    if table is not None:
+        place: Json = {"id": loaded.id, "version": record.seq, "head": record.hash}
+        state: Json = place | {"now": record.chained["at"]} | _state(table, seat)
+        for shown in state["seats"]:
+            shown["name"] = names.get(shown["seat"]) if shown["player"] else None
+        yield {"state": state, "text": "\n".join(tell_state(state, labels))}
+
+
+def _data(record: Record, event: Event, seat: int | None) -> Json:
+    if seat is not None:
+        return sight.event_data(event, seat)
+    data, opened = record.content.data, record.content.opened
+    if opened is None or isinstance(event, SeedCommitted):
+        return data
+    return {**data, **opened["data"]}
+
+
+def _state(table: Table, seat: int | None) -> Json:
+    if seat is None:
+        return sight.open_view(table)
+    if table.turn is None and table.status == "playing":
+        # Between two events of one command there may be no turn to list legal actions for.
+        return sight.view(table._replace(status="paused"), seat) | {"status": "playing"}
+    return sight.view(table, seat)

@@ -1,0 +1,131 @@
+"""What verification finds."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from zole.codec import Json
+
+Verdict: TypeAlias = Literal["proved", "unproved", "unsound"]
+CaveatCode: TypeAlias = Literal[
+    "no_close",
+    "untrusted_key",
+    "chain_only",
+    "unchecked_receipt",
+    "no_player_entropy",
+    "voided_deals",
+    "preset",
+    "sample",
+]
+_LEAVE_UNPROVED: tuple[CaveatCode, ...] = ("no_close", "untrusted_key", "chain_only")
+
+
+class UnreadableError(Exception):
+    """Input that is no export, key or receipt. It says nothing about any history."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason if line is None else f"line {line}: {reason}")
+        self.line = line
+
+
+class UnsoundError(Exception):
+    """The first event that cannot be as it is recorded."""
+
+    def __init__(self, seq: int, reason: str) -> None:
+        super().__init__(f"seq {seq}: {reason}")
+        self.seq, self.reason = seq, reason
+
+
+class Fault(NamedTuple):
+    seq: int
+    reason: str
+
+
+class Caveat(NamedTuple):
+    """Something that could not be vouched for."""
+
+    code: CaveatCode
+    detail: str
+
+
+class Report(NamedTuple):
+    """One table's result. `signed_through` is the last event that a trusted key answers for."""
+
+    table: str
+    events: int = 0
+    deals: int = 0
+    head: str | None = None
+    closed: bool = False
+    signed_through: int = 0
+    chain_only_from: int | None = None
+    fault: Fault | None = None
+    caveats: tuple[Caveat, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.fault is not None:
+            return "unsound"
+        return "unproved" if self.doubts else "proved"
+
+    @property
+    def doubts(self) -> list[Caveat]:
+        """The caveats that keep a consistent history from being proved."""
+        return [caveat for caveat in self.caveats if caveat.code in _LEAVE_UNPROVED]
+
+    def as_json(self) -> Json:
+        return (
+            {"table": self.table, "verdict": self.verdict}
+            | self._asdict()
+            | {
+                "fault": self.fault and self.fault._asdict(),
+                "caveats": [caveat._asdict() for caveat in self.caveats],
+            }
+        )
+
+
+class Disagreement(NamedTuple):
+    """Something kept beside the streams that does not follow from them."""
+
+    subject: str
+    detail: str
+    table: str | None = None
+    player: str | None = None
+
+    def as_json(self) -> Json:
+        return {"disagreement": self._asdict()}
+
+
+@dataclass
+class Summary:
+    """What a run comes to. In the store, a table that is only unfinished is `in_play`."""
+
+    of_store: bool = False
+    events: int = 0
+    proved: int = 0
+    in_play: int = 0
+    unproved: int = 0
+    unsound: int = 0
+    disagreements: int = 0
+
+    def count(self, found: Report | Disagreement) -> None:
+        if isinstance(found, Disagreement):
+            self.disagreements += 1
+            return
+        self.events += found.events
+        # The store's MACs vouch for an unsigned tail, which nothing in a file can.
+        unfinished = self.of_store and [doubt.code for doubt in found.doubts] == ["no_close"]
+        tally = "in_play" if unfinished else found.verdict
+        setattr(self, tally, getattr(self, tally) + 1)
+
+    @property
+    def tables(self) -> int:
+        return self.proved + self.in_play + self.unproved + self.unsound
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.unsound or self.disagreements:
+            return "unsound"
+        return "unproved" if self.unproved else "proved"
+
+    def as_json(self) -> Json:
+        counts = {name: count for name, count in asdict(self).items() if name != "of_store"}
+        return {"summary": {"verdict": self.verdict, "tables": self.tables, **counts}}

@@ -1,0 +1,1 @@
+"""The subcommands of `zole audit`. Each module here has a click `command`."""
