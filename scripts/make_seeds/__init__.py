@@ -1,0 +1,1 @@
+"""Have a throwaway service play the sample tables: `python -m scripts.make_seeds --help`."""
