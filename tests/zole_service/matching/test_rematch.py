@@ -78,3 +78,11 @@ def test_there_is_no_rematch_before_the_close(site, seated):
     players = site.players(seated)
     table = seat_everyone(players[0], players)
     refused(players[0].post(f"/v1/tables/{table}/rematch"), 409, "no_rematch")
+
+
+def test_the_history_of_a_rematch_verifies(site):
+    players = site.players(2)
+    rematch = played(site, players, bots=["easy"])
+    table = [ok(player.post(rematch, {"entropy": "x"}))["id"] for player in players[::-1]][-1]
+    play_until(table, players, is_closed, wait=site.run_due)
+    assert ok(site.nobody.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"

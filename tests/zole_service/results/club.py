@@ -52,6 +52,6 @@ def everything_shown(site, players, tables):
 def delete(site, *patterns):
     redis = site.service.redis
     for pattern in patterns:
-        keys = redis.keys(f"zole:{pattern}")
+        keys = list(redis.scan_iter(f"zole:{pattern}"))
         assert keys, f"there is no key like {pattern}"
         redis.delete(*keys)

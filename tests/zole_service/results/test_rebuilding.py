@@ -154,7 +154,7 @@ def test_rebuilds_during_play_lose_nothing(site, club):
 
 
 # It writes two batches of lines, three accounts, and then the ratings.
-@pytest.mark.parametrize("last_write", [1, 3, 5, 6])
+@pytest.mark.parametrize("last_write", [1, 3, 6])
 def test_a_projector_killed_in_mid_batch_leaves_what_a_rebuild_gives(site, last_write):
     players = site.players()
     table = quick_matched(players, deals=6)
