@@ -8,7 +8,7 @@ from zole_bots.views import Action, View, actions
 
 LEVELS = ("easy", "medium", "expert")
 
-DEFAULT_SAMPLES = 2048
+DEFAULT_SAMPLES = 1536
 DEFAULT_BUDGET_MS = 400
 
 

@@ -30,9 +30,9 @@ EVIDENCE = np.dtype(
 )
 
 # People stray from the network's choice by about this many points, and in slips by four times it.
-_BID_SPREAD, _BID_SLIPS = 0.5, 0.05
-_BURIAL_SPREAD = 0.12
-_PLAY_SPREAD, _PLAY_SLIPS = 0.08, 0.3
+_BID_SPREAD, _BID_SLIPS = 0.6, 0.2
+_BURIAL_SPREAD = 0.2
+_PLAY_SPREAD, _PLAY_SLIPS = 0.1, 0.5
 # No move rules a layout out.
 _ANYTHING = 1e-4
 

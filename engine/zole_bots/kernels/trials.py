@@ -15,9 +15,6 @@ from zole_bots.kernels.transpositions import MEMORY
 
 BIDDING, BURYING, PLAYING = range(3)
 
-# How fallible the other players are taken to be; see `instinct`.
-_WHIM = 0.05
-
 _NUMBER, _NUMBERS, _TABLE = numba.int64, numba.int64[::1], numba.float64[:, ::1]
 
 
@@ -49,6 +46,7 @@ def consider(networks: Array, thoughts: Array, deals: Array, stage: int, me: int
     _NUMBER,
     _NUMBER,
     _NUMBERS,
+    numba.float64,
     _NUMBERS,
     _TABLE,
 )
@@ -60,6 +58,7 @@ def play_options_out(
     stage: int,
     me: int,
     options: Array,
+    whim: float,
     lucks: Array,
     payments: Array,
 ) -> None:
@@ -69,12 +68,12 @@ def play_options_out(
         for column in range(len(options)):
             scratch[0] = deals[row]
             if stage == BIDDING:
-                settle_contract(networks, thought, deal, me, options[column], _WHIM, lucks[row])
+                settle_contract(networks, thought, deal, me, options[column], whim, lucks[row])
             elif stage == BURYING:
                 bury(deal, options[column])
             else:
                 play(deal, options[column])
-            play_out(networks, thought, deal, me, _WHIM, lucks[row])
+            play_out(networks, thought, deal, me, whim, lucks[row])
             payments[row, column] = payment(deal, me)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from zole_bots.kernels import weights
 from zole_bots.kernels.chance import new_dice
 from zole_bots.kernels.compiling import Array
-from zole_bots.kernels.deal import DEAL, NOBODY
+from zole_bots.kernels.deal import DEAL, MAZAIS, NOBODY, ZOLE
 from zole_bots.kernels.inference import imagine
 from zole_bots.kernels.instinct import LUCKS
 from zole_bots.kernels.trials import PLAYING, play_options_out, solve_cards
@@ -17,21 +17,28 @@ from zole_bots.thinking.situation import Situation
 from zole_bots.thinking.workspace import workspace
 from zole_bots.views import Action, View
 
-_MOST_OPTIONS = 8
+# Only the network's best options are tried, and none that it rates this far below the first.
+_MOST_OPTIONS, _HOPELESS = 8, 4.0
 _SAMPLES_A_ROUND = 64
-_GUESSES_A_SAMPLE = 3
+# Near the end the cards can lie in few ways, and more samples than that only repeat them.
+_ENOUGH_FOR_AN_ENDING = 192
+# Few hands fit a bid of zole or mazais, so its defenders need more guesses for each one kept.
+_GUESSES_A_SAMPLE, _GUESSES_AFTER_A_RARE_BID = 4, 12
+# How fallible the other players are taken to be; see `instinct`.
+_WHIM = 0.12
 
 # By the cards left in hand: how many of a round's samples are solved, and their share of the say.
-_SOLVED = (0, 0, 64, 64, 64, 32, 16, 0, 0)
-_SOLVER_SHARE = 0.25
+_SOLVED = (0, 0, 64, 64, 64, 32, 16, 4, 0)
+_SOLVER_SHARE = 0.15
 
 
 def choose(view: View, seed: int, samples: int, budget_ms: float | None) -> Action:
     """Sample in rounds until one option is left, the samples are used up, or time is."""
     deadline = None if budget_ms is None else monotonic() + budget_ms / 1000
     situation = Situation.of(view)
-    race = Race(dict(list(rated_options(situation).items())[:_MOST_OPTIONS]))
+    race = Race(_candidates(situation))
     sampler = Sampler(situation, seed)
+    samples = min(samples, _ENOUGH_FOR_AN_ENDING + sampler.layouts)
     while samples > 0 and len(race.options) > 1:
         if deadline is not None and monotonic() >= deadline:
             break
@@ -41,16 +48,32 @@ def choose(view: View, seed: int, samples: int, budget_ms: float | None) -> Acti
     return situation.action(race.leader)
 
 
+def _candidates(situation: Situation) -> dict[int, float]:
+    rated = list(rated_options(situation).items())[:_MOST_OPTIONS]
+    candidates: dict[int, float] = {}
+    for option, rating in rated:
+        repeats = any(situation.are_alike(option, other) for other in candidates)
+        if rating > rated[0][1] - _HOPELESS and not repeats:
+            candidates[option] = rating
+    return candidates
+
+
 class Sampler:
+    """Imagines deals from one seat, and tries options on them."""
+
     def __init__(self, situation: Situation, seed: int) -> None:
         self._situation = situation
         self._evidence = situation.evidence()
+        self.layouts = int(self._evidence["deals_up_to"].max())
         self._dice = new_dice(seed)
         self._random = np.random.default_rng(self._dice)
+        now = situation.now[0]
+        rare = now["contract"] in (ZOLE, MAZAIS) and now["declarer"] != situation.me
+        self._guesses = _GUESSES_AFTER_A_RARE_BID if rare else _GUESSES_A_SAMPLE
 
     def draw(self, how_many: int) -> tuple[Array, float]:
         """Deals drawn in proportion to their likelihood, and the weight of the whole batch."""
-        guesses = np.empty(how_many * _GUESSES_A_SAMPLE, DEAL)
+        guesses = np.empty(how_many * self._guesses, DEAL)
         likelihoods = np.empty(len(guesses))
         imagine(
             weights.trained(),
@@ -77,6 +100,7 @@ class Sampler:
             situation.stage,
             situation.me,
             options,
+            _WHIM,
             self._random.integers(LUCKS, size=len(deals)),
             played,
         )

@@ -5,11 +5,11 @@ import numpy as np
 from zole_bots.kernels.compiling import Array
 
 # The network's rating counts for this many rounds: it decides ties, and all if time is short.
-_INSTINCT_ROUNDS = 1.5
+_INSTINCT_ROUNDS = 3
 _ROUNDS_BEFORE_DROPPING = 4
-_STANDARD_ERRORS = 2.5
+_STANDARD_ERRORS = 2.0
 # A gain in points that is not worth more samples.
-_TRIFLE = 0.005
+_TRIFLE = 0.01
 
 
 class Race:

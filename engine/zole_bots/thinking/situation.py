@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from zole_bots.kernels.bits import ALL_CARDS
+from zole_bots.kernels.bits import ALL_CARDS, POINTS, SUIT
 from zole_bots.kernels.compiling import Array
 from zole_bots.kernels.deal import CONTRACTS, DEAL, NOBODY
 from zole_bots.kernels.inference import EVIDENCE
@@ -60,6 +60,16 @@ class Situation:
         if self.stage == BURYING:
             return bury_action(self.view, from_bits(option))
         return play_action(self.view, PACK[option])
+
+    def are_alike(self, one: int, other: int) -> bool:
+        """Whether two options are cards of equal points with no card that matters between them."""
+        if self.stage != PLAYING or POINTS[one] != POINTS[other] or SUIT[one] != SUIT[other]:
+            return False
+        now = self.now[0]
+        on_the_table = to_bits(play["card"] for play in self.view["deal"]["trick"])
+        out_of_the_way = int(now["hands"][self.me] | now["played"] | now["buried"]) & ~on_the_table
+        between = (1 << max(one, other)) - (1 << min(one, other))
+        return not between & ~out_of_the_way
 
     def evidence(self) -> Array:
         """What guesses at the unseen cards must fit."""
