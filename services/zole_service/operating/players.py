@@ -35,7 +35,7 @@ def correct_balance(
     if not 0 < abs(chips) <= MOST_CHIPS:
         detail = f"chips: Must be from -{MOST_CHIPS} to {MOST_CHIPS}, and not 0."
         raise ProblemError(422, "invalid_request", detail)
-    _require_player(service, player)
+    require_player(service, player)
     details: Json = {"player": player, "chips": chips, "reference": reference.strip()}
     if table is not None:
         details["table"] = service.tables.load(table).id
@@ -56,7 +56,7 @@ def set_suspension(
     request: Request | None = None,
 ) -> Json:
     """Returns the player's standing, with the tables that they still sit at."""
-    _require_player(service, player)
+    require_player(service, player)
     action = "suspend_player" if suspended else "reinstate_player"
     details = {"player": player, **grounds.details(), **request_mark(service, player, request)}
     intent = record_once(
@@ -97,6 +97,6 @@ def _open_tables(service: Service, player: str) -> Iterator[str]:
         cursor = page[-1]
 
 
-def _require_player(service: Service, player: str) -> None:
+def require_player(service: Service, player: str) -> None:
     if not layout.is_id(player) or service.players.get(player) is None:
         raise ProblemError(404, "player_not_found", "There is no such player. Check their id.")

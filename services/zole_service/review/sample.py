@@ -16,7 +16,7 @@ _PAGE = 50
 
 
 class Scope(NamedTuple):
-    """Deals that finished from `since` and before `until`, at a player's tables or at all."""
+    """Deals that finished from `since` to `until`, at a player's tables or at all."""
 
     player: str | None = None
     since: Instant | None = None
@@ -63,11 +63,11 @@ def _deals(
     service: Service, scope: Scope, table_id: str, after: int
 ) -> Iterator[tuple[FinishedDeal, tuple[str | None, ...]]]:
     loaded = service.tables.load(table_id)
-    if not loaded.table.counts or (scope.until and loaded.table.created_at >= scope.until):
+    if not loaded.table.counts or (scope.until and loaded.table.created_at > scope.until):
         return
     seated = tuple(seat.player for seat in loaded.table.seats)
     for deal in finished_deals(service, loaded, after):
-        if scope.until is not None and deal.at >= scope.until:
+        if scope.until is not None and deal.at > scope.until:
             return
         if scope.since is None or deal.at >= scope.since:
             yield deal, seated

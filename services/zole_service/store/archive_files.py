@@ -20,6 +20,7 @@ from zole.terms import Actor
 from zole_service.history.envelope import Commit, Content, Head, Record
 from zole_service.history.keyring import Keyring
 from zole_service.problems import ProblemError
+from zole_service.settings import Settings
 from zole_service.store.entries import TamperedError
 from zole_service.whole_files import make_folder, written_whole
 
@@ -36,6 +37,11 @@ class Stub(NamedTuple):
     head: Head
     blocks: list[tuple[int, str]]
 
+    @property
+    def file_name(self) -> str:
+        """With the head: a table that ends otherwise after a restore must not overwrite it."""
+        return f"{self.table[:2]}/{self.table}-{self.head.hash[:12]}.ndjson.gz"
+
     def pack(self, keyring: Keyring) -> bytes:
         body = orjson.dumps([tuple(self.head), self.blocks])
         return _mac(self.table, body, keyring) + body
@@ -50,12 +56,12 @@ class Stub(NamedTuple):
 
 
 class ArchiveUnavailableError(ProblemError):
-    def __init__(self, table: str, cause: str | None) -> None:
+    def __init__(self, stub: Stub, cause: str | None) -> None:
         super().__init__(
             503,
             "archive_unavailable",
-            f"Table {table} is archived, and its file {_name(table)} cannot be read: {cause}. "
-            "The operator must put it back in the archive folder (--archive-dir).",
+            f"Table {stub.table} is archived, and its file {stub.file_name} cannot be read: "
+            f"{cause}. The operator must put it back in the archive folder (--archive-dir).",
         )
 
 
@@ -63,19 +69,24 @@ class ArchiveFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def path(self, table: str) -> Path:
-        return self.folder / _name(table)
+    @classmethod
+    def of(cls, settings: Settings) -> "ArchiveFiles":
+        return cls(settings.archive_dir or settings.data_dir / "archive")
+
+    def path(self, stub: Stub) -> Path:
+        return self.folder / stub.file_name
 
     def write(self, table: str, head: Head, records: Iterable[Record]) -> Stub:
-        path, blocks = self.path(table), []
+        stub = Stub(table, head, [])
+        path = self.path(stub)
         lines = (orjson.dumps(record.line(unseal=True)) + b"\n" for record in records)
         make_folder(path.parent)
         with written_whole(path) as file:
             while text := b"".join(islice(lines, _BLOCK_EVENTS)):
                 block = gzip.compress(text, mtime=0)
                 file.write(block)
-                blocks.append((len(block), _digest(block)))
-        return Stub(table, head, blocks)
+                stub.blocks.append((len(block), _digest(block)))
+        return stub
 
     def commits(self, stub: Stub, until: int, after: int = 0) -> Iterator[Commit]:
         """An export does not mark commits, so each is a run of events of one sender and time."""
@@ -93,21 +104,17 @@ class ArchiveFiles:
     def _lines(self, stub: Stub, after: int) -> Iterator[Json]:
         first = after // _BLOCK_EVENTS
         try:
-            with self.path(stub.table).open("rb") as file:
+            with self.path(stub).open("rb") as file:
                 file.seek(sum(length for length, _ in stub.blocks[:first]))
                 for number, (length, digest) in enumerate(stub.blocks[first:], start=first):
                     block, before = file.read(length), number * _BLOCK_EVENTS
                     if _digest(block) != digest:
-                        finding = f"the archive file {_name(stub.table)} is damaged from here on"
+                        finding = f"the archive file {stub.file_name} is damaged from here on"
                         raise TamperedError(stub.table, before + 1, finding)
                     lines = gzip.decompress(block).splitlines()
                     yield from map(orjson.loads, lines[max(0, after - before) :])
         except OSError as error:
-            raise ArchiveUnavailableError(stub.table, error.strerror) from error
-
-
-def _name(table: str) -> str:
-    return f"{table[:2]}/{table}.ndjson.gz"
+            raise ArchiveUnavailableError(stub, error.strerror) from error
 
 
 def _content(line: Json) -> Content:

@@ -26,7 +26,7 @@ STREAM_KEYS = "zole:{*}:events:*"
 class ArchivedStreams(Streams):
     def __init__(self, client: Client, keyring: Keyring, settings: Settings) -> None:
         super().__init__(client, keyring)
-        self.files = ArchiveFiles(settings.archive_dir or settings.data_dir / "archive")
+        self.files = ArchiveFiles.of(settings)
 
     def table_ids(self) -> Iterator[str]:
         """Every table once, stored or archived, in no order. It relies on no index."""

@@ -24,7 +24,8 @@ from zole_service.operating.log_check import OUTCOME, TWO_STEP
 from zole_service.operating.players import LONGEST_REFERENCE, MOST_CHIPS
 from zole_service.store.operator_log import CORRECTION
 
-_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, "look_at_hands", "look_at_refusals"]
+_LOOKS = "look_at_hands", "look_at_refusals", "backup"
+_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore"]
 
 
 def some_id(description: str) -> Any:

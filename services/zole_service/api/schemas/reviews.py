@@ -67,7 +67,7 @@ class DealReview(Answer):
 class GiveawayQuery(Schema):
     player = some_id("Only this player's tables.")
     since = QueryTime(metadata=about("Only deals that finished from this time on."))
-    until = QueryTime(metadata=about("Only deals that finished before this time."))
+    until = QueryTime(metadata=about("Only deals that finished by this time."))
     deals = fields.Integer(
         load_default=DEFAULT_DEALS,
         validate=validate.Range(1, 10_000),

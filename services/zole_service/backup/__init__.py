@@ -1,0 +1,1 @@
+"""Backing up the whole store with its secrets, and restoring it into an empty one."""

@@ -1,0 +1,77 @@
+"""Reaching the store from a command, whether or not `zole serve` is running."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import redis
+
+from zole_service.bootstrap import Service, open_service
+from zole_service.history.keyring import KEYS_FILE
+from zole_service.runtime.data_dir import hold
+from zole_service.runtime.failure import StartupError
+from zole_service.runtime.private_redis import private_redis
+from zole_service.runtime.process_group import ProcessGroup
+from zole_service.settings import Settings
+from zole_service.store.connection import connect_store
+
+_PROBE_SECONDS = 0.02
+
+
+def existing_service(settings: Settings) -> Service:
+    """A mistyped folder must not become a new, empty service."""
+    _require_keys(settings)
+    return open_service(settings)
+
+
+@contextmanager
+def running_or_not(settings: Settings) -> Iterator[Service]:
+    _require_keys(settings)
+    if settings.redis_url or _answers(settings):
+        with closing(open_service(settings)) as service:
+            yield service
+    else:
+        with store_alone(settings), closing(open_service(settings)) as service:
+            yield service
+
+
+@contextmanager
+def store_alone(settings: Settings) -> Iterator[None]:
+    """Keep `zole serve` off the data folder, and run its private Redis if that is the store."""
+    with hold(settings.data_dir):
+        if settings.redis_url:
+            yield
+            return
+        child = private_redis(settings.data_dir)
+        group = ProcessGroup(child)
+        try:
+            while child.ready and not child.ready():
+                if ending := group.ending():
+                    advice = child.diagnose() if child.diagnose else ""
+                    raise StartupError(f"Redis {ending} before it was ready. {advice}")
+                time.sleep(_PROBE_SECONDS)
+            yield
+        finally:
+            group.terminate()
+            give_up = time.monotonic() + child.grace_seconds
+            while not group.ending() and time.monotonic() < give_up:
+                time.sleep(_PROBE_SECONDS)
+            group.kill()
+
+
+def _answers(settings: Settings) -> bool:
+    try:
+        with closing(connect_store(settings)) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
+
+
+def _require_keys(settings: Settings) -> None:
+    try:
+        (settings.data_dir / KEYS_FILE).stat()
+    except OSError as error:
+        raise StartupError(
+            f"Cannot use {KEYS_FILE} in {settings.data_dir}: {error.strerror}. "
+            "Point --data-dir at the service's data folder."
+        ) from error
