@@ -9,7 +9,7 @@ from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
 from zole.instants import Instant, format_instant
 from zole.state import Table
 from zole.terms import Actor
-from zole_service.audit.looks import log_look
+from zole_service.audit.looks import holds_live_cards, log_look
 from zole_service.audit.moments import last_instant
 from zole_service.audit.narration import tell_event, tell_state
 from zole_service.audit.text import printable
@@ -48,8 +48,7 @@ def replay(
     if seat is not None and seat >= len(table.seats):
         detail = f"This table's seats are 0 to {len(table.seats) - 1}."
         raise ProblemError(422, "unknown_seat", detail)
-    log_look(service, operator, loaded, "replay")
-    return _account(service, loaded, until, seat)
+    return _account(service, operator, loaded, until, seat)
 
 
 def as_text(account: Iterable[Json]) -> Iterator[str]:
@@ -74,14 +73,19 @@ def _line(item: Json) -> str:
     return f"{item['seq']:>6} {item['at'][11:-1]}  {text}\n"
 
 
-def _account(service: Service, loaded: Loaded, until: Moment, seat: int | None) -> Iterator[Json]:
-    table, last = None, until.seq or loaded.head.seq
+def _account(
+    service: Service, operator: Actor, loaded: Loaded, until: Moment, seat: int | None
+) -> Iterator[Json]:
+    table, last, logged = None, until.seq or loaded.head.seq, False
     names: dict[int, str | None] = {}
     labels = [f"seat {number}" for number in range(len(loaded.table.seats))]
     for commit in service.streams.commits(loaded.id, last):
         if until.at is not None and commit.head.at > until.at:
             break
         for record in commit.records()[: last - commit.first_seq + 1]:
+            if not logged and holds_live_cards(loaded, record.content):
+                log_look(service, operator, loaded, "replay", seat)
+                logged = True
             event = record.content.event()
             table = evolve(table, event, commit.head.at)
             if isinstance(event, PlayerSeated):

@@ -53,6 +53,16 @@ def test_as_a_seat_it_shows_just_what_that_player_was_shown_and_is_logged(site, 
     assert [entry.action for entry in log.entries(site.service)] == ["look_at_hands"] * 4
 
 
+def test_the_finished_deals_of_a_table_in_play_are_replayed_without_a_look(site, play):
+    table = play(site.players(), deals=2, until=lambda view: view["deals_played"])
+    dealt = site.nobody.events(table)[-2]
+    assert dealt["type"] == "cards_dealt"
+    assert account(site, table, at=dealt["seq"] - 1)[1]["deal"]["hands"] == [None] * 3
+    assert list(log.entries(site.service)) == []
+    assert None not in account(site, table, at=dealt["seq"])[1]["deal"]["hands"]
+    assert [entry.details["deal"] for entry in log.entries(site.service)] == [2]
+
+
 def test_every_kind_of_event_can_be_told_and_stopped_at(site):
     run_zole("seed", site=site)
     for sample in SAMPLES.values():

@@ -65,7 +65,7 @@ def replay_table(call: Call, table_id: str) -> Response:
     """Replay a table deal by deal
 
     It ends with the whole state at that moment. As NDJSON, each event is a line with its `text`,
-    and the last line has the `state`. Replaying a table in play is logged.
+    and the last line has the `state`. A replay that reaches the deal in hand is logged.
     """
     until, seat = call.query.get("at", replaying.Moment()), call.query.get("seat")
     account = replaying.replay(call.service, call.caller.actor, table_id, until, seat)

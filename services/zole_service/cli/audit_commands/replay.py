@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """Tell a table's history deal by deal, and then its whole state.
 
-    Replaying a table that is in play goes into the operator log.
+    A replay that reaches the deal in hand goes into the operator log.
     """
     service = open_service(settings)
     account = replay(service, command_line_operator(service), table, at or Moment(), seat)
