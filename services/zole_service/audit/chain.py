@@ -56,11 +56,11 @@ def _link(line: Line, table: str, after: Head) -> Link:
     claimed = chained.pop("hash")
     opened, signature = chained.pop("opened", None), chained.pop("signature", None)
     _check_place(chained, table, after)
+    at = _instant(chained["at"])
     if digest(chained) != claimed:
         raise _FlawError("its hash does not match its content, so the event was altered")
     if chained["prev"] != after.hash:
         raise _FlawError("its prev is not the hash of the event before it")
-    at = _instant(chained["at"])
     if at < after.at:
         raise _FlawError("its time is earlier than that of the event before it")
 
@@ -84,7 +84,9 @@ def _check_fields(line: Json) -> None:
 def _check_place(chained: Json, table: str, after: Head) -> None:
     if chained["table"] != table or not (after.seq or TABLE_ID.fullmatch(table)):
         raise _FlawError(f"the line in its place is of another table, {chained['table']!r:.40}")
-    if chained["seq"] != after.seq + 1 or type(chained["seq"]) is not int:
+    if type(chained["seq"]) is not int:
+        raise _FlawError(f"its seq, {chained['seq']!r:.20}, is not written as a plain integer")
+    if chained["seq"] != after.seq + 1:
         raise _FlawError(
             f"the line in its place has seq {chained['seq']!r:.20}, "
             "so events were removed, added or reordered"

@@ -87,8 +87,16 @@ def _parse(text: str, number: int) -> Line:
 
 
 def _why_not_json(text: str) -> str:
-    if text in ("{", "["):
+    if text == "[":
+        return _why_not_an_event([])
+    if text == "{":
         return "an export has one event on each line. Put it through `jq -c`."
+    if (
+        text.startswith("{")
+        and text.rstrip(",").endswith("}")
+        and text.count("{") == text.count("}")
+    ):
+        return "this is not valid JSON. The file was edited or damaged."
     if text.startswith("{"):
         return "this is not a whole JSON object. The file is cut short or damaged."
     return "this is not JSON, so the file is not a table's export."

@@ -16,6 +16,7 @@ from tests.support.histories import (
     run_zole,
 )
 from zole_service.audit import importing
+from zole_service.audit.samples import sample_files, sample_keys
 from zole_service.operating import log
 from zole_service.results.accounts import read_total
 from zole_service.store.imported_keys import IMPORTED_KEYS
@@ -147,3 +148,12 @@ def test_only_an_operator_imports_and_only_so_much(site, monkeypatch):
     refused(send(site, b"", "nonsense"), 422, "invalid_request")
     monkeypatch.setattr("zole_service.api.routes.operator_audit.MAX_IMPORT_BYTES", 100)
     assert "Gzip it" in refused(send(site, b"\n" * 200), 413, "body_too_large")["detail"]
+
+
+def test_a_real_server_takes_a_large_import_in_chunks(server):
+    paths, params = sample_files(), {"public_keys": ",".join(sample_keys())}
+    chunks = (path.read_bytes() for path in paths)
+    response = server.operator.request("POST", "/v1/operator/import", content=chunks, params=params)
+    for table, path in zip(ok(response)["tables"], paths, strict=True):
+        exported = server.nobody.get(f"/v1/tables/{table['table']}/export")
+        assert exported.content == path.read_bytes()

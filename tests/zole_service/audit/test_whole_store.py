@@ -109,3 +109,24 @@ def test_a_receipt_catches_a_store_that_was_rolled_back(site, play):
     redis, stream = site.service.redis, layout.stream(table)
     redis.xdel(stream, redis.xrevrange(stream, count=1)[0][0])
     assert run_zole("audit", "verify", "--receipt", receipt, site=site).exit_code == 1
+
+
+def test_an_archived_table_is_verified_exported_and_missed_when_its_file_is_gone(site, table):
+    export = site.nobody.get(f"/v1/tables/{table}/export").content
+    site.advance(-3600)
+    old = site.player()
+    gone = old.create()
+    ok(old.delete(f"/v1/tables/{gone}/seats/me"))
+    before = site.nobody.get(f"/v1/tables/{gone}/export").content
+    assert run_zole("audit", "archive", "--older-than", 0, site=site).exit_code == 0
+    assert gone in site.service.streams.archived_ids()
+    assert verify(site) == (0, {}, set())
+    assert run_zole("audit", "export", gone, site=site).stdout_bytes == before
+    assert (
+        "0 imported, 2 unchanged"
+        in run_zole("audit", "import", "-", stdin=before + export, site=site).stdout
+    )
+    (file,) = site.service.streams.files.folder.rglob(f"{gone}*")
+    file.unlink()
+    result = run_zole("audit", "verify", site=site)
+    assert (result.exit_code, gone in result.stdout) == (1, True), result.output
