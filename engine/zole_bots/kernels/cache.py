@@ -41,6 +41,13 @@ def one_compiler_at_a_time() -> Iterator[None]:
         yield
 
 
+def clear() -> None:
+    """Forget what was compiled, so that a damaged file is written afresh."""
+    if path := directory():
+        for compiled in path.rglob("*.nb[ic]"):
+            compiled.unlink(missing_ok=True)
+
+
 def _roots() -> Iterator[Path]:
     for variable in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME"):
         if os.environ.get(variable):

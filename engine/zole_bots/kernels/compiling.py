@@ -63,7 +63,13 @@ def compile_entry_points() -> None:
     if pending:
         with cache.one_compiler_at_a_time():
             for dispatcher, arguments in pending:
-                dispatcher.compile(arguments)
+                try:
+                    dispatcher.compile(arguments)
+                except Exception:  # noqa: BLE001 - a torn cache file can raise anything
+                    cache.clear()
+                    dispatcher.compile(arguments)
+                # A call with other types must fail, not stall a move by compiling.
+                dispatcher.disable_compile()
 
 
 def array_of(dtype: Any) -> Any:

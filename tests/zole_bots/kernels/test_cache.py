@@ -33,6 +33,26 @@ def test_a_directory_that_others_can_write_to_is_not_trusted_with_code(homeless,
     assert homeless() is None
 
 
+def test_a_torn_cache_file_is_written_afresh(tmp_path):
+    (tmp_path / "small.py").write_text("""
+import numba
+from zole_bots.kernels.compiling import compile_entry_points, entry_point
+
+@entry_point(numba.int64)
+def double(number):
+    return 2 * number
+
+compile_entry_points()
+assert double(2) == 4
+""")
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, tmp_path / "small.py"], env=environment, check=True)
+    (compiled,) = tmp_path.rglob("*.nbc")
+    compiled.write_bytes(compiled.read_bytes()[:100])
+    subprocess.run([sys.executable, tmp_path / "small.py"], env=environment, check=True)
+    assert compiled.stat().st_size > 100
+
+
 def test_a_second_process_loads_everything_from_a_cache_outside_the_install():
     script = """
 import zole_bots
