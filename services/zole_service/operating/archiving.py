@@ -66,7 +66,7 @@ def _archive(service: Service, table_id: str, trust: Trust) -> Archived:
     if doubt := _doubt(service, stub, trust):
         path.unlink()
         return Archived(table_id, "kept", doubt)
-    # With its last state at hand, a list of tables opens no files.
+    # With its last state at hand, a list of tables reads no files.
     streams.save_snapshot(table_id, Snapshot(loaded.table, loaded.head))
     if streams.replace_with_stub(stub) or streams.is_archived(table_id):
         return Archived(table_id, "archived", str(path))

@@ -76,6 +76,12 @@ class ArchiveFiles:
     def path(self, stub: Stub) -> Path:
         return self.folder / stub.file_name
 
+    def require(self, stub: Stub) -> None:
+        try:
+            self.path(stub).open("rb").close()
+        except OSError as error:
+            raise ArchiveUnavailableError(stub, error.strerror) from error
+
     def write(self, table: str, head: Head, records: Iterable[Record]) -> Stub:
         stub = Stub(table, head, [])
         path = self.path(stub)

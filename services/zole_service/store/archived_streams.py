@@ -76,6 +76,8 @@ class ArchivedStreams(Streams):
             yield from self.files.commits(stub, until or stub.head.seq, after)
 
     def _archived_tail(self, stub: Stub, known: Snapshot | None, request: Request | None) -> Tail:
+        # Now, and not when it is read: by then a download has answered 200.
+        self.files.require(stub)
         table, remembered = stub.table, None
         if request:
             newer, older = layout.requests(layout.shard_of(table), table)
