@@ -4,7 +4,7 @@ import re
 
 from jsonschema import Draft202012Validator
 
-from zole_service.api.openapi import openapi_document
+from zole_service.api.openapi import documented_path, openapi_document
 
 DOCUMENT = openapi_document()
 OPERATIONS = {
@@ -13,6 +13,14 @@ OPERATIONS = {
     for method, operation in item.items()
     if method != "parameters"
 }
+
+
+def routes_of(app):
+    return {
+        f"{method} {documented_path(rule.rule)}"
+        for rule in app.url_map.iter_rules()
+        for method in rule.methods - {"HEAD", "OPTIONS"}
+    }
 
 
 def resolved(node):

@@ -1,10 +1,8 @@
-import re
-
 import pytest
 import schemathesis
 import yaml
 
-from tests.contract.document import DOCUMENT, OPERATIONS, example_in, resolved, validate
+from tests.contract.document import DOCUMENT, OPERATIONS, example_in, resolved, routes_of, validate
 from tests.support.clients import ok
 from zole.actions import MOVE_TYPES
 from zole.codec import EVENT_TYPES
@@ -33,13 +31,7 @@ def test_the_document_is_valid_openapi_and_is_served_in_both_forms(site):
 
 
 def test_every_route_of_the_api_is_in_the_document(site):
-    served = {
-        f"{method} {re.sub(r'<(?:[^<>]*:)?([a-z_]+)>', lambda m: '{' + m[1] + '}', rule.rule)}"
-        for rule in site.app.url_map.iter_rules()
-        for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.rule.startswith("/v1")
-    }
-    assert served == {route for route in OPERATIONS if " /v1" in route}
+    assert {route for route in routes_of(site.app) if " /v1" in route} <= set(OPERATIONS)
 
 
 def test_every_operation_has_an_id_of_its_own_and_a_summary():

@@ -29,7 +29,7 @@ class Operation(NamedTuple):
     @property
     def is_limited(self) -> bool:
         """Probes are not, or a flood from the proxy's address would take the service out."""
-        return self.path.startswith("/v1/")
+        return self.path not in ("/healthz", "/readyz")
 
 
 def _in_path(name: str, description: str, example: object, **schema: object) -> Json:
@@ -98,7 +98,9 @@ def error_codes(operation: Operation) -> dict[int, list[str]]:
         (operation.body or operation.query, 422, "invalid_request"),
         (operation.idempotent, 422, "idempotency_key_reused"),
         (operation.is_limited, 429, "rate_limited"),
+        ("<table_id>" in operation.path, 500, "history_damaged"),
         (operation.path.startswith("/v1"), 503, "store_unavailable"),
+        ("<table_id>" in operation.path, 503, "archive_unavailable"),
         (reads_token, 503, "login_unavailable"),
         *((True, status, names) for status, names in operation.errors.items()),
     ):

@@ -1,6 +1,9 @@
 """Whole examples for the OpenAPI document: from a real deal, or put together from their fields'."""
 
+from importlib.resources import files
 from typing import Any
+
+import yaml
 
 from zole import Game, sight
 from zole.codec import Json, encode_event
@@ -14,26 +17,28 @@ _PLAIN = {"string": "…", "integer": 0, "number": 0, "boolean": False}
 class Examples:
     def __init__(self, schemas: Json) -> None:
         self._schemas = schemas
-        self._chosen = _from_a_real_deal() | {
-            # Every optional field at once would be no request that a player may send.
-            "NewTable": {"rules": {"deals": 12}, "bots": ["easy", "easy"]},
-            "NewSeat": {"seat": 1},
-        }
+        written = yaml.safe_load((files("zole_service.api") / "examples.yaml").read_bytes())
+        self._chosen = _from_a_real_deal() | written["schemas"]
+        self._texts = written["texts"]
         self.shared: Json = {}
 
-    def add_to(self, media: Json) -> None:
-        """Give a media type object an example, unless it has one. A named schema's is shared."""
-        if "example" in media or "examples" in media:
-            return
-        if name := media["schema"].get("$ref", "").rpartition("/")[2]:
-            self.shared[name] = {"value": self._of(media["schema"])}
-            media["examples"] = {name: {"$ref": f"#/components/examples/{name}"}}
-        else:
-            media["example"] = self._of(media["schema"])
+    def add_to(self, body: Json, operation: str) -> None:
+        """Give a request or a response its examples. Those of named schemas are shared."""
+        for media_type, media in body.get("content", {}).items():
+            if "example" in media or "examples" in media:
+                continue
+            if name := media["schema"].get("$ref", "").rpartition("/")[2]:
+                self.shared[name] = {"value": self._of(media["schema"])}
+                media["examples"] = {name: {"$ref": f"#/components/examples/{name}"}}
+            else:
+                text = self._texts.get(f"{operation} {media_type}", self._texts.get(media_type))
+                media["example"] = text or self._of(media["schema"])
 
     def _of(self, schema: Json) -> Any:
         if schema.get("examples"):
             return schema["examples"][0]
+        if "example" in schema:
+            return schema["example"]
         if "$ref" in schema:
             name = schema["$ref"].rpartition("/")[2]
             made = self._of(self._schemas[name])

@@ -2,9 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import orjson
 from flask import Flask
@@ -112,19 +110,14 @@ def _path_item(generated: Json) -> Json:
 def _finish(described: Json, operation: Operation, examples: Examples) -> Json:
     responses = described.pop("responses")
     responses.pop("default", None)
-    for media in _media(described.get("requestBody", {}), *responses.values()):
-        examples.add_to(media)
+    for body in (described.get("requestBody", {}), *responses.values()):
+        examples.add_to(body, operation.name)
     for status, codes in error_codes(operation).items():
         responses[str(status)] = error_response(status, codes)
     if not described["parameters"]:
         del described["parameters"]
     first = {key: described[key] for key in _FIRST_KEYS if key in described}
     return first | described | {"responses": dict(sorted(responses.items()))}
-
-
-def _media(*bodies: Json) -> Iterator[Any]:
-    for body in bodies:
-        yield from body.get("content", {}).values()
 
 
 def _methods(path_item: Json) -> list[str]:

@@ -34,11 +34,11 @@ def test_a_download_holds_the_players_tables_and_chips_even_while_suspended(site
     assert not any(other.id in response.text for other in players if other is not loser)
 
 
-def test_an_erased_player_is_gone_from_redis_and_their_table_is_unchanged(site, stored):
+def test_an_erased_player_is_gone_from_redis_and_their_table_still_verifies(site, stored):
     players = [site.player("Anna Bērziņa"), site.player("Jānis"), site.player("Женя")]
     anna, janis, _ = players
     table, _ = lose_a_zole(site, players)
-    events = janis.events(table)
+    export = janis.get(f"/v1/tables/{table}/export").content
     assert "Bērziņa".encode() in stored()
 
     assert anna.delete(ME).status_code == 204
@@ -46,7 +46,10 @@ def test_an_erased_player_is_gone_from_redis_and_their_table_is_unchanged(site, 
     assert "Bērziņa".encode() not in stored()
     refused(anna.get(ME), 401, "invalid_token")
     assert [seat["name"] for seat in janis.view(table)["seats"]] == [None, "Jānis", "Женя"]
-    assert janis.events(table) == events
+    assert janis.get(f"/v1/tables/{table}/export").content == export
+    assert ok(janis.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"
+    stored_table = ok(site.operator.get(f"/v1/operator/tables/{table}/verification"))
+    assert (stored_table["verdict"], stored_table["disagreements"]) == ("proved", [])
 
 
 def test_nothing_brings_an_erased_player_back(site):
@@ -81,6 +84,7 @@ def test_only_an_operator_erases_a_player_with_a_stake_in_play_and_the_deal_is_s
     score = play_until(table, [janis, zhenya], is_closed, wait=site.run_due)["seats"][2]["score"]
     site.run_due()
     assert ok(site.operator.get(f"/v1/players/{anna.id}/balance"))["chips"] == score * 5 != 0
+    assert ok(janis.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"
     assert [entry.action for entry in entries(site.service, player=anna.id)] == ["erase_player"]
     refused(site.operator.delete(f"/v1/operator/players/{anna.id}"), 404, "player_not_found")
 

@@ -1,3 +1,4 @@
+#!lua flags=allow-oom
 -- Take up to `wanted` requests from a bucket that holds `size` and refills in `period` ms.
 -- The key holds the time at which the bucket will be full again, and expires then.
 -- Returns how many were granted and, if none, the milliseconds until there will be one.

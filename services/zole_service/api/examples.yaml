@@ -1,0 +1,27 @@
+# Examples for the OpenAPI document, where those of the fields would not make sense together.
+# The tests validate each against its schema.
+
+# By schema. A request is given whole, and an answer by the fields that differ.
+schemas:
+  NewTable: {rules: {deals: 12}, bots: [easy, easy]}
+  NewSeat: {seat: 1}
+  Voiding: {reason: dispute, note: Ticket 4711.}
+  EventPage: {next: 15}
+  Verification: &proved {chain_only_from: null, fault: null, caveats: []}
+  StoredVerification: {<<: *proved, disagreements: []}
+  LedgerLine: {reason: null}
+
+# Answers that are not one JSON value: by operation, or else by media type.
+texts:
+  application/x-ndjson: |
+    {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
+  text/csv: |
+    "table","seq","at","kind","deal","dealer","contract","declarer","outcome","seat","player","name","bot","points","total"
+    "7f3a9c1e5b2d4068a1c3",17,"2027-01-05T18:00:02.120Z","deal",1,2,"zole",0,"lost",0,"9614409bf7ebb4cdddd9","Anna","",-16,-16
+  replay_table text/plain: |
+    The table, 2027-01-05 (UTC)
+         6 18:00:02.120  Every seat is filled, and play begins.
+  replay_table application/x-ndjson: |
+    {"seq":6,"type":"table_started","at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"text":"Every seat is filled, and play begins."}
+  verify_everything application/x-ndjson: |
+    {"summary":{"verdict":"proved","tables":1,"events":140,"proved":1,"in_play":0,"unproved":0,"unsound":0,"disagreements":0}}
