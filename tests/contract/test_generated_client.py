@@ -6,10 +6,16 @@ from importlib import import_module
 
 from tests.support.waiting import eventually
 
+# The generator does not know NDJSON, and would leave out the operations that export and import.
+CONFIG = """
+content_type_overrides: {application/x-ndjson: application/octet-stream}
+post_hooks: []
+"""
+
 
 def generate(server, folder):
     (folder / "openapi.yaml").write_text(server.nobody.get("/openapi.yaml").text, encoding="utf-8")
-    (folder / "config.yaml").write_text("post_hooks: []\n")
+    (folder / "config.yaml").write_text(CONFIG)
     command = "generate --path openapi.yaml --config config.yaml --output-path zole_client"
     generated = subprocess.run(
         [sys.executable, "-m", "openapi_python_client", *command.split(), "--meta", "none",

@@ -1,11 +1,11 @@
 # Examples for the OpenAPI document, where those of the fields would not make sense together.
 # The tests validate each against its schema.
 
-# By schema. A request is given whole, and an answer by the fields that differ.
+# By schema: laid over the fields that it requires, or given whole if it requires none.
 schemas:
   NewTable: {rules: {deals: 12}, bots: [easy, easy]}
   NewSeat: {seat: 1}
-  Voiding: {reason: dispute, note: Ticket 4711.}
+  Voiding: {reason: dispute, note: Ticket 4711., deal: 2}
   EventPage: {next: 15}
   Verification: &proved {chain_only_from: null, fault: null, caveats: []}
   StoredVerification: {<<: *proved, disagreements: []}

@@ -2,6 +2,7 @@
 
 from marshmallow import fields
 
+from zole_service.api.schemas.audit import ImportedTable
 from zole_service.api.schemas.fields import Answer, about, always
 
 
@@ -18,4 +19,7 @@ class Problem(Answer):
     detail = always(fields.String, "What to do, in English.", "It is seat 1's turn, not yours.")
     errors = fields.List(
         fields.Nested(FieldFault), metadata=about("With `invalid_request`: each faulty field.")
+    )
+    tables = fields.List(
+        fields.Nested(ImportedTable), metadata=about("With a failed import: the tables read.")
     )
