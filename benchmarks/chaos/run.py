@@ -1,0 +1,84 @@
+"""One run: play, strike, let everything finish, and check."""
+
+import asyncio
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from random import Random
+from typing import NamedTuple
+
+import redis
+
+from benchmarks.chaos.checker import Verdict, check
+from benchmarks.chaos.club import Club
+from benchmarks.chaos.testimony import Testimony
+from tests.support.waiting import eventually
+from zole_service.bootstrap import open_service
+
+CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
+# Over two of the longest leases, so that only a table that will never move counts as stuck.
+_STUCK_SECONDS = 150
+
+
+class Outcome(NamedTuple):
+    faults: Counter
+    testimony: Testimony
+    verdict: Verdict
+
+
+def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
+    """Strike with each fault in turn, spread over at least that many acknowledged moves."""
+    testimony, struck = Testimony(), Counter()
+    asyncio.run(_play(stage, faults, moves, Random(seed), clubs, testimony, struck, report))
+    stage.await_ready()
+    with closing(open_service(stage.settings, patience_seconds=30)) as service:
+        with suppress(TimeoutError):
+            eventually(lambda: _is_quiet(service), seconds=_STUCK_SECONDS, every=0.2)
+        return Outcome(struck, testimony, check(service, testimony))
+
+
+async def _play(stage, faults, moves, random, clubs, testimony, struck, report):
+    closing_time = asyncio.Event()
+    playing = [
+        asyncio.create_task(
+            Club(kind, stage.ports, Random(random.random()), testimony).play(closing_time)
+        )
+        for kind in clubs
+    ]
+    for number, fault in enumerate(faults, start=1):
+        # No fault may strike a service that is not yet playing again after the last.
+        wanted = max(testimony.moves + 20, moves * number // (len(faults) + 1))
+        if not await _moves_reach(wanted, testimony):
+            break
+        started = time.monotonic()
+        await asyncio.to_thread(fault, stage, random)
+        await asyncio.to_thread(stage.await_ready)
+        struck[fault.__name__] += 1
+        seconds = time.monotonic() - started
+        report(f"{number:4} {fault.__name__:18} {seconds:4.1f} s {testimony.moves:7} moves")
+    else:
+        await _moves_reach(max(testimony.moves + 20, moves), testimony)
+
+    closing_time.set()
+    finished, unfinished = await asyncio.wait(playing, timeout=_STUCK_SECONDS)
+    for club in unfinished:
+        club.cancel()
+    for club in finished:
+        club.result()
+
+
+async def _moves_reach(wanted, testimony):
+    seen, since = testimony.moves, time.monotonic()
+    while testimony.moves < wanted:
+        await asyncio.sleep(0.02)
+        if testimony.moves > seen:
+            seen, since = testimony.moves, time.monotonic()
+        elif time.monotonic() - since > _STUCK_SECONDS:
+            testimony.surprises.append("play stopped altogether")
+            return False
+    return True
+
+
+def _is_quiet(service):
+    with suppress(redis.RedisError):
+        return not service.duties.earliest()
