@@ -7,6 +7,7 @@ from zole import events
 from zole_service.audit.reports import Report
 from zole_service.audit.stored import store_trust
 from zole_service.audit.whole_store import verify_store
+from zole_service.store.entries import TamperedError
 
 
 @dataclass
@@ -31,7 +32,10 @@ def check(service, testimony):
     for table in stored - testimony.tables.keys():
         verdict.add("twice", f"table {table} was made, but no client was told of it")
     for table in stored & testimony.tables.keys():
-        _compare(service, table, testimony.tables[table], verdict)
+        try:
+            _compare(service, table, testimony.tables[table], verdict)
+        except TamperedError as damage:
+            verdict.add("unsound", str(damage))
 
     for table in service.duties.tables_owed("results"):
         verdict.add("stuck", f"the results of table {table} were never posted")

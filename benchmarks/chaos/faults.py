@@ -57,7 +57,9 @@ def flush_queue(stage, random):
 
 
 def run_out_of_memory(stage, random):
-    victim = random.choice([stage.queue, *stage.cluster.primaries] if stage.cluster else stage.stores)
+    victim = random.choice(
+        [stage.queue, *stage.cluster.primaries] if stage.cluster else stage.stores
+    )
     victim.client.config_set("maxmemory", 1)
     time.sleep(random.uniform(0.3, 1.5))
     victim.client.config_set("maxmemory", 0)

@@ -18,6 +18,7 @@ from zole_service.store.format import claim_store
 from zole_service.store.index import Index
 from zole_service.store.players import Players
 from zole_service.store.pulse import Pulse
+from zole_service.store.replicas import NotReplicatedError
 from zole_service.store.tables import Tables
 from zole_service.store.totals import Totals
 
@@ -69,6 +70,8 @@ def open_service(settings: Settings, patience_seconds: float = 0) -> Service:
         except redis.RedisError as error:
             if time.monotonic() >= give_up or isinstance(error, redis.AuthenticationError):
                 cure = "Check --redis-url." if settings.redis_url else _NO_SERVER
+                if isinstance(error, NotReplicatedError):
+                    cure = "Start them, or lower --replicas."
                 raise StartupError(f"Cannot use Redis: {str(error).rstrip('.')}. {cure}") from error
             time.sleep(0.2)
         else:

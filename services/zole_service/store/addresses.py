@@ -1,5 +1,6 @@
 """Redis URLs. No message here repeats any part of one, since a typo can put a password anywhere."""
 
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
@@ -15,7 +16,8 @@ _KINDS: dict[str, _Kind] = {
     "redis+sentinel": "sentinel",
     "rediss+sentinel": "sentinel",
 }
-_TLS_OPTIONS = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_cert_reqs")
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs")
 _ESCAPE = "In a password, write / ? # @ [ ] as %2F %3F %23 %40 %5B %5D."
 
 
@@ -89,6 +91,11 @@ def _options(query: str, kind: _Kind, secure: bool) -> dict[str, str]:
     options = dict(parse_qsl(query))
     if not options.keys() <= set(allowed):
         raise _MalformedError(f"its kind takes only these options: {', '.join(allowed)}.")
+    for name in _TLS_FILES:
+        if name in options and not Path(options[name]).is_file():
+            raise _MalformedError(f"the file that its {name} names is not there.")
+    if options.get("ssl_cert_reqs", "none") not in ("none", "optional", "required"):
+        raise _MalformedError("its ssl_cert_reqs must be none, optional or required.")
     return options
 
 

@@ -1,0 +1,71 @@
+"""A short chaos run, and proof that its checker can fail."""
+
+import pytest
+
+from benchmarks.chaos import faults, testimony
+from benchmarks.chaos.checker import check
+from benchmarks.chaos.run import run
+from benchmarks.chaos.stage import Stage
+from tests.support.clients import QUICK, first_move, is_closed, seat_everyone
+from zole_service.store import layout
+
+SHORT_RUN = [
+    *(faults.kill_worker, faults.flush_queue, faults.fail_over, faults.run_out_of_memory),
+    *(faults.kill_clock, faults.reshard, faults.kill_redis, faults.kill_api, faults.freeze_api),
+]
+
+
+def test_a_short_run_on_a_cluster_loses_nothing_doubles_nothing_and_leaves_nothing_stuck(tmp_path):
+    with Stage(tmp_path, clustered=True, replicas=1) as stage:
+        outcome = run(stage, SHORT_RUN, moves=300, seed=1, clubs=("staked", "timed", "bots"))
+
+    assert outcome.verdict.findings == []
+    assert outcome.faults.total() == len(SHORT_RUN)
+    assert outcome.testimony.moves >= 300
+    assert outcome.testimony.answers[503] > 0
+
+
+@pytest.fixture
+def told(site):
+    """A table that was played to its end, with all that its players were told."""
+    players, told = site.players(), testimony.Testimony()
+    table = seat_everyone(players[0], players, rules=QUICK | {"deals": 1})
+    view = players[0].view(table)
+    while not is_closed(view):
+        player = players[view["turn"]["seat"]]
+        action = first_move(player.view(table))
+        told.moved(view := player.act(table, action), player.id, action)
+    site.run_due()
+    assert check(site.service, told).findings == []
+    return told
+
+
+def kinds_found(site, told):
+    return {kind for kind, _ in check(site.service, told).findings}
+
+
+def test_the_checker_finds_a_lost_move_and_the_table_that_it_leaves_stuck(site, told):
+    (table,), client = told.tables, site.service.redis
+    client.xdel(layout.stream(table), client.xrevrange(layout.stream(table), count=1)[0][0])
+    assert kinds_found(site, told) >= {"lost", "stuck"}
+
+
+def test_the_checker_finds_a_move_that_was_stored_more_often_than_acknowledged(site, told):
+    next(iter(told.tables.values())).moves.pop()
+    assert kinds_found(site, told) == {"twice"}
+
+
+def test_the_checker_finds_a_table_that_was_made_twice(site, told):
+    site.player().create()
+    assert kinds_found(site, told) == {"twice"}
+
+
+def test_the_checker_finds_a_shown_version_that_is_now_another_event(site, told):
+    next(iter(told.tables.values())).heads.add((5, "0" * 64))
+    assert kinds_found(site, told) == {"lost"}
+
+
+def test_the_checker_finds_a_history_that_was_altered(site, told):
+    (table,), client = told.tables, site.service.redis
+    client.xdel(layout.stream(table), client.xrange(layout.stream(table), count=2)[1][0])
+    assert kinds_found(site, told) == {"unsound"}

@@ -1,0 +1,110 @@
+import pytest
+import redis
+from prometheus_client import CollectorRegistry, Counter, Gauge
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.clients import QUICK, Caller, refused, seat_everyone
+from tests.support.deals import EVEN
+from zole_service.monitoring.samples import Uploader
+from zole_service.queues import Queues
+from zole_service.store import pulse_keys
+
+
+def scrape(site):
+    answer = site.operator.get("/metrics")
+    assert answer.status_code == 200, answer.text
+    return {
+        " ".join([sample.name, *sample.labels.values()]): sample.value
+        for family in text_string_to_metric_families(answer.text)
+        for sample in family.samples
+    }
+
+
+class Process:
+    def __init__(self, site, name):
+        registry = CollectorRegistry()
+        self.moves = Counter("zole_moves", "", ["by"], registry=registry).labels("player")
+        self.streams = Gauge("zole_open_streams", "", registry=registry)
+        self.upload = Uploader(site.service, name, registry).upload
+
+
+@pytest.fixture
+def upload(site):
+    """Uploads what this process has counted since the test began."""
+    uploader = Uploader(site.service, "tests")
+    uploader.upload()
+    site.service.redis.delete(pulse_keys.TOTALS)
+    return uploader.upload
+
+
+def test_counts_add_up_across_processes_and_outlive_them_but_gauges_do_not(site):
+    one, two = Process(site, "one"), Process(site, "two")
+    for process, count in ((one, 2), (two, 3), (one, 4)):
+        process.moves.inc(count)
+        process.streams.inc(count)
+        process.upload()
+    assert scrape(site)["zole_open_streams"] == 9
+
+    site.advance(11)
+    two.upload()
+    metrics = scrape(site)
+    assert (metrics["zole_moves_total player"], metrics["zole_open_streams"]) == (9, 3)
+
+
+def test_an_upload_whose_answer_was_lost_counts_once(site, monkeypatch):
+    process, add = Process(site, "one"), site.service.totals.add
+
+    def lose_the_answer(*batch):
+        add(*batch)
+        raise redis.TimeoutError
+
+    process.moves.inc(5)
+    with monkeypatch.context() as patch:
+        patch.setattr(site.service.totals, "add", lose_the_answer)
+        with pytest.raises(redis.TimeoutError):
+            process.upload()
+    process.moves.inc(1)
+    process.upload()
+    assert scrape(site)["zole_moves_total player"] == 6
+
+
+def test_moves_latency_lateness_queues_and_lag_are_measured(site, upload):
+    players, rules = site.players(), QUICK | {"turn_seconds": 60}
+    table = seat_everyone(site.operator, players, first_dealer=2, preset_deals=[EVEN], rules=rules)
+    site.advance(60.2)
+    site.run_due()
+    players[1].act(table, {"type": "bid", "contract": "zole"})
+    players[1].act(table, {"type": "concede"})
+    site.advance(1)
+    Queues(site.service.queue_redis).enqueue(site.lease_due())
+    site.advance(0.5)
+    upload()
+
+    metrics = scrape(site)
+    assert (metrics["zole_moves_total player"], metrics["zole_moves_total timeout"]) == (2, 1)
+    assert metrics["zole_requests_total send_action 200"] == 2
+    assert metrics["zole_request_seconds_count send_action"] == 2
+    assert metrics["zole_timeout_lateness_seconds_sum"] == pytest.approx(0.2)
+    assert metrics["zole_queue_depth results"] == 1
+    assert metrics["zole_projection_lag_seconds"] == 0.5
+
+
+def test_nothing_that_a_caller_writes_becomes_a_label(site, upload):
+    for number in range(5):
+        site.nobody.get(f"/nowhere/{number}")
+        site.nobody.request(f"METHOD{number}", "/healthz")
+        site.nobody.get(f"/v1/tables/{number:020}")
+    upload()
+    counts = [v for name, v in scrape(site).items() if name.startswith("zole_requests_total")]
+    assert counts == [5, 5, 5]
+
+
+def test_metrics_are_for_operators_and_for_a_token_that_opens_nothing_else(start_site):
+    site = start_site(metrics_token="only-for-prometheus")
+    scraper = Caller(site.http, "only-for-prometheus")
+
+    assert scraper.get("/metrics").status_code == 200
+    refused(scraper.get("/v1/operator/log"), 401, "invalid_token")
+    refused(site.nobody.get("/metrics"), 401, "missing_token")
+    refused(Caller(site.http, "only-for").get("/metrics"), 401, "invalid_token")
+    refused(site.player().get("/metrics"), 403, "operators_only")
