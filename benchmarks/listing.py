@@ -6,6 +6,7 @@ this process, with no table cached.
 """
 
 import argparse
+import logging
 import multiprocessing
 import random
 import statistics
@@ -13,6 +14,8 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+
+import structlog
 
 from tests.support.clients import ok
 from tests.support.in_process import InProcess
@@ -74,11 +77,12 @@ class Store:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100_000, help="in the larger store")
-    parser.add_argument("--requests", type=int, default=60, help="of each kind, to each store")
+    parser.add_argument("--requests", type=int, default=40, help="of each kind, to each store")
     flags = parser.parse_args()
     if flags.tables < 3_000 or flags.requests < 1:
         parser.error("--tables must be 3000 or more, and --requests 1 or more")
     sizes, started = (flags.tables // 10, flags.tables), time.monotonic()
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     # With a cache, the smaller store would gain from fitting into it.
     tables.CACHED_TABLES = 0
     with ExitStack() as stack:

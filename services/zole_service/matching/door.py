@@ -9,6 +9,7 @@ from zole.instants import Instant
 from zole.rules import Rules
 from zole.terms import Actor
 from zole_service.bootstrap import Service
+from zole_service.identity.refusals import while_suspended
 from zole_service.problems import ProblemError
 from zole_service.store.listings import open_tables_of
 from zole_service.store.matches import Matches
@@ -102,5 +103,4 @@ def door_for(
 
 def refuse_if_suspended(applicant: Applicant) -> None:
     if applicant.suspended:
-        detail = "An operator has suspended you. You may finish your tables, but start no other."
-        raise ProblemError(403, "player_suspended", detail)
+        raise while_suspended("fill a seat")
