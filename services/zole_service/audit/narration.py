@@ -8,7 +8,6 @@ from zole.codec import Json
 _SENTENCES = {
     "deal_preset": "An operator chose the cards of deal {deal}.",
     "seed_committed": "The service commits to the seed of deal {deal}: {commitment}.",
-    "entropy_added": "Entropy for the next shuffle arrives: {digest}.",
     "player_seated": "{who} sits down, as player {player}.",
     "bot_seated": "{who} sits down.",
     "seat_vacated": "{who} gives up the seat.",
@@ -37,9 +36,9 @@ _MADE_FOR = {"timeout": " [timeout]", "away": " [away]"}
 
 def tell_event(kind: str, data: Json, by: str, seats: Sequence[str]) -> str:
     """`seats` are what each seat is called, and `by` is the kind of actor who caused it."""
-    made_for = _MADE_FOR.get(by, "") if kind in _MOVES else ""
-    sentence = _sentence(kind, data, seats)
-    return sentence + made_for
+    if kind == "entropy_added":
+        return f"The {by} who acts next adds entropy: {data['digest']}."
+    return _sentence(kind, data, seats) + (_MADE_FOR.get(by, "") if kind in _MOVES else "")
 
 
 def tell_state(state: Json, seats: Sequence[str]) -> Iterator[str]:
@@ -56,7 +55,7 @@ def tell_state(state: Json, seats: Sequence[str]) -> Iterator[str]:
 def _tell_deal(deal: Json, you: int | None, seats: Sequence[str]) -> Iterator[str]:
     by = "" if deal["declarer"] is None else f" by {seats[deal['declarer']]}"
     contract = f", {deal['contract']}{by}" if deal["contract"] else ""
-    yield f"Deal {deal['number']}{contract}: {deal['phase']}, {len(deal['tricks'])} tricks played."
+    yield f"Deal {deal['number']}{contract}: {deal['phase']}. Tricks so far: {len(deal['tricks'])}."
     hands = enumerate(deal["hands"]) if you is None else [(you, deal["hand"])]
     for seat, hand in hands:
         if hand is not None:
@@ -124,7 +123,7 @@ def _tell_dealing(data: Json, seats: Sequence[str]) -> str:
 
 def _tell_result(data: Json, seats: Sequence[str]) -> str:
     if (declarer := data["declarer"]) is not None:
-        taken = f"{data['points'][declarer]} points in {data['tricks_won'][declarer]} tricks"
+        taken = f"{data['points'][declarer]} points and {data['tricks_won'][declarer]} of 8 tricks"
         result = f"{seats[declarer]} {data['outcome']} the {data['contract']} with {taken}"
     elif data["contract"]:
         result = f"{data['contract']} is over, with tricks {data['tricks_won']} by seat"

@@ -90,7 +90,7 @@ def _account(
             table = evolve(table, event, commit.head.at)
             if isinstance(event, PlayerSeated):
                 name = names[event.seat] = service.players.names([event.player])[event.player]
-                labels[event.seat] = f"{printable(name or 'player')} ({event.seat})"
+                labels[event.seat] = f"{printable(name or 'Player')} ({event.seat})"
             elif isinstance(event, BotSeated):
                 labels[event.seat] = f"{printable(event.level)} bot ({event.seat})"
             data = _data(record, event, seat)

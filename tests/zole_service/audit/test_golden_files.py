@@ -101,3 +101,11 @@ def test_stored_entries_still_open_verify_and_play_on(folder, with_snapshots, st
 
 def from_hex(fields):
     return {name: bytes.fromhex(value) for name, value in fields.items()}
+
+
+def test_a_new_data_folder_is_seeded_and_audited_with_no_service_running(tmp_path):
+    store = "--data-dir", tmp_path / "new"
+    assert run_zole("audit", "find", *store).exit_code == 1
+    assert not (tmp_path / "new").exists()
+    assert run_zole("seed", *store).exit_code == 0
+    assert "5 proved" in run_zole("audit", "verify", *store).stdout

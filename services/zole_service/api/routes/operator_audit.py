@@ -25,6 +25,7 @@ routes = Routes(__name__, "Operator")
 
 MAX_IMPORT_BYTES = 256 * 1024 * 1024
 _TEXT = {"schema": {"type": "string"}}
+_FILE = {"schema": {"type": "string", "format": "binary"}}
 _OR_CSV = {"responses": {"200": {"content": {"text/csv": _TEXT}}}}
 
 
@@ -149,7 +150,7 @@ def verify_everything(call: Call) -> Response:
     query=schemas.ImportQuery(),
     answer=schemas.ImportedTables,
     errors={400: "unreadable_export", 409: "import_refused", 413: "body_too_large"},
-    doc={"requestBody": {"required": True, "content": {NDJSON: {"schema": schemas.LINES}}}},
+    doc={"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}},
 )
 def import_tables(call: Call) -> Json:
     """Import closed tables

@@ -12,9 +12,9 @@ import click
 
 from zole_service.audit.bulk_export import Format, Selection, export
 from zole_service.audit.finding import Search
-from zole_service.bootstrap import open_service
 from zole_service.cli import audit_options
 from zole_service.cli.audit_progress import Progress
+from zole_service.cli.audit_store import open_store
 from zole_service.cli.options import with_store_settings
 from zole_service.operating.log import command_line_operator
 from zole_service.settings import Settings
@@ -50,11 +50,14 @@ def command(
     as_json: bool,
     **flags: Any,
 ) -> None:
-    """Export one TABLE, or all that the flags select, to standard output or a file."""
+    """Export histories, score sheets or ledgers.
+
+    It writes one TABLE, or all that the flags select, to standard output or a file.
+    """
     search = Search(**flags)
     if table is not None and search != Search():
         raise click.UsageError("Give a TABLE or search flags, not both.")
-    service, progress = open_service(settings), Progress("tables")
+    service, progress = open_store(settings), Progress("tables")
     selection = Selection(table, search, kind, open_hands)
     chunks = export(
         service, command_line_operator(service), selection, lambda _: progress.advance()

@@ -9,8 +9,8 @@ import click
 from zole.codec import Json
 from zole_service.audit.finding import Search, describe, find
 from zole_service.audit.text import printable
-from zole_service.bootstrap import open_service
 from zole_service.cli import audit_options
+from zole_service.cli.audit_store import open_store
 from zole_service.cli.options import with_store_settings
 from zole_service.settings import Settings
 
@@ -25,7 +25,7 @@ def command(settings: Settings, limit: int | None, as_json: bool, **search: Any)
 
     A table's date is that of its close, or while it is open that of its creation.
     """
-    service, table = open_service(settings), None
+    service, table = open_store(settings), None
     for listing in islice(find(service, Search(**search)), limit):
         table = describe(service, listing.table)
         click.echo(json.dumps(table) if as_json else _row(table))

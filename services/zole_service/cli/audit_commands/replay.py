@@ -5,8 +5,8 @@ import json
 import click
 
 from zole_service.audit.replaying import Moment, as_text, replay
-from zole_service.bootstrap import open_service
 from zole_service.cli import audit_options
+from zole_service.cli.audit_store import open_store
 from zole_service.cli.options import with_store_settings
 from zole_service.operating.log import command_line_operator
 from zole_service.settings import Settings
@@ -32,7 +32,7 @@ def command(
 
     A replay that reaches the deal in hand goes into the operator log.
     """
-    service = open_service(settings)
+    service = open_store(settings)
     account = replay(service, command_line_operator(service), table, at or Moment(), seat)
     for text in (f"{json.dumps(item)}\n" for item in account) if as_json else as_text(account):
         click.echo(text, nl=False)

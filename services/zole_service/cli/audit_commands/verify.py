@@ -87,13 +87,13 @@ def _of_store(
 
     from zole_service.audit.stored import store_trust
     from zole_service.audit.whole_store import verify_store
-    from zole_service.bootstrap import open_service
+    from zole_service.cli.audit_store import open_store
     from zole_service.history.keyring import KEYS_FILE
 
     if not (settings.data_dir / KEYS_FILE).exists():
         raise UnreadableError(f"{settings.data_dir} holds no store. Give a FILE, or --data-dir.")
     try:
-        service = open_service(settings)
+        service = open_store(settings)
         for found in verify_store(service, store_trust(service, public_keys, receipts)):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from zole_service.bootstrap import open_service
+from zole_service.cli.audit_store import open_store
 from zole_service.cli.options import with_store_settings
 from zole_service.history.keyring import KEYS_FILE, Keyring
 from zole_service.operating.log import command_line_operator, record
@@ -21,7 +21,8 @@ def command() -> None:
 @with_store_settings
 def list_keys(settings: Settings, as_json: bool) -> None:
     """Print the public keys, the one in use first. It needs no Redis."""
-    _require_keys(settings)
+    if not (settings.data_dir / KEYS_FILE).exists():
+        raise click.ClickException(f"{settings.data_dir} has no {KEYS_FILE}. Check --data-dir.")
     keys = Keyring(settings.data_dir).public_keys
     if as_json:
         click.echo(json.dumps({"keys": [key._asdict() for key in keys]}))
@@ -37,8 +38,7 @@ def rotate(settings: Settings) -> None:
 
     Running processes notice within a second. Hosts with a copy of keys.json need the new one.
     """
-    _require_keys(settings)
-    service = open_service(settings)
+    service = open_store(settings)
     keyring = service.keyring
     record(service, command_line_operator(service), "rotate_key", retiring=keyring.signing_key.id)
     try:
@@ -47,8 +47,3 @@ def rotate(settings: Settings) -> None:
         raise click.ClickException(f"Cannot write {keyring.path}: {error.strerror}.") from error
     click.echo(f"Now signing with key {key.id}: {key.public_key}")
     click.echo(f"{keyring.path} has changed, so back it up again.")
-
-
-def _require_keys(settings: Settings) -> None:
-    if not (settings.data_dir / KEYS_FILE).exists():
-        raise click.ClickException(f"{settings.data_dir} has no {KEYS_FILE}. Check --data-dir.")

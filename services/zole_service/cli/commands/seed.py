@@ -5,9 +5,9 @@ from io import BytesIO
 import click
 
 from zole_service.audit.samples import sample_files, sample_keys
-from zole_service.bootstrap import open_service
 from zole_service.cli import audit_options
 from zole_service.cli.audit_importing import run_import
+from zole_service.cli.audit_store import open_store
 from zole_service.cli.options import with_store_settings
 from zole_service.settings import Settings
 
@@ -20,4 +20,6 @@ def command(settings: Settings, as_json: bool) -> None:
     if not (paths := sample_files()):
         raise click.ClickException("This installation has no sample tables. Install zole again.")
     files = (BytesIO(path.read_bytes()) for path in paths)
-    raise SystemExit(run_import(open_service(settings), files, list(sample_keys()), as_json))
+    raise SystemExit(
+        run_import(open_store(settings, may_be_new=True), files, list(sample_keys()), as_json)
+    )
