@@ -90,7 +90,7 @@ class BackupReader:
         else:
             raise BadBackupError(f"it is cut off after line {number}")
         if secrets is None or value != {"sha256": digest.hexdigest()}:
-            raise BadBackupError("it is damaged: its lines do not match the digest at its end")
+            raise BadBackupError("it was damaged or edited: its lines do not match its digest")
         if next(lines, None):
             raise BadBackupError(f"it goes on after its end, which is line {number}")
         self.manifest = Manifest(made_at, digest.hexdigest(), secrets)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+import click
 import redis
 
 from zole_service.bootstrap import Service, open_service
@@ -19,14 +20,13 @@ _PROBE_SECONDS = 0.02
 
 
 def existing_service(settings: Settings) -> Service:
-    """A mistyped folder must not become a new, empty service."""
+    """It lasts as long as the command. A mistyped folder does not become a new, empty service."""
     _require_keys(settings)
-    return open_service(settings)
+    return click.get_current_context().with_resource(_running_or_not(settings))
 
 
 @contextmanager
-def running_or_not(settings: Settings) -> Iterator[Service]:
-    _require_keys(settings)
+def _running_or_not(settings: Settings) -> Iterator[Service]:
     if settings.redis_url or _answers(settings):
         with closing(open_service(settings)) as service:
             yield service

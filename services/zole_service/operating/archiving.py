@@ -2,9 +2,11 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+from redis.exceptions import OutOfMemoryError
 
 from zole.instants import Instant
 from zole_service.audit.reading import read_export
@@ -67,7 +69,8 @@ def _archive(service: Service, table_id: str, trust: Trust) -> Archived:
         path.unlink()
         return Archived(table_id, "kept", doubt)
     # With its last state at hand, a list of tables reads no files.
-    streams.save_snapshot(table_id, Snapshot(loaded.table, loaded.head))
+    with suppress(OutOfMemoryError):
+        streams.save_snapshot(table_id, Snapshot(loaded.table, loaded.head))
     if streams.replace_with_stub(stub) or streams.is_archived(table_id):
         return Archived(table_id, "archived", str(path))
     return Archived(table_id, "kept", "its history changed while it was being archived")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole_service.bootstrap import Service
-from zole_service.operating.log import log_of
+from zole_service.operating.log import entries, log_of
 from zole_service.store.operator_log import DamagedLogError, LogEntry, OperatorLog
 
 OUTCOME = "outcome"
@@ -85,5 +85,8 @@ def _drop_strays(log: OperatorLog) -> None:
 
 def _check_suspension(service: Service, entry: LogEntry) -> None:
     player = service.players.get(entry.details["player"])
-    if player and player.suspended != SUSPENDS[entry.action]:
+    if player is None or player.suspended == SUSPENDS[entry.action]:
+        return
+    # Unless an operator has decided otherwise while the log was being read.
+    if not any(later.action in SUSPENDS for later in entries(service, entry.seq, player=player.id)):
         raise DamagedLogError(entry.seq, f"is contradicted by the record of player {player.id}")

@@ -159,3 +159,12 @@ def test_a_changed_file_or_stub_is_not_believed(site, start_site, closed):
     site.service.redis.append(layout.stream(closed), " ")
     with pytest.raises(TamperedError, match="fails authentication"):
         start_site().service.tables.load(closed)
+
+
+def test_archiving_works_when_redis_is_full(site, redis_server, closed):
+    redis_server.client.config_set("maxmemory", 1)
+    try:
+        run(site.settings, "audit", "archive", "--older-than", 0)
+    finally:
+        redis_server.client.config_set("maxmemory", 0)
+    assert site.service.streams.is_archived(closed)

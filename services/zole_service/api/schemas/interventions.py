@@ -24,8 +24,12 @@ from zole_service.operating.log_check import OUTCOME, TWO_STEP
 from zole_service.operating.players import LONGEST_REFERENCE, MOST_CHIPS
 from zole_service.store.operator_log import CORRECTION
 
+_ELSEWHERE = (
+    *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
+    *("import_table", "rotate_key"),
+)
 _LOOKS = "look_at_hands", "look_at_refusals", "backup"
-_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore"]
+_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE]
 
 
 def some_id(description: str) -> Any:

@@ -11,7 +11,7 @@ import click
 from zole_service.backup.saving import back_up
 from zole_service.cli.audit_progress import Progress
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import running_or_not
+from zole_service.cli.stores import existing_service
 from zole_service.operating.log import command_line_operator
 from zole_service.settings import Settings
 from zole_service.whole_files import written_whole
@@ -35,8 +35,8 @@ def command(settings: Settings, file: Path, overwrite: bool, as_json: bool) -> N
         if not piped and file.exists() and not (overwrite and file.is_file()):
             cure = "Add --overwrite" if file.is_file() else "Use `-` for a pipe"
             raise click.ClickException(f"{file} exists. {cure}, or choose another name.")
-        writing = nullcontext(sys.stdout.buffer) if piped else written_whole(file)
-        with running_or_not(settings) as service, writing as target:
+        service = existing_service(settings)
+        with nullcontext(sys.stdout.buffer) if piped else written_whole(file) as target:
             contents = back_up(service, command_line_operator(service), target, progress.advance)
             target.flush()
     except OSError as error:
