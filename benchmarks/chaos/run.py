@@ -32,8 +32,10 @@ def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
     asyncio.run(_play(stage, faults, moves, Random(seed), clubs, testimony, struck, report))
     stage.await_ready()
     with closing(open_service(stage.settings, patience_seconds=30)) as service:
+        # A club that met a surprise has left its table, which will never fall quiet.
+        patience = 10 if testimony.surprises else _STUCK_SECONDS
         with suppress(TimeoutError):
-            eventually(lambda: _is_quiet(service), seconds=_STUCK_SECONDS, every=0.2)
+            eventually(lambda: _is_quiet(service), seconds=patience, every=0.2)
         return Outcome(struck, testimony, check(service, testimony))
 
 

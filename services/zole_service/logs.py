@@ -12,9 +12,10 @@ import redis
 import structlog
 from structlog.typing import EventDict, ExcInfo
 
-# A safety net for libraries' messages, which may quote a URL or a header.
+# A safety net for libraries' messages, which may quote a URL, a header or a command.
 _SECRETS = re.compile(
     r"(?<=://)[^/\s]*(?=@)|(?<=\?)[\w.%-]+=\S*|(?<=Bearer )\S+|\bz[a-z]_\w{20,}|\beyJ[\w.-]{20,}"
+    r"|(?<=Command # )\d+ \(.*?\)(?= of pipeline)"
 )
 _log = structlog.get_logger()
 

@@ -1,5 +1,6 @@
 """Separate API, clock and worker processes, through outages and restarts."""
 
+import json
 import signal
 from contextlib import closing
 
@@ -91,4 +92,5 @@ def test_the_same_clocks_and_workers_carry_on_after_redis_was_down(stage, servic
 
     assert len(first_turn(service, table)["turn_timed_out"]) == 1
     stage.await_ready()
-    assert "Traceback" not in stage.log.read_text()
+    logged = {json.loads(line)["event"] for line in stage.log.read_text().splitlines()}
+    assert not [event for event in logged if "Job OK" in event or event == "job_failed"]

@@ -1,5 +1,6 @@
 """An RQ worker that runs our tasks in its own process, and nothing else."""
 
+import logging
 import threading
 import time
 from importlib import import_module
@@ -106,6 +107,7 @@ class _Worker(SimpleWorker):
 
     def bootstrap(self, *_: Any, **__: Any) -> None:
         # RQ would add log handlers of its own, and obey commands from whoever can publish.
+        self.log.setLevel(logging.WARNING)
         self.register_birth()  # type: ignore[no-untyped-call]
 
     def _install_signal_handlers(self) -> None:

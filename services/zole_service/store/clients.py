@@ -1,6 +1,8 @@
 """redis-py's two clients, made to behave alike: every failure is a `redis.RedisError`."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,6 +11,8 @@ from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.store import layout, pulse_keys
 from zole_service.store.replicas import WRITES, execute_replicated
+
+_SEARCH_SECONDS = 0.25
 
 
 class ServerClient(redis.Redis):
@@ -42,6 +46,8 @@ class ClusterClient(redis.RedisCluster):
 
     def __init__(self, **options: Any) -> None:
         _translated(super().__init__, **options)
+        nodes: Any = self.nodes_manager
+        nodes.initialize = _NodeSearch(nodes.initialize)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
@@ -93,6 +99,28 @@ class ClusterClient(redis.RedisCluster):
 
     def _primary(self, key: str) -> Any:
         return self.get_redis_connection(self._node(key))
+
+
+class _NodeSearch:
+    """Asking who holds which slot costs a timeout for each silent node, so callers don't wait."""
+
+    def __init__(self, search: Callable[..., None]) -> None:
+        self._search = search
+        self._thread: threading.Thread | None = None
+
+    def __call__(self, *arguments: Any, **options: Any) -> None:
+        thread = self._thread
+        if thread is None or not thread.is_alive():
+            thread = threading.Thread(target=self._run, args=arguments, kwargs=options, daemon=True)
+            thread.start()
+            self._thread = thread
+        if thread is not threading.current_thread():
+            thread.join(_SEARCH_SECONDS)
+
+    def _run(self, *arguments: Any, **options: Any) -> None:
+        # The next command fails in its turn, and asks again.
+        with suppress(RedisClusterException, redis.RedisError):
+            self._search(*arguments, **options)
 
 
 def _translated(call: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
