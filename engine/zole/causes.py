@@ -1,6 +1,7 @@
 """The command behind recorded events, so that an auditor can decide it again and compare."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from zole import commands as c
 from zole import events as e
@@ -38,6 +39,8 @@ def _creation(
     presets = tuple(Layout(x.hands, x.talon) for x in rest if isinstance(x, e.DealPreset))
     rest = rest[len(presets) :]
     entropy = rest[0].digest if rest and isinstance(rest[0], e.EntropyAdded) else None
+    # Any later entropy came with the sender's next command.
+    rest = list(takewhile(lambda x: not isinstance(x, e.EntropyAdded), rest[entropy is not None :]))
     creator = next((x for x in rest if isinstance(x, e.PlayerSeated)), None)
     action = c.CreateTable(
         rules=created.rules,

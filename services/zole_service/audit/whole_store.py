@@ -10,7 +10,7 @@ from zole_service.audit.verify import missing_table
 from zole_service.bootstrap import Service
 from zole_service.operating.log_check import verify_log
 from zole_service.problems import ProblemError
-from zole_service.results import checking
+from zole_service.results.checking import disagreements
 from zole_service.store import layout
 
 
@@ -20,15 +20,15 @@ def verify_store(service: Service, trust: Trust) -> Iterator[Report | Disagreeme
     for table_id in service.streams.table_ids():
         unmet.discard(table_id)
         try:
-            report, disagreements = verify_stored(service, table_id, trust)
+            report, of_table = verify_stored(service, table_id, trust)
         except ProblemError as problem:
             yield Disagreement("history", f"It cannot be read: {problem.detail}", table_id)
             continue
         yield report
-        yield from disagreements
+        yield from of_table
     yield from map(missing_table, sorted(unmet))
     yield from _lost_tables(service)
-    for found in checking.disagreements(service):
+    for found in disagreements(service):
         detail = f"{found.detail[:1].upper()}{found.detail[1:]}."
         yield Disagreement(found.projection, detail, found.table, found.player)
     if fault := verify_log(service).fault:

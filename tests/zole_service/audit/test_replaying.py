@@ -65,13 +65,15 @@ def test_the_finished_deals_of_a_table_in_play_are_replayed_without_a_look(site,
 
 def test_every_kind_of_event_can_be_told_and_stopped_at(site):
     run_zole("seed", site=site)
+    stops = {}
     for sample in SAMPLES.values():
         table = sample["table"]
         events, _ = account(site, table)
         assert "The table closes" in replay(site, table).text
-        for seq in {event["type"]: event["seq"] for event in reversed(events)}.values():
-            for seen in ({}, {"as": 1}):
-                assert f"After event {seq}," in replay(site, table, at=seq, **seen).text
+        stops |= {event["type"]: (table, event["seq"]) for event in reversed(events)}
+    for table, seq in stops.values():
+        for seen in ({}, {"as": 1}):
+            assert f"After event {seq}," in replay(site, table, at=seq, **seen).text
 
 
 def test_a_timeout_is_told_with_its_deadline(site):

@@ -15,6 +15,7 @@ from tests.support.histories import (
     sample,
 )
 from tests.support.random_tables import drivers, play_at_random
+from zole import Rules
 from zole import commands as c
 from zole.shuffle import entropy_digest
 from zole.sight import is_unsealed
@@ -82,9 +83,9 @@ def test_a_deal_without_entropy_is_named_but_still_proved(closed):
 
 def test_entropy_counts_only_from_a_player_after_the_commitment_and_as_the_last_word():
     def is_stirred(*steps):
-        driver, entropy = Driver(people=0, table={"bots": ()}), entropy_digest("x")
+        driver, entropy = Driver(), entropy_digest("x")
         driver.table, driver.commits = None, []
-        driver.send(c.CreateTable(Driver().table.rules), player(0), entropy=entropy)
+        driver.send(c.CreateTable(Rules()), player(0), entropy=entropy)
         for action, by, sends in steps:
             driver.send(action, by, entropy=entropy if sends else None)
         found = report(export_of(driver))
@@ -112,3 +113,11 @@ def test_each_table_of_a_file_gets_its_own_verdict(closed):
     found = reports([*closed[:20], *damaged, *closed, *sample("given-up")[1:]])
     assert [each.verdict for each in found] == ["unproved", "unsound", "proved", "unsound"]
     assert (found[1].fault.seq, found[3].fault.seq) == (9, 1)
+
+
+def test_a_bot_added_with_entropy_in_the_millisecond_of_the_creation_is_no_fault():
+    driver = Driver()
+    driver.table, driver.commits = None, []
+    driver.send(c.CreateTable(Rules()), player(0))
+    driver.send(c.AddBot("easy", 2), player(0), entropy=entropy_digest("x"))
+    assert report(export_of(driver)).fault is None
