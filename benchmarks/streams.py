@@ -62,7 +62,8 @@ class Table:
         created = client.call("POST", "/v1/tables", tokens[0], {"rules": QUICK})
         self.path = f"/v1/tables/{created['id']}"
         for token in tokens[1:]:
-            self._note(client.call("POST", f"{self.path}/seats", token, {}))
+            view = client.call("POST", f"{self.path}/seats", token, {})
+        self._note(view)
 
     def move(self, client):
         """The seconds that the move took."""
@@ -156,7 +157,8 @@ def p99(times):
 
 
 def describe(times):
-    return f"p50 {statistics.median(times) * 1e3:.2f} ms, p99 {p99(times) * 1e3:.2f} ms, {len(times):,} moves"
+    median, tail = statistics.median(times) * 1e3, p99(times) * 1e3
+    return f"p50 {median:.2f} ms, p99 {tail:.2f} ms, of {len(times):,}"
 
 
 def measure(server, count, seconds, rate):

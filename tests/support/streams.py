@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from itertools import islice
 from urllib.parse import urlencode
 
+from tests.support.clients import play_until
+
 
 class Stream:
     """An open stream. Iterating gives its events, until it ends."""
@@ -70,3 +72,9 @@ def read_until(client, marker):
         assert more, f"the connection ended after {received[-300:]!r}"
         received += more
     return received
+
+
+def move(table, players):
+    """One move, by whoever is on turn. Returns their view after it."""
+    version = players[0].view(table)["version"]
+    return play_until(table, players, lambda view: view["version"] > version)

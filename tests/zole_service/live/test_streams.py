@@ -4,12 +4,7 @@ from itertools import cycle
 import pytest
 
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
-from tests.support.streams import read_until, send_get, watch
-
-
-def move(table, players):
-    version = players[0].view(table)["version"]
-    return play_until(table, players, lambda view: view["version"] > version)
+from tests.support.streams import move, read_until, send_get, watch
 
 
 def test_a_stream_cut_after_every_event_and_resumed_on_another_process_misses_nothing(

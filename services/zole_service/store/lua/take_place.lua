@@ -11,5 +11,5 @@ if not redis.call('ZSCORE', places, name) and redis.call('ZCARD', places) >= ton
   return 0
 end
 redis.call('ZADD', places, now + lease, name)
-redis.call('PEXPIRE', places, lease)
+if redis.call('PTTL', places) < tonumber(lease) then redis.call('PEXPIRE', places, lease) end
 return 1
