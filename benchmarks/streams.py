@@ -2,10 +2,11 @@
 
     python -m benchmarks.streams [--streams 10000] [--seconds 16] [--rate 200]
 
-One `zole serve` with its durable Redis. Every table has three seated players, each with a stream
-of their own that carries their view. Moves are made at some of those same tables, before, while and
-after the streams are open. Memory is the resident size of the processes that answer HTTP, so it
-leaves out the kernel's own buffers for the sockets. Exits with 1 if a target is missed.
+`zole api` with two processes, on a durable Redis. Every table has three seated players, each with
+a stream of their own that carries their view. Moves are made at some of those same tables, before,
+while and after the streams are open. Memory is the resident size of the processes that answer
+HTTP, so it leaves out the kernel's own buffers for the sockets. Exits with 1 if a target is
+missed.
 """
 
 import argparse
@@ -21,9 +22,8 @@ from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
-import psutil
-
 from tests.support.clients import QUICK
+from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
 from tests.support.streams import read_until, send_get
 from tests.support.waiting import eventually
@@ -136,20 +136,19 @@ def vanish(streams):
 class Processes:
     """Those that answer HTTP."""
 
-    def __init__(self, server):
-        api = [process for process in server.processes() if "api" in process.cmdline()]
-        self._all = [process for process in api if process.parent() in api]
+    def __init__(self, server, redis):
+        self._redis = redis.client
+        self._all = eventually(lambda: len(found := server.processes()[1:]) == 2 and found)
 
     def mib(self):
         return sum(process.memory_info().rss for process in self._all) / 2**20
 
-    def clients(self):
-        connections = [c for process in self._all for c in process.net_connections("tcp")]
-        return sum(connection.status != psutil.CONN_LISTEN for connection in connections)
+    def files(self):
+        """Open files of every kind, but for the connections to Redis."""
+        return sum(process.num_fds() for process in self._all) - self.to_redis()
 
     def to_redis(self):
-        """The private Redis is on a Unix socket."""
-        return sum(len(process.net_connections("unix")) for process in self._all)
+        return self._redis.info("clients")["connected_clients"] - 1
 
 
 def p99(times):
@@ -161,25 +160,25 @@ def describe(times):
     return f"p50 {median:.2f} ms, p99 {tail:.2f} ms, of {len(times):,}"
 
 
-def measure(server, count, seconds, rate):
-    port, api = server.port, Processes(server)
+def measure(server, api, count, seconds, rate):
+    port = server.port
     server.http.close()
     tables = make_tables(port, -(-count // 3))
     in_play = tables[:TABLES_IN_PLAY]
     without = time_moves(port, in_play, seconds, rate)
-    eventually(lambda: api.clients() == 0)
-    mib_before, redis_before = api.mib(), api.to_redis()
+    time.sleep(1)  # For the server to notice that those clients have left.
+    mib_before, files_before, redis_before = api.mib(), api.files(), api.to_redis()
 
     streams = open_streams(port, tables, count)
     watched = time_moves(port, in_play, seconds, rate)
     check_alive(streams, tables)
-    mib_open, clients_open, redis_open = api.mib(), api.clients(), api.to_redis()
+    mib_open, files_open, redis_open = api.mib(), api.files(), api.to_redis()
 
     vanish(streams)
     vanished = time.monotonic()
     with suppress(TimeoutError):
-        eventually(lambda: api.clients() == 0, seconds=15, every=0.1)
-    freed_after, clients_after = time.monotonic() - vanished, api.clients()
+        eventually(lambda: api.files() <= files_before, seconds=15, every=0.1)
+    freed_in, files_after = time.monotonic() - vanished, api.files()
     with suppress(TimeoutError):
         eventually(
             lambda: (
@@ -194,14 +193,16 @@ def measure(server, count, seconds, rate):
     kib, slowdown = (mib_open - mib_before) * 1024 / count, p99(watched) / p99(without)
     print(f"{count:,} streams at {len(tables):,} tables")
     print(f"Memory: {mib_before:.1f} MiB before, {mib_open:.1f} open, {mib_after:.1f} after")
-    print(f"Clients: 0 before, {clients_open:,} open, {clients_after} after {freed_after:.1f} s")
+    print(
+        f"Files: {files_before} before, {files_open:,} open, {files_after} {freed_in:.1f} s after"
+    )
     print(f"Connections to Redis: {redis_before} before, {redis_open} open, {redis_after} after")
     print(f"Moves with no stream: {describe(without)}")
     print(f"Moves with streams:   {describe(watched)}")
     return {
         f"{kib:.1f} KiB a stream, of at most {MOST_KIB_A_STREAM}": kib <= MOST_KIB_A_STREAM,
         f"p99 is {slowdown:.2f} times as long, of under {MOST_SLOWDOWN}": slowdown < MOST_SLOWDOWN,
-        "connections are back": clients_after == 0 and redis_after <= redis_before,
+        "connections are back": files_after <= files_before and redis_after <= redis_before,
         f"memory is back to {mib_after / mib_before - 1:+.1%}, of under {MOST_MEMORY_LEFT:+.0%}": (
             mib_after < mib_before * (1 + MOST_MEMORY_LEFT)
         ),
@@ -220,8 +221,14 @@ def main():
     parser.add_argument("--rate", type=float, default=200, help="moves a second, at most")
     flags = parser.parse_args()
     allow_many_files()
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder) / "data") as server:
-        targets = measure(server, flags.streams, flags.seconds, flags.rate)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        RedisServer(folder, *DURABLE) as redis,
+        Server(Path(folder) / "data", "api", redis_url=redis.url, api_processes=2) as server,
+    ):
+        targets = measure(
+            server, Processes(server, redis), flags.streams, flags.seconds, flags.rate
+        )
     for target, met in targets.items():
         print("met:   " if met else "MISSED:", target)
     sys.exit(not all(targets.values()))

@@ -13,12 +13,14 @@ import structlog
 from zole_service.bootstrap import Service
 from zole_service.live.relay import relay
 from zole_service.live.rounds import Rounds
+from zole_service.live.shrinking import shrink
 from zole_service.live.subscriber import Subscriber
 from zole_service.live.updates import Cursor
 from zole_service.live.watcher import Watcher
 from zole_service.store.places import Place, Places
 
 _RELAYS = 8
+_CROWD = 200
 _RETRY_SECONDS = 0.5
 # A client that polls comes straight back, and should find its table still subscribed to.
 _LINGER_SECONDS = 2.0
@@ -28,9 +30,9 @@ _log = structlog.get_logger()
 class _Audience:
     __slots__ = ("being_read", "head", "watchers")
 
-    def __init__(self) -> None:
+    def __init__(self, head: Cursor) -> None:
         self.watchers: set[Watcher] = set()
-        self.head: Cursor | None = None
+        self.head: Cursor | None = head
         self.being_read = False
 
 
@@ -43,26 +45,26 @@ class Hub:
         self._deserted: OrderedDict[str, float] = OrderedDict()
         self._woken: dict[str, None] = {}
         self._left_places: list[Place] = []
-        self._relays = 0
+        self._relays = self._most_watchers = 0
         self._threads: tuple[Subscriber, Rounds] | None = None
         self._closed = False
 
-    def add(self, watcher: Watcher) -> None:
-        """Serve the watcher from its cursor on, until it is removed."""
+    def add(self, watcher: Watcher, head: Cursor) -> None:
+        """Serve the watcher from its cursor on. `head` is where its request found the table."""
         table = watcher.table
         with self._lock:
             starting = self._threads is None
-            self._threads = self._threads or (
-                Subscriber(self.service.redis, self.wake),
-                Rounds(self),
-            )
+            if self._threads is None:
+                rounds = Rounds(self)
+                self._threads = Subscriber(self.service.redis, self.wake, rounds.look_at), rounds
             subscriber, rounds = self._threads
             if (audience := self._audiences.get(table)) is None:
-                audience = self._audiences[table] = _Audience()
+                audience = self._audiences[table] = _Audience(head)
                 subscriber.follow(table)
             audience.watchers.add(watcher)
             self._deserted.pop(table, None)
             rounds.add(watcher)
+            self._most_watchers = max(self._most_watchers, len(rounds))
             may_lag = audience.being_read or audience.head != watcher.cursor
         if starting:
             threading.Thread(target=subscriber.run, daemon=True).start()
@@ -119,11 +121,16 @@ class Hub:
                 del self._audiences[table]
                 self._woken.pop(table, None)
                 self._threads[0].drop(table)
+            left = len(self._threads[1])
+            crowd_has_left = self._most_watchers > max(_CROWD, 10 * left) and not self._deserted
             if not self._audiences:
                 for thread in self._threads:
                     thread.stop()
                 # New ones, since a dict never shrinks.
                 self._threads, self._audiences, self._deserted = None, {}, OrderedDict()
+        if crowd_has_left:
+            self._most_watchers = left
+            shrink(self.service)
 
     def close(self) -> None:
         """End every watch, now and from now on. Clients resume on another process."""

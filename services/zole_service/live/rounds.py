@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import redis
@@ -30,6 +31,7 @@ class Rounds:
         self._lock = threading.Lock()
         self._due: OrderedDict[Watcher, tuple[float, int]] = OrderedDict()
         self._added = 0
+        self._in_doubt: deque[str] = deque()
         self._looked_at: set[str] = set()
         self._round_ends = 0.0
         self._stopped = False
@@ -44,20 +46,30 @@ class Rounds:
         with self._lock:
             del self._due[watcher]
 
+    def __len__(self) -> int:
+        return len(self._due)
+
+    def look_at(self, table: str) -> None:
+        """See soon whether the table has events that were not announced."""
+        with self._lock:
+            self._in_doubt.append(table)
+
     def stop(self) -> None:
         self._stopped = True
 
     def run(self) -> None:
         while not self._stopped:
-            visits = self._take_due()
+            visits, busy = self._take_due(), False
             try:
                 with suppress(redis.RedisError):  # The subscriber reports an outage.
                     self._hub.free_places()
                     self._visit(visits)
+                    self._look_for_unannounced()
+                    busy = len(visits) == _AT_A_TIME or bool(self._in_doubt)
             except Exception as error:  # noqa: BLE001 - the other watchers still need their rounds.
                 _log.error("unexpected_error", exc_info=error)
             self._hub.tidy()
-            time.sleep(0.002 if len(visits) == _AT_A_TIME else _TICK_SECONDS)
+            time.sleep(0.002 if busy else _TICK_SECONDS)
 
     def _take_due(self) -> dict[Watcher, int]:
         now, visits = time.monotonic(), dict[Watcher, int]()
@@ -73,7 +85,7 @@ class Rounds:
 
     def _visit(self, visits: dict[Watcher, int]) -> None:
         self._hub.places.renew([watcher.place for watcher in visits if watcher.place])
-        self._look_for_unannounced({watcher.table for watcher in visits})
+        self._look_once_a_round({watcher.table for watcher in visits})
         rounds_between = 1 + len(self._due) // _TOKENS_A_ROUND
         for watcher, count in visits.items():
             if count % rounds_between == 0:
@@ -82,12 +94,19 @@ class Rounds:
                 except ProblemError as problem:
                     watcher.end(problem)
 
-    def _look_for_unannounced(self, tables: set[str]) -> None:
+    def _look_once_a_round(self, tables: set[str]) -> None:
         if (now := time.monotonic()) > self._round_ends:
             self._looked_at, self._round_ends = set(), now + 0.9 * self._interval
-        tables -= self._looked_at
+        if len(self._in_doubt) < len(self._due):  # It must not grow all through an outage.
+            self._in_doubt.extend(tables - self._looked_at)
         self._looked_at |= tables
+
+    def _look_for_unannounced(self) -> None:
+        with self._lock:
+            tables = list(islice(self._in_doubt, 2 * _AT_A_TIME))
         for table, head in stored_heads(self._hub.service.redis, tables).items():
             known = self._hub.known_head(table)
             if known is None or known.hash != head:
                 self._hub.wake(table)
+        for _ in tables:  # Only now, so that they stay in doubt while Redis is down.
+            self._in_doubt.popleft()

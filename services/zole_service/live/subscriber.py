@@ -22,9 +22,12 @@ _log = structlog.get_logger()
 class Subscriber:
     """Only `run` touches the connection. The other methods leave word for it."""
 
-    def __init__(self, client: Client, wake: Callable[[str], None]) -> None:
+    def __init__(
+        self, client: Client, on_news: Callable[[str], None], on_subscribed: Callable[[str], None]
+    ) -> None:
         self._client = client
-        self._wake = wake
+        # Whatever came before a subscription, or while one was broken, was not announced to us.
+        self._handlers = {"message": on_news, "subscribe": on_subscribed}
         self._tables: set[str] = set()
         self._changes: deque[tuple[bool, str]] = deque()
         self._stopped = False
@@ -61,9 +64,8 @@ class Subscriber:
             quiet = time.monotonic() - heard
             if message is not None:
                 heard, asked = time.monotonic(), False
-                # A confirmation counts too: whatever came before it was not announced to us.
-                if message["type"] in ("message", "subscribe"):
-                    self._wake(message["channel"].decode().removeprefix(_PREFIX))
+                if handle := self._handlers.get(message["type"]):
+                    handle(message["channel"].decode().removeprefix(_PREFIX))
             elif asked and quiet > 2 * _QUIET_SECONDS:
                 raise redis.TimeoutError("Redis does not answer a ping")
             elif not asked and quiet > _QUIET_SECONDS:

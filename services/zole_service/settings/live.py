@@ -18,5 +18,5 @@ class LiveSettings:
     )
     webhook_url: str | None = setting(None, "Where to post webhooks. Without it, none are sent.")
     webhook_secret: str | None = setting(
-        None, "Signs webhooks: whsec_, then base64. Without it, see `zole webhook-secret`."
+        None, "Signs webhooks: whsec_, then base64. Without it, see `zole webhooks secret`."
     )

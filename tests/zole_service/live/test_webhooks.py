@@ -215,7 +215,9 @@ def test_zole_serve_posts_webhooks_that_the_printed_secret_verifies(tmp_path, re
     with Server(tmp_path / "data", webhook_url=receiver.url, api_processes=1) as server:
         server.player().create(bots=["easy"] * 2, rules=QUICK)
         eventually(lambda: "your_turn" in receiver.types)
-        printed = CliRunner().invoke(zole, ["webhook-secret", "--data-dir", str(server.data_dir)])
+        printed = CliRunner().invoke(
+            zole, ["webhooks", "secret", "--data-dir", str(server.data_dir)]
+        )
 
     assert printed.exit_code == 0, printed.output
     webhook = Webhook(printed.stdout.strip())

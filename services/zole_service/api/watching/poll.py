@@ -38,7 +38,7 @@ class _Poll(Onlooker):
         connection: Connection | None = request.environ.get(ENVIRON_KEY)
         self._take_place()
         try:
-            self._hub.add(self)
+            self._hub.add(self, self.cursor)
             with connection.on_input(self.end) if connection else nullcontext():
                 self._over.wait(seconds)
         finally:

@@ -1,5 +1,7 @@
 """Server-sent events."""
 
+from functools import partial
+
 import orjson
 from flask import Response, request
 
@@ -10,7 +12,7 @@ from zole_service.api.serving.connection import ENVIRON_KEY, Connection
 from zole_service.api.serving.wire import Wire
 from zole_service.api.watching.onlooker import Onlooker
 from zole_service.live.relay import EVENTS_AT_A_TIME
-from zole_service.live.updates import Update, find_cursor, head_of, read_update
+from zole_service.live.updates import Cursor, Update, find_cursor, head_of, read_update
 from zole_service.metrics import OPEN_STREAMS
 from zole_service.problems import ProblemError
 from zole_service.store.tables import Loaded
@@ -51,7 +53,7 @@ class _Stream(Onlooker):
                 raise ProblemError(503, "server_full", detail, headers={"Retry-After": "5"})
             self._take_place()
             connection.limit_backlog(2 * self._hub.service.settings.heartbeat_seconds)
-            connection.heir = self._start
+            connection.heir = partial(self._start, head_of(loaded))
         return Response(iter(body), headers=_HEADERS, content_type="text/event-stream")
 
     @property
@@ -81,12 +83,12 @@ class _Stream(Onlooker):
         OPEN_STREAMS.dec()
         self._hub.remove(self)
 
-    def _start(self, fd: int, chunked: bool) -> None:
+    def _start(self, head: Cursor, fd: int, chunked: bool) -> None:
         OPEN_STREAMS.inc()
         self._wire = Wire(fd, chunked, self._hub.service.settings.heartbeat_seconds, self)
         self._wire.send(_OPENING)
         if self._wire.is_open:
-            self._hub.add(self)
+            self._hub.add(self, head)
         elif self.place is not None:
             self._hub.places.free([self.place])
 

@@ -1,4 +1,4 @@
-"""`zole webhook-secret`"""
+"""`zole webhooks`"""
 
 import click
 
@@ -8,8 +8,13 @@ from zole_service.live.webhooks.receiver import webhook_secret
 from zole_service.settings import Settings
 
 
-@click.command("webhook-secret")
+@click.group("webhooks")
+def command() -> None:
+    """Set up a receiver of webhooks."""
+
+
+@command.command("secret")
 @with_store_settings
-def command(settings: Settings) -> None:
+def print_secret(settings: Settings) -> None:
     """Print the secret with which a receiver checks webhooks."""
     click.echo(webhook_secret(open_service(settings)))
