@@ -21,12 +21,12 @@ _PROBE_SECONDS = 0.02
 
 def existing_service(settings: Settings) -> Service:
     """It lasts as long as the command. A mistyped folder does not become a new, empty service."""
-    _require_keys(settings)
-    return click.get_current_context().with_resource(_running_or_not(settings))
+    return click.get_current_context().with_resource(running_or_not(settings))
 
 
 @contextmanager
-def _running_or_not(settings: Settings) -> Iterator[Service]:
+def running_or_not(settings: Settings) -> Iterator[Service]:
+    _require_keys(settings)
     if settings.redis_url or _answers(settings):
         with closing(open_service(settings)) as service:
             yield service
