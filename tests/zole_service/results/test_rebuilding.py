@@ -93,7 +93,7 @@ def test_an_empty_store_rebuilds(site):
 def test_archived_tables_are_rebuilt_too(site, club):
     shown = everything_shown(site, *club)
     streams = site.service.streams
-    for table in club.tables[:3]:
+    for table in reversed(club.tables[:3]):
         head = site.service.tables.load(table).head
         stub = streams.files.write(table, head, streams.records(table, head.seq))
         assert streams.replace_with_stub(stub)
@@ -102,8 +102,8 @@ def test_archived_tables_are_rebuilt_too(site, club):
     assert everything_shown(site, *club) == shown
     assert list(disagreements(site.service)) == []
 
-    streams.files.path(club.tables[0]).unlink()
-    assert list(rebuild(site.service).damaged) == [club.tables[0]]
+    streams.files.path(stub).unlink()
+    assert list(rebuild(site.service).damaged) == [stub.table]
     assert everything_shown(site, *club) == shown
 
 
