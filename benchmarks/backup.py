@@ -1,11 +1,14 @@
 """Time and peak memory of backup and restore at two sizes, and what archiving frees in Redis."""
 
 import argparse
+import logging
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+import structlog
 
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
@@ -33,6 +36,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100, help="at the larger size")
     tables = parser.parse_args().tables
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     with tempfile.TemporaryDirectory() as name, RedisServer(name) as redis:
         scratch = Path(name)
         site, made = InProcess(redis.url, scratch / "data"), 0
@@ -48,11 +52,10 @@ def main():
                 play(site, table, seed=seed)
                 site.run_due()
             made, file = size, scratch / f"{size}.backup"
-            print(
-                f"{size * DEALS_A_TABLE} deals: backup {measure('backup', file, **store)}", end=""
-            )
-            restore = measure("restore", file, data_dir=scratch / f"restored-{size}")
-            print(f", restore {restore}, file {file.stat().st_size / 2**20:.1f} MiB")
+            print(f"{size * DEALS_A_TABLE} deals")
+            print("  backup:", measure("backup", file, **store))
+            print("  restore:", measure("restore", file, data_dir=scratch / f"restored-{size}"))
+            print(f"  file: {file.stat().st_size / 2**20:.1f} MiB")
 
         before, deals = used(), tables * DEALS_A_TABLE
         print(f"archive: {measure('audit', 'archive', '--older-than=0', **store)}")
