@@ -1,6 +1,6 @@
 """OpenSkill ratings: the rated tables in order of closing, whatever order they arrive in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from openskill.models import PlackettLuce
 
@@ -59,6 +59,12 @@ def rebuild_ratings(service: Service, tables: Iterable[RatedTable]) -> None:
         late = _rated_among(service, [place.rpartition("|")[2] for place in missing])
         _insert(draft, late)
         disowned |= set(missing) - {table.place for table in late}
+
+
+def rated_before(service: Service, table_ids: Collection[str]) -> list[RatedTable]:
+    """Those of the tables that are rated now, as the ratings themselves remember them."""
+    stored = Ratings(service.redis).tables_from("") if table_ids else []
+    return [table for table in stored if table.place.rpartition("|")[2] in table_ids]
 
 
 def _rated_among(service: Service, table_ids: Iterable[str]) -> list[RatedTable]:

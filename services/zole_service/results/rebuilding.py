@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 from zole_service.bootstrap import Service
 from zole_service.results import accounts, sheets
 from zole_service.results.finding import UNREADABLE, load_if_any
-from zole_service.results.rating import as_rated, rebuild_ratings
+from zole_service.results.rating import as_rated, rated_before, rebuild_ratings
 from zole_service.store import derived, layout
 from zole_service.store.books import DamagedResultsError, account_holders
 from zole_service.store.ratings import RatedTable
@@ -42,6 +42,8 @@ def rebuild(service: Service, progress: Progress = lambda *_: None) -> Rebuilt:
         report.accounts += _rebuild_account(service, player, tables_of[player], report.damaged)
         progress("accounts", done, len(players))
 
+    # A mislaid archive file must not cost anyone their rating.
+    rated += rated_before(service, report.damaged)
     progress("ratings", 0, len(rated))
     rebuild_ratings(service, rated)
     progress("ratings", len(rated), len(rated))

@@ -102,8 +102,10 @@ def test_archived_tables_are_rebuilt_too(site, club):
     assert everything_shown(site, *club) == shown
     assert list(disagreements(site.service)) == []
 
-    streams.files.path(stub).unlink()
+    file = streams.files.path(stub)
+    mislaid = file.rename(file.with_suffix(".mislaid"))
     assert list(rebuild(site.service).damaged) == [stub.table]
+    mislaid.rename(file)
     assert everything_shown(site, *club) == shown
 
 
