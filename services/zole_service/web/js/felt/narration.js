@@ -1,0 +1,55 @@
+// An event in a sentence: for screen readers, for notices, and for the replay's list of moves.
+
+import { t } from "../page/language.js";
+import { cardName, cardNames } from "./cards.js";
+import { nameOf } from "./names.js";
+import { headline } from "./result.js";
+
+const plain = () => ({});
+const withReason = ({ reason }) => ({ reason: t(`reason.${reason}`) });
+
+// For each event that is told: what its text needs, besides the name of its seat.
+const VALUES = {
+  table_created: plain,
+  player_seated: plain,
+  bot_seated: plain,
+  seat_vacated: ({ seat }) => ({ n: seat + 1 }),
+  deal_started: ({ deal, dealer }, scene) => ({ n: deal, name: nameOf(scene, dealer) }),
+  pack_cut: ({ position }) => ({ n: position }),
+  cards_dealt: plain,
+  player_looked: plain,
+  bid_made: ({ contract }) => ({ bid: t(`contract.${contract}`) }),
+  contract_set: ({ contract }) => ({ contract: t(`contract.${contract}`) }),
+  talon_taken: plain,
+  cards_buried: plain,
+  card_played: ({ card }) => ({ card: cardName(card) }),
+  trick_taken: ({ winner }, scene) => ({ name: nameOf(scene, winner) }),
+  deal_conceded: plain,
+  deal_finished: (result, scene) => ({ headline: headline(scene, result) }),
+  deal_voided: ({ reason, operator_reason }) => withReason({ reason: operator_reason ?? reason }),
+  turn_timed_out: plain,
+  turn_extended: plain,
+  seat_went_away: plain,
+  seat_returned: plain,
+  player_left: plain,
+  table_paused: withReason,
+  table_resumed: plain,
+  pules_settled: plain,
+  table_closed: ({ reason }) => ({ reason: t(`closed.${reason}`) }),
+};
+
+export const isTold = (type) => Object.hasOwn(VALUES, type);
+
+/** Null for bookkeeping, and for any event that is newer than this page. */
+export function narrate({ type, data }, scene) {
+  if (!isTold(type)) return null;
+  const name = "seat" in data ? nameOf(scene, data.seat) : null;
+  return t(`event.${type}`, { name, ...VALUES[type](data, scene) });
+}
+
+/** The cards that an event shows to the reader alone, in a sentence. */
+export function narrateOwnCards({ type, data }) {
+  if (data.hand) return t("event.your_hand", { cards: cardNames(data.hand) });
+  if (type === "talon_taken" && data.cards) return `${t("talon")}: ${cardNames(data.cards)}`;
+  return null;
+}

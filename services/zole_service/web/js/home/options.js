@@ -1,0 +1,49 @@
+// The options of a new table, as form fields and as the API takes them.
+
+import { h } from "../page/dom.js";
+import { choice, field } from "../page/fields.js";
+import { t } from "../page/language.js";
+
+// Slower than the service's defaults, so that a person can follow the bots and read each result.
+const PACE = { bot_delay_ms: 900, deal_pause_ms: 5000 };
+
+const named = (prefix, values) => values.map((value) => [value, t(`${prefix}.${value}`)]);
+
+export function optionFields() {
+  const select = (name, options) => choice(t(`options.${name}`), { name }, options);
+  const tick = (name, checked) =>
+    h("label.tick", h("input", { type: "checkbox", name, checked }), t(`options.${name}`));
+  const sizes = [3, 4, 5].map((n) => [n, n]);
+  const lengths = [3, 6, 12, 24].map((n) => [n, t("count.deals", { n })]);
+  const clocks = [15, 30, 60, 120].map((n) => [n, t("options.seconds", { n })]);
+  return h(
+    "details",
+    h("summary", t("options.title")),
+    h(
+      "div.fields",
+      select("seats", sizes),
+      select("level", named("level", ["medium", "easy", "expert"])),
+      select("deals", [["", t("options.open_ended")], ...lengths]),
+      select("clock", [["", t("options.usual_clock")], ...clocks, ["none", t("options.untimed")]]),
+      select("all_pass", named("contract", ["galds", "galdins", "pule"])),
+      field(t("options.stake"), h("input", { name: "stake", type: "number", min: 0, value: 0 })),
+      tick("mazais", true),
+      tick("manual_cut", false),
+      tick("listed", false),
+    ),
+  );
+}
+
+/** Against bots alone nobody is kept waiting, so the usual clock there is none. */
+export function rulesFrom(form, againstBots) {
+  const clock = form.clock || (againstBots ? "none" : 60);
+  return {
+    ...PACE,
+    all_pass: form.all_pass,
+    mazais: "mazais" in form,
+    cut: "manual_cut" in form ? "manual" : "auto",
+    stake: Number(form.stake),
+    deals: Number(form.deals) || null,
+    turn_seconds: Number(clock) || null,
+  };
+}

@@ -1,0 +1,78 @@
+// The first screen: a name, and every way into a game.
+
+import { asPlayer } from "../api/player.js";
+import { createTable, joinTable, quickMatch } from "../api/seating.js";
+import { replayLink, tableLink } from "../page/address.js";
+import { h } from "../page/dom.js";
+import { submitting } from "../page/fields.js";
+import { frame } from "../page/frame.js";
+import { t } from "../page/language.js";
+import { complain } from "../page/notices.js";
+import { nameField, queens } from "./invitation.js";
+import { Lobby } from "./lobby.js";
+import { optionFields, rulesFrom } from "./options.js";
+
+const FORM = "start";
+const BOTS_AFTER_SECONDS = 30;
+
+export function homeScreen() {
+  const lobby = new Lobby();
+  document.title = "Zole";
+  return {
+    draw: () => frame("home", null, hero(), lobby.draw(FORM), footer()),
+    close: () => lobby.close(),
+  };
+}
+
+/** `way` is the value of the button that was pressed: one of these three, or a table's id. */
+function sitDown(form, way) {
+  const seats = Number(form.seats);
+  const rules = rulesFrom(form, way === "bots");
+  switch (way) {
+    case "bots":
+      return createTable({ seats, rules, private: true, bots: Array(seats - 1).fill(form.level) });
+    case "friends":
+      return createTable({ seats, rules, private: !("listed" in form) });
+    case "quick":
+      return quickMatch({
+        seats,
+        rules,
+        bots_after_seconds: BOTS_AFTER_SECONDS,
+        bot_level: form.level,
+      });
+    default:
+      return joinTable(way);
+  }
+}
+
+const start = (form, way) =>
+  asPlayer(form.name, () => sitDown(form, way)).then(
+    ({ id }) => location.assign(tableLink({ table: id })),
+    complain,
+  );
+
+function hero() {
+  return h(
+    "section.hero",
+    h("div.welcome", queens(), h("h1", "Zole"), h("p", t("home.tagline"))),
+    h(
+      "form",
+      { id: FORM, onsubmit: submitting(start) },
+      nameField(),
+      h("button.primary", { value: "bots" }, t("home.bots")),
+      h(
+        "div.buttons",
+        h("button", { value: "friends" }, t("home.friends")),
+        h("button", { value: "quick" }, t("home.quick")),
+      ),
+      optionFields(),
+    ),
+  );
+}
+
+const footer = () =>
+  h(
+    "footer",
+    h("a", { href: "docs" }, t("home.api")),
+    h("a", { href: replayLink() }, t("operator.title")),
+  );

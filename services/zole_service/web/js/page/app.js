@@ -1,0 +1,81 @@
+// One screen at a time, chosen by the address, with at most one dialog over it.
+// A screen is `{draw(), close?()}`, and calls `redraw` when its state has changed.
+
+import { address } from "./address.js";
+import { h, patch } from "./dom.js";
+import { t } from "./language.js";
+
+let screen = null;
+let dialog = null;
+
+export function start(screenFor) {
+  const navigate = () => {
+    screen?.close?.();
+    screen = dialog = null;
+    screen = screenFor(address());
+    redraw();
+  };
+  addEventListener("hashchange", navigate);
+  navigate();
+}
+
+export function reopen() {
+  dispatchEvent(new Event("hashchange"));
+}
+
+export function redraw() {
+  if (!screen) return;
+  const focused = document.activeElement;
+  patch(document.getElementById("app"), [screen.draw(), dialog && drawDialog(dialog)]);
+  // When the control in use goes away, the keyboard carries on from the screen's resting place.
+  if (!focused?.isConnected) document.querySelector("main")?.focus({ preventScroll: true });
+}
+
+/** `title` and `body` are functions, so that an open dialog keeps up with the table. */
+export function openDialog(title, body) {
+  closeDialog();
+  dialog = { title, body };
+  redraw();
+}
+
+export function closeDialog() {
+  document.querySelector("dialog")?.close();
+  dialog = null;
+  redraw();
+}
+
+function drawDialog({ title, body }) {
+  return h(
+    "dialog",
+    {
+      "aria-labelledby": "dialog-title",
+      mounted: (node) => node.showModal(),
+      onclose: ({ target }) => target.isConnected && closeDialog(),
+      onclick: ({ target, currentTarget }) => target === currentTarget && closeDialog(),
+    },
+    h(
+      "header",
+      h("h2", { id: "dialog-title" }, title()),
+      h("button.quiet", { "aria-label": t("close"), onclick: closeDialog }, "✕"),
+    ),
+    h("div.dialog-body", { tabindex: 0 }, body()),
+  );
+}
+
+export function confirmThen(question, action) {
+  const agree = () => {
+    closeDialog();
+    action();
+  };
+  openDialog(
+    () => t(`${question}.title`),
+    () => [
+      h("p", t(`${question}.text`)),
+      h(
+        "div.buttons",
+        h("button.primary", { onclick: agree }, t(`${question}.yes`)),
+        h("button", { onclick: closeDialog }, t("cancel")),
+      ),
+    ],
+  );
+}

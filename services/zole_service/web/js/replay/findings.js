@@ -1,0 +1,68 @@
+// What an auditor looks for first: whether the history verifies, and its marked events.
+
+import { narrate } from "../felt/narration.js";
+import { h } from "../page/dom.js";
+import { t } from "../page/language.js";
+import { explain } from "../page/notices.js";
+import { lastUpTo, markOf } from "./history.js";
+
+const MARKS_LISTED = 12;
+
+export function verdict(replay) {
+  const { verification } = replay;
+  if (!verification || verification.failure) {
+    const text = verification ? explain(verification.failure) : t("verdict.pending");
+    return h("div.verdict", { role: "status" }, text);
+  }
+  const { fault, events, closed, caveats, disagreements = [] } = verification;
+  const name = verification.verdict;
+  const isJustOpen = name === "unproved" && !closed;
+  const details = [...(isJustOpen ? [] : caveats), ...disagreements];
+  return h(
+    "div.verdict",
+    { role: "status", class: disagreements.length > 0 ? "unsound" : name },
+    h("b", t(`verdict.${name}`)),
+    h(
+      "p",
+      fault
+        ? faultLink(replay, fault)
+        : t(`verdict.${isJustOpen ? "open" : "checked"}`, { n: events }),
+    ),
+    details.map(({ detail }) => h("p", { lang: "en" }, detail)),
+  );
+}
+
+const faultLink = (replay, { seq, reason }) => [
+  h("button", { onclick: () => replay.goTo(seq) }, t("replay.event", { n: seq })),
+  h("span", { lang: "en" }, ` ${reason}`),
+];
+
+/** The marked events nearest to the moment on show. A long table can have thousands. */
+export function markList(replay) {
+  const { history, at, view } = replay;
+  const { marks, deals, starts } = history;
+  const centred = lastUpTo(marks, at) - MARKS_LISTED / 2;
+  const first = Math.max(0, Math.min(centred, marks.length - MARKS_LISTED));
+  const listed = marks.slice(first, first + MARKS_LISTED);
+  const items = listed.map((seq) => {
+    const [event, deal] = [history.event(seq), deals[lastUpTo(starts, seq)]];
+    return h(
+      "li",
+      { key: seq },
+      h(
+        "button",
+        { "aria-current": seq === at ? "step" : null, onclick: () => replay.goTo(seq) },
+        deal && h("span.tag", { class: markOf(event) }, t("deal.number", { n: deal.number })),
+        h("span", narrate(event, view)),
+      ),
+    );
+  });
+  const range = { from: first + 1, to: first + listed.length, n: marks.length };
+  return h(
+    "section.panel",
+    { key: "marks" },
+    h("h2", t("mark.title")),
+    marks.length > 0 ? h("ol.marks", items) : h("p.soft", t("mark.none")),
+    marks.length > listed.length && h("p.soft", t("mark.range", range)),
+  );
+}

@@ -1,0 +1,127 @@
+// The screen of a live table.
+
+import { call, player } from "../api/player.js";
+import { tablePath } from "../api/requests.js";
+import { cardRow } from "../felt/cards.js";
+import { felt } from "../felt/felt.js";
+import { nameOf } from "../felt/names.js";
+import { resultPanel } from "../felt/result.js";
+import { replayLink, tableLink } from "../page/address.js";
+import { confirmThen, openDialog } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { frame, homeButton, message } from "../page/frame.js";
+import { t } from "../page/language.js";
+import { complain, explain } from "../page/notices.js";
+import { choices, isYourTurn, packToCut } from "./choices.js";
+import { closedPanel } from "./closed.js";
+import { countdown } from "./countdown.js";
+import { hand } from "./hand.js";
+import { showScoreSheet } from "./score-sheet.js";
+import { Table } from "./table.js";
+import { waitingPanel } from "./waiting.js";
+
+export function tableScreen(id) {
+  const table = new Table(id);
+  addEventListener("keydown", ignoreHeldEnter);
+  return {
+    draw: () => draw(table),
+    close() {
+      removeEventListener("keydown", ignoreHeldEnter);
+      table.close();
+    },
+  };
+}
+
+/** The keyboard is taken to each new choice, so a key that is held down would play on by itself. */
+function ignoreHeldEnter(event) {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+}
+
+function draw(table) {
+  const { scene, refusal, isConnected } = table;
+  document.title = scene && isYourTurn(scene) ? `${t("your_turn")} · Zole` : "Zole";
+  if (refusal) return message(explain(refusal), homeButton());
+  if (!scene) return message(t(isConnected ? "loading" : "reconnecting"));
+  return frame(
+    "table",
+    tools(scene, table),
+    h("div.facts", facts(scene), linkState(isConnected)),
+    felt(scene, { middle: middle(scene, table), clock: countdown(scene, table.feed.clock) }),
+    choices(scene, table),
+    hand(scene, table),
+  );
+}
+
+const linkState = (isConnected) =>
+  h("div.link-state", { role: "status" }, !isConnected && h("p", t("reconnecting")));
+
+function tools(scene, table) {
+  const canLeave = scene.you !== null && scene.status !== "closed" && !scene.seats[scene.you].left;
+  const leave = () =>
+    call("DELETE", `${tablePath(scene.id)}/seats/me`).then(
+      () => location.assign(tableLink()),
+      complain,
+    );
+  const onLeave = () => (scene.status === "waiting" ? leave() : confirmThen("leave", leave));
+  return [
+    scene.status !== "waiting" &&
+      h("button.quiet", { key: "sheet", onclick: () => showScoreSheet(table) }, t("sheet.short")),
+    canLeave && player() && h("button.quiet", { key: "leave", onclick: onLeave }, t("leave.yes")),
+  ];
+}
+
+function facts(scene) {
+  const { deal, rules, pules, last_result: result } = scene;
+  // A voided deal has a number too, but does not count toward the table's length.
+  const number = deal && { n: deal.number, of: rules.deals + deal.number - scene.deals_played - 1 };
+  const lastTrick = deal?.tricks.at(-1);
+  const button = (name, body) =>
+    h("button.quiet", { key: name, onclick: () => openDialog(() => t(name), body) }, t(name));
+  return [
+    h(
+      "h1",
+      deal ? t(rules.deals ? "deal.of" : "deal.number", number) : t(`status.${scene.status}`),
+    ),
+    deal?.contract && deal.declarer === null && h("span.tag.gold", t(`contract.${deal.contract}`)),
+    rules.stake > 0 && h("span.tag.light", t("options.stake_of", { n: rules.stake })),
+    pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
+    scene.preset && h("span.tag.light", t("table.preset")),
+    scene.you === null && h("span.tag.light", t("table.watching")),
+    lastTrick
+      ? button("last_trick", () => trickList(scene, lastTrick))
+      : result &&
+        button("last_deal", () => resultPanel(scene, result, replayButton(scene, result))),
+  ];
+}
+
+const trickList = (scene, { cards, winner }) =>
+  h(
+    "ol.rows",
+    cards.map(({ seat, card }) =>
+      h(
+        "li",
+        cardRow([card]),
+        h("div", nameOf(scene, seat)),
+        seat === winner && h("span.tag.gold", t("trick")),
+      ),
+    ),
+  );
+
+const replayButton = (scene, { deal }) =>
+  h(
+    "a.button",
+    { href: replayLink({ table: scene.id, deal }), target: "_blank" },
+    t("replay.open"),
+  );
+
+function middle(scene, table) {
+  if (table.result) {
+    const next = h("button.primary", { onclick: () => table.dismissResult() }, t("result.next"));
+    return resultPanel(scene, table.result, next, replayButton(scene, table.result));
+  }
+  if (scene.status === "waiting") return waitingPanel(scene, table);
+  if (scene.status === "closed") return closedPanel(scene);
+  if (scene.status === "paused")
+    return h("section.paper", h("h2", t("status.paused")), t("paused.text"));
+  return scene.deal?.phase === "cutting" && packToCut(scene, table);
+}

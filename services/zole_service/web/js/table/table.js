@@ -1,0 +1,160 @@
+// A live table: what the page knows about it, and everything that the reader can do there.
+
+import { Feed } from "../api/feed.js";
+import { call } from "../api/player.js";
+import { randomText, tablePath } from "../api/requests.js";
+import { narrate, narrateOwnCards } from "../felt/narration.js";
+import { redraw } from "../page/app.js";
+import { t } from "../page/language.js";
+import { announce, complain, notify } from "../page/notices.js";
+import { isYourTurn, prompt } from "./choices.js";
+import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
+import { Pacing } from "./pacing.js";
+
+const SHORTEST_RESULT_MS = 4000;
+const NOTICED = ["turn_timed_out", "turn_extended", "player_left", "deal_voided", "table_resumed"];
+
+export class Table {
+  isConnected = true;
+  refusal = null;
+  picked = [];
+  cutAt = 13;
+  #pacing = new Pacing(() => this.#onScene());
+  #ticker = setInterval(() => this.#tick(), 250);
+  #sendingAt = null;
+  #stirred = null;
+  #lastTurn = null;
+  #lastSeconds = null;
+  #result = null;
+
+  constructor(id) {
+    this.id = id;
+    this.feed = new Feed(id, this);
+  }
+
+  close() {
+    this.feed.stop();
+    this.#pacing.reset();
+    clearInterval(this.#ticker);
+  }
+
+  get scene() {
+    return this.#pacing.scene;
+  }
+
+  /** The deal's result, from its last trick until the reader or the next deal moves on. */
+  get result() {
+    return this.#result?.isShown ? this.scene.last_result : null;
+  }
+
+  dismissResult() {
+    if (this.#result) this.#result.isShown = false;
+    redraw();
+  }
+
+  pick(card) {
+    const others = this.picked.filter((each) => each !== card);
+    this.picked = others.length < this.picked.length ? others : [...others, card].slice(-2);
+    redraw();
+  }
+
+  /** `action` is an entry of `legal_actions`. Its guard keeps a late retry off a later turn. */
+  async send(action) {
+    // Only entropy that is sent after a seed's commitment counts, so each commitment gets its own.
+    const commitment = this.feed.view?.next_commitment;
+    const entropy = commitment === this.#stirred ? undefined : randomText();
+    this.dismissResult();
+    if (await this.change("POST", "actions", { ...action, entropy })) this.#stirred = commitment;
+  }
+
+  /** One change for each view, so that a double tap is one move. Returns whether it was made. */
+  async change(method, path, body) {
+    const head = this.feed.view?.head;
+    if (this.#sendingAt === head) return false;
+    this.#sendingAt = head;
+    try {
+      this.feed.accept(await call(method, `${tablePath(this.id)}/${path}`, { body }));
+      return true;
+    } catch (problem) {
+      complain(problem);
+      if ([401, 409].includes(problem.status)) await this.feed.catchUp().catch(complain);
+      return false;
+    } finally {
+      if (this.#sendingAt === head) this.#sendingAt = null;
+    }
+  }
+
+  onView(view) {
+    this.#pacing.show(view);
+  }
+
+  onEvent(event) {
+    const say = NOTICED.includes(event.type) ? notify : announce;
+    const text = narrate(event, this.feed.view);
+    if (text) say(text);
+    const cards = narrateOwnCards(event);
+    if (cards) announce(cards);
+  }
+
+  onConnection(isConnected) {
+    this.isConnected = isConnected;
+    redraw();
+  }
+
+  onRestart(problem) {
+    this.#pacing.reset();
+    this.#result = this.#lastTurn = null;
+    complain(problem);
+    redraw();
+  }
+
+  onRefusal(problem) {
+    this.refusal = problem;
+    redraw();
+  }
+
+  #onScene() {
+    const { scene } = this;
+    const deal = scene.last_result?.deal;
+    if (!this.#result || deal !== this.#result.deal) {
+      // A result that was there when the page opened is old news.
+      this.#result = { deal, isShown: Boolean(this.#result && deal), since: performance.now() };
+    }
+    const isNewTurn = scene.turn && scene.turn.number !== this.#lastTurn;
+    if (isNewTurn) [this.#lastTurn, this.picked] = [scene.turn.number, []];
+    this.#retireResult();
+    redraw();
+    if (isNewTurn && isYourTurn(scene)) {
+      // After the events that led here have been announced.
+      queueMicrotask(() => announce(prompt(scene)));
+      offerFocus();
+    }
+  }
+
+  /** The result lies where the cards go, so it gives way once they need the room. */
+  #retireResult() {
+    const { scene } = this;
+    if (!this.#result?.isShown || !scene.deal) return false;
+    const hasCards = scene.deal.trick.length > 0;
+    const isRead = performance.now() - this.#result.since > SHORTEST_RESULT_MS;
+    this.#result.isShown = !(hasCards && (isRead || isYourTurn(scene)));
+    return !this.#result.isShown;
+  }
+
+  #tick() {
+    if (!this.scene) return;
+    const seconds = secondsLeft(this.scene, this.feed.clock);
+    if (!this.#retireResult() && seconds === this.#lastSeconds) return;
+    this.#lastSeconds = seconds;
+    if (seconds === URGENT_SECONDS && isYourTurn(this.scene)) {
+      announce(t("clock.left", { n: seconds }));
+    }
+    redraw();
+  }
+}
+
+/** Takes the keyboard to the first choice, unless it is at work somewhere else. */
+function offerFocus() {
+  if (!document.activeElement.matches("body, main, .hand :not(.legal)")) return;
+  document.querySelector(".hand .legal, .choices .buttons button")?.focus({ preventScroll: true });
+}
