@@ -1,0 +1,132 @@
+"""A person in a browser, and the tables that the tests put before them."""
+
+import json
+import re
+import time
+
+from playwright.sync_api import expect
+
+from tests.support.clients import QUICK, ok, seat_everyone
+from tests.support.deals import EVEN
+
+PATIENCE_MS = 60_000
+HOLD_MS = 1_500
+MARKUP = "<img src=x onerror=alert(1)>"
+
+_STATE = """() => {
+  const has = (selector) => document.querySelector(selector);
+  if (has(".trick.taken")) return "held";
+  if (!has(".prompt.yours")) return null;
+  return has(".hand.burying") ? "bury" : has(".hand .legal") ? "play" : "bid";
+}"""
+_CHOICES = {"bid": 'button:text-is("Lielais")', "bury": ".choices .primary", "play": ".hand .legal"}
+
+
+class Visitor:
+    def __init__(self, browser, server, player=None, locale="en"):
+        stored = player and {"id": player.id, "token": player.token, "name": "Anna"}
+        items = [{"name": "zole.player", "value": json.dumps(stored)}] if stored else []
+        self.url = server.url
+        self.context = browser.new_context(
+            locale=locale,
+            reduced_motion="reduce",
+            viewport={"width": 1000, "height": 760},
+            storage_state={"origins": [{"origin": server.url, "localStorage": items}]},
+        )
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.page.clock.install()
+        self.requests, self._errors, self._expected = [], [], []
+        self.page.on("request", lambda request: self.requests.append(request))
+        self.page.on("pageerror", lambda error: self._errors.append(error.stack))
+        self.page.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
+        self.page.on("dialog", lambda dialog: self._errors.append(f"dialog: {dialog.message}"))
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def open(self, address="/"):
+        self.page.goto(self.url + address)
+        return self
+
+    def sit_at(self, table):
+        self.open(f"/#table={table}")
+        expect(self(".felt")).to_be_visible()
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def sign(self, name, button):
+        self.page.get_by_label("Your name").fill(name)
+        self.button(button).click()
+
+    def cards(self, within):
+        return self(f"{within} [data-card]").evaluate_all("all => all.map(x => x.dataset.card)")
+
+    def shows(self, within, cards):
+        """Waits until exactly these cards are there."""
+        expect(self(f"{within} [data-card]")).to_have_count(len(cards))
+        for card in cards:
+            expect(self(f'{within} [data-card="{card}"]')).to_be_visible()
+
+    def stop_time(self):
+        """From here on, the page's timers run only when the test moves its clock."""
+        self.page.clock.pause_at(time.time() + 600)
+
+    def move_if_asked(self):
+        """Makes whatever move the page offers, by keyboard, and tells what it saw or did."""
+        state = self.page.evaluate(_STATE)
+        if state == "held":
+            self.page.clock.fast_forward(HOLD_MS)
+        if state in ("held", None):
+            return state
+        if state == "bury":
+            for nth in (0, 1):
+                self(".hand .legal").nth(nth).press("Enter")
+        choice = self(_CHOICES[state]).first.element_handle()
+        choice.press("Enter")
+        choice.wait_for_element_state("hidden")
+        return state
+
+    def posts(self, ending):
+        return [r for r in self.requests if r.method == "POST" and r.url.endswith(ending)]
+
+    def table_id(self):
+        self.page.wait_for_url(re.compile("table="))
+        return re.search(r"table=(\w+)", self.page.url)[1]
+
+    def expect_errors(self, pattern):
+        """Chromium logs every failed request, also those that a test makes fail."""
+        self._expected.append(pattern)
+
+    def unexpected_errors(self):
+        return [e for e in self._errors if not any(re.search(p, e) for p in self._expected)]
+
+
+def preset_table(server, players, deals=(EVEN, EVEN), **rules):
+    """Seat 0 is forehand in the first deal."""
+    return seat_everyone(
+        server.operator,
+        players,
+        seats=len(players),
+        first_dealer=len(players) - 1,
+        preset_deals=list(deals),
+        rules=QUICK | rules,
+    )
+
+
+def make_moves(table, players, count):
+    """The first legal action, for whoever is on turn."""
+    for _ in range(count):
+        player = players[players[0].view(table)["turn"]["seat"]]
+        player.act(table, player.view(table)["legal_actions"][0])
+
+
+def bid(table, player, contract):
+    return player.act(table, {"type": "bid", "contract": contract})
+
+
+def intervene(server, table, verb, **more):
+    body = {"reason": "dispute", "note": "A test.", **more}
+    ok(server.operator.post(f"/v1/operator/tables/{table}/{verb}", body))
