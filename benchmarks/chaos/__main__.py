@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -19,6 +20,7 @@ _NAMED = {fault.__name__: fault for fault in faults.ON_A_CLUSTER}
 
 def main():
     flags = _flags()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # Unwinding ends the processes.
     folder, started = Path(tempfile.mkdtemp(prefix="zole-chaos-")), time.monotonic()
     print(f"Seed {flags.seed}. Data and logs are in {folder}, and stay there on a failure.")
     stores = [flags.store] if flags.store else list(_KINDS)

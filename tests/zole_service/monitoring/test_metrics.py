@@ -108,3 +108,10 @@ def test_metrics_are_for_operators_and_for_a_token_that_opens_nothing_else(start
     refused(site.nobody.get("/metrics"), 401, "missing_token")
     refused(Caller(site.http, "only-for").get("/metrics"), 401, "invalid_token")
     refused(site.player().get("/metrics"), 403, "operators_only")
+
+
+def test_metrics_are_no_way_around_the_limit_on_guessing_the_operators_token(start_site):
+    site = start_site(rate_limits=True, bad_tokens_per_minute=2)
+    guesser = Caller(site.http, "guess")
+    assert [guesser.get("/metrics").status_code for _ in range(3)] == [401, 401, 429]
+    refused(site.operator.get("/metrics"), 429, "rate_limited")

@@ -63,4 +63,7 @@ def read_metrics(call: Call) -> Response:
 def _admit_scraper(token: str | None) -> None:
     given = flask.request.headers.get("Authorization")
     if not (token and given and hmac.compare_digest(given.encode(), f"Bearer {token}".encode())):
-        flask.current_app.extensions["zole.authenticator"].admit(given, Access.OPERATOR)
+        # As any operators' route would, so that guesses at their token are limited here too.
+        (operation,) = (each for each in routes.operations if each.path == "/metrics")
+        limits = flask.current_app.extensions["zole.rate_limits"]
+        limits.admit(flask.request, operation._replace(access=Access.OPERATOR))

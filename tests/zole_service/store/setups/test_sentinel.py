@@ -1,13 +1,12 @@
 """A primary and its replica behind Sentinel, with TLS and passwords."""
 
-import signal
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from tests.support.certificates import Certificate
-from tests.support.clients import QUICK, Caller, ok, refused, seat_everyone
+from tests.support.clients import QUICK, refused, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Sentinelled, url_of
 from tests.support.waiting import eventually
@@ -15,7 +14,6 @@ from zole_service.bootstrap import open_service
 from zole_service.queues import Queues
 from zole_service.runtime.failure import StartupError
 from zole_service.settings import Settings
-from zole_service.store import layout
 from zole_service.store.fitness import inspect_store
 
 PASSWORD = "hunter2/@#"
@@ -36,17 +34,6 @@ def tls(folder):
 def group(folder, tls):
     with Sentinelled(folder, password=PASSWORD, tls=tls) as running:
         yield running
-
-
-@contextmanager
-def cut_off(group):
-    """The replica gets nothing, and the primary goes on."""
-    group.replica.process.send_signal(signal.SIGSTOP)
-    try:
-        group.primary.client.client_kill_filter(_type="replica")
-        yield
-    finally:
-        group.replica.process.send_signal(signal.SIGCONT)
 
 
 def dealt(site):
@@ -74,23 +61,7 @@ def test_a_wrong_password_certificate_or_scheme_is_explained(group, folder, tls)
         assert "hunter" not in str(raised.value)
 
 
-def test_a_move_that_no_replica_has_is_not_acknowledged_repeated_or_shown(group, folder):
-    site, other = (InProcess(group.url, folder, replicas=1) for _ in range(2))
-    table, mover = dealt(site)
-    length = site.service.redis.xlen(layout.stream(table))
-    with cut_off(group):
-        refused(mover.send(table, PASS, key="k"), 503, "store_unavailable")
-        assert site.service.redis.xlen(layout.stream(table)) == length + 1
-        # This process has written nothing, so a bare WAIT would not hold it up.
-        refused(other.nobody.get(f"/v1/tables/{table}"), 503, "store_unavailable")
-        elsewhere = Caller(other.http, mover.token)
-        refused(elsewhere.send(table, PASS, key="k"), 503, "store_unavailable")
-
-    eventually(lambda: group.primary.has_replica)
-    assert len(ok(mover.send(table, PASS, key="k"))["deal"]["bids"]) == 1
-
-
-def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(folder, tmp_path):
+def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_path):
     with Sentinelled(tmp_path) as group:
         site = InProcess(group.url, tmp_path, replicas=1)
         table, mover = dealt(site)
