@@ -25,7 +25,7 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
     if isinstance(action, c.CreateTable):
         if table is not None:
             raise IllegalError("table_exists", "This table has been created already.")
-        _require_sender(command, "player", "operator")
+        _require_sender(command, "player", "operator", "service")
         return seating.create(command, action)
     if table is None:
         raise IllegalError("no_table", "Create the table first.")

@@ -11,13 +11,14 @@ from zole.evolution import evolve
 from zole.rules import check_rules
 from zole.shuffle import Layout
 from zole.state import Table
+from zole.terms import ActorKind
 
 TABLE_SIZES = (3, 4, 5)
 
 
 def create(command: Command, action: CreateTable) -> Draft:
     creator = command.by.id if command.by.kind == "player" else None
-    _check_creation(action, by_player=creator is not None)
+    _check_creation(action, command.by.kind)
     created = e.TableCreated(
         rules_version=1,
         rules=action.rules,
@@ -109,13 +110,13 @@ def _free_seat(table: Table, wanted: int | None) -> int:
     return free[0] if wanted is None else wanted
 
 
-def _check_creation(action: CreateTable, *, by_player: bool) -> None:
-    if by_player and (action.preset_deals or action.first_dealer is not None):
+def _check_creation(action: CreateTable, by: ActorKind) -> None:
+    if by != "operator" and (action.preset_deals or action.first_dealer is not None):
         raise NotAllowedError("forbidden", "Only an operator may set preset_deals or first_dealer.")
     check_rules(action.rules)
     if action.seats not in TABLE_SIZES:
         raise _invalid("seats must be 3, 4 or 5.")
-    if len(action.bots) > (room := action.seats - by_player):
+    if len(action.bots) > (room := action.seats - (by == "player")):
         raise _invalid(f"bots lists {len(action.bots)} levels, but only {room} seats are free.")
     if len(action.bots) == action.seats and not (action.rules.deals or action.preset_deals):
         raise _invalid(_NEEDS_LENGTH)

@@ -79,8 +79,8 @@ def _empty_table(door: Door, old: Loaded, now: Instant) -> Order:
         expires_at=door.expiry(now),
         rematch_of=old.id,
     )
-    # Made by the house, in nobody's name: a player would be put at seat 0, not in their old seat.
-    return Order(table, Actor("operator"))
+    # A player who created it would be put at seat 0, not in their old seat.
+    return Order(table, Actor("service"))
 
 
 def _seat_bots(door: Door, old: Loaded, loaded: Loaded) -> Loaded:
