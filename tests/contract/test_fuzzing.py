@@ -21,7 +21,6 @@ CHECKS = [
     checks.response_headers_conformance,
     checks.response_schema_conformance,
 ]
-schemathesis.serializer.alias("application/x-ndjson", "text/plain")
 
 
 @pytest.mark.parametrize("route", OPERATIONS)

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tests.support.waiting import eventually
 
-# The generator does not know NDJSON, and would leave out the operations that export and import.
+# The generator does not know NDJSON, and would leave out the answers of exports.
 CONFIG = """
 content_type_overrides: {application/x-ndjson: application/octet-stream}
 post_hooks: []

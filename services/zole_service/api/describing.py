@@ -86,6 +86,7 @@ def error_codes(operation: Operation) -> dict[int, list[str]]:
     """By status: those that follow from how the operation is declared, and then its own."""
     codes: dict[int, list[str]] = defaultdict(list)
     reads_token = operation.access is not Access.PUBLIC
+    reads_headers = operation.idempotent or operation.media_type == "text/event-stream"
     for applies, status, names in (
         (operation.body, 400, "invalid_json nested_too_deeply"),
         (operation.idempotent, 400, "invalid_idempotency_key"),
@@ -95,6 +96,9 @@ def error_codes(operation: Operation) -> dict[int, list[str]]:
         ("<table_id>" in operation.path, 404, "table_not_found"),
         ("<" in operation.path, 404, "route_not_found"),
         (operation.body, 413, "body_too_large"),
+        (operation.query or "<" in operation.path, 414, "url_too_long"),
+        (reads_headers, 400, "invalid_http"),
+        (reads_headers, 431, "headers_too_large"),
         (operation.body or operation.query, 422, "invalid_request"),
         (operation.idempotent, 422, "idempotency_key_reused"),
         (operation.is_limited, 429, "rate_limited"),

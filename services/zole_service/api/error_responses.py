@@ -12,12 +12,14 @@ _SHARED = {
     404: ("NotFound", "table_not_found", "There is no such table. Check its id."),
     409: ("Conflict", "not_your_turn", "It is seat 1's turn, not yours."),
     413: ("TooLarge", "body_too_large", "The body is too large. Send at most 64 KiB."),
+    414: ("UrlTooLong", "url_too_long", "The URL is too long."),
     422: ("Unprocessable", "invalid_request", "name: Must have at least one visible character."),
     429: ("TooMany", "rate_limited", "Too many requests. Try again in 1 s."),
+    431: ("HeadersTooLarge", "headers_too_large", "The headers are too large."),
     500: ("Failed", "history_damaged", "This table's stored history fails its checks."),
     503: ("Unavailable", "store_unavailable", "The store cannot be used just now."),
 }
-_TITLES = {413: "Content Too Large", 422: "Unprocessable Content"}
+_TITLES = {413: "Content Too Large", 414: "URI Too Long", 422: "Unprocessable Content"}
 _RETRY_AFTER = {"description": "How many seconds to wait.", "schema": {"type": "integer"}}
 
 

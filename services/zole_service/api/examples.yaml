@@ -1,7 +1,7 @@
 # Examples for the OpenAPI document, where those of the fields would not make sense together.
 # The tests validate each against its schema.
 
-# By schema: laid over the fields that it requires, or given whole if it requires none.
+# By schema: laid over its required fields, or the whole example if it has none.
 schemas:
   NewTable: {rules: {deals: 12}, bots: [easy, easy]}
   NewSeat: {seat: 1}
@@ -11,10 +11,11 @@ schemas:
   StoredVerification: {<<: *proved, disagreements: []}
   LedgerLine: {reason: null}
 
-# Answers that are not one JSON value: by operation, or else by media type.
+# Bodies that are not one JSON value: by operation, or else by media type.
 texts:
-  application/x-ndjson: |
+  application/x-ndjson: &export |
     {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
+  import_tables application/octet-stream: *export
   text/csv: |
     "table","seq","at","kind","deal","dealer","contract","declarer","outcome","seat","player","name","bot","points","total"
     "7f3a9c1e5b2d4068a1c3",17,"2027-01-05T18:00:02.120Z","deal",1,2,"zole",0,"lost",0,"9614409bf7ebb4cdddd9","Anna","",-16,-16
