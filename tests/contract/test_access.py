@@ -18,7 +18,7 @@ def read_expected():
 
 
 EXPECTED = read_expected()
-_FILES = {"/docs/{name}": "start.js"}
+_FILES = {"/docs/{name}": "start.js", "/web/{name}": "css/base.css"}
 
 
 def status_of(route, scene, role):
