@@ -31,10 +31,11 @@ from zole_service.api.server import allow_many_files
 
 MOST_KIB_A_STREAM = 30
 MOST_SLOWDOWN = 2
-MOST_MEMORY_LEFT = 0.05  # Of what the processes had before.
+MOST_GROWTH = 0.05
 HEARTBEAT_SECONDS = 15
 TABLES_IN_PLAY = 50
 TRIOS = 100
+SETTLE_SECONDS = 4  # A table stays subscribed to for 2 after its last watcher leaves.
 
 
 class Client:
@@ -76,6 +77,7 @@ class Table:
         return took
 
     def watch(self, port, seat):
+        self.watched_from = self.version
         headers = {"Authorization": f"Bearer {self.tokens[seat]}"}
         return send_get(port, f"{self.path}/stream", headers, after=self.version, view="true")
 
@@ -120,9 +122,16 @@ def open_streams(port, tables, count):
 
 
 def check_alive(streams, tables):
+    give_up = time.monotonic() + 6 * HEARTBEAT_SECONDS
     for n, stream in enumerate(streams):
-        in_play = n // 3 < TABLES_IN_PLAY
-        read_until(stream, b"id: %d\n" % tables[n // 3].version if in_play else b": heartbeat")
+        table = tables[n // 3]
+        moved = table.version > table.watched_from
+        marker, received = b"id: %d\n" % table.version if moved else b": heartbeat", b""
+        while marker not in received:
+            more = stream.recv(65536)
+            assert more, f"stream {n} ended"
+            assert time.monotonic() < give_up, f"stream {n} never got {marker!r}"
+            received += more
 
 
 def vanish(streams):
@@ -179,20 +188,19 @@ def measure(server, api, count, seconds, rate):
     with suppress(TimeoutError):
         eventually(lambda: api.files() <= files_before, seconds=15, every=0.1)
     freed_in, files_after = time.monotonic() - vanished, api.files()
-    with suppress(TimeoutError):
-        eventually(
-            lambda: (
-                api.mib() < mib_before * (1 + MOST_MEMORY_LEFT) and api.to_redis() <= redis_before
-            ),
-            seconds=10,
-            every=0.5,
-        )
+    time.sleep(SETTLE_SECONDS)
     mib_after, redis_after = api.mib(), api.to_redis()
     without += time_moves(port, in_play, seconds, rate)
 
+    again = open_streams(port, tables, count)
+    mib_again = api.mib()
+    vanish(again)
+
     kib, slowdown = (mib_open - mib_before) * 1024 / count, p99(watched) / p99(without)
+    left, regrown = mib_after / mib_before - 1, mib_again / mib_open - 1
     print(f"{count:,} streams at {len(tables):,} tables")
     print(f"Memory: {mib_before:.1f} MiB before, {mib_open:.1f} open, {mib_after:.1f} after")
+    print(f"Memory with as many streams opened a second time: {mib_again:.1f} MiB")
     print(
         f"Files: {files_before} before, {files_open:,} open, {files_after} {freed_in:.1f} s after"
     )
@@ -203,8 +211,11 @@ def measure(server, api, count, seconds, rate):
         f"{kib:.1f} KiB a stream, of at most {MOST_KIB_A_STREAM}": kib <= MOST_KIB_A_STREAM,
         f"p99 is {slowdown:.2f} times as long, of under {MOST_SLOWDOWN}": slowdown < MOST_SLOWDOWN,
         "connections are back": files_after <= files_before and redis_after <= redis_before,
-        f"memory is back to {mib_after / mib_before - 1:+.1%}, of under {MOST_MEMORY_LEFT:+.0%}": (
-            mib_after < mib_before * (1 + MOST_MEMORY_LEFT)
+        f"resident size is {left:+.1%} after they vanish, of under {MOST_GROWTH:+.0%}": (
+            left < MOST_GROWTH
+        ),
+        f"a second crowd reuses the memory: {regrown:+.1%}, of under {MOST_GROWTH:+.0%}": (
+            regrown < MOST_GROWTH
         ),
     }
 
