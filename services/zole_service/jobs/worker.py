@@ -91,6 +91,11 @@ def _attempt(service: Service, duty: Duty) -> None:
     JOBS.labels(duty.task if duty.task in QUEUE_OF else "unknown", outcome).inc()
 
 
+def _is_not_about_redis(record: logging.LogRecord) -> bool:
+    """RQ would say that it is quitting, when it is only about to connect again."""
+    return not (record.exc_info and isinstance(record.exc_info[1], redis.RedisError))
+
+
 class _Worker(SimpleWorker):
     """It waits for a job a second at a time, so it soon notices a stop or a lost Redis."""
 
@@ -108,10 +113,15 @@ class _Worker(SimpleWorker):
     def bootstrap(self, *_: Any, **__: Any) -> None:
         # RQ would add log handlers of its own, and obey commands from whoever can publish.
         self.log.setLevel(logging.WARNING)
+        self.log.addFilter(_is_not_about_redis)
         self.register_birth()  # type: ignore[no-untyped-call]
 
     def _install_signal_handlers(self) -> None:
         pass
+
+    def handle_exception(self, job: Job, *exc_info: Any) -> None:
+        """Tasks never raise this far: the job was malformed, or the queue lost it as it ran."""
+        _log.warning("job_dropped", error=exc_info[0].__name__)
 
     def heartbeat(self, timeout: int | None = None, pipeline: Any = None) -> None:
         # RQ asks three times a job, and on a durable Redis each costs a flush to the disk.
