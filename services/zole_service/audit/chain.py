@@ -17,10 +17,14 @@ from zole_service.audit.reports import UnsoundError
 from zole_service.history.envelope import SIGNED_EVENTS, Content, Head, canonical, digest
 
 TABLE_ID = re.compile(r"[0-9a-f]{20}")
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:[0-5]\d\.\d{3}Z", re.ASCII)
+_MINUTE = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:", re.ASCII)
+_SECONDS = {f"{second:02}.": second * 1000 for second in range(60)}
+_MILLISECONDS = {f"{part:03}Z": part for part in range(1000)}
 _REQUIRED = frozenset({"table", "seq", "type", "v", "at", "by", "data", "prev", "hash"})
 _KNOWN = _REQUIRED | {"sealed", "opened", "signature"}
 _ACTOR_KINDS = get_args(ActorKind)
+# A named tuple's own constructor is a Python call, and every event needs three.
+_new = tuple.__new__
 _same_actor = lru_cache(maxsize=16)(Actor)
 
 
@@ -55,7 +59,9 @@ def _link(line: Line, table: str, after: Head) -> Link:
         _check_fields(chained)
     claimed = chained.pop("hash")
     opened, signature = chained.pop("opened", None), chained.pop("signature", None)
-    _check_place(chained, table, after)
+    seq = chained["seq"]
+    if chained["table"] != table or seq != after.seq + 1 or type(seq) is not int or seq == 1:
+        _check_place(chained, table, after)
     at = _instant(chained["at"])
     if digest(chained) != claimed:
         raise _FlawError("its hash does not match its content, so the event was altered")
@@ -64,12 +70,13 @@ def _link(line: Line, table: str, after: Head) -> Link:
     if at < after.at:
         raise _FlawError("its time is earlier than that of the event before it")
 
-    content = Content(chained["type"], chained["v"], chained["data"], opened, signature)
+    content = _new(Content, (chained["type"], chained["v"], chained["data"], opened, signature))
     event = _event(content, chained.get("sealed"))
     if signature is not None or isinstance(event, SIGNED_EVENTS):
         _check_signature_form(event, signature)
     withheld = opened is None and bool(event.sealed)
-    return Link(Head(after.seq + 1, claimed, at), _actor(chained["by"]), event, content, withheld)
+    head = _new(Head, (seq, claimed, at))
+    return _new(Link, (head, _actor(chained["by"]), event, content, withheld))
 
 
 def _check_fields(line: Json) -> None:
@@ -94,17 +101,18 @@ def _check_place(chained: Json, table: str, after: Head) -> None:
 
 
 def _instant(text: Any) -> Instant:
-    if type(text) is str and _TIME.fullmatch(text):
-        try:
-            return _minute(text[:16]) + int(text[17:19] + text[20:23])
-        except ValueError:
-            pass
-    raise _FlawError(f"the time {text!r:.40} is not written as 2027-01-05T18:00:02.120Z is")
+    try:
+        return _minute(text[:17]) + _SECONDS[text[17:20]] + _MILLISECONDS[text[20:]]
+    except (TypeError, LookupError, ValueError):
+        wanted = "is not written as 2027-01-05T18:00:02.120Z is"
+        raise _FlawError(f"the time {text!r:.40} {wanted}") from None
 
 
 @lru_cache(maxsize=64)
 def _minute(text: str) -> Instant:
-    return parse_instant(f"{text}Z")
+    if not _MINUTE.fullmatch(text):
+        raise ValueError(text)
+    return parse_instant(f"{text}00Z")
 
 
 def _actor(by: Any) -> Actor:

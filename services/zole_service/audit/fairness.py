@@ -40,8 +40,6 @@ class Fairness:
             ahead = isinstance(event, e.SeedCommitted | e.DealPreset)
             self._withheld.setdefault(link.content.data["deal"] if ahead else 0, link.head.seq)
         match event:
-            case e.CardPlayed() | e.TurnStarted() | e.TrickTaken():
-                pass
             case e.TableCreated():
                 self._created = event
             case e.SeedCommitted():

@@ -81,9 +81,14 @@ def _parse(text: str, number: int) -> Line:
         plainly_spelled = orjson.dumps(event).decode() == text
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
         raise UnreadableError(_why_not_json(text), number) from None
-    if type(event) is not dict or len(event.keys() & _LANDMARKS) < len(_LANDMARKS) - 1:
+    if type(event) is not dict or not _has_landmarks(event):
         raise UnreadableError(_why_not_an_event(event), number)
     return Line(event, None if plainly_spelled else _flaw(text))
+
+
+def _has_landmarks(event: Json) -> bool:
+    """An event that lacks one of them was tampered with. What lacks more is something else."""
+    return event.keys() >= _LANDMARKS or len(_LANDMARKS - event.keys()) == 1
 
 
 def _why_not_json(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from zole.events import TableClosed
+from zole.events import CardPlayed, TableClosed, TrickTaken, TurnStarted
 from zole_service.audit.chain import check_link
 from zole_service.audit.fairness import Fairness
 from zole_service.audit.judging import Judge, Observer
@@ -11,6 +11,9 @@ from zole_service.audit.reports import Caveat, Fault, Report, UnreadableError, U
 from zole_service.audit.trust import Trust
 from zole_service.audit.vouching import Vouchers
 from zole_service.history.envelope import Head
+
+# Most events are these, which are never sealed or signed.
+_ROUTINE = frozenset({CardPlayed, TurnStarted, TrickTaken})
 
 
 class Verifier:
@@ -23,6 +26,7 @@ class Verifier:
         self._head = Head()
         self._judge = Judge(observer)
         self._vouchers = Vouchers(table, trust)
+        self._has_receipts = table in trust.receipts
         self._fairness = Fairness()
 
     @property
@@ -37,8 +41,11 @@ class Verifier:
                 raise UnsoundError(self.next_seq, "it comes after the table's close")
             link = check_link(line, self.table, self._head)
             self._judge.hear(link)
-            self._fairness.note(link)
-            self._vouchers.check(link)
+            routine = type(link.event) in _ROUTINE
+            if not routine:
+                self._fairness.note(link)
+            if not routine or self._has_receipts:
+                self._vouchers.check(link)
         except UnsoundError as error:
             self.reject(error.seq, error.reason)
         else:

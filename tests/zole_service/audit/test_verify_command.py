@@ -9,7 +9,17 @@ import sys
 
 import pytest
 
-from tests.support.histories import KEY, OTHER_KEY, TABLE, as_bytes, changed, parse, run_zole
+from tests.support.histories import (
+    KEY,
+    OTHER_KEY,
+    TABLE,
+    as_bytes,
+    changed,
+    first,
+    parse,
+    rechained,
+    run_zole,
+)
 from zole_service.history.envelope import Head
 from zole_service.history.receipts import issue_receipt
 
@@ -158,3 +168,11 @@ def test_a_file_is_verified_with_no_redis_and_nothing_is_created(closed, tmp_pat
 def test_a_file_that_a_program_respelled_is_refused_for_that(closed, honest, respelled, cause):
     result = verify(as_bytes(closed).replace(honest, respelled))
     assert (result.exit_code in (1, 2), cause in result.output) == (True, True), result.output
+
+
+def test_a_fault_before_an_unreadable_line_is_still_named(closed):
+    seq = first(closed, "trick_taken")["seq"]
+    forged = rechained(changed(closed, seq, lambda line: line["data"].update(points=99)))
+    result = verify(as_bytes(forged[: seq + 5]) + b"{cut")
+    assert (result.exit_code, f"at seq {seq}: " in result.stdout) == (1, True)
+    assert f"line {seq + 6}: " in result.stderr
