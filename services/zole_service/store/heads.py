@@ -13,7 +13,8 @@ def stored_heads(client: Client, tables: Collection[str]) -> dict[str, str | Non
     pipeline = client.pipeline(transaction=False)
     for table in tables:
         pipeline.xrevrange(layout.stream(table), count=1)
+    # An archived table's key is no stream, and its error must not hide the others' heads.
     return {
-        table: Entry.from_reply(*last[0]).head.hex() if last else None
-        for table, last in zip(tables, pipeline.execute(), strict=True)
+        table: Entry.from_reply(*last[0]).head.hex() if last and isinstance(last, list) else None
+        for table, last in zip(tables, pipeline.execute(raise_on_error=False), strict=True)
     }
