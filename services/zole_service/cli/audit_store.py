@@ -1,9 +1,7 @@
 """The store for the length of one command, whether or not the service is running on it."""
 
-import click
-
 from zole_service.bootstrap import Service
-from zole_service.cli.stores import running_or_not
+from zole_service.cli.stores import existing_service
 from zole_service.history.keyring import Keyring
 from zole_service.settings import Settings
 
@@ -12,4 +10,4 @@ def open_store(settings: Settings, *, may_be_new: bool = False) -> Service:
     """Only a command that fills a store may take an empty data folder for a new service."""
     if may_be_new:
         Keyring(settings.data_dir)
-    return click.get_current_context().with_resource(running_or_not(settings))
+    return existing_service(settings)
