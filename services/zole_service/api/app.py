@@ -16,6 +16,8 @@ def create_app(service: Service) -> Flask:
     # One more than is allowed, so that a chunked body that is too long shows itself.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False
+    if not service.redis.is_cluster:
+        service.redis.batch_commands()
     app.extensions["zole.service"] = service
     app.extensions["zole.authenticator"] = authenticator = Authenticator(service)
     app.extensions["zole.rate_limits"] = RateLimits(service, authenticator)

@@ -28,9 +28,12 @@ def invite_code(service: Service, table_id: str) -> str:
     return service.keyring.mac("invite", table_id.encode()).hex()[:20]
 
 
-def present_view(service: Service, loaded: Loaded, caller: Caller) -> Json:
+def present_view(
+    service: Service, loaded: Loaded, caller: Caller, *, hurried: bool = False
+) -> Json:
     table = loaded.table
-    view = with_context(service, loaded, sight.view(table, table.seat_of(caller.player)))
+    seen = sight.view(table, table.seat_of(caller.player))
+    view = with_context(service, loaded, seen, hurried=hurried)
     joinable = table.status == "waiting" and not is_by_arrangement(table)
     invites = joinable and table.created.private and _is_insider(loaded, caller)
     view["invite"] = invite_code(service, loaded.id) if invites else None
@@ -39,14 +42,18 @@ def present_view(service: Service, loaded: Loaded, caller: Caller) -> Json:
 
 def present_change(service: Service, loaded: Loaded, caller: Caller) -> Json:
     """The view after a change, with the receipt for it."""
-    view = present_view(service, loaded, caller)
+    view = present_view(service, loaded, caller, hurried=True)
     view["receipt"] = issue_receipt(loaded.id, loaded.head, service.keyring.signing_key)
     return view
 
 
-def with_context(service: Service, loaded: Loaded, view: Json) -> Json:
-    """Add what the engine does not know: the table's id and version, the time, and names."""
-    names = service.players.names(seat["player"] for seat in view["seats"] if seat["player"])
+def with_context(service: Service, loaded: Loaded, view: Json, *, hurried: bool = False) -> Json:
+    """Add what the engine does not know: the table's id and version, the time, and names.
+
+    A `hurried` view may show a name that changed in the last second.
+    """
+    read_names = service.players.recent_names if hurried else service.players.names
+    names = read_names(seat["player"] for seat in view["seats"] if seat["player"])
     for seat in view["seats"]:
         seat["name"] = names.get(seat["player"])
     head, now = loaded.head, format_instant(loaded.now)

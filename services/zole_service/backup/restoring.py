@@ -29,11 +29,9 @@ from zole_service.store.connection import Client, connect_store
 from zole_service.store.copying import write_pieces
 from zole_service.store.entries import TamperedError
 from zole_service.store.fitness import require_supported
-from zole_service.store.format import FORMAT
+from zole_service.store.format import FORMAT, UNFINISHED
 from zole_service.store.operator_log import DamagedLogError
 from zole_service.store.tables import Loaded, Order
-
-UNFINISHED = "0 (a restore has not finished: wait for it, or run `zole restore` again)"
 
 
 @dataclass

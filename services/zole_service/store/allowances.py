@@ -10,5 +10,7 @@ def take_allowance(
 ) -> tuple[int, int]:
     """How many requests were granted and, if none, the milliseconds until there will be one."""
     key = f"zole:rate:{bucket}"
-    granted, wait_ms = run_script(client, "allowance", [key], now, size, period_ms, wanted)
+    granted, wait_ms = run_script(
+        client, "allowance", [key], now, size, period_ms, wanted, replicated=False
+    )
     return granted, wait_ms

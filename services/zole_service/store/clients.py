@@ -10,8 +10,10 @@ import redis
 from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.store import layout, pulse_keys
+from zole_service.store.batching import Batches
 from zole_service.store.replicas import WRITES, execute_replicated
 
+_BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
 _SEARCH_SECONDS = 0.25
 
 
@@ -20,10 +22,17 @@ class ServerClient(redis.Redis):
 
     is_cluster = False
     replicas = 0
+    _batches: Batches | None = None
+
+    def batch_commands(self) -> None:
+        """For a process that serves many requests at once."""
+        self._batches = Batches(self)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
             return self.replicated(command[1], *command, **options)
+        if self._batches and command[0] in _BATCHED:
+            return self._batches.execute(command, options)
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:

@@ -6,6 +6,7 @@ from zole_service.store import layout
 from zole_service.store.connection import Client
 
 FORMAT = 1
+UNFINISHED = "unfinished restore"  # In place of the format, so that no release starts on it.
 
 
 def claim_store(client: Client, keyring: Keyring) -> None:
@@ -16,6 +17,8 @@ def claim_store(client: Client, keyring: Keyring) -> None:
         client.hsetnx(layout.STORE, "keys", keyring.fingerprint)
         stamp = client.hmget(layout.STORE, "format", "keys")
     version, fingerprint = (value.decode() for value in stamp)
+    if version == UNFINISHED:
+        raise StartupError("A restore has not finished. Wait for it, or run `zole restore` again.")
     if version != str(FORMAT):
         raise StartupError(
             f"This store has format {version}, and this release reads format {FORMAT}. "

@@ -5,6 +5,7 @@ can neither make one nor move one to another player.
 """
 
 import secrets
+import time
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from zole_service.store.scripts import run_script
 
 TOKEN_PREFIX = "zp_"
 UNUSED_TOKENS = 10
+_RECENT_SECONDS = 1.0
 
 
 class Player(NamedTuple):
@@ -42,6 +44,8 @@ class Players:
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
         self._keyring = keyring
+        self._recent: dict[str, str | None] = {}
+        self._recent_since = 0.0
 
     def create(self, name: str, now: Instant) -> tuple[Player, str]:
         """A new guest, and their token."""
@@ -74,6 +78,15 @@ class Players:
             pipeline.hget(layout.player(player_id), "name")
         names = zip(wanted, pipeline.execute(), strict=True)
         return {player_id: name and name.decode() for player_id, name in names}
+
+    def recent_names(self, player_ids: Iterable[str]) -> dict[str, str | None]:
+        """As `names`, with no round trip for those that this process read in the last second."""
+        if (now := time.monotonic()) - self._recent_since > _RECENT_SECONDS:
+            self._recent, self._recent_since = {}, now
+        recent, wanted = self._recent, list(player_ids)
+        if missing := [player_id for player_id in wanted if player_id not in recent]:
+            recent.update(self.names(missing))
+        return {player_id: recent[player_id] for player_id in wanted}
 
     def with_token(self, token: str) -> Player | None:
         """The token's guest. The first use of a rotated token revokes all their others."""
@@ -108,6 +121,7 @@ class Players:
 
     def rename(self, player_id: str, name: str) -> None:
         self._run("player_set", player_id, "name", name)
+        self._recent = {}
 
     def set_suspended(self, player_id: str, suspended: bool) -> None:
         if suspended:
@@ -117,6 +131,7 @@ class Players:
 
     def erase(self, player_id: str) -> None:
         self._client.delete(layout.player(player_id))
+        self._recent = {}
 
     def _read(self, player_id: str, *more: str) -> tuple[Player | None, list[Any]]:
         """The player, and the other fields asked for."""

@@ -71,5 +71,5 @@ class Onlooker:
         seat = update.loaded.table.seat_of(caller.player)
         events = [present_event(record, seat) for record in update.records]
         if self._wants_view and update.is_latest:
-            return events, present_view(self._hub.service, update.loaded, caller)
+            return events, present_view(self._hub.service, update.loaded, caller, hurried=True)
         return events, None
