@@ -217,3 +217,16 @@ def test_a_closed_table_offers_a_rematch_in_latvian_too(visit, server, players):
     anna.button("Play again").click()
     expect(anna(".waiting h2")).to_have_text("Waiting for 2 more players")
     assert anna.table_id() == ok(players[1].post(f"/v1/tables/{table}/rematch", {}))["id"]
+
+
+def test_quick_match_seats_those_who_chose_the_same_options_together(visit):
+    visitors = [visit().open(), visit().open()]
+    for visitor, name in zip(visitors, ("Anna", "Jānis"), strict=True):
+        visitor("summary").click()
+        visitor("[name=seats]").select_option("5")
+        visitor("[name=deals]").select_option("6")
+        visitor.sign(name, "Quick match")
+        visitor.table_id()
+
+    expect(visitors[0](".seat:not(.empty) .name").nth(1)).to_have_text("Jānis")
+    assert visitors[0].table_id() == visitors[1].table_id()

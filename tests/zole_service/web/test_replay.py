@@ -84,6 +84,18 @@ def test_timeouts_and_interventions_are_marked(visit, seeded):
     expect(reader(".caption .tag")).to_have_text("Intervention")
 
 
+def test_a_failed_verification_leads_to_the_event_at_fault(visit, server, seeded):
+    report = ok(server.nobody.get(f"/v1/tables/{seeded[3]}/verification"))
+    report |= {"verdict": "unsound", "fault": {"seq": 40, "reason": "its hash is wrong"}}
+    reader = visit()
+    reader.page.route("**/verification", lambda route: route.fulfill(json=report))
+    reader.open(f"/replay#table={seeded[3]}")
+
+    expect(reader(".verdict")).to_contain_text("not sound")
+    reader.button("Event 40").click()
+    expect(reader.page).to_have_url(re.compile("&at=40$"))
+
+
 @pytest.mark.parametrize("seats", [3, 4, 5])
 def test_the_viewers_table_is_the_services_at_every_turn(visit, server, seeded, seats):
     table = seeded[seats]

@@ -16,7 +16,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 _STATE = """() => {
   const has = (selector) => document.querySelector(selector);
   if (has(".trick.taken")) return "held";
-  if (!has(".prompt.yours")) return null;
+  if (has(".result") || !has(".prompt.yours")) return null;
   return has(".hand.burying") ? "bury" : has(".hand .legal") ? "play" : "bid";
 }"""
 _CHOICES = {"bid": 'button:text-is("Lielais")', "bury": ".choices .primary", "play": ".hand .legal"}
