@@ -8,7 +8,6 @@ from pathlib import Path
 
 import redis
 
-import zole_bots
 from benchmarks.moves.games import Game
 from tests.support.server import Server
 from zole_service.runtime.private_redis import private_redis_url
@@ -36,26 +35,22 @@ def own_memory(server):
 
 
 def idle_share(server):
-    def cpu_seconds():
-        return sum(sum(process.cpu_times()[:2]) for process in server.processes())
-
-    before = cpu_seconds()
+    server.settle()
+    before = server.cpu_seconds()
     time.sleep(IDLE_SECONDS)
-    return (cpu_seconds() - before) / IDLE_SECONDS
+    return (server.cpu_seconds() - before) / IDLE_SECONDS
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moves", type=int, default=100_000)
     tables = -(-parser.parse_args().moves // (STAGES * GAMES * 24 * MOVES_A_DEAL))
-    zole_bots.warm_up()
     with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
         store = redis.Redis.from_url(private_redis_url(server.data_dir))
 
         def used():
             return store.info("memory")["used_memory"]
 
-        time.sleep(10)
         print(f"Idle: {idle_share(server):.1%} of a core in all, Redis included (target 3%)")
         play(server, 1, 2)
         before, moves, deals = used(), 0, 0

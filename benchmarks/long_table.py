@@ -34,7 +34,7 @@ def play_ahead(site, table, deals):
 def timed_move(site, client, players, table, cold):
     seat, action = next_move(site, table)
     if cold:
-        site.service.tables.forget(table)
+        site.service.tables._cache.clear()
     started = time.perf_counter()
     answer = client.post(f"/v1/tables/{table}/actions", json=action, headers=players[seat].headers)
     elapsed = time.perf_counter() - started

@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 
-import zole_bots
 from tests.support.clients import QUICK
 from tests.support.server import Server
 from zole import Actor, Rules
@@ -61,12 +60,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=10_000)
     tables = parser.parse_args().tables
-    zole_bots.warm_up()
     with (
         tempfile.TemporaryDirectory() as scratch,
         Server(Path(scratch, "data")) as server,
         closing(open_service(Settings(data_dir=server.data_dir))) as service,
     ):
+        server.settle()
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda _: start_table(service, 3_600), range(tables)))
         measure(server, service, f"{tables} live tables")

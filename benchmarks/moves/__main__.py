@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
-import zole_bots
 from benchmarks.moves import contestants
 
 ZOLE, BARE, FILES = "zole", "bare route", "boardgame.io, file store"
@@ -20,7 +19,6 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", nargs="+", help="the beginnings or ends of contestants' names")
     options = parser.parse_args()
-    zole_bots.warm_up()  # Or the search worker would compile the solver during the first round.
 
     with tempfile.TemporaryDirectory() as scratch:
         field = _field(Path(scratch), options.only)

@@ -23,6 +23,7 @@ WARM_UP_SECONDS = 3
 def zole(folder, games, seconds, *, streams=False, **settings):
     """All of `zole serve`, with its private Redis."""
     with Server(folder / "data", **settings) as server:
+        server.settle()
         return measure(
             lambda log: Game(server.port, log, streams=streams).play_on(), games, seconds
         )

@@ -4,6 +4,8 @@ import logging
 import re
 import sys
 import traceback
+from contextlib import suppress
+from datetime import UTC, datetime
 from types import TracebackType
 from typing import Any
 
@@ -39,6 +41,13 @@ def configure_logs() -> None:
     )
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+
+
+def log_plainly(event: str, **fields: str | float) -> None:
+    """An info line without structlog's processors, for the one that every request writes."""
+    line = {**fields, "event": event, "level": "info", "at": datetime.now(UTC)}
+    with suppress(OSError):  # A full or closed log must not fail a move that is stored.
+        sys.stderr.write(orjson.dumps(line, option=orjson.OPT_UTC_Z).decode() + "\n")
 
 
 class RedisTrouble:

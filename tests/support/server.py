@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 import httpx
@@ -63,6 +64,19 @@ class Server:
             root = psutil.Process(self.process.pid)
             return [root, *root.children(recursive=True)]
         return []
+
+    def cpu_seconds(self):
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
+
+    def settle(self):
+        """Wait until it is idle: the search worker goes on loading the solver after it is ready."""
+
+        def is_idle():
+            before = self.cpu_seconds()
+            time.sleep(1)
+            return self.cpu_seconds() - before < 0.1
+
+        eventually(is_idle, seconds=180)
 
     def stop(self):
         self.process.terminate()

@@ -5,8 +5,10 @@ from flask import Flask
 from zole_service.api.auth import Authenticator
 from zole_service.api.browsers import add_security_headers, allow_origins
 from zole_service.api.errors import handle_errors
+from zole_service.api.express import Express
 from zole_service.api.parsing import MAX_BODY_BYTES
 from zole_service.api.rate_limits import RateLimits
+from zole_service.api.request_log import RequestLog
 from zole_service.api.routes import all_routes
 from zole_service.bootstrap import Service
 
@@ -26,4 +28,5 @@ def create_app(service: Service) -> Flask:
     handle_errors(app)
     for routes in all_routes():
         app.register_blueprint(routes)
+    app.wsgi_app = RequestLog(Express(app), service.settings.request_log)  # type: ignore[method-assign]
     return app

@@ -9,7 +9,7 @@ from zole_service.runtime.failure import StartupError
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
-_SAFE_DEFAULTS = (
+SECURITY_HEADERS = (
     ("X-Content-Type-Options", "nosniff"),
     ("Referrer-Policy", "no-referrer"),
     ("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'"),
@@ -22,7 +22,7 @@ def add_security_headers(app: Flask) -> None:
     @app.after_request
     def add(response: Response) -> Response:
         present = set(response.headers.keys())
-        for name, value in _SAFE_DEFAULTS:
+        for name, value in SECURITY_HEADERS:
             if name not in present:
                 response.headers.add(name, value)
         return response

@@ -8,16 +8,16 @@ from functools import cache
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-import structlog
-from flask import Flask
 from structlog.contextvars import bind_contextvars, reset_contextvars
 
+from zole_service.logs import log_plainly
 from zole_service.metrics import REQUEST_SECONDS, REQUESTS
+
+OPERATION_KEY = "zole.operation"  # For a request that Flask does not route.
 
 _GIVEN_ID = re.compile(r"[\w.:=-]{1,100}", re.ASCII)
 _TABLE = re.compile(r"/tables/([0-9a-f]{20})(?:/|$)")
 _PROBES = frozenset({"check_alive", "check_ready", "read_metrics"})
-_log = structlog.get_logger()
 
 
 class RequestLog:
@@ -25,12 +25,6 @@ class RequestLog:
 
     def __init__(self, app: WSGIApplication, logs_successes: bool) -> None:
         self._app, self._logs_successes = app, logs_successes
-
-    @classmethod
-    def install(cls, app: Flask) -> None:
-        # The OpenAPI document is made from an application that has no service.
-        if service := app.extensions.get("zole.service"):
-            app.wsgi_app = cls(app.wsgi_app, service.settings.request_log)  # type: ignore[method-assign]
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         started = time.perf_counter()
@@ -41,8 +35,10 @@ class RequestLog:
 
         def respond(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             rule = getattr(environ.get("werkzeug.request"), "url_rule", None)
-            operation = rule.endpoint.rpartition(".")[2] if rule else "unknown"
-            self._record(operation, int(status[:3]), time.perf_counter() - started)
+            operation = (
+                rule.endpoint.rpartition(".")[2] if rule else environ.get(OPERATION_KEY, "unknown")
+            )
+            self._record(ids, operation, int(status[:3]), time.perf_counter() - started)
             return start_response(status, [*headers, ("X-Request-Id", ids["request"])], *error)
 
         bound = bind_contextvars(**ids)
@@ -51,12 +47,14 @@ class RequestLog:
         finally:
             reset_contextvars(**bound)
 
-    def _record(self, operation: str, status: int, seconds: float) -> None:
+    def _record(self, ids: dict[str, str], operation: str, status: int, seconds: float) -> None:
         answered, latency = _series(operation, status)
         answered.inc()
         latency.observe(seconds)
         if operation not in _PROBES and (self._logs_successes or status >= 500):
-            _log.info("request", operation=operation, status=status, ms=round(seconds * 1000, 1))
+            log_plainly(
+                "request", operation=operation, status=status, ms=round(seconds * 1000, 1), **ids
+            )
 
 
 @cache

@@ -67,7 +67,7 @@ class Routes(Blueprint):  # type: ignore[misc]
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                answered = handler(_admit(operation), **parameters)
+                answered = handler(admit(flask.current_app, flask.request, operation), **parameters)
                 return (
                     answered if isinstance(answered, Response) else json_response(answered, status)
                 )
@@ -79,8 +79,8 @@ class Routes(Blueprint):  # type: ignore[misc]
         return register
 
 
-def _admit(operation: Operation) -> Call:
-    request, extensions = flask.request, flask.current_app.extensions
+def admit(app: flask.Flask, request: flask.Request, operation: Operation) -> Call:
+    extensions = app.extensions
     service: Service = extensions["zole.service"]
     caller = extensions["zole.rate_limits"].admit(request, operation)
     query = parse_query(request, operation.query) if operation.query else {}

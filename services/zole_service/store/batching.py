@@ -5,16 +5,52 @@ each command, and lets one fsync cover many moves. A command that is alone waits
 """
 
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import redis
 
+Command: TypeAlias = tuple[Any, ...]
+
+
+class Line:
+    """A connection of its own, which spares each batch the pool's checks. One caller at a time."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._connection: Any = None
+
+    def send(self, commands: list[Command]) -> list[Any]:
+        """Each command's reply, or the error that Redis answered it with."""
+        if self._connection is None:
+            self._connection = self._client.connection_pool.get_connection()
+        # The client's own policy, which tries once more on a connection that has died.
+        replies: list[Any] = self._connection.retry.call_with_retry(
+            lambda: self._exchange(commands), lambda _: None
+        )
+        return replies
+
+    def _exchange(self, commands: list[Command]) -> list[Any]:
+        connection = self._connection
+        try:
+            connection.send_packed_command(connection.pack_commands(commands))
+            return [self._reply(command[0]) for command in commands]
+        except BaseException:
+            connection.disconnect()  # Or replies that are still to come would go to the next batch.
+            raise
+
+    def _reply(self, name: str) -> Any:
+        try:
+            return self._client.parse_response(self._connection, name)
+        except redis.ResponseError as error:
+            return error
+
 
 class _Passenger:
-    __slots__ = ("command", "is_answered", "options", "reply", "woken")
+    __slots__ = ("command", "is_answered", "reply", "woken")
 
-    def __init__(self, command: tuple[Any, ...], options: dict[str, Any]) -> None:
-        self.command, self.options = command, options
+    def __init__(self, command: Command) -> None:
+        self.command = command
         self.reply: Any = None
         self.is_answered = False
         self.woken = threading.Event()
@@ -23,14 +59,14 @@ class _Passenger:
 class Batches:
     """The caller at the head of the queue sends all that is waiting, and hands out the replies."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, send: Callable[[list[Command]], list[Any]]) -> None:
+        self._send = send
         self._lock = threading.Lock()
         self._queue: list[_Passenger] = []
 
-    def execute(self, command: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def execute(self, command: Command) -> Any:
         """For commands that never block."""
-        me = _Passenger(command, options)
+        me = _Passenger(command)
         try:
             with self._lock:
                 self._queue.append(me)
@@ -49,10 +85,7 @@ class Batches:
     def _send_all(self) -> None:
         batch, replies = list(self._queue), None
         try:
-            pipeline = self._client.pipeline(transaction=False)
-            for passenger in batch:
-                pipeline.execute_command(*passenger.command, **passenger.options)
-            replies = pipeline.execute(raise_on_error=False)
+            replies = self._send([passenger.command for passenger in batch])
         except redis.RedisError as error:
             # Those who came since would only wait as long again for the same failure.
             batch = list(self._queue)

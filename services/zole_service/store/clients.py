@@ -10,7 +10,7 @@ import redis
 from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.store import layout, pulse_keys
-from zole_service.store.batching import Batches
+from zole_service.store.batching import Batches, Line
 from zole_service.store.replicas import WRITES, execute_replicated
 
 _BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
@@ -26,13 +26,13 @@ class ServerClient(redis.Redis):
 
     def batch_commands(self) -> None:
         """For a process that serves many requests at once."""
-        self._batches = Batches(self)
+        self._batches = Batches(Line(self).send)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
             return self.replicated(command[1], *command, **options)
         if self._batches and command[0] in _BATCHED:
-            return self._batches.execute(command, options)
+            return self._batches.execute(command)
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:

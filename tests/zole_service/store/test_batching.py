@@ -5,39 +5,32 @@ import pytest
 import redis
 
 from tests.support.waiting import eventually
-from zole_service.store.batching import Batches
+from zole_service.store.batching import Batches, Line
 
 
 class HeldRedis:
     """A real Redis whose first batch waits until it is let go, and may then fail."""
 
     def __init__(self, client, failure=None):
-        self.client, self.failure = client, failure
+        self.line, self.failure = Line(client), failure
         self.sizes, self.let_go = [], threading.Event()
 
-    def pipeline(self, **options):
-        pipeline = self.client.pipeline(**options)
-        execute = pipeline.execute
-
-        def held(**options):
-            self.sizes.append(len(pipeline))
-            self.let_go.wait()
-            failure, self.failure = self.failure, None
-            if failure:
-                raise failure
-            return execute(**options)
-
-        pipeline.execute = held
-        return pipeline
+    def send(self, commands):
+        self.sizes.append(len(commands))
+        self.let_go.wait()
+        failure, self.failure = self.failure, None
+        if failure:
+            raise failure
+        return self.line.send(commands)
 
 
 def crowd(held, commands):
     """The first command is on its way while the others arrive."""
-    batches = Batches(held)
+    batches = Batches(held.send)
     with ThreadPoolExecutor(len(commands)) as pool:
-        calls = [pool.submit(batches.execute, commands[0], {})]
+        calls = [pool.submit(batches.execute, commands[0])]
         eventually(lambda: held.sizes)
-        calls += [pool.submit(batches.execute, command, {}) for command in commands[1:]]
+        calls += [pool.submit(batches.execute, command) for command in commands[1:]]
         eventually(lambda: len(batches._queue) == len(commands))
         held.let_go.set()
     return batches, calls
@@ -55,7 +48,8 @@ def test_a_failure_reaches_all_who_wait_at_once_and_nobody_later(redis_server):
     held = HeldRedis(redis_server.client, redis.TimeoutError("frozen"))
     batches, calls = crowd(held, [("ECHO", 1)] * 4)
     assert [type(call.exception()) for call in calls] == [redis.TimeoutError] * 4
-    assert (held.sizes, batches.execute(("ECHO", 2), {})) == ([1], b"2")
+    assert held.sizes == [1]
+    assert batches.execute(("ECHO", 2)) == b"2"
 
 
 def test_an_interrupted_sender_holds_nobody_up(redis_server):

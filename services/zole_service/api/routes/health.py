@@ -9,14 +9,12 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from zole.codec import Json
 from zole_service.api.auth import Access
-from zole_service.api.request_log import RequestLog
 from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.fields import Answer, always
 from zole_service.monitoring.exposition import metrics_text
 from zole_service.monitoring.readiness import require_ready
 
 routes = Routes(__name__, "Service")
-routes.record_once(lambda state: RequestLog.install(state.app))
 
 
 class Health(Answer):
