@@ -70,8 +70,11 @@ def boardgame(installed, folder, games, seconds, *, files):
 
 def measure(play, games, seconds):
     async def run():
-        latencies = []
-        tasks = [asyncio.create_task(play(latencies)) for _ in range(games)]
+        latencies, tasks = [], []
+        for _ in range(games):
+            # Connections that arrive in one instant can all go to one of the server's processes.
+            await asyncio.sleep(0.05)
+            tasks.append(asyncio.create_task(play(latencies)))
         for span in (WARM_UP_SECONDS, seconds):
             latencies.clear()
             ended, _ = await asyncio.wait(tasks, timeout=span, return_when="FIRST_EXCEPTION")
