@@ -4,6 +4,8 @@ It is a fail-soft null-window search, one call a trick. Hands are passed in the 
 and `declarer` is the declarer's place in that order.
 """
 
+from itertools import pairwise
+
 from zole_bots.kernels.bits import (
     BEATEN_BY,
     POINTS,
@@ -20,7 +22,11 @@ from zole_bots.kernels.transpositions import key_of, recall, remember
 
 _NO_LEAD = 31
 _FAR = 1000
-_TRUMPS_BY_POINTS = (1 << 8, 1 << 9, 1 << 10, 15, 15 << 4, 7 << 11)
+# Each rise in a card's points, with the cards that lie below it.
+_POINT_STEPS = tuple(
+    (higher - lower, sum(1 << card for card, points in enumerate(POINTS) if points < higher))
+    for lower, higher in pairwise((0, 2, 3, 4, 10, 11))
+)
 
 
 @kernel
@@ -100,16 +106,24 @@ def _sure_bounds(a: int, b: int, c: int, declarer: int, bonus: int) -> tuple[int
     theirs = left | right
     own_tops = own & TRUMPS & (theirs & -theirs) - 1
     their_tops = theirs & TRUMPS & (own & -own) - 1
-    least = points_in(own_tops) + bonus * count(own_tops)
     # Each of their trumps catches one weaker trump at the most: suppose the richest.
-    exposed, threats = own & TRUMPS ^ own_tops, count(theirs & TRUMPS)
-    if count(exposed) > threats:
-        for rank in _TRUMPS_BY_POINTS:
-            safe = max(0, count(exposed & rank) - threats)
-            threats = max(0, threats - count(exposed & rank))
-            least += safe * (POINTS[first(rank)] + bonus)
-    most = points_in(own | theirs ^ their_tops) + bonus * (count(own) - (their_tops != 0))
+    exposed = own & TRUMPS ^ own_tops
+    spared = max(0, count(exposed) - count(theirs & TRUMPS))
+    won, lost = count(own_tops) + spared, max(count(their_tops & left), count(their_tops & right))
+    # Everyone must give a card to those tricks.
+    least = points_in(own_tops) + _poorest(exposed, spared) + bonus * won
+    least += _poorest(left, won) + _poorest(right, won)
+    most = points_in(own | theirs ^ their_tops) - _poorest(own, lost) + bonus * (count(own) - lost)
     return least, most
+
+
+@kernel
+def _poorest(cards: int, how_many: int) -> int:
+    """The fewest points that so many of these cards can hold."""
+    total = 0
+    for step, cheaper in _POINT_STEPS:
+        total += step * max(0, how_many - count(cards & cheaper))
+    return total
 
 
 @kernel
