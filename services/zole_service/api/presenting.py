@@ -12,9 +12,13 @@ from zole_service.store.listings import is_by_arrangement
 from zole_service.store.tables import Loaded
 
 
+def is_visible(loaded: Loaded, caller: Caller) -> bool:
+    return not loaded.table.created.private or _is_insider(loaded, caller)
+
+
 def require_visible(loaded: Loaded, caller: Caller) -> Loaded:
     """To outsiders, a private table does not exist."""
-    if loaded.table.created.private and not _is_insider(loaded, caller):
+    if not is_visible(loaded, caller):
         raise no_such_table()
     return loaded
 
@@ -42,6 +46,8 @@ def present_view(
 
 def present_change(service: Service, loaded: Loaded, caller: Caller) -> Json:
     """The view after a change, with the receipt for it."""
+    if not is_visible(loaded, caller):
+        loaded = _as_they_left_it(service, loaded, caller)
     view = present_view(service, loaded, caller, hurried=True)
     view["receipt"] = issue_receipt(loaded.id, loaded.head, service.keyring.signing_key)
     return view
@@ -69,6 +75,20 @@ def present_event(record: Record, seat: int | None) -> Json:
         "data": sight.event_data(record.content.event(), seat),
         "hash": record.hash,
     }
+
+
+def _as_they_left_it(service: Service, loaded: Loaded, caller: Caller) -> Loaded:
+    """A request can be repeated long after its sender gave up their seat at a private table."""
+    left_at = None
+    for commit in service.streams.commits(loaded.id, loaded.head.seq):
+        types = {content.type for content in commit.contents}
+        if "seat_vacated" in types and commit.by == caller.actor:
+            left_at = commit.head.seq
+        if "table_started" in types:
+            break
+    if left_at is None:
+        raise no_such_table()
+    return service.tables.load_at(loaded.id, left_at)._replace(now=loaded.now)
 
 
 def _is_insider(loaded: Loaded, caller: Caller) -> bool:

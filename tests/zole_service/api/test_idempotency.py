@@ -59,3 +59,20 @@ def test_creating_and_joining_are_safe_to_retry(site):
     path = f"/v1/tables/{first['id']}/seats"
     joined, rejoined = (ok(janis.post(path, {}, key="j")) for _ in range(2))
     assert (rejoined["you"], rejoined["version"]) == (1, joined["version"])
+
+
+def test_a_repeat_shows_a_private_table_only_as_its_sender_left_it(site):
+    anna, janis, *others = site.players(5)
+    created = ok(anna.post("/v1/tables", {"private": True}, "create"), 201)
+    seats, invite = f"/v1/tables/{created['id']}/seats", {"invite": created["invite"]}
+    ok(janis.post(seats, invite, "join"))
+    janis_left = ok(janis.request("DELETE", f"{seats}/me", "leave"))
+    ok(others[0].post(seats, invite))
+    anna_left = ok(anna.delete(f"{seats}/me"))
+    ok(others[1].post(seats, invite))
+    assert ok(others[2].post(seats, invite))["status"] == "playing"
+
+    assert ok(janis.post(seats, invite, "join")) == janis_left
+    assert ok(janis.request("DELETE", f"{seats}/me", "leave")) == janis_left
+    assert ok(anna.post("/v1/tables", {"private": True}, "create"), 201) == anna_left
+    assert (anna_left["status"], anna_left["you"], anna_left["invite"]) == ("waiting", None, None)

@@ -86,3 +86,13 @@ def test_the_history_of_a_rematch_verifies(site):
     table = [ok(player.post(rematch, {"entropy": "x"}))["id"] for player in players[::-1]][-1]
     play_until(table, players, is_closed, wait=site.run_due)
     assert ok(site.nobody.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"
+
+
+def test_a_private_rematch_that_began_without_someone_is_hidden_from_them(site):
+    anna, janis, zhenya = players = site.players()
+    rematch = played(site, players, private=True)
+    table = ok(anna.post(rematch))["id"]
+    ok(janis.post(rematch))
+    assert ok(anna.post(f"/v1/tables/{table}/bots", {"level": "easy"}))["status"] == "playing"
+    assert ok(zhenya.get(rematch)) == {"table": None}
+    assert ok(janis.get(rematch))["table"]["id"] == table

@@ -6,7 +6,7 @@ from zole import Rules
 from zole.codec import Json
 from zole_service.api.auth import Access
 from zole_service.api.listing import present_listed, present_page
-from zole_service.api.presenting import load_visible, present_change
+from zole_service.api.presenting import is_visible, load_visible, present_change
 from zole_service.api.routes.tables import door_errors
 from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.lobby import LobbyQuery, RematchOffer, TableList
@@ -98,4 +98,6 @@ def get_rematch(call: Call, table_id: str) -> Json:
     Its seats show who has accepted.
     """
     offered = find_rematch(call.service, load_visible(call.service, table_id, call.caller))[1]
+    if offered and offered.table.status != "waiting" and not is_visible(offered, call.caller):
+        offered = None
     return {"table": offered and present_listed(call.service, [offered], call.caller)[0]}
