@@ -92,6 +92,7 @@ def test_sigterm_ends_streams_and_idle_connections_and_finishes_requests_in_flig
         assert server.process.wait(30) == 0
 
     assert "requests_cut_short" not in server.log.read_text()
+    assert "Socket error" not in server.log.read_text()
 
 
 def test_gunicorns_own_log_lines_are_json(start_api):

@@ -1,6 +1,7 @@
 """gunicorn's gevent worker, made to hand streams over and to stop without dawdling."""
 
 import gc
+import os
 import socket
 import time
 from collections.abc import Iterable, Iterator
@@ -93,10 +94,15 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while len(pool) and (now := time.monotonic()) < give_up:
             for greenlet, since in list(self._idle_since.items()):
                 if now - since > _IDLE_AFTER_SECONDS:
-                    with suppress(OSError):
-                        self._clients[greenlet].shutdown(socket.SHUT_RDWR)
+                    _hang_up(self._clients[greenlet])
             pool.join(timeout=_TICK_SECONDS)
         if len(pool):
             _log.warning("requests_cut_short", count=len(pool))
         with suppress(redis.RedisError), gevent.Timeout(0.5, False):
             hub.free_places()
+
+
+def _hang_up(client: Any) -> None:
+    """Through a copy, so its reader meets a plain end. gevent's `shutdown` throws EBADF at it."""
+    with suppress(OSError), socket.socket(fileno=os.dup(client.fileno())) as copy:
+        copy.shutdown(socket.SHUT_RDWR)
