@@ -29,6 +29,10 @@ def no_such_table() -> ProblemError:
     return ProblemError(404, "table_not_found", "There is no such table. Check its id.")
 
 
+def no_such_player() -> ProblemError:
+    return ProblemError(404, "player_not_found", "There is no such player. Check their id.")
+
+
 def history_diverged() -> ProblemError:
     return ProblemError(
         409,

@@ -58,14 +58,18 @@ class Authenticator:
             if access is Access.VIEWER and self._service.settings.guests:
                 return NOBODY
             raise unauthorized("missing_token", "Send a token, as `Authorization: Bearer <token>`.")
-        caller = self._identify(bearer_token(authorization))
+        caller = self._identify(bearer_token(authorization), may_be_new=True)
         if access is Access.OPERATOR and caller.role != "operator":
             raise ProblemError(403, "operators_only", "This route needs an operator's token.")
         if access is Access.PLAYER and caller.role != "player":
             raise ProblemError(403, "players_only", "This route needs a player's token.")
         return caller
 
-    def _identify(self, token: str) -> Caller:
+    def recognise(self, authorization: str) -> Caller:
+        """Whose a token is by now that was admitted earlier. It never makes a player."""
+        return self._identify(bearer_token(authorization), may_be_new=False)
+
+    def _identify(self, token: str, *, may_be_new: bool) -> Caller:
         if hmac.compare_digest(self._digest(token), self._operator_digest):
             return self.first_operator
         if guest := self._service.players.with_token(token):
@@ -76,7 +80,8 @@ class Authenticator:
         if named := self._operator_tokens.with_token(token):
             return Caller("operator", named.id, named.name)
         if self._sign_in and token.count(".") == 2:
-            return Caller("player", *self._sign_in.player_with(token), guest=False)
+            player = self._sign_in.player_with(token, may_be_new=may_be_new)
+            return Caller("player", *player, guest=False)
         raise invalid_token()
 
     def _digest(self, token: str) -> bytes:

@@ -28,12 +28,10 @@ class RateLimits:
 
     def admit(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in and they are within their limits."""
-        environ = request.environ
-        authorization = environ.get("HTTP_AUTHORIZATION")
+        authorization = request.environ.get("HTTP_AUTHORIZATION")
         if not (self._on and operation.is_limited):
             return self._authenticator.admit(authorization, operation.access)
-        forwarded_for = environ.get("HTTP_X_FORWARDED_FOR", "")
-        address = client_address(environ.get("REMOTE_ADDR", ""), forwarded_for, self._proxies)
+        address = self._address_of(request)
         try:
             caller = self._authenticator.admit(authorization, operation.access)
         except ProblemError as refusal:
@@ -47,6 +45,15 @@ class RateLimits:
             # A person may have chosen this token, so a right guess must look like the wrong ones.
             self._limiter.refuse_if_spent(self._bad_tokens, address)
         return caller
+
+    def count_refused_ticket(self, request: Request) -> None:
+        if self._on:
+            self._limiter.spend(self._bad_tokens, self._address_of(request))
+
+    def _address_of(self, request: Request) -> str:
+        environ = request.environ
+        forwarded_for = environ.get("HTTP_X_FORWARDED_FOR", "")
+        return client_address(environ.get("REMOTE_ADDR", ""), forwarded_for, self._proxies)
 
     def _count(self, operation: Operation, player: str | None, address: str) -> None:
         spend, subject = self._limiter.spend, player or address

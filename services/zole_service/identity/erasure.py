@@ -8,8 +8,10 @@ from zole_service.bootstrap import Service
 from zole_service.identity.refusals import while_suspended
 from zole_service.problems import ProblemError
 from zole_service.results.ledger import balance
+from zole_service.results.projecting import project_table
+from zole_service.store.derived import results_are_due
 from zole_service.store.index import Listing
-from zole_service.store.listings import open_tables_of
+from zole_service.store.listings import closed_tables_of, open_tables_of
 from zole_service.store.logins import point_login
 from zole_service.store.players import Profile
 from zole_service.store.tables import Loaded, Order
@@ -28,7 +30,7 @@ def erase_oneself(service: Service, profile: Profile) -> None:
             detail = f"You have a stake at table {table_id}. Ask again once it has closed."
             raise ProblemError(409, "stake_in_play", detail)
     # A guest can walk away anyway, but a login would come back with a clean slate.
-    if profile.login and (chips := balance(service, player.id).chips) < 0:
+    if profile.login and (chips := _chips_now(service, player.id)) < 0:
         detail = f"You owe {-chips:,} chips. Settle with the operator, who can also erase you."
         raise ProblemError(409, "chips_owed", detail)
     erase(service, player.id)
@@ -49,6 +51,14 @@ def tables_on(service: Service, list_name: str) -> Iterator[Listing]:
     while page := service.index.page(list_name, _PAGE, after):
         yield from page
         after = page[-1]
+
+
+def _chips_now(service: Service, player: str) -> int:
+    """The balance is a projection, and may not have heard yet of a table that was just lost."""
+    for _, table_id in tables_on(service, closed_tables_of(player)):
+        if results_are_due(service.redis, table_id):
+            project_table(service, table_id)
+    return balance(service, player).chips
 
 
 def _leave_tables(service: Service, player: str) -> None:

@@ -9,7 +9,8 @@ from zole_service.operating.grounds import Grounds, require_words
 from zole_service.operating.intents import first_try, record_outcome, request_mark
 from zole_service.operating.log import entries, log_of, record_once
 from zole_service.operating.log_check import SUSPENDS
-from zole_service.problems import ProblemError
+from zole_service.problems import ProblemError, no_such_player
+from zole_service.results.ledger import is_on_the_books
 from zole_service.store import layout
 from zole_service.store.listings import open_tables_of
 from zole_service.store.operator_log import CORRECTION, LogEntry, topic
@@ -56,7 +57,8 @@ def set_suspension(
     request: Request | None = None,
 ) -> Json:
     """Returns the player's standing, with the tables that they still sit at."""
-    require_player(service, player)
+    if not layout.is_id(player) or service.players.get(player) is None:
+        raise no_such_player()
     action = "suspend_player" if suspended else "reinstate_player"
     details = {"player": player, **grounds.details(), **request_mark(service, player, request)}
     intent = record_once(
@@ -98,5 +100,6 @@ def _open_tables(service: Service, player: str) -> Iterator[str]:
 
 
 def require_player(service: Service, player: str) -> None:
-    if not layout.is_id(player) or service.players.get(player) is None:
-        raise ProblemError(404, "player_not_found", "There is no such player. Check their id.")
+    """Erased and imported players count."""
+    if not is_on_the_books(service, player):
+        raise no_such_player()

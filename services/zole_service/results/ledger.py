@@ -6,8 +6,10 @@ from zole.instants import Instant
 from zole.terms import Reason
 from zole_service.bootstrap import Service
 from zole_service.results.accounts import Share, account_book, read_total
+from zole_service.store import layout
 from zole_service.store.corrections import Corrections
 from zole_service.store.index import Listing
+from zole_service.store.listings import closed_tables_of, open_tables_of
 
 
 class Balance(NamedTuple):
@@ -31,6 +33,16 @@ class LedgerLine(NamedTuple):
     @property
     def at(self) -> Instant:
         return self.place.at
+
+
+def is_on_the_books(service: Service, player: str) -> bool:
+    """An erased or imported player has no record, but their chips remain."""
+    return layout.is_id(player) and bool(
+        service.players.get(player)
+        or service.index.count(closed_tables_of(player))
+        or service.index.count(open_tables_of(player))
+        or Corrections(service.redis, service.keyring).of(player)
+    )
 
 
 def balance(service: Service, player: str) -> Balance:

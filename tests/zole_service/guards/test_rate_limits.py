@@ -92,3 +92,11 @@ def test_limits_and_tokens_work_where_redis_refuses_keys_of_several_slots(tmp_pa
         assert sign_up(site, "") == 429
         assert anna.delete(ME).status_code == 204
         site.service.close()
+
+
+def test_refused_tickets_count_as_refused_tokens(start_site):
+    site = start_site(rate_limits=True, bad_tokens_per_minute=2)
+    stream = f"/v1/tables/{site.operator.create()}/stream"
+    for _ in range(2):
+        refused(site.nobody.get(stream, ticket="zt_wrong"), 401, "invalid_ticket")
+    refused(site.nobody.get(stream, ticket="zt_wrong"), 429, "rate_limited")

@@ -1,7 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
+from tests.support.waiting import eventually
 from zole_service.operating.log import entries
+from zole_service.store import layout
 
 ME = "/v1/players/me"
 STAKED = QUICK | {"stake": 5, "deals": 1, "melnais": False, "turn_seconds": 60}
@@ -105,3 +109,52 @@ def test_an_erased_login_leaves_no_trace_and_returns_as_a_new_player(host, signe
     assert dace.delete(ME).status_code == 204
     assert not host.service.redis.keys("zole:login:*") + host.service.redis.keys("zole:player:*")
     assert ok(dace.get(ME))["id"] != before
+
+
+def test_a_debt_counts_before_any_job_has_posted_it(host, signed_in, monkeypatch):
+    monkeypatch.setattr(host, "run_due", lambda: None)
+    _, loser = lose_a_zole(host, signed_in)
+    assert ok(loser.get(f"{ME}/balance"))["chips"] == 0
+    assert "80 chips" in refused(loser.delete(ME), 409, "chips_owed")["detail"]
+
+
+@pytest.mark.parametrize("returns", [False, True])
+def test_erasure_ends_a_long_poll_which_makes_no_new_player(host, signed_in, returns):
+    dace, *others = signed_in
+    table = seat_everyone(dace, signed_in, rules=QUICK)
+    view = dace.view(table)
+    channel = layout.table_channel(table)
+    with ThreadPoolExecutor(1) as pool:
+        poll = pool.submit(dace.get, f"/v1/tables/{table}/events", after=view["version"], wait=30)
+        eventually(lambda: host.service.redis.pubsub_numsub(channel)[0][1])
+        host.service.players.erase(view["seats"][0]["player"])
+        if returns:
+            ok(dace.get(ME))
+        ok(others[0].delete(f"/v1/tables/{table}/seats/me"))
+        refused(poll.result(), 401, "invalid_token")
+    assert len(host.service.redis.keys("zole:player:*")) == len(others) + returns
+
+
+def test_a_ticket_does_not_bring_an_erased_login_back(host, signed_in):
+    dace, table = signed_in[0], host.operator.create()
+    ticket = ok(dace.post(f"/v1/tables/{table}/tickets"), 201)["ticket"]
+    assert dace.delete(ME).status_code == 204
+    refused(host.nobody.get(f"/v1/tables/{table}/stream", ticket=ticket), 401, "invalid_token")
+    assert not host.service.redis.keys("zole:player:*")
+
+
+@pytest.mark.parametrize("has_played", [True, False])
+def test_an_erased_players_chips_can_still_be_read_and_corrected(site, has_played):
+    def correct(player, reference):
+        body = {"chips": 40, "reference": reference, "reason": "dispute", "note": "-"}
+        return site.operator.post(f"/v1/operator/players/{player}/corrections", body)
+
+    player = lose_a_zole(site, site.players())[1] if has_played else site.player()
+    if not has_played:
+        assert correct(player.id, "before").is_success
+    assert player.delete(ME).status_code == 204
+
+    assert correct(player.id, "after").is_success
+    chips = ok(site.operator.get(f"/v1/players/{player.id}/balance"))["chips"]
+    assert chips == (-40 if has_played else 80)
+    refused(correct("0" * 20, "nobody"), 404, "player_not_found")

@@ -104,8 +104,15 @@ def _exchange_ticket() -> None:
     if request.endpoint != "events.stream_events" or request.method == "OPTIONS":
         return
     if (ticket := request.args.get("ticket")) and request.view_args:
-        service, table_id = current_app.extensions["zole.service"], request.view_args["table_id"]
-        request.environ["HTTP_AUTHORIZATION"] = redeem_ticket(service, table_id, ticket)
+        extensions, table_id = current_app.extensions, request.view_args["table_id"]
+        try:
+            authorization = redeem_ticket(extensions["zole.service"], table_id, ticket)
+            # EventSource comes back by itself, and must not sign an erased login up again.
+            extensions["zole.authenticator"].recognise(authorization)
+        except ProblemError:
+            extensions["zole.rate_limits"].count_refused_ticket(request)
+            raise
+        request.environ["HTTP_AUTHORIZATION"] = authorization
 
 
 def _set_up(state: BlueprintSetupState) -> None:

@@ -12,9 +12,9 @@ from zole_service.api.schemas.pages import PageQuery, cursor_text
 from zole_service.matching.browsing import browse
 from zole_service.problems import ProblemError
 from zole_service.results.accounts import read_total
-from zole_service.results.ledger import balance, ledger_lines
+from zole_service.results.ledger import balance, is_on_the_books, ledger_lines
 from zole_service.results.statistics import add, statistics
-from zole_service.store import layout, listings
+from zole_service.store import listings
 from zole_service.store.ratings import Ratings
 
 routes = Routes(__name__, "Results")
@@ -159,16 +159,11 @@ def _find(call: Call, player_id: str) -> str:
     if player_id == "me" and call.caller.player is not None:
         return call.caller.player
     if call.service.players.get(player_id) or (
-        call.caller.role == "operator" and layout.is_id(player_id) and _has_played(call, player_id)
+        call.caller.role == "operator" and is_on_the_books(call.service, player_id)
     ):
         return player_id
     detail = "There is no such player. Check the id; `me` needs a player's token."
     raise ProblemError(404, "player_not_found", detail)
-
-
-def _has_played(call: Call, player: str) -> bool:
-    lists = listings.closed_tables_of(player), listings.open_tables_of(player)
-    return any(call.service.index.count(name) for name in lists)
 
 
 def _find_account(call: Call, player_id: str) -> str:

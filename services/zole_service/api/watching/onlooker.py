@@ -3,10 +3,11 @@
 from flask import current_app, request
 
 from zole.codec import Json
-from zole_service.api.auth import NOBODY, Access, Authenticator, Caller
+from zole_service.api.auth import NOBODY, Authenticator, Caller
 from zole_service.api.presenting import present_event, present_view, require_visible
 from zole_service.api.routing import Call
 from zole_service.guards.addresses import client_address
+from zole_service.identity.refusals import invalid_token
 from zole_service.live.hub import Hub
 from zole_service.live.updates import Cursor, Update
 from zole_service.problems import ProblemError
@@ -36,8 +37,10 @@ class Onlooker:
         return self._caller.player
 
     def check_token(self) -> None:
-        if self._authorization is not None:
-            self._authenticator.admit(self._authorization, Access.VIEWER)
+        if self._authorization is None:
+            return
+        if self._authenticator.recognise(self._authorization).id != self._caller.id:
+            raise invalid_token("This token now stands for another player. Ask again.")
 
     def _take_place(self) -> None:
         settings = self._hub.service.settings
