@@ -33,6 +33,8 @@ class Line:
     def _exchange(self, commands: list[Command]) -> list[Any]:
         connection = self._connection
         try:
+            if not connection.is_connected:
+                connection.connect()  # This asks Sentinel again. Sending would try the old address.
             connection.send_packed_command(connection.pack_commands(commands))
             return [self._reply(command[0]) for command in commands]
         except BaseException:
