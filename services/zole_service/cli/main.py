@@ -17,7 +17,7 @@ class _Commands(click.Group):
         if name not in self.list_commands(ctx):
             return None
         command: click.Command = import_module(f"{commands.__name__}.{name}").command
-        _read_environment(command)
+        read_environment(command)
         return command
 
     def invoke(self, ctx: click.Context) -> object:
@@ -29,14 +29,14 @@ class _Commands(click.Group):
             raise click.ClickException(message) from error
 
 
-def _read_environment(command: click.Command) -> None:
+def read_environment(command: click.Command) -> None:
     """Every flag is also the variable ZOLE_<FLAG>."""
     for option in command.params:
         if isinstance(option, click.Option) and option.envvar is None:
             flag = max(option.opts, key=len).lstrip("-")
             option.envvar = "ZOLE_" + flag.replace("-", "_").upper()
     for subcommand in getattr(command, "commands", {}).values():
-        _read_environment(subcommand)
+        read_environment(subcommand)
 
 
 def _explain(error: Exception) -> str | None:

@@ -15,7 +15,7 @@ class GuardSettings:
     requests_per_minute: int = _rate(6_000, "For one player, or one address without a token.")
     address_requests_per_minute: int = _rate(30_000, "For all the players at one address.")
     bad_tokens_per_minute: int = _rate(600, "Refused tokens from one address.")
-    guests_per_hour: int = _rate(200, "New guests from one address.")
+    guests_per_hour: int = _rate(2_000, "New guests from one address.")
     tables_per_hour: int = _rate(1_000, "Tables that one player creates or asks to be matched to.")
     exports_per_minute: int = _rate(120, "Exports and verifications for one player or address.")
     trusted_proxies: int = setting(

@@ -15,5 +15,5 @@ class TableSettings:
         86_400, "How long a table waits for its seats to fill before it expires.", least=1
     )
     max_open_tables: int = setting(
-        50, "How many tables a player may sit at at once. Lifted with the rate limits.", least=1
+        200, "How many tables a player may sit at at once. Lifted with the rate limits.", least=1
     )

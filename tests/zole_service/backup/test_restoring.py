@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from tests.support.redis_groups import Cluster
 
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
+from tests.support.redis_groups import Cluster
 from tests.support.redis_server import RedisServer
 from tests.support.server import Server
 from tests.zole_service.operating.commands import run

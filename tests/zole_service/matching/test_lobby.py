@@ -102,6 +102,13 @@ def test_a_private_table_does_not_exist_for_outsiders(site):
     assert listed(janis, "/v1/players/me/tables") == [view["id"]]
 
 
+def test_a_views_invite_can_be_sent_back_as_it_is_although_a_public_table_has_none(site):
+    anna, janis, _ = site.players()
+    view = ok(anna.post("/v1/tables", {}), 201)
+    assert view["invite"] is None
+    assert ok(janis.post(f"/v1/tables/{view['id']}/seats", {"invite": None, "seat": None}))["you"]
+
+
 def test_a_private_table_stays_hidden_even_if_the_index_is_made_to_list_it(site):
     table = site.player().create(private=True)
     site.service.redis.zadd("zole:{0}:index", {f"lobby:waiting|{site.time.now:015}|{table}": 0})

@@ -27,6 +27,12 @@ def page() -> Response:
     return response
 
 
+@routes.get("/docs/")
+def page_with_a_slash() -> Response:
+    # Relative, like the page's own links, so that it works under a proxy's prefix.
+    return Response(status=308, headers={"Location": "../docs"})
+
+
 @routes.get("/docs/<name>")
 def asset(name: str) -> Response:
     if name not in _ASSETS:

@@ -41,9 +41,11 @@ class NewTable(Schema):
 
 
 class NewSeat(Schema):
-    seat = whole(0, 4, "The seat to take. Without it, the first that is free.", 1)
+    seat = whole(0, 4, "The seat to take. Without it, the first that is free.", 1, allow_none=True)
     invite = fields.String(
-        validate=validate.Length(max=64), metadata=about("A private table's `invite`.")
+        allow_none=True,
+        validate=validate.Length(max=64),
+        metadata=about("The view's `invite`, which only a private table has."),
     )
     entropy = entropy()
 

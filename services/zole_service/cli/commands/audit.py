@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 import click
 
 from zole_service.cli import audit_commands
-from zole_service.cli.main import _read_environment
+from zole_service.cli.main import read_environment
 
 
 class _Subcommands(click.Group):
@@ -19,7 +19,7 @@ class _Subcommands(click.Group):
         if (module := _modules().get(name)) is None:
             return None
         found: click.Command = import_module(f"{audit_commands.__name__}.{module}").command
-        _read_environment(found)
+        read_environment(found)
         return found
 
 
