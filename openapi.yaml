@@ -4189,6 +4189,8 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - create_preset_table
+          - add_bot
         details:
           type: object
           description: They depend on the action.
@@ -5595,12 +5597,15 @@ components:
       type: object
       properties:
         seat:
-          type: integer
+          type: [integer, 'null']
           minimum: 0
           maximum: 4
           description: The seat to take. Without it, the first that is free.
           examples: [1]
-        invite: {type: string, maxLength: 64, description: A private table's `invite`.}
+        invite:
+          type: [string, 'null']
+          maxLength: 64
+          description: The view's `invite`, which only a private table has.
         entropy:
           type: string
           minLength: 1

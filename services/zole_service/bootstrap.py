@@ -24,17 +24,26 @@ from zole_service.store.totals import Totals
 
 
 class Service:
-    """Redis's clock is the only one. Tests move it with `adjust_time`."""
+    """Redis's clock is the only one. Tests move it with `adjust_time`.
+
+    A command is not told whether the service sends webhooks, so `for_command` always marks them
+    as owed. Where none are sent, a worker clears the mark.
+    """
 
     def __init__(
-        self, settings: Settings, adjust_time: Callable[[Instant], Instant] = lambda now: now
+        self,
+        settings: Settings,
+        adjust_time: Callable[[Instant], Instant] = lambda now: now,
+        *,
+        for_command: bool = False,
     ) -> None:
         self.settings = settings
         self.keyring = Keyring(settings.data_dir)
         self.redis = connect_store(settings)
         self._adjust_time = adjust_time
 
-        feeds: list[Feed] = ["results", "webhook"] if settings.webhook_url else ["results"]
+        marks_webhooks = for_command or settings.webhook_url
+        feeds: list[Feed] = ["results", "webhook"] if marks_webhooks else ["results"]
         self.streams = ArchivedStreams(self.redis, self.keyring, settings)
         self.tables = Tables(
             self.streams, self.keyring, feeds, lambda: redis_time(self.redis), adjust_time
@@ -59,12 +68,14 @@ class Service:
             self.queue_redis.disconnect()
 
 
-def open_service(settings: Settings, patience_seconds: float = 0) -> Service:
+def open_service(
+    settings: Settings, patience_seconds: float = 0, *, for_command: bool = False
+) -> Service:
     """The service, once its store has answered and proved to be one that it may use."""
     give_up = time.monotonic() + patience_seconds
     while True:
         try:
-            service = Service(settings)
+            service = Service(settings, for_command=for_command)
             require_supported(service.redis, "--redis-url")
             claim_store(service.redis, service.keyring)
         except redis.RedisError as error:

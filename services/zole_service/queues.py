@@ -26,6 +26,16 @@ _JOB_SECONDS = 60
 _KEEP_SECONDS = 600
 
 
+def queues_to_serve(asked: tuple[str, ...], *, sends_webhooks: bool) -> tuple[str, ...]:
+    """Where no webhooks are sent, that queue has no worker, yet its duties must be cleared.
+
+    It falls to the timeouts' worker: one that stores moves is sure to be told of any webhook URL.
+    """
+    if sends_webhooks or "timeouts" not in asked or "webhooks" in asked:
+        return asked
+    return (*asked, "webhooks")
+
+
 class Queues:
     def __init__(self, client: Client) -> None:
         self._client = client

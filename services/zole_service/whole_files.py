@@ -9,7 +9,8 @@ from typing import BinaryIO
 
 
 @contextmanager
-def written_whole(path: Path) -> Iterator[BinaryIO]:
+def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
+    """Without `overwrite`, a file that got there first stays, and FileExistsError is raised."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     draft = Path(name)
     try:
@@ -17,7 +18,10 @@ def written_whole(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(descriptor)
-        draft.replace(path)
+        if overwrite:
+            draft.replace(path)
+        else:
+            os.link(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     _sync_folder(path.parent)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from flask import Response
@@ -11,8 +12,11 @@ _TURN_SECONDS = 0.02
 
 
 def download(chunks: Iterable[bytes], media_type: str, filename: str | None = None) -> Response:
+    # A fault before the first chunk can still be answered as a problem.
+    rest = iter(chunks)
+    body = chain([next(rest, b"")], rest)
     charset = "; charset=utf-8" if media_type.startswith("text/") else ""
-    response = Response(giving_way(chunks), content_type=media_type + charset)
+    response = Response(giving_way(body), content_type=media_type + charset)
     response.headers["Cache-Control"] = "no-store"
     if filename:
         response.headers["Content-Disposition"] = f'attachment; filename="{filename}"'

@@ -19,6 +19,7 @@ from zole_service.history.keyring import Keyring
 from zole_service.operating.log import record
 from zole_service.problems import ProblemError
 from zole_service.store import layout
+from zole_service.store.archive_files import ArchiveUnavailableError
 from zole_service.store.entries import Entry, TamperedError, pack
 from zole_service.store.imported_keys import ImportedKeys
 from zole_service.store.imports import store_whole
@@ -108,6 +109,8 @@ def _meet_stored(service: Service, report: Report) -> Imported | None:
         head = service.tables.load(report.table).head
     except TamperedError as error:
         return _refused(report, f"The stored history is damaged at seq {error.seq}.")
+    except ArchiveUnavailableError as error:
+        return _refused(report, error.detail)
     except ProblemError as problem:
         if problem.code == "table_not_found":
             return None

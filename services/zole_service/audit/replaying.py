@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from zole import evolve, sight
+from zole import sight
 from zole.codec import Json
 from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
 from zole.instants import Instant, format_instant
-from zole.state import Table
 from zole.terms import Actor
-from zole_service.audit.looks import holds_live_cards, log_look
 from zole_service.audit.moments import last_instant
 from zole_service.audit.narration import tell_event, tell_state
 from zole_service.audit.text import printable
 from zole_service.bootstrap import Service
 from zole_service.history.envelope import Record
-from zole_service.problems import ProblemError
+from zole_service.operating.looks import find_moment, log_look, seat_view
 from zole_service.store.tables import Loaded
 
 _MARGIN = 21
@@ -38,17 +36,10 @@ def replay(
     service: Service, operator: Actor, table_id: str, until: Moment, seat: int | None
 ) -> Iterator[Json]:
     """Each event with its `text`, and last the `state`. Any refusal comes before the first."""
-    loaded = service.tables.load(table_id)
-    table, last = loaded.table, loaded.head.seq
-    if until.seq is not None and not 1 <= until.seq <= last:
-        raise ProblemError(404, "event_not_found", f"This table's events are 1 to {last}.")
-    if until.at is not None and until.at < table.created_at:
-        detail = f"This table was created later, at {format_instant(table.created_at)}."
-        raise ProblemError(404, "event_not_found", detail)
-    if seat is not None and seat >= len(table.seats):
-        detail = f"This table's seats are 0 to {len(table.seats) - 1}."
-        raise ProblemError(422, "unknown_seat", detail)
-    return _account(service, operator, loaded, until, seat)
+    latest = service.tables.load(table_id)
+    shown = find_moment(service, latest, until.seq, until.at, seat)
+    log_look(service, operator, latest, shown, "replay", seat)
+    return _account(service, shown, seat)
 
 
 def as_text(account: Iterable[Json]) -> Iterator[str]:
@@ -73,21 +64,13 @@ def _line(item: Json) -> str:
     return f"{item['seq']:>6} {item['at'][11:-1]}  {text}\n"
 
 
-def _account(
-    service: Service, operator: Actor, loaded: Loaded, until: Moment, seat: int | None
-) -> Iterator[Json]:
-    table, last, logged = None, until.seq or loaded.head.seq, False
+def _account(service: Service, loaded: Loaded, seat: int | None) -> Iterator[Json]:
+    table, last = loaded.table, loaded.head.seq
     names: dict[int, str | None] = {}
     labels = [f"seat {number}" for number in range(len(loaded.table.seats))]
     for commit in service.streams.commits(loaded.id, last):
-        if until.at is not None and commit.head.at > until.at:
-            break
         for record in commit.records()[: last - commit.first_seq + 1]:
-            if not logged and holds_live_cards(loaded, record.content):
-                log_look(service, operator, loaded, "replay", seat)
-                logged = True
             event = record.content.event()
-            table = evolve(table, event, commit.head.at)
             if isinstance(event, PlayerSeated):
                 name = names[event.seat] = service.players.names([event.player])[event.player]
                 labels[event.seat] = f"{printable(name or 'Player')} ({event.seat})"
@@ -98,12 +81,12 @@ def _account(
                 "data": data,
                 "text": tell_event(record.content.type, data, commit.by.kind, labels),
             }
-    if table is not None:
-        place: Json = {"id": loaded.id, "version": record.seq, "head": record.hash}
-        state: Json = place | {"now": record.chained["at"]} | _state(table, seat)
-        for shown in state["seats"]:
-            shown["name"] = names.get(shown["seat"]) if shown["player"] else None
-        yield {"state": state, "text": "\n".join(tell_state(state, labels))}
+    place: Json = {"id": loaded.id, "version": last, "head": loaded.head.hash}
+    view = sight.open_view(table) if seat is None else seat_view(table, seat)
+    state: Json = place | {"now": format_instant(loaded.head.at)} | view
+    for shown in state["seats"]:
+        shown["name"] = names.get(shown["seat"]) if shown["player"] else None
+    yield {"state": state, "text": "\n".join(tell_state(state, labels))}
 
 
 def _data(record: Record, event: Event, seat: int | None) -> Json:
@@ -113,12 +96,3 @@ def _data(record: Record, event: Event, seat: int | None) -> Json:
     if opened is None or isinstance(event, SeedCommitted):
         return data
     return {**data, **opened["data"]}
-
-
-def _state(table: Table, seat: int | None) -> Json:
-    if seat is None:
-        return sight.open_view(table)
-    if table.turn is None and table.status == "playing":
-        # Between two events of one command there may be no turn to list legal actions for.
-        return sight.view(table._replace(status="paused"), seat) | {"status": "playing"}
-    return sight.view(table, seat)

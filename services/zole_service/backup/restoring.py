@@ -49,7 +49,7 @@ def restore(
         require_supported(client, "--redis-url")
         _take_empty_store(client)
     _put_secrets(settings, reader.manifest.secrets)
-    with closing(Service(settings)) as service:
+    with closing(Service(settings, for_command=True)) as service:
         restored, operator = Restored(), command_line_operator(service)
         pieces = Contents().counting(reader.pieces(), progress)
         # Seeds are renewed before any token is back, in case a process was left running.

@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 
 import click
 import redis
 
 from zole_service.bootstrap import Service, open_service
-from zole_service.history.keyring import KEYS_FILE
+from zole_service.history.keyring import KEYS_FILE, Keyring
 from zole_service.runtime.data_dir import hold
 from zole_service.runtime.failure import StartupError
 from zole_service.runtime.private_redis import private_redis
 from zole_service.runtime.process_group import ProcessGroup
 from zole_service.settings import Settings
+from zole_service.store import layout
 from zole_service.store.connection import connect_store
 
 _PROBE_SECONDS = 0.02
@@ -24,15 +25,24 @@ def existing_service(settings: Settings) -> Service:
     return click.get_current_context().with_resource(running_or_not(settings))
 
 
+def existing_or_first_service(settings: Settings) -> Service:
+    """As `existing_service`, but a --redis-url that nothing has started on yet may get its keys."""
+    if settings.redis_url:
+        with closing(connect_store(settings)) as client:
+            if not client.exists(layout.STORE):
+                Keyring(settings.data_dir)
+    return existing_service(settings)
+
+
 @contextmanager
 def running_or_not(settings: Settings) -> Iterator[Service]:
     _require_keys(settings)
-    if settings.redis_url or _answers(settings):
-        with closing(open_service(settings)) as service:
-            yield service
-    else:
-        with store_alone(settings), closing(open_service(settings)) as service:
-            yield service
+    is_running = settings.redis_url or _answers(settings)
+    with (
+        nullcontext() if is_running else store_alone(settings),
+        closing(open_service(settings, for_command=True)) as service,
+    ):
+        yield service
 
 
 @contextmanager

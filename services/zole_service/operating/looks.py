@@ -1,6 +1,7 @@
 """An operator's look at a table at any moment. One that shows live cards is logged first."""
 
 from bisect import bisect_right
+from typing import Literal
 
 from zole import sight
 from zole.codec import Json
@@ -24,32 +25,58 @@ def look_at(
 ) -> tuple[Loaded, Json]:
     """The table after an event or at a time, and its view: all open, or as one seat saw it."""
     latest = service.tables.load(table_id)
+    shown = find_moment(service, latest, seq, time, seat)
+    log_look(service, actor, latest, shown, "state", seat)
+    if seat is None:
+        return shown, sight.open_view(shown.table)
+    view = seat_view(shown.table, seat)
+    if deal := view["deal"]:
+        seats = range(len(shown.table.seats))
+        deal["hands"] = [deal["hand"] if each == seat else None for each in seats]
+    return shown, view
+
+
+def find_moment(
+    service: Service, latest: Loaded, seq: int | None, time: Instant | None, seat: int | None
+) -> Loaded:
+    """The table after that event or at that time. A moment or seat that it lacks is refused."""
     if seat is not None and seat >= len(latest.table.seats):
         detail = f"This table's seats are 0 to {len(latest.table.seats) - 1}."
         raise ProblemError(422, "unknown_seat", detail)
     if time is not None:
         seq = _last_event_by(service, latest, time)
-    if seq is not None and seq > latest.head.seq:
-        raise ProblemError(404, "event_not_found", f"The last event is {latest.head.seq}.")
-    shown = (
-        latest if seq is None or seq == latest.head.seq else service.tables.load_at(table_id, seq)
-    )
+    if seq is None or seq == latest.head.seq:
+        return latest
+    if not 1 <= seq <= latest.head.seq:
+        detail = f"This table's events are 1 to {latest.head.seq}."
+        raise ProblemError(404, "event_not_found", detail)
+    return service.tables.load_at(latest.id, seq)
 
+
+def log_look(
+    service: Service,
+    actor: Actor,
+    latest: Loaded,
+    shown: Loaded,
+    through: Literal["state", "replay", "export"],
+    seat: int | None = None,
+) -> None:
+    """Log a look at the table as `shown`, if it holds cards that are still sealed in `latest`."""
     deal = shown.table.deal
-    if deal is not None and deal.hands and not sight.is_unsealed(latest.table, deal.number):
-        where = {"deal": deal.number, "version": shown.head.seq, "seat": seat}
-        record(service, actor, "look_at_hands", table=table_id, **where)
-    return shown, sight.open_view(shown.table) if seat is None else _seat_view(shown.table, seat)
+    last_dealt = deal.number if deal and deal.hands else 0
+    # A history holds every preset deal from its start. A state holds only the deal in hand.
+    last_preset = 0 if through == "state" else latest.table.created.preset_deals
+    last_shown = max(last_dealt, last_preset)
+    if last_shown and not sight.is_unsealed(latest.table, last_shown):
+        where = {"deal": deal and deal.number, "version": shown.head.seq, "seat": seat}
+        record(service, actor, "look_at_hands", table=latest.id, through=through, **where)
 
 
-def _seat_view(table: Table, seat: int) -> Json:
-    # Between two deals no turn is running, and so nothing is legal, as in a pause.
-    idle = table.status == "playing" and table.turn is None
-    view = sight.view(table._replace(status="paused") if idle else table, seat)
-    view["status"] = table.status
-    if deal := view["deal"]:
-        deal["hands"] = [deal["hand"] if each == seat else None for each in range(len(table.seats))]
-    return view
+def seat_view(table: Table, seat: int) -> Json:
+    # Between two events of one command no turn may be running: nothing is legal, as in a pause.
+    if table.status == "playing" and table.turn is None:
+        return sight.view(table._replace(status="paused"), seat) | {"status": "playing"}
+    return sight.view(table, seat)
 
 
 def _last_event_by(service: Service, latest: Loaded, time: Instant) -> int:

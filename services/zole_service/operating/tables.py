@@ -7,7 +7,9 @@ from zole import ZoleError
 from zole import commands as c
 from zole.codec import Json
 from zole.deciding import decide
+from zole.instants import Instant
 from zole.shuffle import Seed
+from zole.state import Table
 from zole.terms import Actor, Reason
 from zole_service.bootstrap import Service
 from zole_service.operating.grounds import Grounds
@@ -27,6 +29,11 @@ _COMMANDS: dict[TableAction, Callable[[Reason], c.Intervention]] = {
     "close_table": c.CloseTable,
 }
 _TRIAL_SEEDS = (Seed.of(bytes(32)),) * c.SEEDS_PER_COMMAND
+
+
+def try_out(table: Table | None, action: c.Action, actor: Actor, now: Instant) -> None:
+    """Raise what the engine would, so that a request that changes nothing leaves no entry."""
+    decide(table, c.Command(action, actor, now, _TRIAL_SEEDS))
 
 
 def intervene(
@@ -55,8 +62,7 @@ def intervene(
 
     def order(loaded: Loaded) -> Order:
         nonlocal intent
-        # A trial first, so that a request that changes nothing leaves no entry.
-        decide(loaded.table, c.Command(command, actor, loaded.now, _TRIAL_SEEDS))
+        try_out(loaded.table, command, actor, loaded.now)
         if deal is not None and deal != loaded.table.deals_started:
             detail = f"The deal in hand is {loaded.table.deals_started}, not {deal}."
             raise ProblemError(409, "stale_turn", f"{detail} Nothing was changed.")

@@ -1,6 +1,6 @@
 """The score sheet as players keep it: a pure function of a table's events."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -100,14 +100,6 @@ class Tally:
     def _line(self, kind: LineKind, seq: int, at: Instant, payments: tuple[int, ...]) -> Line:
         self.lines += 1
         return Line(kind, seq, at, payments, self.totals, self.pules)
-
-
-def score_sheet(events: Iterable[tuple[e.Event, Instant]]) -> Iterator[Line]:
-    """The lines of a whole history, given from its first event, each with its time."""
-    tally = Tally()
-    for seq, (event, at) in enumerate(events, start=1):
-        if line := tally.apply(event, seq, at):
-            yield line
 
 
 def debts(scores: Sequence[int]) -> list[Debt]:

@@ -30,10 +30,14 @@ class ArchivedStreams(Streams):
 
     def table_ids(self) -> Iterator[str]:
         """Every table once, stored or archived, in no order. It relies on no index."""
-        return self._scan(None)
-
-    def archived_ids(self) -> Iterator[str]:
-        return self._scan("string")
+        # SCAN may repeat a key. One shard at a time would bound this set, at 32 times the work.
+        seen: set[str] = set()
+        for key in self._client.scan_iter(match=STREAM_KEYS, count=1000):
+            name = key.decode(errors="replace")
+            table = name.rpartition(":")[2]
+            if layout.is_id(table) and name == layout.stream(table) and table not in seen:
+                seen.add(table)
+                yield table
 
     def is_archived(self, table: str) -> bool:
         return bool(self._client.type(layout.stream(table)) == b"string")
@@ -95,13 +99,3 @@ class ArchivedStreams(Streams):
         if "WRONGTYPE" not in str(error) or not self.is_archived(table):
             raise error
         return Stub.unpack(table, self._client.get(layout.stream(table)), self._keyring)
-
-    def _scan(self, kind: str | None) -> Iterator[str]:
-        # SCAN may repeat a key. One shard at a time would bound this set, at 32 times the work.
-        seen: set[str] = set()
-        for key in self._client.scan_iter(match=STREAM_KEYS, count=1000, _type=kind):
-            name = key.decode(errors="replace")
-            table = name.rpartition(":")[2]
-            if layout.is_id(table) and name == layout.stream(table) and table not in seen:
-                seen.add(table)
-                yield table

@@ -119,7 +119,7 @@ def test_an_archived_table_is_verified_exported_and_missed_when_its_file_is_gone
     ok(old.delete(f"/v1/tables/{gone}/seats/me"))
     before = site.nobody.get(f"/v1/tables/{gone}/export").content
     assert run_zole("audit", "archive", "--older-than", 0, site=site).exit_code == 0
-    assert gone in site.service.streams.archived_ids()
+    assert site.service.streams.is_archived(gone)
     assert verify(site) == (0, {}, set())
     assert run_zole("audit", "export", gone, site=site).stdout_bytes == before
     assert (

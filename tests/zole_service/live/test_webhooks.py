@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -10,10 +11,13 @@ from standardwebhooks import Webhook
 from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.server import Server
 from tests.support.waiting import eventually, free_port
+from tests.zole_service.operating.commands import run
+from zole_service.bootstrap import open_service
 from zole_service.cli.main import zole
 from zole_service.jobs.worker import run_duty
 from zole_service.live.webhooks import receiver as posting
 from zole_service.runtime.failure import StartupError
+from zole_service.settings import Settings
 
 SECRET = "whsec_" + "c2VjcmV0" * 4
 ONE_DEAL = QUICK | {"deals": 1}
@@ -225,3 +229,23 @@ def test_zole_serve_posts_webhooks_that_the_printed_secret_verifies(tmp_path, re
         "table_started",
         "your_turn",
     ]
+
+
+def close_by_command(settings, table):
+    run(settings, "operator", "close", table, "--reason", "fault", "--note", "-")
+
+
+def test_a_command_that_is_not_told_the_url_still_causes_webhooks(site, receiver, table):
+    site.run_due()
+    close_by_command(site.settings, table)
+    site.advance(600)
+    site.run_due()
+    assert receiver.types[-1] == "table_closed"
+
+
+def test_a_service_with_no_url_clears_what_a_command_marked(server):
+    table = server.operator.create()
+    settings = Settings(data_dir=server.data_dir)
+    close_by_command(settings, table)
+    with closing(open_service(settings)) as service:
+        eventually(lambda: table not in service.duties.tables_owed("webhook"))

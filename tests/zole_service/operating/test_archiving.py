@@ -70,7 +70,7 @@ def test_replay_verify_import_and_rebuild_still_cover_it(site, players, closed):
     assert "1 proved" in run(site.settings, "audit", "verify").stdout
     run(site.settings, "audit", "verify", path, "--public-key", key)
     run(site.settings, "audit", "import", path)
-    assert list(site.service.streams.archived_ids()) == [closed]
+    assert site.service.streams.is_archived(closed)
     delete(site, "*:sheet:*", "account:*", "{ratings}*", "*:snapshot:*", "{*}:index")
     assert rebuild(site.service).tables == 1
     assert everything_shown(site, players, [closed]) == shown
@@ -168,3 +168,27 @@ def test_archiving_works_when_redis_is_full(site, redis_server, closed):
     finally:
         redis_server.client.config_set("maxmemory", 0)
     assert site.service.streams.is_archived(closed)
+
+
+def test_a_missing_file_stops_neither_an_export_nor_an_import_of_the_rest(
+    site, players, closed, tmp_path
+):
+    archive(site)
+    other = quick_matched(players, deals=1)
+    play(site, other)
+    lost, kept = (site.nobody.get(f"/v1/tables/{t}/export").content for t in (closed, other))
+    file_of(site, closed).unlink()
+
+    output = tmp_path / "all.ndjson"
+    assert closed in run(site.settings, "audit", "export", "-o", output, status=1).stderr
+    assert output.read_bytes() == kept
+    answer = site.operator.request("POST", "/v1/operator/import", content=lost + kept)
+    tables = refused(answer, 409, "import_refused")["tables"]
+    assert [table["outcome"] for table in tables] == ["refused", "unchanged"]
+
+
+def test_a_download_that_fails_before_its_first_byte_is_a_problem(site, closed):
+    archive(site)
+    file_of(site, closed).unlink()
+    problem = refused(site.operator.get("/v1/operator/export"), 503, "archive_unavailable")
+    assert closed in problem["detail"]

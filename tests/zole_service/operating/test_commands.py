@@ -1,9 +1,13 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from tests.support.clients import ok, refused
 from tests.zole_service.operating.commands import run
 from tests.zole_service.results.club import play, quick_matched
+from zole_service.bootstrap import open_service
+from zole_service.settings import Settings
 
 WHY = "--reason", "dispute", "--note", "Jānis said\n\x1b[2Jso."
 
@@ -28,7 +32,7 @@ def test_every_intervention_can_be_made_and_read_back_from_the_command_line(site
     listed = [json.loads(line) for line in operator("log", "--json").splitlines()]
     assert listed == ok(site.operator.get("/v1/operator/log"))["entries"]
     assert [entry["action"] for entry in listed if entry["action"] != "outcome"] == [
-        *("look_at_refusals", "pause_table", "void_deal", "resume_table"),
+        *("create_preset_table", "look_at_refusals", "pause_table", "void_deal", "resume_table"),
         *("suspend_player", "reinstate_player", "close_table", "correct_balance"),
     ]
     assert len(operator("log").splitlines()) == len(listed)
@@ -61,3 +65,19 @@ def test_reviews_and_the_report_are_made_with_no_worker(site, players):
 
     report = run(site.settings, "giveaways", "--player", players[0].id).stdout
     assert f"Sample: {len(declared)} reviewed deals" in report
+
+
+@pytest.mark.parametrize(
+    "command", ["rebuild", "token create ilze", "token list", "webhooks secret"]
+)
+def test_a_mistyped_folder_gets_no_new_keys(site, tmp_path, command):
+    elsewhere = replace(site.settings, data_dir=tmp_path / "typo")
+    assert "--data-dir" in run(elsewhere, *command.split(), status=1).output
+    assert not elsewhere.data_dir.exists()
+
+
+@pytest.mark.parametrize("command", ["token create ilze", "webhooks secret"])
+def test_a_deployment_can_be_prepared_before_its_first_start(redis_url, tmp_path, command):
+    settings = Settings(redis_url=redis_url, data_dir=tmp_path / "new")
+    assert run(settings, *command.split()).stdout.strip()
+    open_service(settings).close()

@@ -22,7 +22,9 @@ def rule(site, player, verb, key=None, **body):
 
 
 def log(site, **query):
-    return ok(site.operator.get("/v1/operator/log", **query))["entries"]
+    """The entries after the making of the test's table."""
+    entries = ok(site.operator.get("/v1/operator/log", **query))["entries"]
+    return [entry for entry in entries if entry["action"] != "create_preset_table"]
 
 
 def verdict(site):
@@ -55,7 +57,7 @@ def test_the_code_goes_into_the_history_and_the_words_into_the_log_alone(site, p
     assert (intent["action"], intent["details"]) == ("close_table", WHY | {"table": table})
     assert intent["by"] == events[-1]["by"]
     assert outcome["details"] == {
-        "of": 1,
+        "of": intent["seq"],
         "result": "done",
         "table": table,
         "version": view["version"],
@@ -116,7 +118,7 @@ def test_a_crash_leaves_an_unconfirmed_entry_that_a_retry_finishes(
         else:
             patch.setattr(tables, "record_outcome", store_fails)
         refused(order(site, table, "void", "key", deal=1), 503, "store_unavailable")
-    assert verdict(site)["unconfirmed"] == [1]
+    assert verdict(site)["unconfirmed"] == [log(site)[0]["seq"]]
 
     assert ok(order(site, table, "void", "key", deal=1))["deal"]["number"] == 2
     assert [entry["action"] for entry in log(site)] == ["void_deal", "outcome"]

@@ -12,7 +12,7 @@ def state(site, table, **query):
 
 def log(site):
     entries = ok(site.operator.get("/v1/operator/log"))["entries"]
-    return [(entry["action"], entry["details"]) for entry in entries]
+    return [(entry["action"], entry["details"]) for entry in entries if "look" in entry["action"]]
 
 
 def test_a_look_at_the_deal_in_hand_is_logged_and_one_at_a_finished_deal_is_not(
@@ -21,7 +21,7 @@ def test_a_look_at_the_deal_in_hand_is_logged_and_one_at_a_finished_deal_is_not(
     dealt = ok(state(site, table))["version"]
     players[0].act(table, PASS)
     ok(state(site, table, at=dealt, **{"as": 0}))
-    look = {"table": table, "deal": 1, "version": dealt}
+    look = {"table": table, "deal": 1, "version": dealt, "through": "state"}
     assert log(site) == [("look_at_hands", look), ("look_at_hands", look | {"seat": 0})]
 
     play_until(table, players, lambda view: view["deals_played"] == 1)
@@ -90,3 +90,10 @@ def test_refusals_are_bounded_and_nothing_is_kept_of_accepted_moves_or_strangers
     kept = ok(site.operator.get(f"/v1/operator/tables/{table}/refusals"))["refusals"]
     assert [each["seat"] for each in kept] == [0] + [2] * KEPT
     assert all(redis.ttl(key) > 0 for key in redis.keys("*refusals*"))
+
+
+def test_a_history_that_holds_preset_deals_to_come_is_logged_at_any_moment(site, players, table):
+    dealt = players[0].view(table)["version"]
+    play_until(table, players, lambda view: view["deals_played"] == 1)
+    assert site.operator.get(f"/v1/operator/tables/{table}/replay", at=dealt).is_success
+    assert [details["through"] for _, details in log(site)] == ["replay"]

@@ -7,7 +7,7 @@ from tests.support.deals import STRONG_FOREHAND
 from tests.zole_service.results.club import STAKED, delete, play
 from zole import Actor, Game
 from zole.commands import VoidDeal
-from zole_service.results.score_sheet import debts, score_sheet
+from zole_service.results.score_sheet import Tally, debts
 from zole_service.store import layout
 from zole_service.store.tables import Order
 
@@ -22,7 +22,8 @@ def test_a_sheet_has_a_line_a_deal_and_one_for_the_pules_at_the_close():
         game.bid("pass")
     game.bid("zole")
     game.concede()
-    lines = list(score_sheet((event, 0) for event in game.events))
+    tally = Tally()
+    lines = filter(None, (tally.apply(event, seq, 0) for seq, event in enumerate(game.events, 1)))
     assert [(x.kind, x.dealer, x.contract, x.payments, x.totals, x.pules) for x in lines] == [
         ("deal", 2, None, (0, 0, 0), (0, 0, 0), (1, (0, 0, 0))),
         ("deal", 0, "zole", (8, -16, 8), (8, -16, 8), (1, (0, 1, 0))),

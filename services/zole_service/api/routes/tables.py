@@ -16,6 +16,7 @@ from zole_service.api.routing import Call, Routes
 from zole_service.api.schemas.tables import NewBot, NewSeat, NewTable
 from zole_service.api.schemas.views import ViewWithReceipt
 from zole_service.matching.door import door_for, refuse_if_suspended
+from zole_service.operating.seating import create_preset_table, seat_bot
 from zole_service.problems import ProblemError
 from zole_service.store.tables import Loaded, Order
 
@@ -70,7 +71,10 @@ def create_table(call: Call) -> Response:
         )
 
     with door_for(call.service, call.caller, body.get("entropy")) as door:
-        loaded = door.create(table, call.request)
+        if body.get("preset_deals"):
+            loaded = create_preset_table(door, table, call.request)
+        else:
+            loaded = door.create(table, call.request)
     response = json_response(present_change(call.service, loaded, call.caller), 201)
     response.headers["Location"] = f"/v1/tables/{loaded.id}"
     return response
@@ -95,7 +99,7 @@ def join_table(call: Call, table_id: str) -> Json:
 
     Play starts when the last seat fills.
     """
-    invite = call.body.get("invite", "").encode()
+    invite = (call.body.get("invite") or "").encode()
 
     def seat(loaded: Loaded) -> Join:
         if not hmac.compare_digest(invite, invite_code(call.service, table_id).encode()):
@@ -133,7 +137,7 @@ def add_bot(call: Call, table_id: str) -> Json:
         _refuse_if_reserved(loaded, "quick_match")
         return Order(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
 
-    loaded = call.service.tables.change(table_id, order, call.request)
+    loaded = seat_bot(call.service, table_id, order, call.body["level"], call.request)
     return present_change(call.service, loaded, call.caller)
 
 

@@ -29,7 +29,8 @@ _ELSEWHERE = (
     *("import_table", "rotate_key"),
 )
 _LOOKS = "look_at_hands", "look_at_refusals", "backup"
-_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE]
+_SEATING = ["create_preset_table", "add_bot"]
+_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE, *_SEATING]
 
 
 def some_id(description: str) -> Any:

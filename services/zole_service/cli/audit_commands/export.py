@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 import click
 
-from zole_service.audit.bulk_export import Format, Selection, export
+from zole_service.audit.bulk_export import Format, IncompleteExportError, Selection, export
 from zole_service.audit.finding import Search
 from zole_service.cli import audit_options
 from zole_service.cli.audit_progress import Progress
@@ -73,12 +73,18 @@ def command(
 
 
 def _save(chunks: Iterable[bytes], path: Path) -> None:
+    incomplete = None
     try:
         # A device or a pipe is written to, and never replaced.
         special = path.exists() and not path.is_file()
         with path.open("wb") if special else written_whole(path.resolve()) as file:
             zipped = path.suffix == ".gz"
             with gzip.GzipFile("", "wb", 6, file) if zipped else nullcontext(file) as target:
-                target.writelines(chunks)
+                try:
+                    target.writelines(chunks)
+                except IncompleteExportError as error:
+                    incomplete = error  # The tables that could be read are still worth keeping.
     except OSError as error:
         raise click.ClickException(f"Cannot write {path}: {error.strerror}.") from error
+    if incomplete:
+        raise incomplete

@@ -8,8 +8,8 @@ import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
-from zole_service.bootstrap import open_service
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_service
 from zole_service.results.rebuilding import Stage, rebuild
 from zole_service.settings import Settings
 
@@ -23,7 +23,7 @@ def command(settings: Settings, as_json: bool) -> None:
     That is snapshots, lists, due times, score sheets, balances, statistics and ratings. Play may go
     on meanwhile. Progress goes to standard error. Exits 1 if any table's history cannot be read.
     """
-    service = open_service(settings)
+    service = existing_service(settings)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True)) as bars:
         stages: dict[Stage, TaskID] = {}

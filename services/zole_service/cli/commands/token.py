@@ -4,8 +4,8 @@ import click
 import orjson
 
 from zole.instants import format_instant
-from zole_service.bootstrap import open_service
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_or_first_service, existing_service
 from zole_service.identity import operators
 from zole_service.operating.log import command_line_operator
 from zole_service.settings import Settings
@@ -21,7 +21,7 @@ def command() -> None:
 @with_store_settings
 def create(settings: Settings, name: str) -> None:
     """Print a new operator token for NAME. It is shown only now."""
-    service = open_service(settings)
+    service = existing_or_first_service(settings)
     made, token = operators.create_operator_token(service, command_line_operator(service), name)
     click.echo(f"Histories and the operator log will show {made.name} as {made.id}.", err=True)
     click.echo(token)
@@ -39,7 +39,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
             "revoked_at": None if token.revoked_at is None else format_instant(token.revoked_at),
             "name": token.name,
         }
-        for token in operators.operator_tokens(open_service(settings)).all()
+        for token in operators.operator_tokens(existing_service(settings)).all()
     ]
     if as_json:
         click.echo(orjson.dumps(rows))
@@ -56,7 +56,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
 @with_store_settings
 def revoke(settings: Settings, name_or_id: str) -> None:
     """Revoke a named token. Every process refuses it from its next request on."""
-    service = open_service(settings)
+    service = existing_service(settings)
     by = command_line_operator(service)
     for token in operators.revoke_operator_token(service, by, name_or_id):
         click.echo(f"Revoked the token of {token.name} ({token.id}).")

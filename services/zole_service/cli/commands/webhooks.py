@@ -2,8 +2,8 @@
 
 import click
 
-from zole_service.bootstrap import open_service
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_or_first_service
 from zole_service.live.webhooks.receiver import webhook_secret
 from zole_service.settings import Settings
 
@@ -17,4 +17,4 @@ def command() -> None:
 @with_store_settings
 def print_secret(settings: Settings) -> None:
     """Print the secret with which a receiver checks webhooks."""
-    click.echo(webhook_secret(open_service(settings)))
+    click.echo(webhook_secret(existing_or_first_service(settings)))

@@ -8,7 +8,7 @@ from zole_service.cli.running import start_service, stop_on_signals
 from zole_service.jobs.worker import keep_working, warm_up
 from zole_service.logs import configure_logs
 from zole_service.monitoring.heartbeat import beating
-from zole_service.queues import QUEUES
+from zole_service.queues import QUEUES, queues_to_serve
 from zole_service.runtime.supervisor import supervise
 from zole_service.settings import Settings
 
@@ -28,10 +28,11 @@ def command(settings: Settings, queues: tuple[str, ...]) -> None:
     configure_logs()
     service = start_service(settings, warn=False)
     if queues:
-        warm_up(queues)
+        served = queues_to_serve(queues, sends_webhooks=bool(settings.webhook_url))
+        warm_up(served)
         stop = stop_on_signals()
         with beating(service, queues):
-            keep_working(service, queues, stop)
+            keep_working(service, served, stop)
     else:
         service.close()
         supervise(worker_children(settings))

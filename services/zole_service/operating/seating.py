@@ -1,0 +1,54 @@
+"""An operator's hand in a table before play: preset deals and bots. Each is logged first."""
+
+import os
+from collections.abc import Callable
+
+from zole.commands import CreateTable
+from zole.instants import Instant
+from zole_service.bootstrap import Service
+from zole_service.matching.door import Door
+from zole_service.operating.log import record
+from zole_service.operating.tables import try_out
+from zole_service.store import layout
+from zole_service.store.requests import Request
+from zole_service.store.tables import Loaded, Order
+
+
+def create_preset_table(
+    door: Door, table: Callable[[Instant], CreateTable], request: Request | None
+) -> Loaded:
+    """The entry says how many deals were set, and holds none of their cards."""
+    # The entry needs the id beforehand. As in any creation, a repeat must come to the same shard.
+    table_id = layout.new_table_id((request.key if request else os.urandom(1))[0] % layout.SHARDS)
+
+    def logged(now: Instant) -> CreateTable:
+        action, actor = table(now), door.applicant.actor
+        door.check(action.rules)
+        try_out(None, action, actor, now)
+        deals = len(action.preset_deals)
+        record(door.service, actor, "create_preset_table", table=table_id, deals=deals)
+        return action
+
+    return door.create(logged, request, table_id)
+
+
+def seat_bot(
+    service: Service,
+    table_id: str,
+    order: Callable[[Loaded], Order],
+    level: str,
+    request: Request | None,
+) -> Loaded:
+    """Carry out an order to add a bot. Only an operator's is logged."""
+    is_logged = False
+
+    def logged(loaded: Loaded) -> Order:
+        nonlocal is_logged
+        given = order(loaded)
+        if given.by.kind == "operator" and not is_logged:
+            try_out(loaded.table, given.action, given.by, loaded.now)
+            record(service, given.by, "add_bot", table=table_id, level=level)
+            is_logged = True
+        return given
+
+    return service.tables.change(table_id, logged, request)
