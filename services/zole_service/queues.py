@@ -1,8 +1,9 @@
 """Putting work on RQ's queues. The API and the clock both do, and workers take it off."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, TypeAlias
 
 from rq import Queue
 from rq.serializers import JSONSerializer
@@ -24,6 +25,8 @@ WORKER_GROUPS = (("timeouts",), ("bots", "results"), ("search", "reviews"), ("we
 
 _JOB_SECONDS = 60
 _KEEP_SECONDS = 600
+_RESULTS_A_JOB = 8  # Few enough that an easy bot does not wait long behind them.
+_Duty: TypeAlias = tuple[str, str, int, int]
 
 
 def queues_to_serve(asked: tuple[str, ...], *, sends_webhooks: bool) -> tuple[str, ...]:
@@ -46,13 +49,14 @@ class Queues:
     def depths(self) -> dict[str, int]:
         return {name: queue.count for name, queue in self.named.items()}
 
-    def enqueue(self, jobs: Iterable[tuple[str, str, int, int]]) -> None:
-        """Each job is a table, a task, a mark and the number of the attempt, as in a `Duty`."""
+    def enqueue(self, duties: Iterable[_Duty]) -> None:
+        """Each is a table, a task, a mark and the number of the attempt, as in a `Duty`."""
         batches: dict[str, list[Any]] = defaultdict(list)
-        for table, task, mark, attempt in jobs:
+        for some in _into_jobs(duties):
+            table, task, mark, _ = some[0]
             job = Queue.prepare_data(
                 f"zole_service.jobs.tasks.{task}.run",
-                args=(table, task, mark, attempt),
+                args=tuple(chain.from_iterable(some)),
                 description=f"{task} {table} {mark}",
                 timeout=_JOB_SECONDS,
                 result_ttl=0,
@@ -65,3 +69,15 @@ class Queues:
                 for name, batch in batches.items():
                     self.named[name].enqueue_many(batch, pipeline=pipeline)
                 pipeline.execute()
+
+
+def _into_jobs(duties: Iterable[_Duty]) -> Iterator[list[_Duty]]:
+    """Results share jobs, since RQ's bookkeeping for a job costs as much as projecting a deal."""
+    results = []
+    for duty in duties:
+        if duty[1] == "results":
+            results.append(duty)
+        else:
+            yield [duty]
+    for first in range(0, len(results), _RESULTS_A_JOB):
+        yield results[first : first + _RESULTS_A_JOB]

@@ -45,6 +45,10 @@ def serve_http(app: Flask, settings: Settings, listener: int | None = None) -> N
         "worker_class": "zole_service.api.serving.worker.Worker",
         "worker_connections": 20_000,
         "keepalive": 75,
+        # No header may set the scheme or the path, so gunicorn need not ask who sent one.
+        "forwarded_allow_ips": "*",
+        "secure_scheme_headers": {},
+        "forwarder_headers": "",
         "graceful_timeout": 6,
         "logger_class": _Logger,
         "loglevel": "warning",

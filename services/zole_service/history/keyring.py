@@ -1,7 +1,6 @@
 """The service's secrets. They live in a file, so that writing to Redis forges nothing."""
 
 import fcntl
-import hmac
 import json
 import os
 import secrets
@@ -12,6 +11,8 @@ from time import monotonic
 from typing import NamedTuple
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from zole_service import secret_files
 from zole_service.runtime.failure import StartupError
@@ -63,6 +64,7 @@ class Keyring:
         except UnicodeError as error:
             raise _damaged(self.path) from error
         self._secret = self._keys.secret
+        self._keyed = HMAC(self._secret, SHA256())  # Copying it is quicker than keying another.
         self._read_at = monotonic()
         self._stamp: tuple[int, int] | None = None
 
@@ -95,7 +97,9 @@ class Keyring:
 
     def mac(self, purpose: str, message: bytes) -> bytes:
         """32 bytes that only this service can compute. Each use names its own purpose."""
-        return hmac.digest(self._secret, b"%b\0%b" % (purpose.encode(), message), "sha256")
+        keyed = self._keyed.copy()
+        keyed.update(b"%b\0%b" % (purpose.encode(), message))
+        return keyed.finalize()
 
     @property
     def fingerprint(self) -> str:

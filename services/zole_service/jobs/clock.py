@@ -16,6 +16,7 @@ from zole_service.store.fitness import require_writable
 
 _SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
 _RETRY_SECONDS = 0.25
+_GATHER_SECONDS = 0.25
 
 
 class Clock:
@@ -23,6 +24,8 @@ class Clock:
         self._service = service
         self._queues = Queues(service.queue_redis)
         self._next_due: dict[int, Instant] = {}
+        self._gathered: list[Duty] = []
+        self._gather_until = 0.0
 
     def run(self, stop: threading.Event) -> None:
         trouble = RedisTrouble()
@@ -42,7 +45,21 @@ class Clock:
         self._next_due = self._service.duties.earliest()
 
     def dispatch(self) -> float | None:
-        """Enqueue all that is known to be due. Returns the seconds until more will be."""
+        """Enqueue all that is known to be due. Returns the seconds until more will be.
+
+        Results that follow each other closely are gathered for a moment, to share a job.
+        """
+        idle = self._lease_due()
+        if not self._gathered:
+            return idle
+        if (left := self._gather_until - time.monotonic()) > 0:
+            return left if idle is None else min(left, idle)
+        gathered, self._gathered = self._gathered, []
+        self._gather_until = time.monotonic() + _GATHER_SECONDS
+        self._enqueue(gathered, self._service.now())
+        return 0
+
+    def _lease_due(self) -> float | None:
         if not self._next_due:
             return None
         now, started = self._service.now(), time.monotonic()
@@ -53,7 +70,9 @@ class Clock:
             else:
                 self._next_due[shard] = next_due
             # A later release may know tasks that this one does not; its own clock will take them.
-            self._enqueue([duty for duty in duties if duty.task in QUEUE_OF], now)
+            known = [duty for duty in duties if duty.task in QUEUE_OF]
+            self._gathered += [duty for duty in known if duty.task == "results"]
+            self._enqueue([duty for duty in known if duty.task != "results"], now)
         if not self._next_due:
             return None
         return (min(self._next_due.values()) - now) / 1000 - (time.monotonic() - started)

@@ -63,7 +63,9 @@ def make_worker(
             return super().restore(plain)
 
         def _execute(self) -> None:
-            _attempt(service, Duty(*self.args))
+            size = len(Duty._fields)
+            for first in range(0, len(self.args), size):
+                _attempt(service, Duty(*self.args[first : first + size]))
 
     worker = _Worker(
         queues,

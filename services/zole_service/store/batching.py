@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import hiredis
 import redis
 
 Command: TypeAlias = tuple[Any, ...]
@@ -35,7 +36,8 @@ class Line:
         try:
             if not connection.is_connected:
                 connection.connect()  # This asks Sentinel again. Sending would try the old address.
-            connection.send_packed_command(connection.pack_commands(commands))
+            # redis-py would first go through every argument in Python, twice.
+            connection.send_packed_command([b"".join(map(hiredis.pack_command, commands))])
             return [self._reply(command[0]) for command in commands]
         except BaseException:
             connection.disconnect()  # Or replies that are still to come would go to the next batch.

@@ -2,11 +2,13 @@
 
 import os
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
 
-from zole import evolve
+from zole import ZoleError, evolve
 from zole.commands import SEEDS_PER_COMMAND, Action, Command, CreateTable, Move
 from zole.deciding import carry_out
 from zole.instants import Instant
@@ -26,6 +28,7 @@ from zole_service.store.streams import Appended, Streams
 
 CACHED_TABLES = 1_000
 _ATTEMPTS = 30
+_TIME_KEEPS_SECONDS = 0.1
 _SNAPSHOT_EVERY = 256  # Events, at a table that gets that many without a new deal.
 
 
@@ -48,6 +51,14 @@ class Order(NamedTuple):
     deal: int | None = None
 
 
+class _Reading(NamedTuple):
+    """Redis's time, and when by this process's clock it was asked for and came."""
+
+    now: Instant
+    asked: float
+    answered: float
+
+
 class Tables:
     def __init__(
         self,
@@ -64,6 +75,7 @@ class Tables:
         self._adjust_time = adjust_time
         self._cache: OrderedDict[str, Snapshot] = OrderedDict()
         self._cache_lock = threading.Lock()
+        self._reading = _Reading(0, float("-inf"), 0)
 
     def load(self, table_id: str) -> Loaded:
         """The table now. Raises the 404 problem if there is none."""
@@ -128,6 +140,26 @@ class Tables:
             503, "table_busy", "This table is very busy. Try again.", headers={"Retry-After": "1"}
         )
 
+    def change_as_known(
+        self, table_id: str, order: Callable[[Loaded], Order], request: Request | None
+    ) -> Loaded | None:
+        """Try the order on the table as this process last saw it, which saves a round trip.
+
+        The append stores it only if that is still the latest state. None means that nothing was
+        stored, and that `change` must give the answer: a refusal here could be out of date.
+        """
+        known, reading, moment = self._cache.get(table_id), self._reading, time.monotonic()
+        if known is None or moment - reading.asked > _TIME_KEEPS_SECONDS:
+            return None
+        # Never ahead of Redis's clock, and behind it by no more than that reading's round trip.
+        now = self._adjust_time(reading.now + int((moment - reading.answered) * 1000))
+        loaded = Loaded(table_id, known.table, known.head, max(now, known.head.at))
+        with suppress(ZoleError, ProblemError):
+            changed, appended = self._try(table_id, loaded, loaded.now, order(loaded), request)
+            if appended.outcome == "stored" and changed.head != known.head:
+                return changed
+        return None
+
     def _try(
         self,
         table_id: str,
@@ -158,7 +190,9 @@ class Tables:
     def _load(self, table_id: str, request: Request | None) -> tuple[Loaded, bytes | None]:
         if not layout.is_id(table_id):
             raise no_such_table()
+        asked = time.monotonic()
         tail = self._streams.tail(table_id, self._cache.get(table_id), request)
+        self._reading = _Reading(tail.now, asked, time.monotonic())
         table, head = tail.base or (None, Head())
         for commit in tail.commits:
             for event in commit.events():

@@ -49,8 +49,11 @@ def send_action(call: Call, table_id: str) -> Json:
             raise ProblemError(403, "player_suspended", detail)
         return move
 
+    tables, loaded = call.service.tables, None
     try:
-        loaded = call.service.tables.change(table_id, order, call.request)
+        if not call.service.redis.is_cluster:  # There each node has a clock of its own.
+            loaded = tables.change_as_known(table_id, order, call.request)
+        loaded = loaded or tables.change(table_id, order, call.request)
     except (ZoleError, ProblemError) as error:
         # Any other 503 leaves it open whether the move was stored.
         if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):

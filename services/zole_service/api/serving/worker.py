@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import gevent
@@ -77,6 +78,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         body = self._application(environ, start_response)
         if not self.alive:
             response.force_close()
+        if isinstance(body, list) and len(body) == 1:
+            _write_at_once(response, body[0])
+            return ()
         if connection.heir is None or response.status_code != 200:
             return body  # type: ignore[no-any-return]
         body.close()
@@ -100,6 +104,17 @@ class Worker(GeventWorker):  # type: ignore[misc]
             _log.warning("requests_cut_short", count=len(pool))
         with suppress(redis.RedisError), gevent.Timeout(0.5, False):
             hub.free_places()
+
+
+def _write_at_once(response: Any, body: bytes) -> None:
+    """gunicorn would send the headers and the body apart, and wake the client twice."""
+    client, parts = response.sock, list[bytes]()
+    response.sock = SimpleNamespace(sendall=parts.append)
+    try:
+        response.write(body)
+    finally:
+        response.sock = client
+    client.sendall(b"".join(parts))
 
 
 def _hang_up(client: Any) -> None:
