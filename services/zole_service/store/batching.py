@@ -5,6 +5,7 @@ each command, and lets one fsync cover many moves. A command that is alone waits
 """
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -78,6 +79,7 @@ class Batches:
             if not is_first:
                 me.woken.wait()
             if not me.is_answered:
+                time.sleep(0)  # Requests that are ready to run can still join this batch.
                 self._send_all()
         finally:
             if not me.is_answered:

@@ -24,7 +24,7 @@ end
 -- By hash and not by number: after a failover the same number can be another event.
 local base, from, state = 'start', 0, false
 if holds(known_seq, known_head) then base, from = 'known', tonumber(known_seq) end
-if base == 'start' or last_seq - from > 64 then
+if base == 'start' or last_seq - from > 32 then
   local seq, head = unpack(redis.call('HMGET', snapshot, 'seq', 'head'))
   if seq and string.match(seq, '^%d+$') and tonumber(seq) > from and holds(seq, head) then
     base, from, state = 'snapshot', tonumber(seq), redis.call('HGET', snapshot, 'state')
