@@ -18,7 +18,7 @@ Task: TypeAlias = Literal["bot", "search", "timeout", "wait"] | Feed
 FIRST_LEASE_MS = 2_000
 LONGEST_LEASE_MS = 60_000
 # Clocks look at every shard more often than this, and are told of anything that is due sooner.
-ANNOUNCE_WITHIN_MS = 1_000
+ANNOUNCE_WITHIN_MS = 2_000
 
 
 class Duty(NamedTuple):
