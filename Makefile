@@ -7,6 +7,7 @@ RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
@@ -15,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help run test lint format bench chaos openapi lock dist dist-check redis
+.PHONY: help run test test-slow lint format bench chaos openapi lock dist dist-check redis
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -24,7 +25,10 @@ run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--po
 	@exec $(BIN)/zole serve $(ARGS)
 
 test: $(DEV) redis ## Run the tests (ARGS="-k galds")
-	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(DEV) redis ## Run the rest: Chromium, the fuzzer, a generated client, a short chaos run
+	$(PYTEST) -m slow $(ARGS)
 
 lint: $(DEV) ## Check style, types, the direction of imports, and that openapi.yaml is current
 	$(BIN)/ruff check

@@ -20,6 +20,7 @@ def test_a_trailing_slash_leads_to_the_page(site):
     assert site.nobody.get("/docs/").next_request.url.path == "/docs"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
 def test_the_page_lists_every_operation_and_makes_a_player_with_no_other_host(server):
     with sync_playwright() as playwright:

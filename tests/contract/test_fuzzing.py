@@ -23,6 +23,7 @@ CHECKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", OPERATIONS)
 def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, route):
     method, path = route.split()

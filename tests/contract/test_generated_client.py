@@ -4,6 +4,8 @@ import subprocess
 import sys
 from importlib import import_module
 
+import pytest
+
 from tests.support.waiting import eventually
 
 # The generator does not know NDJSON, and would leave out the answers of exports.
@@ -25,6 +27,7 @@ def generate(server, folder):
     assert generated.returncode == 0, generated.stdout + generated.stderr
 
 
+@pytest.mark.slow
 def test_a_generated_client_plays_a_full_table(server, tmp_path, monkeypatch):
     generate(server, tmp_path)
     monkeypatch.syspath_prepend(tmp_path)

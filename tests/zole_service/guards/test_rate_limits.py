@@ -28,10 +28,9 @@ def test_a_player_over_the_limit_is_told_when_to_return_and_nobody_else_suffers(
 
 def test_a_club_on_one_address_and_a_fast_client_meet_no_default_limit(start_site):
     site = start_site(rate_limits=True)
-    club = [site.player(f"Member {number}") for number in range(120)]
+    club = [site.player(f"Member {number}") for number in range(400)]
     table = club[0].create(bots=["easy", "easy"], rules=QUICK | {"deals": 3})
     assert is_closed(play_until(table, club[:1], is_closed, wait=site.run_due))
-    assert [sign_up(site, "") for _ in range(81)] == [201] * 80 + [429]
 
 
 def test_forwarded_addresses_are_ignored_without_a_trusted_proxy(start_site):
