@@ -1,5 +1,6 @@
 """How each of the service's long-lived processes starts and stops."""
 
+import os
 import signal
 import threading
 
@@ -27,6 +28,12 @@ def start_service(settings: Settings, patience_seconds: float = 30, *, warn: boo
     for warning in warnings if warn else ():
         _log.warning("redis_at_risk", detail=warning)
     return service
+
+
+def exit_on_signals() -> None:
+    """While waiting for Redis or compiling. Nothing is in hand, and the compiler cannot unwind."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: os._exit(0))
 
 
 def stop_on_signals() -> threading.Event:

@@ -11,7 +11,7 @@ from zole_service.api.app import create_app
 from zole_service.api.server import serve_http
 from zole_service.bootstrap import Service
 from zole_service.cli.options import with_all_settings
-from zole_service.cli.running import start_service
+from zole_service.cli.running import exit_on_signals, start_service
 from zole_service.logs import configure_logs
 from zole_service.monitoring.heartbeat import Heartbeat
 from zole_service.settings import Settings
@@ -23,6 +23,7 @@ from zole_service.settings import Settings
 def command(settings: Settings, listener: int | None) -> None:
     """Answer HTTP requests. Any number may run."""
     configure_logs()
+    exit_on_signals()
     # `zole serve`, which hands over a listener, has given the warnings already.
     service = start_service(settings, warn=listener is None)
     app = create_app(service)

@@ -5,7 +5,7 @@ import threading
 import click
 
 from zole_service.cli.options import with_all_settings
-from zole_service.cli.running import start_service, stop_on_signals
+from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
 from zole_service.jobs.clock import Clock
 from zole_service.jobs.outages import keep_settling
 from zole_service.logs import configure_logs
@@ -18,6 +18,7 @@ from zole_service.settings import Settings
 def command(settings: Settings) -> None:
     """Turn due times into jobs. Any number may run."""
     configure_logs()
+    exit_on_signals()
     service = start_service(settings, warn=False)
     stop = stop_on_signals()
     threading.Thread(target=keep_settling, args=(service, stop), daemon=True).start()

@@ -4,7 +4,7 @@ import click
 
 from zole_service.cli.children import worker_children
 from zole_service.cli.options import with_all_settings
-from zole_service.cli.running import start_service, stop_on_signals
+from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
 from zole_service.jobs.worker import keep_working, warm_up
 from zole_service.logs import configure_logs
 from zole_service.monitoring.heartbeat import beating
@@ -26,6 +26,7 @@ from zole_service.settings import Settings
 def command(settings: Settings, queues: tuple[str, ...]) -> None:
     """Run jobs: timeouts, bots' moves and the rest. Any number may run."""
     configure_logs()
+    exit_on_signals()
     service = start_service(settings, warn=False)
     if queues:
         served = queues_to_serve(queues, sends_webhooks=bool(settings.webhook_url))
