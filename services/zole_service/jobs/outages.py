@@ -14,7 +14,7 @@ from zole_service.metrics import TURNS_EXTENDED
 from zole_service.store.pulse import Outage
 from zole_service.store.tables import Loaded, Order
 
-_LOOK_SECONDS = 0.5
+_LOOK_SECONDS = 1
 _log = structlog.get_logger()
 
 

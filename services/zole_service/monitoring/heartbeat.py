@@ -14,7 +14,7 @@ from zole_service.logs import RedisTrouble
 from zole_service.monitoring.samples import Uploader
 from zole_service.store.pulse import BEAT_MS
 
-_UPLOAD_EVERY = 2  # Reports of life, which are a second apart.
+_REPORT_SECONDS = 2
 _log = structlog.get_logger()
 
 
@@ -29,10 +29,11 @@ class Heartbeat:
         per_second = 1000 // BEAT_MS if "api" in self._roles else 1
         trouble = RedisTrouble()
         for beat in itertools.count():
+            reports = beat % (per_second * _REPORT_SECONDS) == 0
             with trouble:
-                if beat % per_second == 0:
+                if reports or trouble.failing:
                     self._service.pulse.report_alive(self._process, self._roles)
-                if beat % (per_second * _UPLOAD_EVERY) == 0:
+                if reports:
                     self._uploader.upload()
                 if "api" in self._roles and (outage := self._service.pulse.beat()):
                     _log.warning("outage_ended", seconds=(outage.until - outage.since) / 1000)

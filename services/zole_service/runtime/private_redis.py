@@ -27,6 +27,7 @@ _SETTINGS = {
     "aof-use-rdb-preamble": "no",
     "maxmemory-policy": "noeviction",
     "save": "",
+    "hz": "4",  # Its housekeeping is much of what an idle service spends.
 }
 
 

@@ -21,6 +21,7 @@ from zole_service.api.serving.connection import ENVIRON_KEY, Connection
 from zole_service.api.serving.refusals import refusal
 
 _TICK_SECONDS = 0.05
+_ALIVE_SECONDS = 0.5
 # A client that has only just connected, or been answered, may have a request on its way.
 _IDLE_AFTER_SECONDS = 0.25
 _log = structlog.get_logger()
@@ -44,7 +45,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             servers.append(server)
         while self.alive:
             self.notify()
-            gevent.sleep(_TICK_SECONDS * 4)
+            gevent.sleep(_ALIVE_SECONDS)
         for server in servers:
             server.close()
         self._drain(pool)
