@@ -31,7 +31,7 @@ class RateLimits:
         authorization = request.environ.get("HTTP_AUTHORIZATION")
         if not (self._on and operation.is_limited):
             return self._authenticator.admit(authorization, operation.access)
-        address = self._address_of(request)
+        address = self.address_of(request)
         try:
             caller = self._authenticator.admit(authorization, operation.access)
         except ProblemError as refusal:
@@ -48,9 +48,9 @@ class RateLimits:
 
     def count_refused_ticket(self, request: Request) -> None:
         if self._on:
-            self._limiter.spend(self._bad_tokens, self._address_of(request))
+            self._limiter.spend(self._bad_tokens, self.address_of(request))
 
-    def _address_of(self, request: Request) -> str:
+    def address_of(self, request: Request) -> str:
         environ = request.environ
         forwarded_for = environ.get("HTTP_X_FORWARDED_FOR", "")
         return client_address(environ.get("REMOTE_ADDR", ""), forwarded_for, self._proxies)

@@ -11,7 +11,6 @@ from zole_service.operating.log import entries, log_of, record_once
 from zole_service.operating.log_check import SUSPENDS
 from zole_service.problems import ProblemError, no_such_player
 from zole_service.results.ledger import is_on_the_books
-from zole_service.store import layout
 from zole_service.store.listings import open_tables_of
 from zole_service.store.operator_log import CORRECTION, LogEntry, topic
 from zole_service.store.requests import Request
@@ -57,7 +56,7 @@ def set_suspension(
     request: Request | None = None,
 ) -> Json:
     """Returns the player's standing, with the tables that they still sit at."""
-    if not layout.is_id(player) or service.players.get(player) is None:
+    if service.players.get(player) is None:
         raise no_such_player()
     action = "suspend_player" if suspended else "reinstate_player"
     details = {"player": player, **grounds.details(), **request_mark(service, player, request)}

@@ -1,6 +1,5 @@
 """An operator's hand in a table before play: preset deals and bots. Each is logged first."""
 
-import os
 from collections.abc import Callable
 
 from zole.commands import CreateTable
@@ -9,17 +8,15 @@ from zole_service.bootstrap import Service
 from zole_service.matching.door import Door
 from zole_service.operating.log import record
 from zole_service.operating.tables import try_out
-from zole_service.store import layout
 from zole_service.store.requests import Request
-from zole_service.store.tables import Loaded, Order
+from zole_service.store.tables import Loaded, Order, table_id_for
 
 
 def create_preset_table(
     door: Door, table: Callable[[Instant], CreateTable], request: Request | None
 ) -> Loaded:
     """The entry says how many deals were set, and holds none of their cards."""
-    # The entry needs the id beforehand. As in any creation, a repeat must come to the same shard.
-    table_id = layout.new_table_id((request.key if request else os.urandom(1))[0] % layout.SHARDS)
+    table_id = table_id_for(request)  # The entry needs it beforehand.
 
     def logged(now: Instant) -> CreateTable:
         action, actor = table(now), door.applicant.actor

@@ -100,9 +100,7 @@ class Tables:
     ) -> Loaded:
         """Make a table from a `CreateTable`. If `table_id` is given and exists, return that one."""
         if table_id is None:
-            # A repeat must meet its first try, so the key picks the shard.
-            shard = (request.key if request else os.urandom(1))[0] % layout.SHARDS
-            table_id = layout.new_table_id(shard)
+            table_id = table_id_for(request)
         shard = layout.shard_of(table_id)
         if request and (remembered := self._streams.remembered_creation(shard, request)):
             return self.load(request.recall(remembered))
@@ -211,6 +209,11 @@ class Tables:
             self._cache.move_to_end(table_id)
             if len(self._cache) > CACHED_TABLES:
                 self._cache.popitem(last=False)
+
+
+def table_id_for(request: Request | None) -> str:
+    """A new id. A repeated creation must meet its first try, so the key picks the shard."""
+    return layout.new_table_id((request.key if request else os.urandom(1))[0] % layout.SHARDS)
 
 
 def _is_milestone(before: Table | None, head: Head, after: Snapshot) -> bool:

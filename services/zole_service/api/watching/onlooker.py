@@ -6,7 +6,6 @@ from zole.codec import Json
 from zole_service.api.auth import NOBODY, Authenticator, Caller
 from zole_service.api.presenting import present_event, present_view, require_visible
 from zole_service.api.routing import Call
-from zole_service.guards.addresses import client_address
 from zole_service.identity.refusals import invalid_token
 from zole_service.live.hub import Hub
 from zole_service.live.updates import Cursor, Update
@@ -49,12 +48,8 @@ class Onlooker:
         if self.player is not None:
             holder, most = self.player, settings.streams_per_player
         else:
-            forwarded_for = request.headers.get("X-Forwarded-For", "")
-            peer, proxies = request.remote_addr or "", settings.trusted_proxies
-            holder, most = (
-                client_address(peer, forwarded_for, proxies),
-                settings.streams_per_address,
-            )
+            holder = current_app.extensions["zole.rate_limits"].address_of(request)
+            most = settings.streams_per_address
         self._hub.free_places()
         self.place = self._hub.places.take(holder, most)
         if self.place is None:
