@@ -1,1 +1,1 @@
-"""Benchmarks. docs/performance.md and docs/bots.md give their figures and methods."""
+"""Benchmarks. docs/operators/performance.md and docs/clients/bots.md give figures and methods."""

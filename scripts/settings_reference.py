@@ -1,4 +1,4 @@
-"""`python -m scripts.settings_reference` rewrites the table of settings in docs/operations.md."""
+"""`python -m scripts.settings_reference` rewrites the settings in docs/operators/operations.md."""
 
 import re
 from dataclasses import fields
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zole_service.settings import Settings
 
-PAGE = Path(__file__).parents[1] / "docs" / "operations.md"
+PAGE = Path(__file__).parents[1] / "docs" / "operators" / "operations.md"
 _HEADER = "| Flag | Default | Meaning |\n|---|---|---|\n"
 
 

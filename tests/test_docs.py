@@ -2,7 +2,9 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+INDEX = ROOT / "docs" / "README.md"
+TOPICS = sorted(ROOT.glob("docs/*/*.md"))
+PAGES = [ROOT / "README.md", INDEX, *TOPICS]
 
 
 def prose(page):
@@ -24,5 +26,6 @@ def test_every_link_within_the_docs_leads_somewhere():
     assert dead == []
 
 
-def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+def test_the_index_lists_every_page():
+    paths = [page.relative_to(INDEX.parent) for page in TOPICS]
+    assert [path for path in paths if f"({path})" not in prose(INDEX)] == []

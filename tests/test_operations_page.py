@@ -1,4 +1,4 @@
-"""docs/operations.md tells the truth about settings and metrics."""
+"""docs/operators/operations.md tells the truth about settings and metrics."""
 
 import re
 

@@ -1,4 +1,4 @@
-// Checks an export's chain, sealed parts, signatures and shuffles, as docs/events.md specifies them.
+// Checks an export's chain, sealed parts, signatures and shuffles, as docs/contributors/events.md specifies them.
 // It does not know the rules of play, and reads a repeated key or `1.0` as JSON.parse does.
 //
 //     node verify.mjs FILE [PUBLIC_KEY...]

@@ -1,4 +1,4 @@
-"""From a committed seed and the players' entropy to a deal, byte for byte (docs/events.md)."""
+"""From a committed seed and the entropy to a deal, byte for byte (docs/contributors/events.md)."""
 
 import hmac
 from collections.abc import Iterator
