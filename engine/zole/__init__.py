@@ -16,7 +16,7 @@ from zole.actions import legal_actions, parse_move
 from zole.cards import PACK, card_points, parse_card, sort_cards
 from zole.commands import Command
 from zole.deciding import decide
-from zole.errors import IllegalError, InvalidError, NotAllowedError, ZoleError
+from zole.errors import IllegalError, InvalidError, NotAllowedError, UnreadableError, ZoleError
 from zole.evolution import evolve
 from zole.game import Game
 from zole.rules import Rules
@@ -36,6 +36,7 @@ __all__ = [
     "Rules",
     "Seed",
     "Table",
+    "UnreadableError",
     "ZoleError",
     "card_points",
     "commands",

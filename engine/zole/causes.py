@@ -53,6 +53,7 @@ def _creation(
         expires_at=created.expires_at,
         rematch_of=created.rematch_of,
         bot_fill=creator.bot_fill if creator else None,
+        rules_version=created.rules_version,
     )
     return c.Command(action, by, at, seeds, entropy)
 

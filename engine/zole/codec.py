@@ -1,25 +1,33 @@
-"""Events and state as JSON and back, driven by their annotations. Reading is strict."""
+"""Events as they are stored: a type, a version and JSON data. `Codec` serves any aggregate."""
 
 import re
-from collections.abc import Callable
-from types import NoneType
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args, get_origin
-from typing import get_type_hints as _get_type_hints
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from zole import events
-from zole.errors import InvalidError
+from zole.errors import UnreadableError
 from zole.events import Event
-from zole.instants import Instant, format_instant, parse_instant
+from zole.records import Json, field_types, from_json, read_exactly, to_json
+from zole.upcasters import TABLE_UPCASTERS, Upcaster
 
-Json: TypeAlias = dict[str, Any]
-_T = TypeVar("_T")
+__all__ = [
+    "EVENT_TYPES",
+    "TABLE_CODEC",
+    "Codec",
+    "EncodedEvent",
+    "Json",
+    "Upcaster",
+    "decode_event",
+    "encode_event",
+    "field_types",
+    "from_json",
+    "to_json",
+]
 
-EVENT_TYPES: dict[str, type[Event]] = {
-    re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): kind
-    for name, kind in vars(events).items()
-    if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
-}
-_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+_E = TypeVar("_E")
+# What reading, or an upcaster, raises on data of the wrong shape.
+_MALFORMED = (ValueError, OverflowError, LookupError, TypeError, AttributeError)
 
 
 class EncodedEvent(NamedTuple):
@@ -31,131 +39,122 @@ class EncodedEvent(NamedTuple):
     secret: Json | None
 
 
-def encode_event(event: Event) -> EncodedEvent:
-    kind = type(event)
-    data = _converter(kind).write(event)
-    secret = {name: data.pop(name) for name in kind.sealed} if kind.sealed else None
-    return EncodedEvent(_TYPE_NAMES[kind], kind.version, data, secret)
+class _Format(NamedTuple):
+    name: str
+    version: int
+    sealed: Json  # Each sealed field, with the value that stands in for it while it is withheld.
 
 
-def decode_event(encoded: EncodedEvent) -> Event:
-    """The event itself. With no `secret`, its sealed fields are empty."""
-    name, version, data, secret = encoded
-    kind = EVENT_TYPES.get(name)
-    if kind is None or version != kind.version:
-        raise InvalidError(
-            "unknown_event",
-            f"{name!r} version {version!r} is not an event that this release knows.",
-        )
-    try:
-        if kind.sealed or secret is not None:
-            data = _unsealed(kind, data, secret)
-        event: Event = _converter(kind).read(data)
-    except (ValueError, OverflowError) as error:
-        raise InvalidError("malformed_event", f"{name} is malformed: {error}.") from None
-    return event
+class Codec(Generic[_E]):
+    """Encodes and decodes one aggregate's events, and reads their old versions as the latest.
+
+    An event is a dataclass whose fields `zole.records` can convert. Its type is its class name in
+    snake case. It may set the class variables `version` (else 1) and `sealed` (else none).
+
+    >>> from dataclasses import dataclass
+    >>> @dataclass
+    ... class ChipsHeld:
+    ...     version = 2
+    ...     chips: int
+    ...     table: str | None
+    >>> codec = Codec([ChipsHeld], [Upcaster("chips_held", 1, lambda old: old | {"table": None})])
+    >>> codec.decode(EncodedEvent("chips_held", 1, {"chips": 5}, None))
+    ChipsHeld(chips=5, table=None)
+    """
+
+    def __init__(
+        self, event_classes: Iterable[type[_E]], upcasters: Iterable[Upcaster] = ()
+    ) -> None:
+        self._formats = {kind: _format_of(kind) for kind in event_classes}
+        self._upcasters = {(step.type, step.from_version): step for step in upcasters}
+        self.types = {form.name: kind for kind, form in self._formats.items()}
+        needed = {(f.name, old) for f in self._formats.values() for old in range(1, f.version)}
+        if odd := needed ^ self._upcasters.keys():
+            raise TypeError(f"each old version needs an upcaster, and no other: see {sorted(odd)}")
+
+    def encode(self, event: _E) -> EncodedEvent:
+        """The event as it is stored: in the oldest version that loses nothing of it."""
+        encoded = self.encode_latest(event)
+        while encoded.version > 1:
+            step = self._upcasters[encoded.type, encoded.version - 1]
+            if step.down is None or step.up(older := step.down(encoded.data)) != encoded.data:
+                break
+            encoded = encoded._replace(version=step.from_version, data=older)
+        return encoded
+
+    def encode_latest(self, event: _E) -> EncodedEvent:
+        """The event in its latest version, which is the one that clients are shown."""
+        name, version, sealed = self._formats[type(event)]
+        data = to_json(event)
+        secret = {field: data.pop(field) for field in sealed} if sealed else None
+        return EncodedEvent(name, version, data, secret)
+
+    def decode(self, encoded: EncodedEvent) -> _E:
+        """The event itself, or `UnreadableError`. With no `secret`, its sealed fields are empty."""
+        name, _, data, secret = self.upcast(encoded)
+        kind = self.types[name]
+        try:
+            if (sealed := self._formats[kind].sealed) or secret is not None:
+                data = _unsealed(sealed, data, secret)
+            return read_exactly(kind, data)
+        except _MALFORMED as error:
+            raise _malformed(name, error) from None
+
+    def upcast(self, encoded: EncodedEvent) -> EncodedEvent:
+        """A stored event in its latest version. Hashes cover the stored one, never this."""
+        name, version, data, secret = encoded
+        kind = self.types.get(name)
+        if kind is not None and version == self._formats[kind].version:
+            return encoded
+        if (name, version) not in self._upcasters:
+            raise UnreadableError.because(
+                "unknown_event",
+                f"{name!r:.60} version {version!r:.20} is not an event that this release knows",
+            )
+        step = self._upcasters[name, version]
+        try:
+            newer = _step_up(step, data)
+        except _MALFORMED as error:
+            raise _malformed(name, error) from None
+        return self.upcast(EncodedEvent(name, version + 1, newer, secret))
 
 
-def to_json(value: object) -> Any:
-    """One of the engine's records, such as `Rules` or a whole `Table`, as JSON values."""
-    return _converter(type(value)).write(value)
+def _format_of(kind: Any) -> _Format:
+    name = re.sub(r"(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+    defaults = {field.name: field.default for field in fields(kind)}
+    sealed: Json = {
+        field: [] if defaults[field] == () else defaults[field]
+        for field in getattr(kind, "sealed", ())
+    }
+    return _Format(name, getattr(kind, "version", 1), sealed)
 
 
-def from_json(kind: type[_T], value: Any) -> _T:
-    """The reverse of `to_json`. Raises ValueError for anything of another shape."""
-    record: _T = _converter(kind).read(value)
-    return record
+def _step_up(step: Upcaster, data: Json) -> Json:
+    newer = step.up(data)
+    if step.down is not None and step.down(newer) != data:
+        raise ValueError(f"it has fields that version {step.from_version} does not")
+    return newer
 
 
-def field_types(kind: type) -> dict[str, Any]:
-    """The fields of a dataclass or a named tuple, in order, with their annotations."""
-    hints = _get_type_hints(kind, include_extras=True)
-    return {name: hints[name] for name in kind.__match_args__}  # type: ignore[attr-defined]
-
-
-def _unsealed(kind: type[Event], data: Json, secret: Json | None) -> Json:
-    if secret is None:
-        secret = {name: "" if name == "seed" else [] for name in kind.sealed}
-    if set(secret) != set(kind.sealed) or not secret.keys().isdisjoint(data):
-        raise ValueError(f"exactly these fields must be sealed: {', '.join(kind.sealed) or 'none'}")
+def _unsealed(sealed: Json, data: Json, secret: Json | None) -> Json:
+    secret = sealed if secret is None else secret
+    if secret.keys() != sealed.keys() or not secret.keys().isdisjoint(data):
+        raise ValueError(f"exactly these fields must be sealed: {', '.join(sealed) or 'none'}")
     return data | secret
 
 
-class _Converter(NamedTuple):
-    write: Callable[[Any], Any]
-    read: Callable[[Any], Any]
+def _malformed(name: str, error: Exception) -> UnreadableError:
+    return UnreadableError.because("malformed_event", f"{name} is malformed: {error}")
 
 
-def _same(value: Any) -> Any:
-    return value
-
-
-_CONVERTERS: dict[Any, _Converter] = {}
-
-
-def _converter(hint: Any) -> _Converter:
-    return _CONVERTERS.get(hint) or _CONVERTERS.setdefault(hint, _make_converter(hint))
-
-
-def _make_converter(hint: Any) -> _Converter:
-    origin, arguments = get_origin(hint), get_args(hint)
-    if hint == Instant:
-        return _Converter(format_instant, _read_instant)
-    if hint in (int, str, bool):
-        return _Converter(_same, lambda value: _of_type(hint, value))
-    if origin is Literal:
-        return _Converter(_same, lambda value: _one_of(arguments, value))
-    if origin is tuple:
-        return _sequence(_converter(arguments[0]))
-    if NoneType in arguments:
-        return _optional(_converter(next(a for a in arguments if a is not NoneType)))
-    return _record(hint)
-
-
-def _of_type(kind: type, value: Any) -> Any:
-    if type(value) is not kind:
-        raise ValueError(f"expected {kind.__name__}, found {value!r:.40}")
-    return value
-
-
-def _one_of(choices: tuple[Any, ...], value: Any) -> Any:
-    if _of_type(type(choices[0]), value) not in choices:
-        raise ValueError(f"{value!r:.40} is not one of {choices}")
-    return value
-
-
-def _read_instant(value: Any) -> Instant:
-    return parse_instant(_of_type(str, value))
-
-
-def _sequence(item: _Converter) -> _Converter:
-    write, read = item
-    return _Converter(
-        list if write is _same else lambda values: [write(value) for value in values],
-        lambda values: tuple([read(value) for value in _of_type(list, values)]),
-    )
-
-
-def _optional(present: _Converter) -> _Converter:
-    write, read = present
-    return _Converter(
-        _same if write is _same else lambda value: None if value is None else write(value),
-        lambda value: None if value is None else read(value),
-    )
-
-
-def _record(kind: type) -> _Converter:
-    fields = {name: _converter(hint) for name, hint in field_types(kind).items()}
-    writers = [(name, field.write) for name, field in fields.items()]
-    readers = [(name, field.read) for name, field in fields.items()]
-
-    def write(record: Any) -> Json:
-        return {name: convert(getattr(record, name)) for name, convert in writers}
-
-    def read(value: Any) -> Any:
-        if _of_type(dict, value).keys() != fields.keys():
-            odd = ", ".join(sorted(value.keys() ^ fields.keys()))
-            raise ValueError(f"missing or unknown fields: {odd:.80}")
-        return kind(*[convert(value[name]) for name, convert in readers])
-
-    return _Converter(write, read)
+TABLE_CODEC: Codec[Event] = Codec(
+    (
+        kind
+        for kind in vars(events).values()
+        if isinstance(kind, type) and issubclass(kind, Event) and kind is not Event
+    ),
+    TABLE_UPCASTERS,
+)
+EVENT_TYPES = TABLE_CODEC.types
+encode_event = TABLE_CODEC.encode
+decode_event = TABLE_CODEC.decode

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from zole.cards import Card, Hand
 from zole.instants import Instant
+from zole.rulebook import LATEST_RULES_VERSION, RulesVersion
 from zole.rules import Rules
 from zole.shuffle import Layout, Seed
 from zole.terms import Actor, BidName, BotFill, Origin, Reason
@@ -62,6 +63,7 @@ class CreateTable:
     expires_at: Instant | None = None
     rematch_of: str | None = None
     bot_fill: BotFill | None = None
+    rules_version: RulesVersion = LATEST_RULES_VERSION
 
 
 @dataclass(frozen=True, slots=True)

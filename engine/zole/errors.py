@@ -17,6 +17,14 @@ class InvalidError(ZoleError, ValueError):
     """Wrong at any table: not a card, not an option, not a whole pack."""
 
 
+class UnreadableError(InvalidError):
+    """A stored event or value that this release does not know."""
+
+    @classmethod
+    def because(cls, code: str, flaw: str) -> "UnreadableError":
+        return cls(code, f"{flaw}. It was written by a newer release or damaged.")
+
+
 class IllegalError(ZoleError):
     """Well formed, but against the rules or the state of this table."""
 

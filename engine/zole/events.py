@@ -1,4 +1,6 @@
-"""What can happen at a table. These names and fields are stored for ever.
+"""What can happen at a table. Stored events are never rewritten.
+
+To change an event's fields, raise its `version` and add a step to `zole.upcasters`.
 
 A field listed in `sealed` is hidden: it stays out of the hash chain and the public export until
 the deal that the event names is over. Such a field has a default, which stands in for it until
@@ -6,10 +8,11 @@ then.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from zole.cards import Card, Hand
 from zole.instants import Instant
+from zole.rulebook import RulesVersion
 from zole.rules import Rules
 from zole.terms import (
     AwayReason,
@@ -39,7 +42,7 @@ class Event:
 class TableCreated(Event):
     """Always first: the options, and the version of the rules that the table is judged under."""
 
-    rules_version: Literal[1]
+    rules_version: RulesVersion
     rules: Rules
     seats: int
     origin: Origin

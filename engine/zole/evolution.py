@@ -218,7 +218,7 @@ def _deal_finished(table: Table, event: e.DealFinished, at: Instant) -> Table:
         deals_played=table.deals_played + 1,
         deal=None,
         turn=None,
-        last_result=Result(deal, event),
+        last_result=Result(deal, event, table.pules),
         showing_result=True,
     )
 

@@ -80,7 +80,8 @@ class Game:
     @property
     def last_result(self) -> Json | None:
         """The latest finished deal, as a view shows it."""
-        return self.table.last_result and sight.result_view(self.table.last_result)
+        result = self.table.last_result
+        return None if result is None else sight.result_view(result)
 
     def view(self, seat: int | None = None) -> Json:
         """What the seat sees. For a spectator's view, use `zole.view(game.table)`."""

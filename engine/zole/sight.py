@@ -7,7 +7,7 @@ until it is named in this file. `seat` is the caller's, or None for a spectator.
 from zole import events as e
 from zole.actions import legal_actions, moves_on_turn
 from zole.cards import Hand
-from zole.codec import Json, encode_event
+from zole.codec import TABLE_CODEC, Json
 from zole.instants import format_instant
 from zole.state import Deal, Result, Table
 from zole.tricks import Played
@@ -78,7 +78,7 @@ def open_view(table: Table) -> Json:
 
 def result_view(result: Result) -> Json:
     """A finished deal, face up. `hands` are as dealt, by seat."""
-    deal, finished = result
+    deal, finished = result.deal, result.finished
     return {
         "deal": deal.number,
         "dealer": deal.dealer,
@@ -102,7 +102,7 @@ def result_view(result: Result) -> Json:
 
 def event_data(event: e.Event, seat: int | None = None) -> Json:
     """An event's data for one caller. It depends on nothing later, so it never changes."""
-    data = encode_event(event).data
+    data = TABLE_CODEC.encode_latest(event).data
     if name := SHOWN_TO_OWNER.get(type(event)):
         data[name] = None if seat is None else _cards(_cards_of(event, seat))
     return data

@@ -3,11 +3,13 @@
 They hold every hidden card. Only `zole.sight` decides what of them a caller is shown.
 """
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zole.cards import Hand
 from zole.events import DealFinished, TableCreated
 from zole.instants import Instant
+from zole.rulebook import RULEBOOKS, Rulebook
 from zole.rules import Rules
 from zole.shuffle import NO_ENTROPY, Layout, Seed
 from zole.terms import BidName, BotFill, ClosedReason, Contract, Phase, Pules, Status
@@ -76,9 +78,17 @@ class Deal(NamedTuple):
         return self.players[(self.players.index(seat) + 1) % 3]
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A finished deal.
+
+    `pules_before` only serves to explain its payments. The first release's snapshots lack it, and
+    must still equal the state that their events give, so it is left out of comparisons.
+    """
+
     deal: Deal
     finished: DealFinished
+    pules_before: Pules | None = field(default=None, compare=False)
 
 
 class Table(NamedTuple):
@@ -111,6 +121,11 @@ class Table(NamedTuple):
                 if seat.player == player:
                     return number
         return None
+
+    @property
+    def rulebook(self) -> Rulebook:
+        """The version of the rules that the table was created under, and keeps for ever."""
+        return RULEBOOKS[self.created.rules_version]
 
     @property
     def scores(self) -> tuple[int, ...]:

@@ -53,7 +53,8 @@ def cut(draft: Draft, seat: int, position: int) -> None:
 
 
 def finish_deal(draft: Draft) -> None:
-    draft.add(score_deal(draft.table.current_deal, draft.table.pules))
+    table = draft.table
+    draft.add(score_deal(table.current_deal, table.pules, table.rules, table.rulebook))
     deal_again_or_close(draft)
 
 

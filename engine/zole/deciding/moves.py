@@ -10,8 +10,6 @@ from zole.errors import IllegalError, NotAllowedError
 from zole.terms import Phase
 from zole.timing import automatic_move_due, timeout_due
 
-TIMEOUTS_UNTIL_AWAY = 2
-
 _PHASE_OF: dict[type[c.Move], Phase] = {
     c.Cut: "cutting",
     c.Look: "bidding",
@@ -87,7 +85,7 @@ def _admit_service(draft: Draft, move: c.Move) -> int:
 
     if kind == "timeout":
         draft.add(e.TurnTimedOut(turn.number, turn.seat))
-        if not seat.is_automatic and seat.timeouts + 1 >= TIMEOUTS_UNTIL_AWAY:
+        if not seat.is_automatic and seat.timeouts + 1 >= table.rulebook.timeouts_until_away:
             draft.add(e.SeatWentAway(turn.seat, "timeouts"))
     return turn.seat
 

@@ -8,6 +8,7 @@ from zole.deciding.closing import close
 from zole.deciding.draft import Draft
 from zole.errors import IllegalError, InvalidError, NotAllowedError
 from zole.evolution import evolve
+from zole.rulebook import RULEBOOKS
 from zole.rules import check_rules
 from zole.shuffle import Layout
 from zole.state import Table
@@ -20,7 +21,7 @@ def create(command: Command, action: CreateTable) -> Draft:
     creator = command.by.id if command.by.kind == "player" else None
     _check_creation(action, command.by.kind)
     created = e.TableCreated(
-        rules_version=1,
+        rules_version=action.rules_version,
         rules=action.rules,
         seats=action.seats,
         origin=action.origin,
@@ -114,6 +115,8 @@ def _check_creation(action: CreateTable, by: ActorKind) -> None:
     if by != "operator" and (action.preset_deals or action.first_dealer is not None):
         raise NotAllowedError("forbidden", "Only an operator may set preset_deals or first_dealer.")
     check_rules(action.rules)
+    if action.rules_version not in RULEBOOKS:
+        raise _invalid(f"rules_version must be one of {', '.join(map(str, RULEBOOKS))}.")
     if action.seats not in TABLE_SIZES:
         raise _invalid("seats must be 3, 4 or 5.")
     if len(action.bots) > (room := action.seats - (by == "player")):
