@@ -25,7 +25,7 @@ def zole_environment(**settings):
 class Server:
     """`zole serve`, or `zole api` with `command="api"`, on a free port. Its output is in `log`."""
 
-    def __init__(self, data_dir, command="serve", **settings):
+    def __init__(self, data_dir, command="serve", program=ZOLE, **settings):
         self.data_dir, self.port = data_dir, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = data_dir.parent / f"zole-{self.port}.log"
@@ -34,7 +34,7 @@ class Server:
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
         self.nobody = Caller(self.http)
         self.operator = Caller(self.http, OPERATOR_TOKEN)
-        self._command = command
+        self._program, self._command = program, command
         self.process = None
 
     def __enter__(self):
@@ -48,7 +48,7 @@ class Server:
     def start(self):
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*ZOLE, self._command], env=self.environment, stdout=log, stderr=log
+                [*self._program, self._command], env=self.environment, stdout=log, stderr=log
             )
         try:
             eventually(self._is_up, seconds=120, every=0.1)

@@ -1,0 +1,1 @@
+"""Records what a release stores and makes public, for the tests in tests/compatibility."""

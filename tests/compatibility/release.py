@@ -1,0 +1,73 @@
+"""What `python -m scripts.record_release` recorded of each release, in `releases/COMMIT`."""
+
+import gzip
+import json
+import re
+import subprocess
+import tarfile
+import time
+from functools import cached_property
+from pathlib import Path
+
+from tests.support.clients import Caller
+from tests.support.server import ZOLE, Server, zole_environment
+
+FOLDER = Path(__file__).with_name("releases")
+LOGIN = {"jwt_issuer": "https://login.example", "jwt_audience": "zole"}
+_EXPIRY = re.compile(rb"(PEXPIREAT\r\n\$\d+\r\n[^\r]*|PXAT)(\r\n\$13\r\n)(\d{13})")
+_HOUR_MS = 3_600_000
+
+
+class Release:
+    def __init__(self, folder, program=ZOLE):
+        self.folder, self._program = folder, program
+
+    @cached_property
+    def scene(self):
+        """The ids and tokens in the release's store, and what it answered about them."""
+        return self.read_json("scene.json.gz")
+
+    def read(self, name):
+        return gzip.decompress((self.folder / name).read_bytes())
+
+    def read_json(self, name):
+        return json.loads(self.read(name))
+
+    def names(self, *prefixes):
+        lines = self.read("names.txt.gz").decode().splitlines()
+        return {line for line in lines if line.startswith(prefixes)}
+
+    def unpack_data(self, data_dir):
+        """The data folder, in which keys that had hours left to live have those hours again.
+
+        Redis would drop idempotency keys as it loaded them. Nothing else is changed.
+        """
+        data_dir.mkdir(mode=0o700)
+        with tarfile.open(self.folder / "data.tar.gz") as archive:
+            for member in archive:
+                path = data_dir / member.name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(member.mode)
+                content = archive.extractfile(member).read()
+                is_redis = path.suffix == ".aof"
+                path.write_bytes(_EXPIRY.sub(self._renewed, content) if is_redis else content)
+
+    def _renewed(self, found):
+        left = int(found[3]) - self.scene["stopped_at"]
+        later = round(time.time() * 1000) + left
+        return found[1] + found[2] + b"%d" % later if left > _HOUR_MS else found[0]
+
+    def server(self, data_dir, **settings):
+        """`zole serve`, with the operator token that is in the data folder."""
+        login = LOGIN | {"jwt_jwks": self.folder / "jwks.json"}
+        return Server(data_dir, program=self._program, operator_token=None, **login | settings)
+
+    def caller(self, server, name):
+        return Caller(server.http, *self.scene["callers"][name])
+
+    def run(self, data_dir, *arguments):
+        """What a `zole` command prints. It must succeed."""
+        environment = zole_environment(data_dir=data_dir)
+        done = subprocess.run([*self._program, *arguments], env=environment, capture_output=True)
+        assert done.returncode == 0, (arguments, done.stdout, done.stderr)
+        return done.stdout.decode()
