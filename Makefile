@@ -5,6 +5,7 @@ BIN := .venv/bin
 VENV := .venv/.made-$(firstword $(shell pwd -P | cksum))
 RUNTIME := .venv/.runtime
 DEV := .venv/.dev
+AXE := .venv/node_modules/axe-core
 OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4
@@ -27,7 +28,7 @@ run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--po
 test: $(DEV) redis ## Run the tests (ARGS="-k galds")
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: $(DEV) redis ## Run the rest: Chromium, the fuzzer, a generated client, a short chaos run
+test-slow: $(DEV) $(AXE) redis ## Run the rest: Chromium, the fuzzer, a generated client, a short chaos run
 	$(PYTEST) -m slow $(ARGS)
 
 lint: $(DEV) ## Check style, types, the direction of imports, and that openapi.yaml is current
@@ -64,6 +65,11 @@ dist-check: $(DEV) redis ## Play a deal on the wheel, a git install, and the Doc
 
 redis: $(RUNTIME)
 	@sh scripts/ensure-redis.sh $(BIN)/python
+
+# The accessibility checker of the browser tests, which skip it on a machine without npm.
+$(AXE): | $(VENV)
+	! command -v npm >/dev/null || \
+		npm install --silent --no-save --no-package-lock --prefix .venv axe-core@4.14.1
 
 $(VENV):
 	@PYTHON="$(PYTHON)" sh scripts/make-venv.sh .venv

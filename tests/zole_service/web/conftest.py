@@ -1,15 +1,23 @@
+import json
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.server import ZOLE
 from tests.zole_service.web.visitor import PATIENCE_MS, Visitor
 
+SEEDS = Path(__file__).parents[3] / "seeds"
 QUIET = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
+    # The window's own controls, which nobody sees, would cost each context a second of CPU.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,"
+    "WebUIReloadButton,PreloadTopChromeWebUI",
 )
 
 
@@ -45,3 +53,12 @@ def visit(browser, server):
 @pytest.fixture
 def players(server):
     return [server.player(name) for name in ("Anna", "Jānis", "Līga")]
+
+
+@pytest.fixture(scope="session")
+def seeded(server):
+    """The sample tables, by their number of seats."""
+    subprocess.run([*ZOLE, "seed"], env=server.environment, check=True, capture_output=True)
+    samples = json.loads((SEEDS / "expected.json").read_text())
+    sizes = {3: "three", 4: "four", 5: "five"}
+    return {seats: samples[f"{word}-seats.ndjson"]["table"] for seats, word in sizes.items()}

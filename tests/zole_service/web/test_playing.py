@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.clients import ok, seat_everyone
+from tests.support.clients import QUICK, ok, seat_everyone
 from tests.support.deals import EVEN
 from tests.support.waiting import eventually
 from tests.zole_service.web.visitor import HOLD_MS, MARKUP, bid, intervene, make_moves, preset_table
@@ -138,13 +138,14 @@ def test_the_talons_card_and_the_last_trick_stay_on_the_table_for_a_while(visit,
 
 
 def test_melnais_is_bid_face_down_and_conceded_after_asking(visit, server, players):
-    table = preset_table(server, players, stake=5)
+    table = seat_everyone(server.operator, players, first_dealer=2, rules=QUICK | {"stake": 5})
     anna = visit(players[0]).sit_at(table)
     expect(anna(".hand .back")).to_have_count(8)
     expect(anna(".choices .buttons button")).to_have_text(["Look at my cards", "Melnais"])
 
     anna.button("Melnais").click()
-    anna.shows(".hand", EVEN["hands"][0])
+    expect(anna(".prompt")).to_have_text("Your lead.")
+    anna.shows(".hand", players[0].view(table)["deal"]["hand"])
     anna.button("Concede").click()
     anna("dialog").get_by_role("button", name="Concede").click()
 

@@ -1,17 +1,12 @@
 import json
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients import OPERATOR_TOKEN, ok
 from tests.support.deals import EVEN
-from tests.support.server import ZOLE
 from tests.zole_service.web.visitor import MARKUP, bid, intervene, make_moves, preset_table
-
-SEEDS = Path(__file__).parents[3] / "seeds"
 
 # The page's own modules, asked for the table after each event, through one seat's eyes or none.
 EVERY_MOMENT = """async ([table, seat]) => {
@@ -30,15 +25,6 @@ PRESS_TO_THE_END = """(button) => {
   }
   return results;
 }"""
-
-
-@pytest.fixture(scope="module")
-def seeded(server):
-    """The sample tables, by their number of seats."""
-    subprocess.run([*ZOLE, "seed"], env=server.environment, check=True, capture_output=True)
-    samples = json.loads((SEEDS / "expected.json").read_text())
-    sizes = {3: "three", 4: "four", 5: "five"}
-    return {seats: samples[f"{word}-seats.ndjson"]["table"] for seats, word in sizes.items()}
 
 
 def test_a_seeded_history_is_stepped_through_to_its_final_scores(visit, server, seeded):

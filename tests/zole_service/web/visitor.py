@@ -6,7 +6,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support.clients import QUICK, ok, seat_everyone
+from tests.support.clients import OPERATOR_TOKEN, QUICK, ok, play_until, seat_everyone
 from tests.support.deals import EVEN
 
 PATIENCE_MS = 60_000
@@ -19,11 +19,16 @@ _STATE = """() => {
   if (has(".result") || !has(".prompt.yours")) return null;
   return has(".hand.burying") ? "bury" : has(".hand .legal") ? "play" : "bid";
 }"""
+_RESTYLE = """(css) => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  document.adoptedStyleSheets = [sheet];
+}"""
 _CHOICES = {"bid": 'button:text-is("Lielais")', "bury": ".choices .primary", "play": ".hand .legal"}
 
 
 class Visitor:
-    def __init__(self, browser, server, player=None, locale="en"):
+    def __init__(self, browser, server, player=None, locale="en", **options):
         stored = player and {"id": player.id, "token": player.token, "name": "Anna"}
         items = [{"name": "zole.player", "value": json.dumps(stored)}] if stored else []
         self.url = server.url
@@ -32,6 +37,7 @@ class Visitor:
             reduced_motion="reduce",
             viewport={"width": 1000, "height": 760},
             storage_state={"origins": [{"origin": server.url, "localStorage": items}]},
+            **options,
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
@@ -54,6 +60,18 @@ class Visitor:
         expect(self(".felt")).to_be_visible()
         return self
 
+    def sign_in_as_operator(self):
+        self.page.get_by_label("Operator token").fill(OPERATOR_TOKEN)
+        self.button("Sign in").click()
+        expect(self.page.get_by_label("Operator token")).to_have_count(0)
+        return self
+
+    def fail_once(self, pattern):
+        """The next such request meets a failure that no retry hides."""
+        self.expect_errors("500")
+        problem = {"code": "internal_error", "detail": "The service failed."}
+        self.page.route(pattern, lambda route: route.fulfill(status=500, json=problem), times=1)
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -69,6 +87,9 @@ class Visitor:
         expect(self(f"{within} [data-card]")).to_have_count(len(cards))
         for card in cards:
             expect(self(f'{within} [data-card="{card}"]')).to_be_visible()
+
+    def restyle(self, css):
+        self.page.evaluate(_RESTYLE, css)
 
     def stop_time(self):
         """From here on, the page's timers run only when the test moves its clock."""
@@ -125,6 +146,23 @@ def make_moves(table, players, count):
 
 def bid(table, player, contract):
     return player.act(table, {"type": "bid", "contract": contract})
+
+
+def finish_deal(table, players):
+    """The first legal action at every turn, until the deal in hand is over."""
+    played = players[0].view(table)["deals_played"]
+    return play_until(table, players, lambda view: view["deals_played"] > played)
+
+
+def on_turn(table, players):
+    return players[players[0].view(table)["turn"]["seat"]]
+
+
+def concede_a_zole(table, players):
+    """The shortest deal that pays anything, at a table with no melnais."""
+    declarer = on_turn(table, players)
+    bid(table, declarer, "zole")
+    return declarer.act(table, {"type": "concede"})
 
 
 def intervene(server, table, verb, **more):

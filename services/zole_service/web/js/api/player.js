@@ -6,7 +6,7 @@ import { request } from "./requests.js";
 export const player = () => lasting.get("player");
 
 /** The name last used here, which outlives a token. */
-export const lastName = () => lasting.get("name") ?? "";
+export const lastName = () => player()?.name ?? lasting.get("name") ?? "";
 
 /** Calls the API as this browser's player, or as nobody. A token that is refused is forgotten. */
 export async function call(method, path, options) {
@@ -19,10 +19,13 @@ export async function call(method, path, options) {
   }
 }
 
+/** Whether signing in under this name would rename this browser's player. */
+export const wouldRename = (name) => Boolean(player()) && player().name !== name.trim();
+
 /** Makes sure that there is a player, and that this is their name. */
 export async function signIn(name) {
   const body = { name: name.trim() };
-  if (player() && player().name !== body.name) {
+  if (wouldRename(name)) {
     try {
       const renamed = await call("PATCH", "players/me", { body });
       lasting.set("player", { ...player(), name: renamed.name });

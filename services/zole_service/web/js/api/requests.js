@@ -6,9 +6,9 @@ const WORTH_RETRYING = [429, 502, 503, 504];
 
 /** A refusal (RFC 9457), or status 0 and `unreachable` when no answer came. */
 export class Problem extends Error {
-  constructor(status, { code = "unreachable", detail = code } = {}, retryAfter = 0) {
+  constructor(status, { code = "unreachable", detail = code, errors = [] } = {}, retryAfter = 0) {
     super(detail);
-    Object.assign(this, { status, code, retryAfterMs: retryAfter * 1000 });
+    Object.assign(this, { status, code, errors, retryAfterMs: retryAfter * 1000 });
   }
 
   get isPassing() {

@@ -30,7 +30,7 @@ export function card(code, props = {}, tag = "span") {
       ...props,
       class: [`suit-${suit}`, `rank-${rank}`, isTrump && "trump", props.class].flat(),
     },
-    h("span.index", rank === "T" ? "10" : rank, h("span.pip")),
+    h("span.index", { "data-rank": rank === "T" ? "10" : rank }, h("span.pip")),
     h("span.figure", "KQJ".includes(rank) && h("span.hat"), h("span.pip")),
   );
 }

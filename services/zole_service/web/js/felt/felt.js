@@ -16,8 +16,8 @@ const PLACES = {
   5: ["south", "west", "north-west", "north-east", "east"],
 };
 
-/** `middle` lies over the trick; `clock` goes on the plate of the seat on turn. */
-export function felt(scene, { middle, clock } = {}) {
+/** `middle` replaces the trick, `cover` lies over everything, `clock` goes to the seat on turn. */
+export function felt(scene, { middle, cover, clock } = {}) {
   const count = scene.seats.length;
   const placeOf = (seat) => {
     // A dealer who sits out leaves room for the talon's cards.
@@ -25,11 +25,15 @@ export function felt(scene, { middle, clock } = {}) {
     return PLACES[count][(seat - (scene.you ?? 0) + count) % count];
   };
   return h(
-    "section.felt",
-    { class: `seats-${count}`, "aria-label": t("felt") },
-    h("div.cloth", h("span.star")),
-    scene.seats.map(({ seat }) => seatPlate(scene, seat, placeOf(seat), clock)),
-    h("div.middle", middle || (scene.deal && trick(scene, placeOf))),
+    "div.board",
+    h(
+      "section.felt",
+      { class: `seats-${count}`, "aria-label": t("felt") },
+      h("div.cloth", h("span.star")),
+      scene.seats.map(({ seat }) => seatPlate(scene, seat, placeOf(seat), clock)),
+      h("div.middle", !cover && (middle || (scene.deal && trick(scene, placeOf)))),
+    ),
+    cover && h("div.cover", cover),
   );
 }
 

@@ -11,7 +11,11 @@ const withReason = ({ reason }) => ({ reason: t(`reason.${reason}`) });
 // For each event that is told: what its text needs, besides the name of its seat.
 const VALUES = {
   table_created: plain,
-  player_seated: plain,
+  // Someone else may have the seat by now.
+  player_seated: ({ player }, scene) => {
+    const now = scene.seats.find((each) => each.player === player);
+    return { name: now ? nameOf(scene, now.seat) : t("seat.former") };
+  },
   bot_seated: plain,
   seat_vacated: ({ seat }) => ({ n: seat + 1 }),
   deal_started: ({ deal, dealer }, scene) => ({ n: deal, name: nameOf(scene, dealer) }),

@@ -2,8 +2,10 @@
 
 import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
+import { paper } from "../page/paper.js";
 import { cardRow } from "./cards.js";
-import { nameOf } from "./names.js";
+import { nameOf, nameTag } from "./names.js";
+import { chipsAPoint } from "./terms.js";
 
 export const amount = (n) =>
   h("span.amount", { class: n > 0 ? "gain" : n < 0 && "loss" }, signed(n));
@@ -25,13 +27,13 @@ function detail({ declarer, grade, points, conceded }) {
 
 export function resultPanel(scene, result, ...buttons) {
   const { contract, declarer, tricks_won: tricks, points, payments, talon, buried } = result;
-  const { stake } = scene.rules;
+  const stake = chipsAPoint(scene);
   const count = (values, seat) => h("td", contract && result.hands[seat] ? values[seat] : "–");
   const rows = scene.seats.map(({ seat }) =>
     h(
       "tr",
       { class: seat === declarer && "declarer" },
-      h("th", { scope: "row" }, h("bdi", nameOf(scene, seat))),
+      h("th", { scope: "row" }, nameTag(scene, seat)),
       count(tricks, seat),
       count(points, seat),
       h("td", amount(payments[seat])),
@@ -39,10 +41,7 @@ export function resultPanel(scene, result, ...buttons) {
     ),
   );
   const columns = ["tricks", "points", "payment", stake > 0 && "chips"].filter(Boolean);
-  return h(
-    "section.paper.result",
-    { "aria-label": t("result.title") },
-    h("h2", headline(scene, result)),
+  const body = [
     h("p.detail", detail(result)),
     h(
       "table.sheet",
@@ -57,8 +56,8 @@ export function resultPanel(scene, result, ...buttons) {
       h("tbody", rows),
     ),
     h("div.aside-cards", asideCards("talon", talon), asideCards("buried", buried)),
-    buttons.length > 0 && h("div.buttons", buttons),
-  );
+  ];
+  return paper("result", { title: headline(scene, result), body, buttons });
 }
 
 export const asideCards = (label, cards) =>

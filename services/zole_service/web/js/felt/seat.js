@@ -3,7 +3,7 @@
 import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
 import { backs, cardRow } from "./cards.js";
-import { nameOf } from "./names.js";
+import { nameOf, nameTag, plainName } from "./names.js";
 
 export function seatPlate(scene, seat, place, clock) {
   const { deal, turn } = scene;
@@ -27,16 +27,20 @@ export function seatPlate(scene, seat, place, clock) {
     },
     h(
       "div.plate",
-      h("span.avatar", { "aria-hidden": true }, !isEmpty && [...name][0].toUpperCase()),
-      h("bdi.name", { title: name }, name),
+      h(
+        "span.avatar",
+        { "aria-hidden": true },
+        !isEmpty && [...plainName(scene, seat)][0].toUpperCase(),
+      ),
+      nameTag(scene, seat),
       !isEmpty &&
         h(
           "span.standing",
           h("span.unseen", t("score")),
           h("b", signed(score)),
           bot && h("span", { title: t(`level.${bot}`) }, t("seat.bot")),
+          onTurn && clock,
         ),
-      onTurn && clock,
     ),
     h("div.tags", tags(scene, seat)),
     deal && heldCards(scene, seat),
@@ -63,7 +67,7 @@ function tags({ deal, seats, pules }, seat) {
 
 function heldCards({ deal, you }, seat) {
   if (!deal.players.includes(seat) || deal.phase === "cutting") return null;
-  if (deal.hands?.[seat]) return cardRow(deal.hands[seat]);
+  if (deal.hands?.[seat]) return deal.hands[seat].length > 0 && cardRow(deal.hands[seat]);
   // At a live table the reader's own cards are drawn large, below the felt.
   if (seat === you && !deal.hands) return null;
   const count = cardsHeld(deal, seat);

@@ -1,8 +1,10 @@
 // The lists under the welcome: the reader's own tables, the open ones, and their finished ones.
 
 import { call, player } from "../api/player.js";
-import { describeRules, nameOf } from "../felt/names.js";
+import { isQueue, seatsSettled } from "../api/seating.js";
+import { isTaken, namesOf } from "../felt/names.js";
 import { amount } from "../felt/result.js";
+import { describeRules } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -26,6 +28,7 @@ export class Lobby {
 
   async #refresh() {
     const list = async (path, query) => (await call("GET", path, { query, attempts: 1 })).tables;
+    await seatsSettled();
     try {
       const [open, own, finished] = await Promise.all([
         list("tables", { status: "waiting", limit: 30 }),
@@ -53,8 +56,7 @@ export class Lobby {
   }
 }
 
-const isJoinable = ({ you, origin }) =>
-  you === null && !["quick_match", "rematch"].includes(origin);
+const isJoinable = (table) => table.you === null && !isQueue(table);
 
 const section = (name, rows, note) =>
   h(
@@ -64,14 +66,11 @@ const section = (name, rows, note) =>
     note ? h("p.soft", note) : h("ul.rows", rows),
   );
 
-const taken = ({ seats }) => seats.filter(({ player, bot }) => player || bot);
+const taken = ({ seats }) => seats.filter(isTaken).map(({ seat }) => seat);
 
 function row(table, about, ...ends) {
-  const names = taken(table).map(({ seat }, index) => [
-    index > 0 && ", ",
-    h("bdi", nameOf(table, seat)),
-  ]);
-  const title = h("b", { id: `table-${table.id}` }, names.length > 0 ? names : t("lobby.nobody"));
+  const names = namesOf(table, taken(table)) || t("lobby.nobody");
+  const title = h("b", { id: `table-${table.id}` }, names);
   return h("li", { key: table.id }, h("div", title, h("p.soft", about)), ends);
 }
 
@@ -91,7 +90,7 @@ const ownRow = (table) =>
 const openRow = (table, form) =>
   row(
     table,
-    describeRules(table.rules),
+    describeRules(table),
     h("span.tag.light", `${taken(table).length}/${table.seats.length}`),
     h("button", { form, value: table.id, ...describedBy(table) }, t("join")),
   );

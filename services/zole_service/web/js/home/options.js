@@ -3,11 +3,23 @@
 import { h } from "../page/dom.js";
 import { choice, field } from "../page/fields.js";
 import { t } from "../page/language.js";
+import { lasting } from "../page/storage.js";
 
 // Slower than the service's defaults, so that a person can follow the bots and read each result.
 const PACE = { bot_delay_ms: 900, deal_pause_ms: 5000 };
 
 const named = (prefix, values) => values.map((value) => [value, t(`${prefix}.${value}`)]);
+
+const LEVELS = ["easy", "medium", "expert"];
+
+/** The bots' level that was last chosen in this browser. */
+export const botLevel = () => LEVELS.find((each) => each === lasting.get("level")) ?? "medium";
+
+export function levelField() {
+  const onchange = ({ target }) => lasting.set("level", target.value);
+  const props = { name: "level", value: botLevel(), onchange };
+  return choice(t("options.level"), props, named("level", LEVELS));
+}
 
 export function optionFields() {
   const select = (name, options) => choice(t(`options.${name}`), { name }, options);
@@ -22,11 +34,12 @@ export function optionFields() {
     h(
       "div.fields",
       select("seats", sizes),
-      select("level", named("level", ["medium", "easy", "expert"])),
+      levelField(),
       select("deals", [["", t("options.open_ended")], ...lengths]),
       select("clock", [["", t("options.usual_clock")], ...clocks, ["none", t("options.untimed")]]),
       select("all_pass", named("contract", ["galds", "galdins", "pule"])),
       field(t("options.stake"), h("input", { name: "stake", type: "number", min: 0, value: 0 })),
+      h("p.soft.wide", t("options.bots_cancel_stake")),
       tick("mazais", true),
       tick("manual_cut", false),
       tick("listed", false),

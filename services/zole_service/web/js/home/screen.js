@@ -1,15 +1,14 @@
 // The first screen: a name, and every way into a game.
 
-import { asPlayer } from "../api/player.js";
 import { createTable, joinTable, quickMatch } from "../api/seating.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { submitting } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
-import { complain } from "../page/notices.js";
-import { nameField, queens } from "./invitation.js";
+import { queens } from "./invitation.js";
 import { Lobby } from "./lobby.js";
+import { nameField, underName } from "./name.js";
 import { optionFields, rulesFrom } from "./options.js";
 
 const FORM = "start";
@@ -46,9 +45,10 @@ function sitDown(form, way) {
 }
 
 const start = (form, way) =>
-  asPlayer(form.name, () => sitDown(form, way)).then(
+  underName(
+    form.name,
+    () => sitDown(form, way),
     ({ id }) => location.assign(tableLink({ table: id })),
-    complain,
   );
 
 function hero() {

@@ -3,6 +3,7 @@
 
 import { address } from "./address.js";
 import { h, patch } from "./dom.js";
+import { ignoreDoubleTaps } from "./double-taps.js";
 import { t } from "./language.js";
 
 let screen = null;
@@ -15,6 +16,7 @@ export function start(screenFor) {
     screen = screenFor(address());
     redraw();
   };
+  ignoreDoubleTaps();
   addEventListener("hashchange", navigate);
   navigate();
 }
@@ -62,7 +64,8 @@ function drawDialog({ title, body }) {
   );
 }
 
-export function confirmThen(question, action) {
+/** `describe` says what agreeing will do, where a fixed text cannot. */
+export function confirmThen(question, action, describe = () => t(`${question}.text`)) {
   const agree = () => {
     closeDialog();
     action();
@@ -70,7 +73,7 @@ export function confirmThen(question, action) {
   openDialog(
     () => t(`${question}.title`),
     () => [
-      h("p", t(`${question}.text`)),
+      h("p", describe()),
       h(
         "div.buttons",
         h("button.primary", { onclick: agree }, t(`${question}.yes`)),

@@ -34,5 +34,7 @@ export function t(key, values = {}) {
 
 export const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
 
+export const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export const dateAndTime = (time, timeStyle = "short") =>
   new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle });

@@ -1,6 +1,7 @@
 // Telling the reader what happened: a notice for everyone, an announcement for screen readers.
 
-import { hasText, t } from "./language.js";
+import { h } from "./dom.js";
+import { hasText, language, t } from "./language.js";
 
 const NOTICE_MS = 5000;
 
@@ -22,11 +23,24 @@ export function notify(text) {
   setTimeout(() => line.remove(), NOTICE_MS);
 }
 
-/** Our own words for a refusal that we know, and otherwise the service's. */
+/** Our own words for a refusal. The service's are English, so they serve only an English page. */
 export function explain(problem) {
   if (!problem.code) throw problem;
-  return hasText(`error.${problem.code}`) ? t(`error.${problem.code}`) : problem.message;
+  const { code, errors, message } = problem;
+  const keys = [...errors.map(({ field }) => `invalid.${field}`), `error.${code}`];
+  const known = keys.find(hasText);
+  if (known) return t(known);
+  return language === "en" ? message : t("error.other", { code });
 }
+
+/** What went wrong, and a button that tries it again. */
+export const failure = (problem, retry) =>
+  h(
+    "div.failure",
+    { role: "alert" },
+    h("p", explain(problem)),
+    h("button", { onclick: retry }, t("retry")),
+  );
 
 export const complain = (problem) => notify(explain(problem));
 

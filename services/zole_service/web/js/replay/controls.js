@@ -57,7 +57,7 @@ export function controls(replay, caption) {
     "aria-valuetext": caption,
     oninput: ({ target }) => replay.goTo(moments[target.valueAsNumber]),
   });
-  return h("div.controls", h("div.buttons", buttons), slider);
+  return h("div.controls", h("div.buttons", { "data-repeats": true }, buttons), slider);
 }
 
 export function viewpoint(replay) {

@@ -2,40 +2,51 @@
 
 import { narrate } from "../felt/narration.js";
 import { h } from "../page/dom.js";
-import { t } from "../page/language.js";
-import { explain } from "../page/notices.js";
+import { hasText, t } from "../page/language.js";
+import { failure } from "../page/notices.js";
 import { lastUpTo, markOf } from "./history.js";
 
 const MARKS_LISTED = 12;
 
 export function verdict(replay) {
   const { verification } = replay;
-  if (!verification || verification.failure) {
-    const text = verification ? explain(verification.failure) : t("verdict.pending");
-    return h("div.verdict", { role: "status" }, text);
+  if (!verification) return h("div.verdict", { role: "status" }, t("verdict.pending"));
+  if (verification.failure) {
+    return h(
+      "div.verdict",
+      failure(verification.failure, () => replay.verify()),
+    );
   }
   const { fault, events, closed, caveats, disagreements = [] } = verification;
   const name = verification.verdict;
   const isJustOpen = name === "unproved" && !closed;
-  const details = [...(isJustOpen ? [] : caveats), ...disagreements];
+  const doubts = isJustOpen ? [] : caveats;
+  const summary = t(`verdict.${isJustOpen ? "open" : "checked"}`, { n: events });
   return h(
     "div.verdict",
     { role: "status", class: disagreements.length > 0 ? "unsound" : name },
     h("b", t(`verdict.${name}`)),
-    h(
-      "p",
-      fault
-        ? faultLink(replay, fault)
-        : t(`verdict.${isJustOpen ? "open" : "checked"}`, { n: events }),
+    h("p", fault ? faultLink(replay, fault) : summary),
+    doubts.map(({ code }) =>
+      h("p", t(hasText(`caveat.${code}`) ? `caveat.${code}` : "caveat.other")),
     ),
-    details.map(({ detail }) => h("p", { lang: "en" }, detail)),
+    disagreements.length > 0 && h("p", t("verdict.disagrees")),
+    servicesWords([fault?.reason, ...[...doubts, ...disagreements].map(({ detail }) => detail)]),
   );
 }
 
-const faultLink = (replay, { seq, reason }) => [
-  h("button", { onclick: () => replay.goTo(seq) }, t("replay.event", { n: seq })),
-  h("span", { lang: "en" }, ` ${reason}`),
-];
+function faultLink(replay, { seq }) {
+  const event = t("replay.event", { n: seq });
+  const canShow = replay.history?.event(seq);
+  const link = canShow ? h("button", { onclick: () => replay.show(seq) }, event) : event;
+  return [t("verdict.first_fault"), " ", link];
+}
+
+/** The service's exact findings are in English only, so they are folded away and labelled so. */
+function servicesWords(details) {
+  const lines = details.filter(Boolean).map((detail) => h("p", { lang: "en" }, detail));
+  return lines.length > 0 && h("details", h("summary", t("verdict.details")), lines);
+}
 
 /** The marked events nearest to the moment on show. A long table can have thousands. */
 export function markList(replay) {
@@ -51,7 +62,7 @@ export function markList(replay) {
       { key: seq },
       h(
         "button",
-        { "aria-current": seq === at ? "step" : null, onclick: () => replay.goTo(seq) },
+        { "aria-current": seq === at ? "step" : null, onclick: () => replay.show(seq) },
         deal && h("span.tag", { class: markOf(event) }, t("deal.number", { n: deal.number })),
         h("span", narrate(event, view)),
       ),

@@ -4,23 +4,18 @@ import { cardRow } from "../felt/cards.js";
 import { narrate } from "../felt/narration.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
-import { explain } from "../page/notices.js";
+import { failure } from "../page/notices.js";
 import { markOf } from "./history.js";
+import { isReviewable } from "./reviews.js";
 
 const MOVES = ["card_played", "bid_made", "cards_buried", "pack_cut"];
 
-/** What the review holds against this event, if anything. */
-function costOf({ type, data }, { review, eyes }) {
+function costOf(event, { reviews, deal, eyes }) {
   // The better card of another seat is a card that these eyes never saw.
-  if (!review?.cards || (eyes !== null && eyes !== data.seat)) return null;
-  const judged =
-    type === "card_played"
-      ? review.cards.find(({ card }) => card === data.card)
-      : type === "deal_conceded" && review.concession;
-  return judged && (judged.payment_lost > 0 || judged.points_lost > 0) ? judged : null;
+  return eyes === null || eyes === event.data.seat ? reviews.costOf(deal, event) : null;
 }
 
-function costRemark({ points_lost: points, payment_lost: payment, best }) {
+export function costRemark({ points_lost: points, payment_lost: payment, best }) {
   const costs = [
     points > 0 && t("count.points", { n: points }),
     payment > 0 && t("review.payment", { n: payment }),
@@ -65,10 +60,7 @@ export function moveList(replay, current) {
     ),
   );
   queueMicrotask(keepCurrentInSight);
-  return [
-    h("ol.moves", { "aria-label": t("replay.moves") }, items),
-    h("p.soft", reviewNote(replay)),
-  ];
+  return [h("ol.moves", { "aria-label": t("replay.moves") }, items), reviewNote(replay)];
 }
 
 /** Scrolls the list alone: `scrollIntoView` would drag a phone's page away from the table. */
@@ -80,8 +72,9 @@ function keepCurrentInSight() {
   list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), item.offsetTop - item.offsetHeight);
 }
 
-function reviewNote({ review, deal }) {
-  if (review === undefined) return deal?.result && t("review.none");
-  if (review === null) return t("review.pending");
-  return review.failure ? explain(review.failure) : t("review.about");
+function reviewNote({ reviews, deal }) {
+  if (!isReviewable(deal)) return h("p.soft", deal?.result && t("review.none"));
+  const review = reviews.of(deal);
+  if (review?.failure) return failure(review.failure, () => reviews.fetch(deal));
+  return h("p.soft", t(review ? "review.about" : "review.pending"));
 }

@@ -1,6 +1,6 @@
 // The running scores, a line for each seat. A click goes to that deal's result.
 
-import { nameOf } from "../felt/names.js";
+import { nameTag } from "../felt/names.js";
 import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
 import { lastUpTo, markOf } from "./history.js";
@@ -25,7 +25,7 @@ export function scorePlot(replay, scene) {
     h(
       "li",
       h("svg.key", { viewBox: "0 0 28 4", "aria-hidden": true }, line(seat, "M0 2H28")),
-      h("bdi.name", nameOf(view, seat)),
+      nameTag(view, seat),
       h("b", signed(score)),
     ),
   );

@@ -2,59 +2,114 @@
 
 import { callAsOperator, isOperator } from "../api/operator.js";
 import { call } from "../api/player.js";
-import { tablePath } from "../api/requests.js";
+import { Problem, tablePath } from "../api/requests.js";
 import { replayLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
+import { t } from "../page/language.js";
+import { complain } from "../page/notices.js";
+import { CostlyCards } from "./costly.js";
 import { throughEyesOf } from "./fold.js";
 import { History, finishedPart, lastUpTo, readEvents } from "./history.js";
+import { Reviews, isReviewable } from "./reviews.js";
 
 // Scrubbing passes many moments. Only the one where it rests gets an address and a review.
 const REST_MS = 200;
-const REVIEW_POLL_MS = 1000;
 
 export class Replay {
   view = null;
   history = null;
   refusal = null;
-  /** The service's answer, `{failure}`, or null while it is on its way. Likewise `review`. */
+  /** Why the moment that the address names cannot be shown: "in_hand" or "no_such_moment". */
+  missing = null;
+  /** The service's answer, `{failure}`, or null while it is on its way. */
   verification = null;
+  reviews = new Reviews((part) => this.#get(part));
+  costly = new CostlyCards(this);
   at = 1;
   eyes = null;
-  #reviews = new Map();
+  isOpen = true;
   #timer = null;
-  #isOpen = true;
 
   constructor(place) {
     this.id = place.table;
     this.isOperator = isOperator();
-    this.load(place);
+    this.#open(place);
   }
 
   close() {
-    this.#isOpen = false;
+    this.isOpen = false;
+    this.reviews.close();
     clearTimeout(this.#timer);
   }
 
-  /** Without `at` or `deal`, a table opens at its first deal, and a live one at its last event. */
-  async load({ at, deal, seat }) {
-    const own = this.isOperator ? "operator/" : "";
+  /** Fetches a live table again, and goes to its last event. If that fails, what was there stays. */
+  async refresh() {
     try {
-      const events = await this.#get("export", own, { read: readEvents });
-      this.view = await this.#get("");
-      this.history = new History(this.isOperator ? events : finishedPart(events));
+      await this.#load();
+    } catch (problem) {
+      return complain(problem);
+    }
+    this.goTo(this.history.events.length);
+    await this.verify();
+  }
+
+  async verify() {
+    this.verification = null;
+    redraw();
+    const answer = this.#get("verification", this.#ownPrefix);
+    this.verification = await answer.catch((failure) => ({ failure }));
+    redraw();
+  }
+
+  /** Without `at` or `deal`, a table opens at its first deal, and a live one at its last event. */
+  async #open({ at, deal, seat }) {
+    try {
+      await this.#load();
     } catch (problem) {
       this.refusal = problem;
-      return redraw();
+      // The operators' check reads past the damage, and says where it is.
+      return this.isOperator && problem.code === "history_damaged" ? this.verify() : redraw();
     }
     const { deals, events } = this.history;
-    if (events.length === 0) return redraw();
-    const isLive = this.isOperator && this.view.status !== "closed";
-    const usual = isLive ? events.length : deals[0]?.dealt;
+    const isLive = this.view.status !== "closed";
+    const usual = isLive && this.isOperator ? events.length : (deals[0]?.dealt ?? 1);
     const named = deals.find(({ number }) => number === Number(deal))?.dealt;
+    const seq = at ? Number(at) : deal ? named : usual;
     this.eyes = this.view.seats.find((each) => String(each.seat) === String(seat))?.seat ?? null;
-    this.goTo(Number.parseInt(at, 10) || named || usual || 1);
-    this.verification = await this.#get("verification", own).catch((failure) => ({ failure }));
-    redraw();
+    if ((at || deal) && !this.history.event(seq)) {
+      const isInHand = at
+        ? isLive && seq > events.length && seq <= this.view.version
+        : Number(deal) === this.view.deal?.number;
+      this.missing = isInHand ? "in_hand" : "no_such_moment";
+    }
+    if (this.missing || events.length === 0) return redraw();
+    this.goTo(seq);
+    await this.verify();
+  }
+
+  async #load() {
+    const events = await this.#export();
+    this.view = await this.#get("");
+    this.history = new History(this.isOperator ? events : finishedPart(events));
+  }
+
+  /** Damage that the service meets halfway can only break the download off, like a lost connection. */
+  async #export() {
+    const download = (attempts) =>
+      this.#get("export", this.#ownPrefix, { read: readEvents, attempts });
+    try {
+      return await download(1);
+    } catch (problem) {
+      if (!problem.isPassing) throw problem;
+      if (problem.status === 0 && (await this.#get("verification", this.#ownPrefix)).fault) {
+        throw new Problem(500, { code: "history_damaged" });
+      }
+      return download(2);
+    }
+  }
+
+  get #ownPrefix() {
+    return this.isOperator ? "operator/" : "";
   }
 
   get link() {
@@ -62,9 +117,11 @@ export class Replay {
   }
 
   get scene() {
-    const table = this.history.tableAt(this.at);
+    const { preset, origin } = this.view;
+    const table = { ...this.history.tableAt(this.at), preset, origin };
     for (const seat of table.seats) {
-      seat.name = this.view.seats.find(({ player }) => player && player === seat.player)?.name;
+      const now = this.view.seats.find(({ player }) => player === seat.player);
+      if (seat.player) seat.name = now ? now.name : t("seat.former");
     }
     return this.eyes === null ? { ...table, you: null } : throughEyesOf(table, this.eyes);
   }
@@ -73,16 +130,18 @@ export class Replay {
     return this.history.deals[lastUpTo(this.history.starts, this.at)];
   }
 
-  /** Undefined for a deal that can have none: unfinished, or with no declarer. */
-  get review() {
-    const { number, result } = this.deal ?? {};
-    return result && result.declarer !== null ? (this.#reviews.get(number) ?? null) : undefined;
-  }
-
   goTo(seq) {
     this.at = Math.min(Math.max(seq, 1), this.history.events.length);
-    this.#restIn(REST_MS);
+    clearTimeout(this.#timer);
+    if (this.isOpen) this.#timer = setTimeout(() => this.#rest(), REST_MS);
     redraw();
+  }
+
+  /** Goes to a moment from a list far below the table, and brings the table into sight. */
+  show(seq) {
+    this.goTo(seq);
+    document.querySelector(".controls").scrollIntoView({ block: "nearest" });
+    document.querySelector(".board").scrollIntoView({ block: "nearest" });
   }
 
   lookThrough(seat) {
@@ -95,19 +154,10 @@ export class Replay {
     return direction > 0 ? seqs[lastUpTo(seqs, this.at) + 1] : seqs[lastUpTo(seqs, this.at - 1)];
   }
 
-  #restIn(ms) {
-    clearTimeout(this.#timer);
-    if (this.#isOpen) this.#timer = setTimeout(() => this.#rest(), ms);
-  }
-
-  async #rest() {
+  #rest() {
     history.replaceState(null, "", this.link);
-    if (this.review !== null) return;
-    const { number } = this.deal;
-    const review = await this.#get(`deals/${number}/review`).catch((failure) => ({ failure }));
-    if (review.status === "pending") return this.#restIn(REVIEW_POLL_MS);
-    this.#reviews.set(number, review);
-    redraw();
+    // A review that has failed waits for its own button, or every step would ask again.
+    if (isReviewable(this.deal) && !this.reviews.of(this.deal)) this.reviews.fetch(this.deal);
   }
 
   #get(part, prefix = "", options = {}) {

@@ -1,15 +1,17 @@
 // The viewer's screen for one table.
 
 import { felt } from "../felt/felt.js";
-import { describeRules } from "../felt/names.js";
 import { narrate } from "../felt/narration.js";
 import { asideCards, resultPanel } from "../felt/result.js";
+import { describeRules } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
+import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { dateAndTime, t } from "../page/language.js";
 import { explain } from "../page/notices.js";
 import { controls, stepByKey, viewpoint } from "./controls.js";
+import { costlyPanel, nextCostlyButton } from "./costly.js";
 import { markList, verdict } from "./findings.js";
 import { lastUpTo } from "./history.js";
 import { moveList, remarks } from "./moves.js";
@@ -33,10 +35,13 @@ export function replayScreen(place) {
 function draw(replay) {
   const { refusal, history, at } = replay;
   document.title = `${t("replay.title")} · Zole`;
-  if (refusal) return message(explain(refusal), homeButton(), signInForm());
+  if (refusal) return obstacle(explain(refusal), replay.verification && verdict(replay));
   if (!history) return message(t("loading"));
-  if (history.events.length === 0)
-    return message(t("replay.nothing_yet"), homeButton(), signInForm());
+  if (replay.missing) {
+    const start = h("a.button", { href: replayLink({ table: replay.id }) }, t("replay.from_start"));
+    return obstacle(t(`replay.${replay.missing}`), history.events.length > 0 && start);
+  }
+  if (history.events.length === 0) return obstacle(t("replay.nothing_yet"));
   const { scene } = replay;
   const event = history.event(history.moments[lastUpTo(history.moments, at)]);
   const caption = narrate(event, replay.view);
@@ -46,37 +51,52 @@ function draw(replay) {
     tools(replay),
     h(
       "div.stage",
-      heading(scene),
-      felt(scene, { middle: scene.result && resultPanel(scene, scene.result) }),
+      heading(scene, replay.view),
+      felt(scene, { cover: scene.result && resultPanel(scene, scene.result) }),
       h("div.caption", { role: "status" }, h("b", caption), remarks(event, replay)),
       controls(replay, caption),
-      h("p.soft.when", `${t("replay.event", { n: at })} · ${time}`),
+      h(
+        "div.when",
+        h("p.soft", `${t("replay.event", { n: at })} · ${time}`),
+        nextCostlyButton(replay),
+      ),
     ),
     h("section.panel.side", verdict(replay), viewpoint(replay), moveList(replay, event)),
     scorePlot(replay, scene),
     markList(replay),
+    costlyPanel(replay),
   );
 }
+
+/** Why there is nothing to show, and every way on. The address stays, for after a sign-in. */
+const obstacle = (text, ...more) =>
+  message(
+    text,
+    more,
+    h("div.buttons", h("button", { onclick: reopen }, t("retry")), homeButton()),
+    signInForm(),
+  );
 
 function tools(replay) {
   const link = (href, label) => h("a.button.quiet", { href }, t(label));
   if (!replay.isOperator) return link(tableLink({ table: replay.id }), "replay.to_table");
-  const refresh = () => replay.load({ seat: replay.eyes });
+  const refresh = () => replay.refresh();
   return [
     replay.view.status !== "closed" && h("button.quiet", { onclick: refresh }, t("replay.refresh")),
     link(replayLink(), "operator.search"),
   ];
 }
 
-function heading({ deal, rules, pules }) {
-  const common = pules.common > 0 && ` · ${t("count.common_pules", { n: pules.common })}`;
+function heading({ deal, pules }, view) {
   return h(
     "div.heading",
     h(
-      "div",
+      "div.title",
       h("h1", deal ? t("deal.number", { n: deal.number }) : t("replay.title")),
-      h("p.soft", describeRules(rules), common),
+      deal?.contract && h("span.tag.gold", t(`contract.${deal.contract}`)),
+      pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     ),
+    h("p.soft", t("replay.table", { rules: describeRules(view) })),
     h("div.aside-cards", asideCards("talon", deal?.talon), asideCards("buried", deal?.buried)),
   );
 }

@@ -1,15 +1,15 @@
 // The operators' way in: signing in, and finding tables by player, status and date.
 
 import { callAsOperator, isOperator, signIn, signOut } from "../api/operator.js";
-import { nameOf } from "../felt/names.js";
+import { isTaken, nameOf } from "../felt/names.js";
 import { amount } from "../felt/result.js";
 import { replayLink } from "../page/address.js";
 import { redraw, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice, field, submitting } from "../page/fields.js";
 import { frame, message } from "../page/frame.js";
-import { dateAndTime, t } from "../page/language.js";
-import { complain, notify } from "../page/notices.js";
+import { dateAndTime, t, timeZone } from "../page/language.js";
+import { complain, failure, notify } from "../page/notices.js";
 
 const STATUSES = ["waiting", "playing", "paused", "closed"];
 const ID = "\\s*[0-9a-f]{20}\\s*";
@@ -34,21 +34,36 @@ export function signInForm() {
   );
 }
 
+/** The API reads a bare day in UTC, but the rows show the reader's own time, so the filter must. */
+function localTime(day, time) {
+  const instant = new Date(`${day}T${time}`);
+  return Number.isNaN(instant.getTime()) ? day : instant.toISOString();
+}
+
 export function searchScreen({ player, status, since, until }) {
   const filters = { player, status, since, until };
-  let [tables, next] = [null, null];
+  const days = { since: localTime(since, "00:00"), until: localTime(until, "23:59:59.999") };
+  let [tables, next, problem, isLoading] = [[], null, null, false];
 
   async function more() {
-    const after = next;
-    next = null;
-    try {
-      const page = await callAsOperator("GET", "operator/tables", { query: { ...filters, after } });
-      [tables, next] = [[...(tables ?? []), ...page.tables], page.next];
-    } catch (problem) {
-      [tables, next] = [tables ?? [], after];
-      complain(problem);
-    }
+    [problem, isLoading] = [null, true];
     redraw();
+    const query = { ...filters, ...days, after: next };
+    try {
+      const page = await callAsOperator("GET", "operator/tables", { query });
+      [tables, next] = [[...tables, ...page.tables], page.next];
+    } catch (refusal) {
+      problem = refusal;
+    }
+    isLoading = false;
+    redraw();
+  }
+
+  function endOfList() {
+    if (isLoading) return h("p.soft", t("loading"));
+    if (problem) return failure(problem, more);
+    if (next) return h("button", { onclick: more }, t("operator.more"));
+    return tables.length === 0 && h("p.soft", t("operator.none"));
   }
 
   function draw() {
@@ -62,13 +77,7 @@ export function searchScreen({ player, status, since, until }) {
       "search",
       h("button.quiet", { onclick: leave }, t("operator.sign_out")),
       h("section.panel", h("h1", t("operator.find")), searchForm(filters)),
-      h(
-        "section.panel",
-        tables?.length
-          ? h("ul.rows", tables.map(row))
-          : h("p.soft", t(tables ? "operator.none" : "loading")),
-        next && h("button", { onclick: more }, t("operator.more")),
-      ),
+      h("section.panel", tables.length > 0 && h("ul.rows", tables.map(row)), endOfList()),
     );
   }
 
@@ -100,13 +109,14 @@ function searchForm({ player, status, since, until }) {
       choice(t("operator.status"), { name: "status", value: status ?? "" }, statuses),
       h("button.primary", t("operator.search")),
     ),
+    h("p.soft", t("operator.zone", { zone: timeZone() })),
   );
 }
 
 function row(table) {
-  const seated = table.seats.filter(({ player, bot }) => player || bot);
+  const seated = table.seats.filter(isTaken);
   const who = ({ seat, player, score }) => {
-    const name = h("bdi", nameOf(table, seat));
+    const name = nameOf(table, seat);
     return h(
       "span",
       player ? h("a", { href: replayLink({ player }) }, name) : name,

@@ -3,10 +3,12 @@
 import { backs, suitOf } from "../felt/cards.js";
 import { nameOf } from "../felt/names.js";
 import { asideCards } from "../felt/result.js";
-import { confirmThen, redraw } from "../page/app.js";
+import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field } from "../page/fields.js";
 import { t } from "../page/language.js";
+import { awayWarning } from "./absence.js";
+import { countdown } from "./countdown.js";
 import { actionsOf } from "./hand.js";
 
 const PACK_SIZE = 26;
@@ -16,9 +18,9 @@ export const isYourTurn = ({ turn, you, status }) => status === "playing" && tur
 export function prompt(scene) {
   const { status, deal, turn, you, seats } = scene;
   if (status !== "playing") return t(`prompt.${status}`);
-  if (deal.taken) return t("event.trick_taken", { name: nameOf(scene, deal.taken.winner) });
   if (seats[you]?.left) return t("prompt.left");
-  if (seats[you]?.away) return t("prompt.away");
+  if (seats[you]?.away) return awayWarning(scene);
+  if (deal.taken) return t("event.trick_taken", { name: nameOf(scene, deal.taken.winner) });
   if (!isYourTurn(scene))
     return t(`prompt.their_${deal.phase}`, { name: nameOf(scene, turn.seat) });
   if (deal.phase === "bidding" && !deal.hand) return t("prompt.face_down");
@@ -30,12 +32,7 @@ export function prompt(scene) {
 
 export function choices(scene, table) {
   const button = (action, label, kind) =>
-    // The second half of a double tap must not land on a button that has only just appeared.
-    h(
-      "button",
-      { key: label, class: kind, onclick: ({ detail }) => detail < 2 && table.send(action) },
-      t(label),
-    );
+    h("button", { key: label, class: kind, onclick: () => table.send(action) }, t(label));
   const bidKinds = { pass: null, melnais: "melnais" };
   const buttons = [
     actionsOf(scene, "resume").map((action) => button(action, "action.resume", "primary")),
@@ -47,11 +44,24 @@ export function choices(scene, table) {
     buryButton(scene, table),
     cutButton(scene, table),
   ];
+  const { you, deal, seats } = scene;
+  const isAway = seats[you]?.away && !seats[you].left && scene.status === "playing";
+  const isDeclaring = you !== null && deal?.declarer === you && deal.phase === "playing";
   return h(
     "div.choices",
-    h("p.prompt", { class: isYourTurn(scene) && "yours" }, prompt(scene)),
+    { "aria-busy": table.sending !== null },
+    h(
+      "div.asking",
+      // The result hides the seats, and with them the clock.
+      table.result && isYourTurn(scene) && countdown(scene, table.feed.clock),
+      h(
+        "p.prompt",
+        { class: [isYourTurn(scene) && "yours", isAway && "urgent"] },
+        table.isSlow ? t("prompt.sending") : prompt(scene),
+      ),
+    ),
     h("div.buttons", buttons),
-    scene.deal?.declarer === scene.you && scene.deal.phase === "playing" && declarers(scene, table),
+    isDeclaring && !seats[you].away && !seats[you].left && declarers(scene, table),
   );
 }
 
@@ -86,22 +96,25 @@ function cutButton(scene, table) {
   );
 }
 
+const isCutting = (scene) => actionsOf(scene, "cut").length > 0;
+
 /** The pack in the middle of the table, parted where the reader means to cut it. */
 export function packToCut(scene, table) {
-  const isYours = actionsOf(scene, "cut").length > 0;
-  const lifted = isYours ? table.cutAt : 0;
+  const lifted = isCutting(scene) ? table.cutAt : 0;
+  return h(
+    "div.pack",
+    backs(PACK_SIZE - lifted),
+    Array.from({ length: lifted }, () => h("span.card.back.lifted")),
+  );
+}
+
+/** It takes the place of the hand, which is empty until the cut, and which nothing ever covers. */
+export function cutSlider(scene, table) {
   const oninput = ({ target }) => {
     table.cutAt = target.valueAsNumber;
-    redraw();
+    table.dismissResult();
   };
-  const slider = h("input", { type: "range", min: 1, max: PACK_SIZE - 1, value: lifted, oninput });
-  return h(
-    "div.cut",
-    h(
-      "div.pack",
-      backs(PACK_SIZE - lifted),
-      Array.from({ length: lifted }, () => h("span.card.back.lifted")),
-    ),
-    isYours && field(t("cut.position", { n: lifted }), slider),
-  );
+  const props = { type: "range", min: 1, max: PACK_SIZE - 1, value: table.cutAt, oninput };
+  const label = t("cut.position", { n: table.cutAt });
+  return isCutting(scene) && h("div.hand.cut", field(label, h("input", props)));
 }

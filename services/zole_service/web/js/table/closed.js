@@ -1,35 +1,44 @@
-// A table that has closed: why, the final scores, and where to go from here.
+// A table that has closed: why, the final scores, who owes whom, and where to go from here.
 
 import { joinRematch } from "../api/seating.js";
-import { nameOf } from "../felt/names.js";
-import { amount } from "../felt/result.js";
+import { chipsAPoint } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
+import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { homeButton } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
+import { paper } from "../page/paper.js";
+import { debts, fromSheet, standings } from "./score-sheet.js";
 
-export function closedPanel(scene) {
+export function closedPanel(scene, table) {
   const wasPlayed = scene.deals_played > 0;
-  const ranked = [...scene.seats].sort((one, other) => other.score - one.score);
-  const rematch = () =>
-    joinRematch(scene.id).then(({ id }) => location.assign(tableLink({ table: id })), complain);
-  return h(
-    "section.paper.final",
-    h("h2", t("closed.title")),
-    h("p.detail", t(`closed.${scene.closed_reason}`)),
-    wasPlayed &&
-      h(
-        "ol",
-        ranked.map(({ seat, score }) => h("li", h("bdi.name", nameOf(scene, seat)), amount(score))),
-      ),
-    h(
-      "div.buttons",
-      wasPlayed &&
-        scene.you !== null &&
-        h("button.primary", { onclick: rematch }, t("closed.rematch")),
+  return paper("final", {
+    title: t("closed.title"),
+    body: [
+      h("p.detail", t(`closed.${scene.closed_reason}`)),
+      wasPlayed && [
+        standings(scene, chipsAPoint(scene)),
+        h("div.reasons", settlement(scene, table)),
+      ],
+    ],
+    buttons: [
+      wasPlayed && scene.you !== null && rematchButton(scene),
       wasPlayed && h("a.button", { href: replayLink({ table: scene.id }) }, t("replay.open")),
       homeButton(),
-    ),
-  );
+    ],
+  });
+}
+
+function settlement(scene, { sheet }) {
+  if (chipsAPoint(scene) > 0) return fromSheet(sheet, debts);
+  return scene.rules.stake > 0 && h("p", t("closed.no_chips"));
+}
+
+function rematchButton(scene) {
+  const stake = chipsAPoint(scene);
+  const join = () =>
+    joinRematch(scene.id).then(({ id }) => location.assign(tableLink({ table: id })), complain);
+  const ask = () => confirmThen("rematch", join, () => t("rematch.text", { n: stake }));
+  return h("button.primary", { onclick: stake > 0 ? ask : join }, t("closed.rematch"));
 }

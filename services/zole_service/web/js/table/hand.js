@@ -20,8 +20,11 @@ export function hand(scene, table) {
   const slots = cards.map((code, index) => {
     const play = plays.find((action) => action.card === code);
     const isLegal = isBurying || Boolean(play);
+    const isSent = [table.sending?.card, table.sending?.cards].flat().includes(code);
     const props = {
-      class: isLegal ? "legal" : plays.length > 0 && "barred",
+      class: [isLegal ? "legal" : plays.length > 0 && "barred", isSent && "sent"],
+      "aria-busy": isSent || null,
+      "data-repeats": isBurying,
       // Not `disabled`: a card that cannot be played can still be reached and read.
       "aria-disabled": !isLegal,
       "aria-pressed": isBurying ? table.picked.includes(code) : null,

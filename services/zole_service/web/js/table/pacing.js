@@ -16,8 +16,15 @@ export class Pacing {
     this.#onScene = onScene;
   }
 
+  /** Only the cards are held back. Who is away, and their way back, are always the newest. */
   get scene() {
-    return this.#held[0] ?? this.#latest;
+    const [held, latest] = [this.#held[0], this.#latest];
+    if (!held) return latest;
+    return {
+      ...held,
+      seats: latest.seats.map((each) => ({ ...each, score: held.seats[each.seat].score })),
+      legal_actions: latest.legal_actions.filter(({ type }) => type === "resume"),
+    };
   }
 
   show(view) {
@@ -81,7 +88,6 @@ function tricksOf(table, deal, firstHand, from) {
     return {
       ...table,
       turn: null,
-      legal_actions: [],
       deal: { ...deal, hand, tricks, trick: taken.cards, taken },
     };
   });

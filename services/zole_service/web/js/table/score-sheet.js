@@ -1,56 +1,38 @@
 // The score sheet as players keep it: a line a deal, with running totals and the pules.
 
-import { call } from "../api/player.js";
-import { tablePath } from "../api/requests.js";
-import { nameOf } from "../felt/names.js";
+import { nameOf, nameTag } from "../felt/names.js";
 import { amount } from "../felt/result.js";
 import { replayLink } from "../page/address.js";
-import { openDialog, redraw } from "../page/app.js";
+import { openDialog } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
-import { explain } from "../page/notices.js";
+import { failure } from "../page/notices.js";
 
-const PAGE = 100;
-
-export function showScoreSheet({ id, scene }) {
-  let [sheet, lines, failure] = [null, [], null];
-  // A long sheet opens at its end. Lines for voided deals may push that onto a second page.
-  let first = Math.max(0, scene.deals_played - PAGE);
-
-  async function load() {
-    const found = [];
-    try {
-      for (let after = first; after !== null; after = sheet.next) {
-        sheet = await call("GET", `${tablePath(id)}/score-sheet`, { query: { after, limit: 500 } });
-        found.push(...sheet.lines);
-      }
-      lines = found;
-    } catch (problem) {
-      failure = explain(problem);
-    }
-    redraw();
-  }
-
-  const earlier = () => {
-    first = Math.max(0, first - PAGE);
-    load();
-  };
+export function showScoreSheet({ sheet }) {
+  const earlier = () => h("button", { onclick: () => sheet.showEarlier() }, t("sheet.earlier"));
   openDialog(
     () => t("sheet.title"),
     () =>
-      failure || !sheet
-        ? h("p", failure ?? t("loading"))
-        : [
-            first > 0 && h("button", { onclick: earlier }, t("sheet.earlier")),
-            grid(sheet, lines),
-            debts(sheet),
-          ],
+      fromSheet(sheet, (data) => [
+        sheet.first > 0 && earlier(),
+        grid(data),
+        chips(data),
+        debts(data),
+      ]),
   );
-  load();
 }
 
-function grid(sheet, lines) {
-  const { seats, totals, pules, stake, counts } = sheet;
+/** What `draw` makes of the sheet, once it is there. */
+export function fromSheet(sheet, draw) {
+  const { data, problem } = sheet.keepFresh();
+  if (problem) return failure(problem, () => sheet.retry());
+  return data ? draw(data) : h("p.soft", t("loading"));
+}
+
+const chips = (sheet) => sheet.stake > 0 && sheet.counts && standings(sheet, sheet.stake);
+
+function grid(sheet) {
+  const { lines, seats, totals, pules } = sheet;
   const hasPules = [sheet, ...lines].some(
     ({ pules }) => pules.common || pules.personal.some(Boolean),
   );
@@ -68,7 +50,7 @@ function grid(sheet, lines) {
       h(
         "tr",
         h("th", t("sheet.deal")),
-        seats.map(({ seat }) => h("th", h("bdi", nameOf(sheet, seat)))),
+        seats.map(({ seat }) => h("th", nameTag(sheet, seat))),
         hasPules && h("th", t("sheet.common")),
       ),
     ),
@@ -80,12 +62,6 @@ function grid(sheet, lines) {
       "tfoot",
       foot("sheet.total", totals.map(amount)),
       hasPules && foot("sheet.pules", pules.personal, pules.common),
-      stake > 0 &&
-        counts &&
-        foot(
-          "result.chips",
-          totals.map((total) => amount(total * stake)),
-        ),
     ),
   );
 }
@@ -117,7 +93,21 @@ const puleMarks = (n) =>
     n > 3 ? `${n}●` : "●".repeat(n),
   );
 
-function debts(sheet) {
+/** The seats from the best score down, with their chips if a point is worth any. */
+export function standings(scene, stake) {
+  const ranked = [...scene.seats].sort((one, other) => other.score - one.score);
+  const row = ({ seat, score }) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, nameTag(scene, seat)),
+      h("td", amount(score)),
+      stake > 0 && h("td", amount(score * stake)),
+    );
+  const heads = [h("td"), h("th", t("result.payment")), stake > 0 && h("th", t("result.chips"))];
+  return h("table.sheet", h("thead", h("tr", heads)), h("tbody", ranked.map(row)));
+}
+
+export function debts(sheet) {
   const sentence = ({ debtor, creditor, points, chips }) =>
     t("sheet.owes", {
       debtor: nameOf(sheet, debtor),
@@ -126,6 +116,6 @@ function debts(sheet) {
     });
   return h(
     "ul.debts",
-    sheet.debts?.map((debt) => h("li", h("bdi", sentence(debt)))),
+    sheet.debts?.map((debt) => h("li", sentence(debt))),
   );
 }

@@ -6,13 +6,16 @@ import { cardRow } from "../felt/cards.js";
 import { felt } from "../felt/felt.js";
 import { nameOf } from "../felt/names.js";
 import { resultPanel } from "../felt/result.js";
+import { describeStake } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
-import { confirmThen, openDialog } from "../page/app.js";
+import { confirmThen, openDialog, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
-import { choices, isYourTurn, packToCut } from "./choices.js";
+import { paper } from "../page/paper.js";
+import { leaveWarning } from "./absence.js";
+import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
 import { closedPanel } from "./closed.js";
 import { countdown } from "./countdown.js";
 import { hand } from "./hand.js";
@@ -39,17 +42,30 @@ function ignoreHeldEnter(event) {
 
 function draw(table) {
   const { scene, refusal, isConnected } = table;
-  document.title = scene && isYourTurn(scene) ? `${t("your_turn")} · Zole` : "Zole";
-  if (refusal) return message(explain(refusal), homeButton());
+  document.title = [scene && callForAttention(scene), "Zole"].filter(Boolean).join(" · ");
+  if (refusal) {
+    return message(explain(refusal), h("button", { onclick: reopen }, t("retry")), homeButton());
+  }
   if (!scene) return message(t(isConnected ? "loading" : "reconnecting"));
   return frame(
     "table",
     tools(scene, table),
-    h("div.facts", facts(scene), linkState(isConnected)),
-    felt(scene, { middle: middle(scene, table), clock: countdown(scene, table.feed.clock) }),
+    h("div.facts", facts(scene, table), linkState(isConnected)),
+    felt(scene, {
+      middle: scene.deal?.phase === "cutting" && packToCut(scene, table),
+      cover: cover(scene, table),
+      clock: countdown(scene, table.feed.clock),
+    }),
     choices(scene, table),
-    hand(scene, table),
+    cutSlider(scene, table) || hand(scene, table),
   );
+}
+
+/** For the tab's title, which is all that shows of a tab in the background. */
+function callForAttention(scene) {
+  const own = scene.seats[scene.you];
+  if (scene.status === "playing" && own?.away && !own.left) return t("away.title");
+  return isYourTurn(scene) && t("your_turn");
 }
 
 const linkState = (isConnected) =>
@@ -58,11 +74,12 @@ const linkState = (isConnected) =>
 function tools(scene, table) {
   const canLeave = scene.you !== null && scene.status !== "closed" && !scene.seats[scene.you].left;
   const leave = () =>
-    call("DELETE", `${tablePath(scene.id)}/seats/me`).then(
-      () => location.assign(tableLink()),
-      complain,
-    );
-  const onLeave = () => (scene.status === "waiting" ? leave() : confirmThen("leave", leave));
+    call("DELETE", `${tablePath(scene.id)}/seats/me`).then((view) => {
+      table.feed.accept(view);
+      location.assign(tableLink());
+    }, complain);
+  const ask = () => confirmThen("leave", leave, () => leaveWarning(table.scene));
+  const onLeave = scene.status === "waiting" ? leave : ask;
   return [
     scene.status !== "waiting" &&
       h("button.quiet", { key: "sheet", onclick: () => showScoreSheet(table) }, t("sheet.short")),
@@ -70,7 +87,7 @@ function tools(scene, table) {
   ];
 }
 
-function facts(scene) {
+function facts(scene, table) {
   const { deal, rules, pules, last_result: result } = scene;
   // A voided deal has a number too, but does not count toward the table's length.
   const number = deal && { n: deal.number, of: rules.deals + deal.number - scene.deals_played - 1 };
@@ -83,13 +100,14 @@ function facts(scene) {
       deal ? t(rules.deals ? "deal.of" : "deal.number", number) : t(`status.${scene.status}`),
     ),
     deal?.contract && deal.declarer === null && h("span.tag.gold", t(`contract.${deal.contract}`)),
-    rules.stake > 0 && h("span.tag.light", t("options.stake_of", { n: rules.stake })),
+    rules.stake > 0 && h("span.tag.light", describeStake(scene)),
     pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     scene.preset && h("span.tag.light", t("table.preset")),
     scene.you === null && h("span.tag.light", t("table.watching")),
     lastTrick
       ? button("last_trick", () => trickList(scene, lastTrick))
       : result &&
+        !table.result &&
         button("last_deal", () => resultPanel(scene, result, replayButton(scene, result))),
   ];
 }
@@ -114,14 +132,13 @@ const replayButton = (scene, { deal }) =>
     t("replay.open"),
   );
 
-function middle(scene, table) {
+function cover(scene, table) {
   if (table.result) {
     const next = h("button.primary", { onclick: () => table.dismissResult() }, t("result.next"));
     return resultPanel(scene, table.result, next, replayButton(scene, table.result));
   }
   if (scene.status === "waiting") return waitingPanel(scene, table);
-  if (scene.status === "closed") return closedPanel(scene);
-  if (scene.status === "paused")
-    return h("section.paper", h("h2", t("status.paused")), t("paused.text"));
-  return scene.deal?.phase === "cutting" && packToCut(scene, table);
+  if (scene.status === "closed") return closedPanel(scene, table);
+  if (scene.status !== "paused") return null;
+  return paper("paused", { title: t("status.paused"), body: h("p", t("paused.text")) });
 }

@@ -3,15 +3,20 @@
 import { Feed } from "../api/feed.js";
 import { call } from "../api/player.js";
 import { randomText, tablePath } from "../api/requests.js";
+import { isQueue, stopWaiting } from "../api/seating.js";
 import { narrate, narrateOwnCards } from "../felt/narration.js";
+import { address } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
+import { timeoutWarning } from "./absence.js";
 import { isYourTurn, prompt } from "./choices.js";
 import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
 import { Pacing } from "./pacing.js";
+import { ScoreSheet } from "./sheet-data.js";
 
 const SHORTEST_RESULT_MS = 4000;
+const SLOW_MS = 600;
 const NOTICED = ["turn_timed_out", "turn_extended", "player_left", "deal_voided", "table_resumed"];
 
 export class Table {
@@ -19,6 +24,9 @@ export class Table {
   refusal = null;
   picked = [];
   cutAt = 13;
+  /** The body of the change that is on its way, and whether it has been so for a while. */
+  sending = null;
+  isSlow = false;
   #pacing = new Pacing(() => this.#onScene());
   #ticker = setInterval(() => this.#tick(), 250);
   #sendingAt = null;
@@ -30,12 +38,19 @@ export class Table {
   constructor(id) {
     this.id = id;
     this.feed = new Feed(id, this);
+    this.sheet = new ScoreSheet(id);
   }
 
   close() {
     this.feed.stop();
     this.#pacing.reset();
     clearInterval(this.#ticker);
+    // A queue would otherwise start a game, perhaps for a stake, with nobody looking.
+    const { view } = this.feed;
+    const mayBeQueued = view ? isQueue(view) && view.you !== null : !this.refusal;
+    if (mayBeQueued && address().table !== this.id) {
+      stopWaiting(this.id).then((left) => left && notify(t("waiting.given_up")), complain);
+    }
   }
 
   get scene() {
@@ -71,7 +86,12 @@ export class Table {
   async change(method, path, body) {
     const head = this.feed.view?.head;
     if (this.#sendingAt === head) return false;
-    this.#sendingAt = head;
+    [this.#sendingAt, this.sending] = [head, body];
+    const slow = setTimeout(() => {
+      this.isSlow = this.sending === body;
+      redraw();
+    }, SLOW_MS);
+    redraw();
     try {
       this.feed.accept(await call(method, `${tablePath(this.id)}/${path}`, { body }));
       return true;
@@ -80,18 +100,30 @@ export class Table {
       if ([401, 409].includes(problem.status)) await this.feed.catchUp().catch(complain);
       return false;
     } finally {
-      if (this.#sendingAt === head) this.#sendingAt = null;
+      clearTimeout(slow);
+      if (this.#sendingAt === head) this.#stopSending();
+      redraw();
     }
   }
 
+  #stopSending() {
+    [this.#sendingAt, this.sending, this.isSlow] = [null, null, false];
+  }
+
   onView(view) {
+    // The stream may tell of a move before its own answer comes.
+    this.#stopSending();
+    this.sheet.follow(view);
     this.#pacing.show(view);
   }
 
   onEvent(event) {
     const say = NOTICED.includes(event.type) ? notify : announce;
-    const text = narrate(event, this.feed.view);
+    const { view } = this.feed;
+    const text = narrate(event, view);
     if (text) say(text);
+    const isOwnTimeout = event.type === "turn_timed_out" && event.data.seat === view.you;
+    if (isOwnTimeout && !view.seats[view.you].away) notify(timeoutWarning(view));
     const cards = narrateOwnCards(event);
     if (cards) announce(cards);
   }

@@ -1,39 +1,51 @@
 // A table that is not full yet: inviting people, adding bots, or taking a seat.
 
-import { describeRules } from "../felt/names.js";
+import { isQueue } from "../api/seating.js";
+import { isTaken } from "../felt/names.js";
+import { chipsAPoint, describeRules } from "../felt/terms.js";
 import { joinForm } from "../home/invitation.js";
+import { botLevel, levelField } from "../home/options.js";
 import { tableLink } from "../page/address.js";
+import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { copyLink } from "../page/notices.js";
+import { paper } from "../page/paper.js";
 
 export function waitingPanel(scene, table) {
-  const free = scene.seats.filter(({ player, bot }) => !player && !bot).length;
-  return h(
-    "section.paper.waiting",
-    h("h2", t("waiting.for", { n: free })),
-    h("p.detail", describeRules(scene.rules)),
-    offer(scene, table),
-  );
+  const free = scene.seats.filter((seat) => !isTaken(seat));
+  const { fields, buttons } = offer(scene, () => addBot(scene, table, free.at(-1).seat));
+  return paper("waiting", {
+    title: t("waiting.for", { n: free.length }),
+    body: [h("p.detail", describeRules(scene)), fields],
+    buttons,
+  });
 }
 
-function offer({ id, you, origin, invite }, table) {
-  // These two give out their own seats, so no link leads to one.
-  const isReserved = origin === "quick_match" || origin === "rematch";
-  if (you === null) return !isReserved && joinForm(id);
+function offer(scene, onAddBot) {
+  const { id, you, origin, invite } = scene;
+  if (you === null) return { fields: !isQueue(scene) && joinForm(id) };
+  if (origin === "quick_match") {
+    const warning = chipsAPoint(scene) > 0 && h("p.soft", t("options.bots_cancel_stake"));
+    return { fields: [h("p", t("waiting.quick_match")), warning] };
+  }
+  const bot = h("button", { onclick: onAddBot }, t("waiting.add_bot"));
+  if (isQueue(scene)) {
+    return { fields: [h("p", t("waiting.rematch")), levelField()], buttons: bot };
+  }
   const link = tableLink({ table: id, invite });
-  const addBot = () => table.change("POST", "bots", { level: "medium" });
-  return [
-    isReserved
-      ? h("p", t(`waiting.${origin}`))
-      : field(t("waiting.link"), h("input", { readonly: true, value: link, onfocus: selectAll })),
-    h(
-      "div.buttons",
-      !isReserved && h("button.primary", { onclick: () => copyLink(link) }, t("link.copy")),
-      origin !== "quick_match" && h("button", { onclick: addBot }, t("waiting.add_bot")),
-    ),
-  ];
+  const input = h("input", { readonly: true, value: link, onfocus: selectAll });
+  return {
+    fields: h("div.fields", field(t("waiting.link"), input), levelField()),
+    buttons: [h("button.primary", { onclick: () => copyLink(link) }, t("link.copy")), bot],
+  };
+}
+
+function addBot(scene, table, seat) {
+  const add = () => table.change("POST", "bots", { level: botLevel(), seat });
+  if (chipsAPoint(scene) > 0) confirmThen("add_bot", add);
+  else add();
 }
 
 const selectAll = ({ target }) => target.select();

@@ -1,0 +1,23 @@
+// A table's terms in words: its rules, and whether its stake is real.
+
+import { t } from "../page/language.js";
+
+/** What a point is worth in booked chips: nothing with a bot, with preset cards, or in a sample. */
+export const chipsAPoint = ({ rules, seats, preset, origin }) =>
+  preset || origin === "sample" || seats.some(({ bot }) => bot) ? 0 : rules.stake;
+
+export const describeStake = (table) =>
+  table.rules.stake > 0 &&
+  t(chipsAPoint(table) ? "options.stake_of" : "options.stake_off", { n: table.rules.stake });
+
+export function describeRules(table) {
+  const { rules } = table;
+  return [
+    rules.deals ? t("count.deals", { n: rules.deals }) : t("options.open_ended"),
+    t("options.all_pass_is", { game: t(`contract.${rules.all_pass}`).toLowerCase() }),
+    rules.turn_seconds ? t("options.seconds", { n: rules.turn_seconds }) : t("options.untimed"),
+    describeStake(table),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

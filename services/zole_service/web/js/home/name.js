@@ -1,0 +1,30 @@
+// The reader's name: its field, and asking before a new one replaces the old.
+
+import { asPlayer, lastName, player, wouldRename } from "../api/player.js";
+import { isolated } from "../felt/names.js";
+import { confirmThen } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { field } from "../page/fields.js";
+import { t } from "../page/language.js";
+import { complain } from "../page/notices.js";
+
+export const nameField = () =>
+  field(
+    t("name"),
+    h("input", {
+      name: "name",
+      value: lastName(),
+      required: true,
+      maxlength: 40,
+      pattern: ".*\\S.*",
+      autocomplete: "nickname",
+    }),
+  );
+
+/** Runs `act` as the player of this name, and then `done` with its answer. */
+export function underName(name, act, done) {
+  const go = () => asPlayer(name, act).then(done, complain);
+  if (!wouldRename(name)) return go();
+  const names = { before: isolated(player().name), after: isolated(name.trim()) };
+  confirmThen("rename", go, () => t("rename.text", names));
+}

@@ -1,0 +1,60 @@
+// A live table's score sheet: fetched when it is looked at, and again once the table has added to it.
+
+import { call } from "../api/player.js";
+import { tablePath } from "../api/requests.js";
+import { redraw } from "../page/app.js";
+
+const PAGE = 100;
+
+export class ScoreSheet {
+  /** The service's answer, with every line from `first` on. Null until it has come. */
+  data = null;
+  problem = null;
+  /** How many of the earliest lines are left out. A long sheet opens at its end. */
+  first = null;
+  #path;
+  #view = null;
+  #asked = null;
+
+  constructor(id) {
+    this.#path = `${tablePath(id)}/score-sheet`;
+  }
+
+  follow(view) {
+    this.#view = view;
+  }
+
+  /** For whatever draws the sheet. It returns at once, and redraws when there is news. */
+  keepFresh() {
+    const { deals_played: played, deal, status } = this.#view;
+    this.first ??= Math.max(0, played - PAGE);
+    const wanted = [this.first, played, deal?.number, status].join();
+    if (wanted !== this.#asked) this.#load((this.#asked = wanted));
+    return this;
+  }
+
+  showEarlier() {
+    this.first = Math.max(0, this.first - PAGE);
+    redraw();
+  }
+
+  retry() {
+    this.#asked = this.problem = null;
+    redraw();
+  }
+
+  async #load(wanted) {
+    let [sheet, lines, problem] = [null, [], null];
+    try {
+      for (let after = this.first; after !== null; after = sheet.next) {
+        sheet = await call("GET", this.#path, { query: { after, limit: 500 } });
+        lines.push(...sheet.lines);
+      }
+    } catch (refusal) {
+      problem = refusal;
+    }
+    if (wanted !== this.#asked) return;
+    [this.data, this.problem] = [problem ? null : { ...sheet, lines }, problem];
+    redraw();
+  }
+}
