@@ -1481,6 +1481,45 @@ paths:
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `table_busy`, `player_busy`'
   /v1/tables:
+    post:
+      operationId: createTable
+      summary: Create a table
+      description: A player who creates it sits at seat 0. At an operator's table nobody is seated.
+      tags: [Tables]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTable'}
+            examples: {NewTable: {$ref: '#/components/examples/NewTable'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
+              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`forbidden`, `player_suspended`, `guests_cannot_stake`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`too_many_open_tables`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_table`, `stake_too_high`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `player_busy`'
     get:
       operationId: listTables
       summary: Browse the lobby
@@ -1580,45 +1619,6 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
-    post:
-      operationId: createTable
-      summary: Create a table
-      description: A player who creates it sits at seat 0. At an operator's table nobody is seated.
-      tags: [Tables]
-      security: [{bearer: []}]
-      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
-      requestBody:
-        required: false
-        content:
-          application/json:
-            schema: {$ref: '#/components/schemas/NewTable'}
-            examples: {NewTable: {$ref: '#/components/examples/NewTable'}}
-      responses:
-        '201':
-          description: Created
-          content:
-            application/json:
-              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
-              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
-        '401':
-          $ref: '#/components/responses/Unauthorized'
-          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403':
-          $ref: '#/components/responses/Forbidden'
-          description: '`forbidden`, `player_suspended`, `guests_cannot_stake`'
-        '409': {$ref: '#/components/responses/Conflict', description: '`too_many_open_tables`'}
-        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
-        '422':
-          $ref: '#/components/responses/Unprocessable'
-          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_table`, `stake_too_high`'
-        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
-        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
-        '503':
-          $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`, `player_busy`'
   /v1/tables/{table_id}:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -2399,61 +2399,104 @@ components:
             code: store_unavailable
             detail: The store cannot be used just now.
   schemas:
-    FieldFault:
+    Action:
+      oneOf:
+      - {$ref: '#/components/schemas/BidAction'}
+      - {$ref: '#/components/schemas/BuryAction'}
+      - {$ref: '#/components/schemas/PlayAction'}
+      - {$ref: '#/components/schemas/CutAction'}
+      - {$ref: '#/components/schemas/LookAction'}
+      - {$ref: '#/components/schemas/ConcedeAction'}
+      - {$ref: '#/components/schemas/ResumeAction'}
+      discriminator:
+        propertyName: type
+        mapping:
+          bid: '#/components/schemas/BidAction'
+          bury: '#/components/schemas/BuryAction'
+          play: '#/components/schemas/PlayAction'
+          cut: '#/components/schemas/CutAction'
+          look: '#/components/schemas/LookAction'
+          concede: '#/components/schemas/ConcedeAction'
+          resume: '#/components/schemas/ResumeAction'
+      examples: [{type: play, card: QC, turn: 8}]
+    AnyEvent:
+      anyOf:
+      - {$ref: '#/components/schemas/TableCreatedEvent'}
+      - {$ref: '#/components/schemas/DealPresetEvent'}
+      - {$ref: '#/components/schemas/SeedCommittedEvent'}
+      - {$ref: '#/components/schemas/EntropyAddedEvent'}
+      - {$ref: '#/components/schemas/PlayerSeatedEvent'}
+      - {$ref: '#/components/schemas/BotSeatedEvent'}
+      - {$ref: '#/components/schemas/SeatVacatedEvent'}
+      - {$ref: '#/components/schemas/TableStartedEvent'}
+      - {$ref: '#/components/schemas/DealerDrawnEvent'}
+      - {$ref: '#/components/schemas/DealStartedEvent'}
+      - {$ref: '#/components/schemas/PackCutEvent'}
+      - {$ref: '#/components/schemas/CardsDealtEvent'}
+      - {$ref: '#/components/schemas/PlayerLookedEvent'}
+      - {$ref: '#/components/schemas/HandShownEvent'}
+      - {$ref: '#/components/schemas/BidMadeEvent'}
+      - {$ref: '#/components/schemas/ContractSetEvent'}
+      - {$ref: '#/components/schemas/TalonTakenEvent'}
+      - {$ref: '#/components/schemas/CardsBuriedEvent'}
+      - {$ref: '#/components/schemas/CardPlayedEvent'}
+      - {$ref: '#/components/schemas/TrickTakenEvent'}
+      - {$ref: '#/components/schemas/DealConcededEvent'}
+      - {$ref: '#/components/schemas/DealFinishedEvent'}
+      - {$ref: '#/components/schemas/DealVoidedEvent'}
+      - {$ref: '#/components/schemas/TurnStartedEvent'}
+      - {$ref: '#/components/schemas/TurnTimedOutEvent'}
+      - {$ref: '#/components/schemas/TurnExtendedEvent'}
+      - {$ref: '#/components/schemas/SeatWentAwayEvent'}
+      - {$ref: '#/components/schemas/SeatReturnedEvent'}
+      - {$ref: '#/components/schemas/PlayerLeftEvent'}
+      - {$ref: '#/components/schemas/TablePausedEvent'}
+      - {$ref: '#/components/schemas/TableResumedEvent'}
+      - {$ref: '#/components/schemas/PulesSettledEvent'}
+      - {$ref: '#/components/schemas/TableClosedEvent'}
+      - {$ref: '#/components/schemas/UnknownEvent'}
+    Balance:
       type: object
       properties:
-        field: {type: string, description: The path of the field., examples: [rules.deals]}
-        detail:
+        player:
           type: string
-          description: What is wrong with it.
-          examples: [Not a valid integer.]
-      required: [detail, field]
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        chips:
+          type: integer
+          description: 'The balance: the sum of the two below.'
+          examples: [85]
+        from_tables:
+          type: integer
+          description: Every finished deal, at open tables too.
+          examples: [90]
+        from_corrections: {type: integer, description: Operators' corrections., examples: [-5]}
+      required: [chips, from_corrections, from_tables, player]
       additionalProperties: true
-    ImportedTable:
+    BeingMade:
       type: object
       properties:
-        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        outcome:
+        status:
           type: string
-          description: '`unchanged` if the same history was here already.'
-          examples: [imported]
-          x-extensible-enum: [imported, unchanged, refused]
-        events: {type: integer, description: How many events were read., examples: [140]}
-        reason:
-          type: [string, 'null']
-          description: Why it was refused.
-          examples: [It has no close.]
-      required: [events, outcome, reason, table]
+          description: Ask again after `Retry-After` seconds.
+          examples: [pending]
+          x-extensible-enum: [pending]
+        deals:
+          type: integer
+          description: 'For a report: the deals that are done so far.'
+          examples: [120]
+      required: [status]
       additionalProperties: true
-    Problem:
+    Bid:
       type: object
       properties:
-        type:
+        seat: {type: integer, description: The bidder., examples: [0]}
+        contract:
           type: string
-          description: 'Always `about:blank`: go by `code`.'
-          examples: ['about:blank']
-        title:
-          type: string
-          description: The name of the HTTP status.
-          examples: [Conflict]
-        status: {type: integer, description: The HTTP status., examples: [409]}
-        code:
-          type: string
-          description: The cause. It never changes its meaning.
-          examples: [not_your_turn]
-        detail:
-          type: string
-          description: What to do, in English.
-          examples: ['It is seat 1''s turn, not yours.']
-        errors:
-          type: array
-          description: 'With `invalid_request`: each faulty field.'
-          items: {$ref: '#/components/schemas/FieldFault'}
-        tables:
-          type: array
-          description: 'With a failed import: the tables read.'
-          items: {$ref: '#/components/schemas/ImportedTable'}
-      required: [code, detail, status, title, type]
+          description: The bid.
+          examples: [pass]
+          x-extensible-enum: [pass, lielais, zole, melnais, mazais]
+      required: [contract, seat]
       additionalProperties: true
     BidAction:
       type: object
@@ -2484,6 +2527,40 @@ components:
           examples: [pass]
       required: [contract, type]
       additionalProperties: false
+    BidMadeEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: bid_made}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            seat: {type: integer}
+            contract: {type: string, x-extensible-enum: [pass, lielais, zole, melnais, mazais]}
+          required: [seat, contract]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A player bid or passed.
+    BotSeatedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: bot_seated}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}, level: {type: string}}
+          required: [seat, level]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A bot took a seat.
     BuryAction:
       type: object
       properties:
@@ -2519,7 +2596,95 @@ components:
           items: {type: string}
       required: [cards, type]
       additionalProperties: false
-    PlayAction:
+    CardOption:
+      type: object
+      properties:
+        points_lost:
+          type: [integer, 'null']
+          description: Card points, for its side. Null in mazais.
+          examples: [4]
+        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
+        card: {type: string, description: The card., examples: [AC]}
+      required: [card, payment_lost, points_lost]
+      additionalProperties: true
+    CardPlayedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: card_played}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: [integer, 'null']}, card: {type: string}}
+          required: [seat, card]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A card went onto the table. In galds the talon's cards have `seat` null.
+    CardsBuriedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: cards_buried}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            seat: {type: integer}
+            cards: {type: [array, 'null'], items: {type: string}}
+          required: [deal, seat, cards]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The declarer of a lielais put two cards away. Only they are shown `cards`.
+    CardsDealtEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: cards_dealt}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            players: {type: array, items: {type: integer}}
+            face_down: {type: boolean}
+            hand: {type: [array, 'null'], items: {type: string}}
+          required: [deal, players, face_down, hand]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The cards went out. Each player is shown their own `hand`, unless they lie face down.
+    Caveat:
+      type: object
+      properties:
+        code:
+          type: string
+          description: What could not be vouched for.
+          examples: [no_close]
+          x-extensible-enum:
+          - no_close
+          - untrusted_key
+          - chain_only
+          - unchecked_receipt
+          - no_player_entropy
+          - voided_deals
+          - preset
+          - sample
+        detail:
+          type: string
+          description: The same in English.
+          examples: [It has no close.]
+      required: [code, detail]
+      additionalProperties: true
+    ConcedeAction:
       type: object
       properties:
         turn:
@@ -2540,13 +2705,57 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
-        type: {type: string, enum: [play], description: Play a card., examples: [play]}
-        card:
+        type:
           type: string
-          description: '`qc`, `10d` and `Q♣` are read too.'
-          examples: [QC]
-      required: [card, type]
+          enum: [concede]
+          description: As the declarer, give up the remaining tricks, in turn or not.
+          examples: [concede]
+      required: [type]
       additionalProperties: false
+    ContractSetEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: contract_set}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            contract:
+              type: string
+              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+            declarer: {type: [integer, 'null']}
+          required: [contract, declarer]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The bidding ended, and this is what will be played.
+    ContractStatistics:
+      type: object
+      properties:
+        contract:
+          type: string
+          description: The contract.
+          examples: [lielais]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+        played:
+          type: integer
+          description: Deals in which the player held cards.
+          examples: [40]
+        won:
+          type: integer
+          description: Of those, won by their side; in galds and galdins, paid.
+          examples: [22]
+        declared: {type: integer, description: 'Of those played, as the declarer.', examples: [14]}
+        declared_won: {type: integer, description: 'Of those declared, won.', examples: [11]}
+        points:
+          type: integer
+          description: Won less lost, also while sitting out.
+          examples: [9]
+      required: [contract, declared, declared_won, played, points, won]
+      additionalProperties: true
     CutAction:
       type: object
       properties:
@@ -2581,478 +2790,77 @@ components:
           examples: [12]
       required: [position, type]
       additionalProperties: false
-    LookAction:
+    Deal:
       type: object
       properties:
-        turn:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
-          examples: [8]
-        deal:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
-          examples: [1]
-        entropy:
+        dealer: {type: integer, description: The dealer's seat., examples: [2]}
+        players:
+          type: array
+          description: The three seats that play, forehand first.
+          examples: [[0, 1, 2]]
+          items: {type: integer}
+        bids:
+          type: array
+          description: Passes too.
+          items: {$ref: '#/components/schemas/Bid'}
+        contract:
+          type: [string, 'null']
+          description: Null in the bidding, or if passed out.
+          examples: [lielais]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+        declarer:
+          type: [integer, 'null']
+          description: Null too in galds and galdins.
+          examples: [0]
+        tricks:
+          type: array
+          description: The finished tricks.
+          items: {$ref: '#/components/schemas/Trick'}
+        trick:
+          type: array
+          description: The unfinished trick.
+          items: {$ref: '#/components/schemas/PlayedCard'}
+        number: {type: integer, description: Counted from 1., examples: [1]}
+        phase:
           type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-        type:
-          type: string
-          enum: [look]
-          description: Pick up a face-down hand, in turn or not. It gives up melnais.
-          examples: [look]
-      required: [type]
-      additionalProperties: false
-    ConcedeAction:
-      type: object
-      properties:
-        turn:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
-          examples: [8]
-        deal:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
-          examples: [1]
-        entropy:
-          type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-        type:
-          type: string
-          enum: [concede]
-          description: As the declarer, give up the remaining tricks, in turn or not.
-          examples: [concede]
-      required: [type]
-      additionalProperties: false
-    ResumeAction:
-      type: object
-      properties:
-        turn:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
-          examples: [8]
-        deal:
-          type: integer
-          minimum: 0
-          maximum: 9007199254740991
-          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
-          examples: [1]
-        entropy:
-          type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-        type:
-          type: string
-          enum: [resume]
-          description: Take an away seat back from the service.
-          examples: [resume]
-      required: [type]
-      additionalProperties: false
-    Action:
-      oneOf:
-      - {$ref: '#/components/schemas/BidAction'}
-      - {$ref: '#/components/schemas/BuryAction'}
-      - {$ref: '#/components/schemas/PlayAction'}
-      - {$ref: '#/components/schemas/CutAction'}
-      - {$ref: '#/components/schemas/LookAction'}
-      - {$ref: '#/components/schemas/ConcedeAction'}
-      - {$ref: '#/components/schemas/ResumeAction'}
-      discriminator:
-        propertyName: type
-        mapping:
-          bid: '#/components/schemas/BidAction'
-          bury: '#/components/schemas/BuryAction'
-          play: '#/components/schemas/PlayAction'
-          cut: '#/components/schemas/CutAction'
-          look: '#/components/schemas/LookAction'
-          concede: '#/components/schemas/ConcedeAction'
-          resume: '#/components/schemas/ResumeAction'
-      examples: [{type: play, card: QC, turn: 8}]
-    TableCreatedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: table_created}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            rules_version: {type: integer, x-extensible-enum: [1]}
-            rules: {$ref: '#/components/schemas/EventRules'}
-            seats: {type: integer}
-            origin:
-              type: string
-              x-extensible-enum: [player, operator, quick_match, rematch, sample]
-            private: {type: boolean}
-            preset_deals: {type: integer}
-            first_dealer: {type: [integer, 'null']}
-            expires_at: {type: [string, 'null'], format: date-time}
-            rematch_of: {type: [string, 'null']}
-          required:
-          - rules_version
-          - rules
-          - seats
-          - origin
-          - private
-          - preset_deals
-          - first_dealer
-          - expires_at
-          - rematch_of
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
+          description: What the seat on turn must do.
+          examples: [cutting]
+          x-extensible-enum: [cutting, bidding, burying, playing]
+        looked:
+          type: array
+          description: The seats that have picked up a face-down hand.
+          examples: [[]]
+          items: {type: integer}
+        hand:
+          type: [array, 'null']
+          description: Yours, high to low in trumps, clubs, spades and hearts.
+          examples: [[QC, 9D, AC]]
+          items: {type: string}
+        talon:
+          type: [array, 'null']
+          description: Null except for the declarer who took it.
+          examples: [[TS, 9D]]
+          items: {type: string}
+        buried:
+          type: [array, 'null']
+          description: Null except for the declarer who buried.
+          examples: [[TS, TH]]
+          items: {type: string}
+      required:
+      - bids
+      - buried
+      - contract
+      - dealer
+      - declarer
+      - hand
+      - looked
+      - number
+      - phase
+      - players
+      - talon
+      - trick
+      - tricks
       additionalProperties: true
-      description: 'Always first: the options, and the version of the rules that the table is judged under.'
-    DealPresetEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: deal_preset}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {deal: {type: integer}}
-          required: [deal]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: An operator chose this deal's cards.
-    SeedCommittedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: seed_committed}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {deal: {type: integer}, commitment: {type: string}}
-          required: [deal, commitment]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The service bound itself to the seed of a deal that has not begun.
-    EntropyAddedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: entropy_added}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {digest: {type: string}}
-          required: [digest]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The SHA-256 of the sender's `entropy` goes into the next shuffle.
-    PlayerSeatedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: player_seated}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            seat: {type: integer}
-            player: {type: string}
-            bot_fill: {anyOf: [{$ref: '#/components/schemas/EventBotFill'}, {type: 'null'}]}
-          required: [seat, player, bot_fill]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A person took a seat.
-    BotSeatedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: bot_seated}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}, level: {type: string}}
-          required: [seat, level]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A bot took a seat.
-    SeatVacatedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: seat_vacated}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A person left before play began, and the seat is free again.
-    TableStartedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: table_started}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data: {type: object, properties: {}, required: [], additionalProperties: true}
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The last seat filled.
-    DealerDrawnEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: dealer_drawn}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            dealer: {type: integer}
-            rounds:
-              type: array
-              items: {type: array, items: {$ref: '#/components/schemas/EventPlayed'}}
-          required: [dealer, rounds]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The draw for first dealer, round by round.
-    DealStartedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: deal_started}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            dealer: {type: integer}
-            players: {type: array, items: {type: integer}}
-          required: [deal, dealer, players]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A deal began, and its shuffle is fixed. `players` are the three who play, forehand first.
-    PackCutEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: pack_cut}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}, position: {type: integer}}
-          required: [seat, position]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The seat to the dealer's right put the top `position` cards underneath.
-    CardsDealtEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: cards_dealt}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            players: {type: array, items: {type: integer}}
-            face_down: {type: boolean}
-            hand: {type: [array, 'null'], items: {type: string}}
-          required: [deal, players, face_down, hand]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The cards went out. Each player is shown their own `hand`, unless they lie face down.
-    PlayerLookedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: player_looked}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            seat: {type: integer}
-            hand: {type: [array, 'null'], items: {type: string}}
-          required: [deal, seat, hand]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A player picked up a face-down hand, and so gave up melnais. Only they are shown `hand`.
-    HandShownEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: hand_shown}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            seat: {type: integer}
-            hand: {type: [array, 'null'], items: {type: string}}
-          required: [deal, seat, hand]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The bidding ended before this player looked. Only they are shown `hand`.
-    BidMadeEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: bid_made}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            seat: {type: integer}
-            contract: {type: string, x-extensible-enum: [pass, lielais, zole, melnais, mazais]}
-          required: [seat, contract]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A player bid or passed.
-    ContractSetEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: contract_set}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            contract:
-              type: string
-              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
-            declarer: {type: [integer, 'null']}
-          required: [contract, declarer]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The bidding ended, and this is what will be played.
-    TalonTakenEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: talon_taken}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            seat: {type: integer}
-            cards: {type: [array, 'null'], items: {type: string}}
-          required: [deal, seat, cards]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The declarer of a lielais picked up the talon. Only they are shown `cards`.
-    CardsBuriedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: cards_buried}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            deal: {type: integer}
-            seat: {type: integer}
-            cards: {type: [array, 'null'], items: {type: string}}
-          required: [deal, seat, cards]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The declarer of a lielais put two cards away. Only they are shown `cards`.
-    CardPlayedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: card_played}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: [integer, 'null']}, card: {type: string}}
-          required: [seat, card]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A card went onto the table. In galds the talon's cards have `seat` null.
-    TrickTakenEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: trick_taken}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {winner: {type: [integer, 'null']}, points: {type: integer}}
-          required: [winner, points]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A trick ended. `winner` is null when the talon took it.
     DealConcededEvent:
       type: object
       properties:
@@ -3117,455 +2925,22 @@ components:
 
         `points`, `tricks_won`, `payments` and the dealt `hands` go by seat. `payments` include pules,
         and `pules` are those open afterwards.
-    DealVoidedEvent:
+    DealPresetEvent:
       type: object
       properties:
         seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: deal_voided}
+        type: {type: string, const: deal_preset}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
         data:
           type: object
-          properties:
-            deal: {type: integer}
-            reason: {type: string, x-extensible-enum: [operator, table_closed, restored, idle]}
-            operator_reason:
-              type: [string, 'null']
-              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-          required: [deal, reason, operator_reason]
+          properties: {deal: {type: integer}}
+          required: [deal]
           additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
-      description: The deal in hand was thrown in. Nothing is paid, and it does not count as played.
-    TurnStartedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: turn_started}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            number: {type: integer}
-            seat: {type: integer}
-            deadline: {type: [string, 'null'], format: date-time}
-          required: [number, seat, deadline]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: It is this seat's turn. `deadline` is null at an untimed table.
-    TurnTimedOutEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: turn_timed_out}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {number: {type: integer}, seat: {type: integer}}
-          required: [number, seat]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The clock ran out. The move that the service made for the seat follows.
-    TurnExtendedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: turn_extended}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            number: {type: integer}
-            deadline: {type: string, format: date-time}
-            since: {type: string, format: date-time}
-            until: {type: string, format: date-time}
-          required: [number, deadline, since, until]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The service was down from `since` to `until`, and the turn got that time back.
-    SeatWentAwayEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: seat_went_away}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            seat: {type: integer}
-            reason: {type: string, x-extensible-enum: [timeouts, idle]}
-          required: [seat, reason]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: The service moves for this seat until its player acts.
-    SeatReturnedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: seat_returned}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: An away seat's player is back.
-    PlayerLeftEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: player_left}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: A person left during play. The seat is away for good, and stays on their account.
-    TablePausedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: table_paused}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            reason:
-              type: string
-              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-          required: [reason]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: An operator stopped play and the clock.
-    TableResumedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: table_resumed}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            reason:
-              type: string
-              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-            deadline: {type: [string, 'null'], format: date-time}
-          required: [reason, deadline]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: An operator let play go on. The turn keeps the time that it had, up to `deadline`.
-    PulesSettledEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: pules_settled}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {payments: {type: array, items: {type: integer}}}
-          required: [payments]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
-    TableClosedEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string, const: table_closed}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties:
-            reason:
-              type: string
-              x-extensible-enum:
-              - completed
-              - player_left
-              - all_away
-              - away_too_long
-              - idle
-              - expired
-              - empty
-              - operator
-            operator_reason:
-              type: [string, 'null']
-              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-            scores: {type: array, items: {type: integer}}
-          required: [reason, operator_reason, scores]
-          additionalProperties: true
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: Always last. `scores` are final, in points by seat.
-    UnknownEvent:
-      type: object
-      properties:
-        seq: {type: integer, description: 'Counts from 1, with no gap.'}
-        type: {type: string}
-        at: {type: string, format: date-time}
-        by: {$ref: '#/components/schemas/EventActor'}
-        data: {type: object, properties: {}, required: [], additionalProperties: true}
-        hash: {type: string, description: The table's `head` after this event.}
-      required: [seq, type, at, by, data, hash]
-      additionalProperties: true
-      description: An event of a later release. Ignore it, and fetch the view.
-    AnyEvent:
-      anyOf:
-      - {$ref: '#/components/schemas/TableCreatedEvent'}
-      - {$ref: '#/components/schemas/DealPresetEvent'}
-      - {$ref: '#/components/schemas/SeedCommittedEvent'}
-      - {$ref: '#/components/schemas/EntropyAddedEvent'}
-      - {$ref: '#/components/schemas/PlayerSeatedEvent'}
-      - {$ref: '#/components/schemas/BotSeatedEvent'}
-      - {$ref: '#/components/schemas/SeatVacatedEvent'}
-      - {$ref: '#/components/schemas/TableStartedEvent'}
-      - {$ref: '#/components/schemas/DealerDrawnEvent'}
-      - {$ref: '#/components/schemas/DealStartedEvent'}
-      - {$ref: '#/components/schemas/PackCutEvent'}
-      - {$ref: '#/components/schemas/CardsDealtEvent'}
-      - {$ref: '#/components/schemas/PlayerLookedEvent'}
-      - {$ref: '#/components/schemas/HandShownEvent'}
-      - {$ref: '#/components/schemas/BidMadeEvent'}
-      - {$ref: '#/components/schemas/ContractSetEvent'}
-      - {$ref: '#/components/schemas/TalonTakenEvent'}
-      - {$ref: '#/components/schemas/CardsBuriedEvent'}
-      - {$ref: '#/components/schemas/CardPlayedEvent'}
-      - {$ref: '#/components/schemas/TrickTakenEvent'}
-      - {$ref: '#/components/schemas/DealConcededEvent'}
-      - {$ref: '#/components/schemas/DealFinishedEvent'}
-      - {$ref: '#/components/schemas/DealVoidedEvent'}
-      - {$ref: '#/components/schemas/TurnStartedEvent'}
-      - {$ref: '#/components/schemas/TurnTimedOutEvent'}
-      - {$ref: '#/components/schemas/TurnExtendedEvent'}
-      - {$ref: '#/components/schemas/SeatWentAwayEvent'}
-      - {$ref: '#/components/schemas/SeatReturnedEvent'}
-      - {$ref: '#/components/schemas/PlayerLeftEvent'}
-      - {$ref: '#/components/schemas/TablePausedEvent'}
-      - {$ref: '#/components/schemas/TableResumedEvent'}
-      - {$ref: '#/components/schemas/PulesSettledEvent'}
-      - {$ref: '#/components/schemas/TableClosedEvent'}
-      - {$ref: '#/components/schemas/UnknownEvent'}
-    EventRules:
-      type: object
-      properties:
-        all_pass: {type: string, x-extensible-enum: [galds, galdins, pule]}
-        mazais: {type: boolean}
-        melnais: {type: boolean}
-        stake: {type: integer}
-        deals: {type: [integer, 'null']}
-        turn_seconds: {type: [integer, 'null']}
-        cut: {type: string, x-extensible-enum: [auto, manual]}
-        bot_delay_ms: {type: integer}
-        deal_pause_ms: {type: integer}
-      required:
-      - all_pass
-      - mazais
-      - melnais
-      - stake
-      - deals
-      - turn_seconds
-      - cut
-      - bot_delay_ms
-      - deal_pause_ms
-      additionalProperties: true
-    EventBotFill:
-      type: object
-      properties: {at: {type: string, format: date-time}, level: {type: string}}
-      required: [at, level]
-      additionalProperties: true
-    EventPlayed:
-      type: object
-      properties: {seat: {type: [integer, 'null']}, card: {type: string}}
-      required: [seat, card]
-      additionalProperties: true
-    EventPules:
-      type: object
-      properties:
-        common: {type: integer}
-        personal: {type: array, items: {type: integer}}
-      required: [common, personal]
-      additionalProperties: true
-    EventActor:
-      type: object
-      properties:
-        kind:
-          type: string
-          x-extensible-enum: [player, bot, timeout, away, operator, service]
-        id: {type: [string, 'null']}
-      required: [kind, id]
-      additionalProperties: true
-    Rules:
-      type: object
-      properties:
-        all_pass:
-          type: string
-          description: What happens when all three pass. The default is `galds`.
-          examples: [galds]
-          x-extensible-enum: [galds, galdins, pule]
-        mazais:
-          type: boolean
-          description: Whether mazais may be bid. The default is true.
-          examples: [true]
-        melnais:
-          type: boolean
-          description: Whether hands lie face down for a blind zole. On by default with a stake.
-          examples: [false]
-        stake:
-          type: integer
-          description: Chips a point, up to the operator's limit. The default is 0.
-          examples: [0]
-        deals:
-          type: [integer, 'null']
-          description: 'The table''s length. The default is null: open-ended.'
-          examples: [12]
-        turn_seconds:
-          type: [integer, 'null']
-          description: At least 10 with a stake; null for untimed. The default is 60.
-          examples: [60]
-        cut:
-          type: string
-          description: Whether cutting is a turn of its own. The default is `auto`.
-          examples: [auto]
-          x-extensible-enum: [auto, manual]
-        bot_delay_ms:
-          type: integer
-          description: The least time that a bot's turn takes. The default is 600.
-          examples: [600]
-        deal_pause_ms:
-          type: integer
-          description: Added to the first turn after each result. The default is 3,000.
-          examples: [3000]
-      required:
-      - all_pass
-      - bot_delay_ms
-      - cut
-      - deal_pause_ms
-      - deals
-      - mazais
-      - melnais
-      - stake
-      - turn_seconds
-      additionalProperties: true
-    Seat:
-      type: object
-      properties:
-        seat: {type: integer, description: Numbered clockwise from 0., examples: [0]}
-        player:
-          type: [string, 'null']
-          description: Null for an empty seat or a bot's.
-          examples: [7f3a9c1e5b2d4068a1c3]
-        name:
-          type: [string, 'null']
-          description: Null too once the player is erased.
-          examples: [Anna]
-        bot:
-          type: [string, 'null']
-          description: The level of the bot that sits here.
-          examples: [easy]
-          x-extensible-enum: [easy, medium, expert]
-        away:
-          type: boolean
-          description: The service moves for this seat.
-          examples: [false]
-        left:
-          type: boolean
-          description: Its player has left, and is away for good.
-          examples: [false]
-        score:
-          type: integer
-          description: In points. Chips are points times the stake.
-          examples: [4]
-      required: [away, bot, left, name, player, score, seat]
-      additionalProperties: true
-    Turn:
-      type: object
-      properties:
-        number: {type: integer, description: It runs on across deals., examples: [8]}
-        seat: {type: integer, description: Who is to move., examples: [0]}
-        deadline:
-          type: [string, 'null']
-          format: date-time
-          description: Null with no clock running. Count down from the view's `now`.
-          examples: ['2027-01-05T18:00:02.120Z']
-      required: [deadline, number, seat]
-      additionalProperties: true
-    Pules:
-      type: object
-      properties:
-        common: {type: integer, description: The open common pules., examples: [0]}
-        personal:
-          type: array
-          description: The open personal pules, by seat.
-          examples: [[0, 0, 0]]
-          items: {type: integer}
-      required: [common, personal]
-      additionalProperties: true
-    Bid:
-      type: object
-      properties:
-        seat: {type: integer, description: The bidder., examples: [0]}
-        contract:
-          type: string
-          description: The bid.
-          examples: [pass]
-          x-extensible-enum: [pass, lielais, zole, melnais, mazais]
-      required: [contract, seat]
-      additionalProperties: true
-    PlayedCard:
-      type: object
-      properties:
-        seat:
-          type: [integer, 'null']
-          description: Null for a card of the talon, in galds.
-          examples: [1]
-        card: {type: string, description: 'Rank, then suit.', examples: [QH]}
-      required: [card, seat]
-      additionalProperties: true
-    Trick:
-      type: object
-      properties:
-        cards:
-          type: array
-          description: In the order of play.
-          items: {$ref: '#/components/schemas/PlayedCard'}
-        winner:
-          type: [integer, 'null']
-          description: Null if the talon took it.
-          examples: [1]
-      required: [cards, winner]
-      additionalProperties: true
+      description: An operator chose this deal's cards.
     DealResult:
       type: object
       properties:
@@ -3656,302 +3031,186 @@ components:
       - tricks
       - tricks_won
       additionalProperties: true
-    LegalAction:
+    DealReview:
       type: object
       properties:
-        type:
-          type: string
-          description: Post the whole object as it is.
-          examples: [bid]
-          x-extensible-enum: [bid, bury, play, cut, look, concede, resume]
-        contract: {type: string, description: With `bid`.}
-        cards: {type: array, description: With `bury`., items: {type: string}}
-        card: {type: string, description: With `play`., examples: [AC]}
-        position: {type: integer, description: With `cut`.}
-        turn:
-          type: integer
-          description: The guard of a move that needs the turn.
-          examples: [8]
-        deal: {type: integer, description: The guard of `look` and `concede`.}
-      required: [type]
-      additionalProperties: true
-    Deal:
-      type: object
-      properties:
-        dealer: {type: integer, description: The dealer's seat., examples: [2]}
-        players:
-          type: array
-          description: The three seats that play, forehand first.
-          examples: [[0, 1, 2]]
-          items: {type: integer}
-        bids:
-          type: array
-          description: Passes too.
-          items: {$ref: '#/components/schemas/Bid'}
+        format: {type: integer, description: The version of this object., examples: [1]}
+        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        deal: {type: integer, description: The deal's number., examples: [1]}
         contract:
           type: [string, 'null']
-          description: Null in the bidding, or if passed out.
+          description: Null if the deal was passed out.
           examples: [lielais]
           x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
-        declarer:
-          type: [integer, 'null']
-          description: Null too in galds and galdins.
-          examples: [0]
-        tricks:
+        declarer: {type: [integer, 'null'], description: The declarer's seat., examples: [0]}
+        players:
           type: array
-          description: The finished tricks.
-          items: {$ref: '#/components/schemas/Trick'}
-        trick:
-          type: array
-          description: The unfinished trick.
-          items: {$ref: '#/components/schemas/PlayedCard'}
-        number: {type: integer, description: Counted from 1., examples: [1]}
-        phase:
-          type: string
-          description: What the seat on turn must do.
-          examples: [cutting]
-          x-extensible-enum: [cutting, bidding, burying, playing]
-        looked:
-          type: array
-          description: The seats that have picked up a face-down hand.
-          examples: [[]]
+          description: The three seats that played, forehand first.
+          examples: [[0, 1, 2]]
           items: {type: integer}
-        hand:
-          type: [array, 'null']
-          description: Yours, high to low in trumps, clubs, spades and hearts.
-          examples: [[QC, 9D, AC]]
-          items: {type: string}
-        talon:
-          type: [array, 'null']
-          description: Null except for the declarer who took it.
-          examples: [[TS, 9D]]
-          items: {type: string}
-        buried:
-          type: [array, 'null']
-          description: Null except for the declarer who buried.
-          examples: [[TS, TH]]
-          items: {type: string}
+        seats: {type: integer, description: How many seats the table has., examples: [3]}
+        reviewed:
+          type: boolean
+          description: False, with no cards, where nobody declared.
+          examples: [true]
+        par:
+          description: The result of best play by all, from the first lead.
+          anyOf: [{$ref: '#/components/schemas/Par'}, {type: 'null'}]
+        cards:
+          type: array
+          description: In the order of play.
+          items: {$ref: '#/components/schemas/ReviewedCard'}
+        concession:
+          description: Null unless the declarer conceded.
+          anyOf: [{$ref: '#/components/schemas/ReviewedConcession'}, {type: 'null'}]
       required:
-      - bids
-      - buried
+      - cards
+      - concession
       - contract
-      - dealer
+      - deal
       - declarer
-      - hand
-      - looked
-      - number
-      - phase
+      - format
+      - par
       - players
-      - talon
-      - trick
-      - tricks
+      - reviewed
+      - seats
+      - table
       additionalProperties: true
-    ViewWithReceipt:
+    DealStartedEvent:
       type: object
       properties:
-        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [14]}
-        head:
-          type: string
-          description: The last event's hash.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        now:
-          type: string
-          format: date-time
-          description: The service's time.
-          examples: ['2027-01-05T18:00:02.120Z']
-        status:
-          type: string
-          description: Moves are taken while it is `playing`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
-        closed_reason:
-          type: [string, 'null']
-          description: Null until it closes.
-          examples: [completed]
-          x-extensible-enum:
-          - completed
-          - player_left
-          - all_away
-          - away_too_long
-          - idle
-          - expired
-          - empty
-          - operator
-        origin:
-          type: string
-          description: What made the table.
-          examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
-        private:
-          type: boolean
-          description: Hidden from all but the invited.
-          examples: [false]
-        preset: {type: boolean, description: An operator chose the cards., examples: [false]}
-        rematch_of: {type: [string, 'null'], description: The table that this one follows.}
-        created_at:
-          type: string
-          format: date-time
-          description: When it was made.
-          examples: ['2027-01-05T18:00:02.120Z']
-        next_commitment:
-          type: [string, 'null']
-          description: The SHA-256 of the next deal's secret seed.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
-        you:
-          type: [integer, 'null']
-          description: Your seat, or null for a spectator.
-          examples: [0]
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
-        turn:
-          description: Null while waiting and once closed.
-          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
-        pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
-        last_result:
-          description: The latest finished deal, face up.
-          anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
-        legal_actions:
-          type: array
-          description: Every action that you may send now.
-          items: {$ref: '#/components/schemas/LegalAction'}
-        deal:
-          description: Null while waiting and once closed.
-          anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
-        invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
-        receipt:
-          type: string
-          description: 'The service''s signature on the table, `version` and `head`. Keep it: with it, `zole audit verify`
-            catches a history that was cut short or rewritten.'
-      required:
-      - closed_reason
-      - created_at
-      - deal
-      - deals_played
-      - head
-      - id
-      - invite
-      - last_result
-      - legal_actions
-      - next_commitment
-      - now
-      - origin
-      - preset
-      - private
-      - pules
-      - receipt
-      - rematch_of
-      - rules
-      - seats
-      - status
-      - turn
-      - version
-      - you
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: deal_started}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            dealer: {type: integer}
+            players: {type: array, items: {type: integer}}
+          required: [deal, dealer, players]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    View:
+      description: A deal began, and its shuffle is fixed. `players` are the three who play, forehand first.
+    DealVoidedEvent:
       type: object
       properties:
-        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [14]}
-        head:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: deal_voided}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            reason: {type: string, x-extensible-enum: [operator, table_closed, restored, idle]}
+            operator_reason:
+              type: [string, 'null']
+              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+          required: [deal, reason, operator_reason]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The deal in hand was thrown in. Nothing is paid, and it does not count as played.
+    DealerDrawnEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: dealer_drawn}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            dealer: {type: integer}
+            rounds:
+              type: array
+              items: {type: array, items: {$ref: '#/components/schemas/EventPlayed'}}
+          required: [dealer, rounds]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The draw for first dealer, round by round.
+    Debt:
+      type: object
+      properties:
+        debtor: {type: integer, description: The seat that pays., examples: [1]}
+        creditor: {type: integer, description: The seat that is paid., examples: [0]}
+        points: {type: integer, description: Always more than 0., examples: [7]}
+        chips:
+          type: integer
+          description: Points times the stake, or 0 unless the table `counts`.
+          examples: [35]
+      required: [chips, creditor, debtor, points]
+      additionalProperties: true
+    Disagreement:
+      type: object
+      properties:
+        subject:
           type: string
-          description: The last event's hash.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        now:
+          description: What does not agree with the history.
+          examples: [snapshot]
+        detail:
           type: string
-          format: date-time
-          description: The service's time.
-          examples: ['2027-01-05T18:00:02.120Z']
-        status:
-          type: string
-          description: Moves are taken while it is `playing`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
-        closed_reason:
+          description: How it differs, in English.
+          examples: [It is damaged.]
+        table:
           type: [string, 'null']
-          description: Null until it closes.
-          examples: [completed]
-          x-extensible-enum:
-          - completed
-          - player_left
-          - all_away
-          - away_too_long
-          - idle
-          - expired
-          - empty
-          - operator
-        origin:
-          type: string
-          description: What made the table.
-          examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
-        private:
-          type: boolean
-          description: Hidden from all but the invited.
-          examples: [false]
-        preset: {type: boolean, description: An operator chose the cards., examples: [false]}
-        rematch_of: {type: [string, 'null'], description: The table that this one follows.}
-        created_at:
-          type: string
-          format: date-time
-          description: When it was made.
-          examples: ['2027-01-05T18:00:02.120Z']
-        next_commitment:
+          description: The table concerned.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        player:
           type: [string, 'null']
-          description: The SHA-256 of the next deal's secret seed.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
-        you:
-          type: [integer, 'null']
-          description: Your seat, or null for a spectator.
-          examples: [0]
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
-        turn:
-          description: Null while waiting and once closed.
-          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
-        pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
-        last_result:
-          description: The latest finished deal, face up.
-          anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
-        legal_actions:
-          type: array
-          description: Every action that you may send now.
-          items: {$ref: '#/components/schemas/LegalAction'}
-        deal:
-          description: Null while waiting and once closed.
-          anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
-        invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
-      required:
-      - closed_reason
-      - created_at
-      - deal
-      - deals_played
-      - head
-      - id
-      - invite
-      - last_result
-      - legal_actions
-      - next_commitment
-      - now
-      - origin
-      - preset
-      - private
-      - pules
-      - rematch_of
-      - rules
-      - seats
-      - status
-      - turn
-      - version
-      - you
+          description: The player concerned.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [detail, player, subject, table]
+      additionalProperties: true
+    EntropyAddedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: entropy_added}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {digest: {type: string}}
+          required: [digest]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The SHA-256 of the sender's `entropy` goes into the next shuffle.
+    ErrorRate:
+      type: object
+      properties:
+        deals_with_a_choice:
+          type: integer
+          description: Defended deals in which a card mattered.
+          examples: [31]
+        error_ratio:
+          type: [number, 'null']
+          description: Costly cards, over the number that random play makes.
+          examples: [0.4]
+      required: [deals_with_a_choice, error_ratio]
+      additionalProperties: true
+    EventActor:
+      type: object
+      properties:
+        kind:
+          type: string
+          x-extensible-enum: [player, bot, timeout, away, operator, service]
+        id: {type: [string, 'null']}
+      required: [kind, id]
+      additionalProperties: true
+    EventBotFill:
+      type: object
+      properties: {at: {type: string, format: date-time}, level: {type: string}}
+      required: [at, level]
       additionalProperties: true
     EventPage:
       type: object
@@ -3971,19 +3230,213 @@ components:
           $ref: '#/components/schemas/View'
       required: [closed, events, head, next]
       additionalProperties: true
-    Ticket:
+    EventPlayed:
+      type: object
+      properties: {seat: {type: [integer, 'null']}, card: {type: string}}
+      required: [seat, card]
+      additionalProperties: true
+    EventPules:
       type: object
       properties:
-        ticket:
+        common: {type: integer}
+        personal: {type: array, items: {type: integer}}
+      required: [common, personal]
+      additionalProperties: true
+    EventRules:
+      type: object
+      properties:
+        all_pass: {type: string, x-extensible-enum: [galds, galdins, pule]}
+        mazais: {type: boolean}
+        melnais: {type: boolean}
+        stake: {type: integer}
+        deals: {type: [integer, 'null']}
+        turn_seconds: {type: [integer, 'null']}
+        cut: {type: string, x-extensible-enum: [auto, manual]}
+        bot_delay_ms: {type: integer}
+        deal_pause_ms: {type: integer}
+      required:
+      - all_pass
+      - mazais
+      - melnais
+      - stake
+      - deals
+      - turn_seconds
+      - cut
+      - bot_delay_ms
+      - deal_pause_ms
+      additionalProperties: true
+    FieldFault:
+      type: object
+      properties:
+        field: {type: string, description: The path of the field., examples: [rules.deals]}
+        detail:
           type: string
-          description: For the stream's `ticket`.
-          examples: [zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e]
-        expires_at:
+          description: What is wrong with it.
+          examples: [Not a valid integer.]
+      required: [detail, field]
+      additionalProperties: true
+    FoundSeat:
+      type: object
+      properties:
+        seat: {type: integer, description: The seat's number., examples: [0]}
+        player:
+          type: [string, 'null']
+          description: Who sits there.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name: {type: [string, 'null'], description: Their name., examples: [Anna]}
+        bot:
+          type: [string, 'null']
+          description: The level of the bot that sits there.
+          examples: [easy]
+        score: {type: integer, description: In points., examples: [4]}
+      required: [bot, name, player, score, seat]
+      additionalProperties: true
+    FoundTable:
+      type: object
+      properties:
+        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        status:
+          type: string
+          description: If `damaged`, nothing more is known.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed, damaged]
+        origin:
+          type: [string, 'null']
+          description: How the table came to be.
+          examples: [player]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+        created_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it was created.
+          examples: ['2027-01-05T18:00:02.120Z']
+        closed_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it closed.
+          examples: ['2027-01-05T18:00:02.120Z']
+        stake: {type: [integer, 'null'], description: Chips a point., examples: [5]}
+        deals_played: {type: [integer, 'null'], description: Finished deals., examples: [2]}
+        version:
+          type: [integer, 'null']
+          description: The `seq` of its last event.
+          examples: [140]
+        seats:
+          type: array
+          description: Every seat.
+          items: {$ref: '#/components/schemas/FoundSeat'}
+      required:
+      - closed_at
+      - created_at
+      - deals_played
+      - id
+      - origin
+      - seats
+      - stake
+      - status
+      - version
+      additionalProperties: true
+    FoundTables:
+      type: object
+      properties:
+        tables:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/FoundTable'}
+        next:
+          type: [string, 'null']
+          description: The `after` of the next page.
+          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
+      required: [next, tables]
+      additionalProperties: true
+    GiveawayReport:
+      type: object
+      properties:
+        format: {type: integer, description: The version of this object., examples: [1]}
+        made_at:
           type: string
           format: date-time
-          description: It opens no stream after this. One that is open stays open.
+          description: A report is kept for ten minutes.
           examples: ['2027-01-05T18:00:02.120Z']
-      required: [expires_at, ticket]
+        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [1840]}
+        deals_not_reviewed: {type: integer, description: Deals in which nobody declared., examples: [160]}
+        limit_reached:
+          type: boolean
+          description: The sample stopped at the query's `deals`.
+          examples: [true]
+        unreadable_tables: {type: integer, description: Left out as damaged or missing., examples: [0]}
+        pairs_tested:
+          type: integer
+          description: The pairs with enough deals for a finding.
+          examples: [12]
+        z_threshold: {type: number, description: A pair stands out above this `z`., examples: [3.1]}
+        player_count:
+          type: integer
+          description: The players in the sample, listed or not.
+          examples: [40]
+        pair_count:
+          type: integer
+          description: The pairs in the sample, listed or not.
+          examples: [310]
+        players:
+          type: array
+          description: Those who gave the most a deal come first.
+          items: {$ref: '#/components/schemas/PlayerGiveaways'}
+        pairs:
+          type: array
+          description: The most suspect come first.
+          items: {$ref: '#/components/schemas/PairGiveaways'}
+        caveat: {type: string, description: What the report does not show.}
+      required:
+      - caveat
+      - deals
+      - deals_not_reviewed
+      - format
+      - limit_reached
+      - made_at
+      - pair_count
+      - pairs
+      - pairs_tested
+      - player_count
+      - players
+      - unreadable_tables
+      - z_threshold
+      additionalProperties: true
+    GuestLink:
+      type: object
+      properties:
+        guest_token:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: The token that you played with as a guest.
+          examples: [zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000]
+      required: [guest_token]
+      additionalProperties: false
+    HandShownEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: hand_shown}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            seat: {type: integer}
+            hand: {type: [array, 'null'], items: {type: string}}
+          required: [deal, seat, hand]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The bidding ended before this player looked. Only they are shown `hand`.
+    Health:
+      type: object
+      properties:
+        status: {type: string, description: 'Always `ok`: trouble is a 503.', examples: [ok]}
+      required: [status]
       additionalProperties: true
     HistoryFault:
       type: object
@@ -3998,79 +3451,30 @@ components:
           examples: [its signature is missing]
       required: [reason, seq]
       additionalProperties: true
-    Caveat:
-      type: object
-      properties:
-        code:
-          type: string
-          description: What could not be vouched for.
-          examples: [no_close]
-          x-extensible-enum:
-          - no_close
-          - untrusted_key
-          - chain_only
-          - unchecked_receipt
-          - no_player_entropy
-          - voided_deals
-          - preset
-          - sample
-        detail:
-          type: string
-          description: The same in English.
-          examples: [It has no close.]
-      required: [code, detail]
-      additionalProperties: true
-    Verification:
+    ImportedTable:
       type: object
       properties:
         table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        verdict:
+        outcome:
           type: string
-          description: '`unproved` is consistent, but not closed by a trusted key.'
-          examples: [proved]
-          x-extensible-enum: [proved, unproved, unsound]
+          description: '`unchanged` if the same history was here already.'
+          examples: [imported]
+          x-extensible-enum: [imported, unchanged, refused]
         events: {type: integer, description: How many events were read., examples: [140]}
-        deals: {type: integer, description: How many deals they finish., examples: [2]}
-        head:
+        reason:
           type: [string, 'null']
-          description: The hash of the last of them.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        closed:
-          type: boolean
-          description: Whether the history ends in the table's close.
-          examples: [true]
-        signed_through:
-          type: integer
-          description: The last event that a trusted key answers for.
-          examples: [140]
-        chain_only_from:
-          type: [integer, 'null']
-          description: From this event on, sealed cards hid the rules from checking.
-          examples: [75]
-        fault:
-          description: What is wrong, if the verdict is `unsound`.
-          anyOf: [{$ref: '#/components/schemas/HistoryFault'}, {type: 'null'}]
-        caveats:
-          type: array
-          description: What could not be vouched for.
-          items: {$ref: '#/components/schemas/Caveat'}
-      required:
-      - caveats
-      - chain_only_from
-      - closed
-      - deals
-      - events
-      - fault
-      - head
-      - signed_through
-      - table
-      - verdict
+          description: Why it was refused.
+          examples: [It has no close.]
+      required: [events, outcome, reason, table]
       additionalProperties: true
-    Health:
+    ImportedTables:
       type: object
       properties:
-        status: {type: string, description: 'Always `ok`: trouble is a 503.', examples: [ok]}
-      required: [status]
+        tables:
+          type: array
+          description: In the order of the file.
+          items: {$ref: '#/components/schemas/ImportedTable'}
+      required: [tables]
       additionalProperties: true
     Intervention:
       type: object
@@ -4088,164 +3492,78 @@ components:
           examples: [Ticket 4711.]
       required: [note, reason]
       additionalProperties: false
-    Voiding:
+    Leaderboard:
       type: object
       properties:
-        reason:
-          type: string
-          enum: [dispute, misconduct, fault, maintenance, other]
-          description: A code, which players may see.
-          examples: [dispute]
-        note:
-          type: string
-          minLength: 1
-          maxLength: 1000
-          description: Your own words. They stay in the operator log for ever.
-          examples: [Ticket 4711.]
-        deal:
-          type: integer
-          minimum: 1
-          maximum: 9007199254740991
-          description: 'A guard: refused unless this deal is in hand.'
-          examples: [3]
-      required: [deal, note, reason]
-      additionalProperties: false
-    NewCorrection:
-      type: object
-      properties:
-        reason:
-          type: string
-          enum: [dispute, misconduct, fault, maintenance, other]
-          description: A code, which players may see.
-          examples: [dispute]
-        note:
-          type: string
-          minLength: 1
-          maxLength: 1000
-          description: Your own words. They stay in the operator log for ever.
-          examples: [Ticket 4711.]
-        chips:
-          type: integer
-          minimum: -1000000000000
-          maximum: 1000000000000
-          description: Added to the balance. Not 0.
-          examples: [-40]
-        reference:
-          type: string
-          minLength: 1
-          maxLength: 100
-          description: Your name for it. A player's second one of a name adds nothing.
-          examples: ['4711']
-        table:
-          type: string
-          minLength: 20
-          maxLength: 20
-          pattern: ^[0-9a-f]{20}$
-          description: The table that it concerns.
-          examples: [7f3a9c1e5b2d4068a1c3]
-      required: [chips, note, reason, reference]
-      additionalProperties: false
-    LogActor:
-      type: object
-      properties:
-        kind: {type: string, description: The sender's role., examples: [operator]}
-        id:
-          type: [string, 'null']
-          description: The operator's id.
-          examples: [7f3a9c1e5b2d4068a1c3]
-      required: [id, kind]
+        players:
+          type: array
+          description: Best first.
+          items: {$ref: '#/components/schemas/PlayerRating'}
+        next:
+          type: [integer, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [100]
+      required: [next, players]
       additionalProperties: true
-    LogEntry:
+    Ledger:
       type: object
       properties:
-        v: {type: integer, description: The version of the entry's format., examples: [1]}
-        seq: {type: integer, description: 'Counts from 1, with no gap.', examples: [12]}
+        lines:
+          type: array
+          description: Newest first. All pages together sum to the balance.
+          items: {$ref: '#/components/schemas/LedgerLine'}
+        next:
+          type: [string, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
+      required: [lines, next]
+      additionalProperties: true
+    LedgerLine:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: A staked table's result so far, or a correction.
+          examples: [table]
+          x-extensible-enum: [table, correction]
         at:
           type: string
           format: date-time
-          description: When it was written.
+          description: When the table or the correction was made.
           examples: ['2027-01-05T18:00:02.120Z']
-        by: {description: Who did it., $ref: '#/components/schemas/LogActor'}
-        action:
-          type: string
-          description: What they did.
-          examples: [close_table]
-          x-extensible-enum:
-          - close_table
-          - pause_table
-          - reinstate_player
-          - resume_table
-          - suspend_player
-          - void_deal
-          - correct_balance
-          - outcome
-          - look_at_hands
-          - look_at_refusals
-          - backup
-          - restore
-          - create_token
-          - revoke_token
-          - revoke_guest_tokens
-          - erase_player
-          - import_table
-          - rotate_key
-          - create_preset_table
-          - add_bot
-        details:
-          type: object
-          description: They depend on the action.
-          examples: [{table: 7f3a9c1e5b2d4068a1c3}]
-          additionalProperties: {}
-        prev:
-          type: string
-          description: The hash of the entry before.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        hash:
-          type: string
-          description: SHA-256 of the other fields as canonical JSON.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-      required: [action, at, by, details, hash, prev, seq, v]
-      additionalProperties: true
-    Suspension:
-      type: object
-      properties:
-        player:
-          type: string
-          description: The player's id.
+        chips: {type: integer, description: 'Won, or lost if negative.', examples: [90]}
+        table:
+          type: [string, 'null']
+          description: Null for a correction that names none.
           examples: [7f3a9c1e5b2d4068a1c3]
-        suspended: {type: boolean, description: As it is now., examples: [true]}
-        open_tables:
-          type: array
-          description: The tables that they still sit at.
-          examples: [[7f3a9c1e5b2d4068a1c3]]
-          items: {type: string}
-      required: [open_tables, player, suspended]
+        points: {type: [integer, 'null'], description: Null for a correction., examples: [18]}
+        stake: {type: [integer, 'null'], description: Null for a correction., examples: [5]}
+        final: {type: boolean, description: False while the table is open., examples: [true]}
+        reason:
+          type: [string, 'null']
+          description: Null for a table.
+          examples: [dispute]
+          x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+      required: [at, chips, final, kind, points, reason, stake, table]
       additionalProperties: true
-    PublicKey:
+    LegalAction:
       type: object
       properties:
-        id:
+        type:
           type: string
-          description: How signatures and receipts name the key.
-          examples: [3be1c07a52d9f846]
-        public_key:
-          type: string
-          description: An Ed25519 key, in hex.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-      required: [id, public_key]
-      additionalProperties: true
-    PublicKeys:
-      type: object
-      properties:
-        keys:
-          type: array
-          description: The key in use first, then those that signed older histories.
-          items: {$ref: '#/components/schemas/PublicKey'}
-        imported_keys:
-          type: array
-          description: Other services' keys, which signed the imported tables.
-          items: {$ref: '#/components/schemas/PublicKey'}
-      required: [imported_keys, keys]
+          description: Post the whole object as it is.
+          examples: [bid]
+          x-extensible-enum: [bid, bury, play, cut, look, concede, resume]
+        contract: {type: string, description: With `bid`.}
+        cards: {type: array, description: With `bury`., items: {type: string}}
+        card: {type: string, description: With `play`., examples: [AC]}
+        position: {type: integer, description: With `cut`.}
+        turn:
+          type: integer
+          description: The guard of a move that needs the turn.
+          examples: [8]
+        deal: {type: integer, description: The guard of `look` and `concede`.}
+      required: [type]
       additionalProperties: true
     ListedTable:
       type: object
@@ -4332,279 +3650,66 @@ components:
       - you
       - your_turn
       additionalProperties: true
-    TableList:
+    LogActor:
       type: object
       properties:
-        tables:
-          type: array
-          description: Newest first.
-          items: {$ref: '#/components/schemas/ListedTable'}
-        next:
+        kind: {type: string, description: The sender's role., examples: [operator]}
+        id:
           type: [string, 'null']
-          description: Send it as `after` for the next page. Null on the last.
-          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
-      required: [next, tables]
-      additionalProperties: true
-    RuleOptions:
-      type: object
-      properties:
-        preset:
-          type: string
-          enum: [standard, federation, online]
-          description: A set of defaults, which the other options override.
-          examples: [standard]
-        all_pass:
-          type: string
-          enum: [galds, galdins, pule]
-          description: What happens when all three pass. The default is `galds`.
-          examples: [galds]
-        mazais:
-          type: boolean
-          description: Whether mazais may be bid. The default is true.
-          examples: [true]
-        melnais:
-          type: boolean
-          description: Whether hands lie face down for a blind zole. On by default with a stake.
-          examples: [false]
-        stake:
-          type: integer
-          minimum: 0
-          maximum: 1000000000
-          description: Chips a point, up to the operator's limit. The default is 0.
-          examples: [0]
-        deals:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 10000
-          description: 'The table''s length. The default is null: open-ended.'
-          examples: [12]
-        turn_seconds:
-          type: [integer, 'null']
-          minimum: 1
-          maximum: 604800
-          description: At least 10 with a stake; null for untimed. The default is 60.
-          examples: [60]
-        cut:
-          type: string
-          enum: [auto, manual]
-          description: Whether cutting is a turn of its own. The default is `auto`.
-          examples: [auto]
-        bot_delay_ms:
-          type: integer
-          minimum: 0
-          maximum: 5000
-          description: The least time that a bot's turn takes. The default is 600.
-          examples: [600]
-        deal_pause_ms:
-          type: integer
-          minimum: 0
-          maximum: 30000
-          description: Added to the first turn after each result. The default is 3,000.
-          examples: [3000]
-      additionalProperties: false
-    QuickMatch:
-      type: object
-      properties:
-        seats:
-          type: integer
-          default: 3
-          minimum: 3
-          maximum: 5
-          description: The table's size.
-          examples: [3]
-        rules: {$ref: '#/components/schemas/RuleOptions'}
-        bots_after_seconds:
-          type: [integer, 'null']
-          default: null
-          minimum: 0
-          maximum: 3600
-          description: After this wait, bots take the empty seats. Without it, you wait for people.
-          examples: [30]
-        bot_level:
-          type: string
-          default: medium
-          enum: [easy, medium, expert]
-          description: The level of those bots.
-          examples: [easy]
-        entropy:
-          type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-      additionalProperties: false
-    Rematch:
-      type: object
-      properties:
-        entropy:
-          type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-      additionalProperties: false
-    RematchOffer:
-      type: object
-      properties:
-        table:
-          description: 'The rematch: `waiting` while on offer. Null if none.'
-          anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
-      required: [table]
-      additionalProperties: true
-    FoundSeat:
-      type: object
-      properties:
-        seat: {type: integer, description: The seat's number., examples: [0]}
-        player:
-          type: [string, 'null']
-          description: Who sits there.
+          description: The operator's id.
           examples: [7f3a9c1e5b2d4068a1c3]
-        name: {type: [string, 'null'], description: Their name., examples: [Anna]}
-        bot:
-          type: [string, 'null']
-          description: The level of the bot that sits there.
-          examples: [easy]
-        score: {type: integer, description: In points., examples: [4]}
-      required: [bot, name, player, score, seat]
+      required: [id, kind]
       additionalProperties: true
-    FoundTable:
+    LogEntry:
       type: object
       properties:
-        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        status:
+        v: {type: integer, description: The version of the entry's format., examples: [1]}
+        seq: {type: integer, description: 'Counts from 1, with no gap.', examples: [12]}
+        at:
           type: string
-          description: If `damaged`, nothing more is known.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed, damaged]
-        origin:
-          type: [string, 'null']
-          description: How the table came to be.
-          examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
-        created_at:
-          type: [string, 'null']
           format: date-time
-          description: When it was created.
+          description: When it was written.
           examples: ['2027-01-05T18:00:02.120Z']
-        closed_at:
-          type: [string, 'null']
-          format: date-time
-          description: When it closed.
-          examples: ['2027-01-05T18:00:02.120Z']
-        stake: {type: [integer, 'null'], description: Chips a point., examples: [5]}
-        deals_played: {type: [integer, 'null'], description: Finished deals., examples: [2]}
-        version:
-          type: [integer, 'null']
-          description: The `seq` of its last event.
-          examples: [140]
-        seats:
-          type: array
-          description: Every seat.
-          items: {$ref: '#/components/schemas/FoundSeat'}
-      required:
-      - closed_at
-      - created_at
-      - deals_played
-      - id
-      - origin
-      - seats
-      - stake
-      - status
-      - version
-      additionalProperties: true
-    FoundTables:
-      type: object
-      properties:
-        tables:
-          type: array
-          description: Newest first.
-          items: {$ref: '#/components/schemas/FoundTable'}
-        next:
-          type: [string, 'null']
-          description: The `after` of the next page.
-          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
-      required: [next, tables]
-      additionalProperties: true
-    Disagreement:
-      type: object
-      properties:
-        subject:
+        by: {description: Who did it., $ref: '#/components/schemas/LogActor'}
+        action:
           type: string
-          description: What does not agree with the history.
-          examples: [snapshot]
-        detail:
+          description: What they did.
+          examples: [close_table]
+          x-extensible-enum:
+          - close_table
+          - pause_table
+          - reinstate_player
+          - resume_table
+          - suspend_player
+          - void_deal
+          - correct_balance
+          - outcome
+          - look_at_hands
+          - look_at_refusals
+          - backup
+          - restore
+          - create_token
+          - revoke_token
+          - revoke_guest_tokens
+          - erase_player
+          - import_table
+          - rotate_key
+          - create_preset_table
+          - add_bot
+        details:
+          type: object
+          description: They depend on the action.
+          examples: [{table: 7f3a9c1e5b2d4068a1c3}]
+          additionalProperties: {}
+        prev:
           type: string
-          description: How it differs, in English.
-          examples: [It is damaged.]
-        table:
-          type: [string, 'null']
-          description: The table concerned.
-          examples: [7f3a9c1e5b2d4068a1c3]
-        player:
-          type: [string, 'null']
-          description: The player concerned.
-          examples: [7f3a9c1e5b2d4068a1c3]
-      required: [detail, player, subject, table]
-      additionalProperties: true
-    StoredVerification:
-      type: object
-      properties:
-        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        verdict:
-          type: string
-          description: '`unproved` is consistent, but not closed by a trusted key.'
-          examples: [proved]
-          x-extensible-enum: [proved, unproved, unsound]
-        events: {type: integer, description: How many events were read., examples: [140]}
-        deals: {type: integer, description: How many deals they finish., examples: [2]}
-        head:
-          type: [string, 'null']
-          description: The hash of the last of them.
+          description: The hash of the entry before.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        closed:
-          type: boolean
-          description: Whether the history ends in the table's close.
-          examples: [true]
-        signed_through:
-          type: integer
-          description: The last event that a trusted key answers for.
-          examples: [140]
-        chain_only_from:
-          type: [integer, 'null']
-          description: From this event on, sealed cards hid the rules from checking.
-          examples: [75]
-        fault:
-          description: What is wrong, if the verdict is `unsound`.
-          anyOf: [{$ref: '#/components/schemas/HistoryFault'}, {type: 'null'}]
-        caveats:
-          type: array
-          description: What could not be vouched for.
-          items: {$ref: '#/components/schemas/Caveat'}
-        disagreements:
-          type: array
-          description: Where its snapshot or its listings differ from it.
-          items: {$ref: '#/components/schemas/Disagreement'}
-      required:
-      - caveats
-      - chain_only_from
-      - closed
-      - deals
-      - disagreements
-      - events
-      - fault
-      - head
-      - signed_through
-      - table
-      - verdict
-      additionalProperties: true
-    ImportedTables:
-      type: object
-      properties:
-        tables:
-          type: array
-          description: In the order of the file.
-          items: {$ref: '#/components/schemas/ImportedTable'}
-      required: [tables]
+        hash:
+          type: string
+          description: SHA-256 of the other fields as canonical JSON.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [action, at, by, details, hash, prev, seq, v]
       additionalProperties: true
     LogPage:
       type: object
@@ -4633,6 +3738,149 @@ components:
           items: {type: integer}
       required: [entries, fault, head, sound, unconfirmed]
       additionalProperties: true
+    LookAction:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
+          examples: [8]
+        deal:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
+          examples: [1]
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+        type:
+          type: string
+          enum: [look]
+          description: Pick up a face-down hand, in turn or not. It gives up melnais.
+          examples: [look]
+      required: [type]
+      additionalProperties: false
+    NewBot:
+      type: object
+      properties:
+        level:
+          type: string
+          default: medium
+          enum: [easy, medium, expert]
+          description: How well it plays.
+          examples: [easy]
+        seat:
+          type: integer
+          minimum: 0
+          maximum: 4
+          description: The seat to give it. Without it, the first that is free.
+          examples: [2]
+      additionalProperties: false
+    NewCorrection:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        chips:
+          type: integer
+          minimum: -1000000000000
+          maximum: 1000000000000
+          description: Added to the balance. Not 0.
+          examples: [-40]
+        reference:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: Your name for it. A player's second one of a name adds nothing.
+          examples: ['4711']
+        table:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: The table that it concerns.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [chips, note, reason, reference]
+      additionalProperties: false
+    NewSeat:
+      type: object
+      properties:
+        seat:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 4
+          description: The seat to take. Without it, the first that is free.
+          examples: [1]
+        invite:
+          type: [string, 'null']
+          maxLength: 64
+          description: The view's `invite`, which only a private table has.
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+      additionalProperties: false
+    NewTable:
+      type: object
+      properties:
+        seats:
+          type: integer
+          default: 3
+          minimum: 3
+          maximum: 5
+          description: Three play each deal, and the rest sit out.
+          examples: [3]
+        rules: {$ref: '#/components/schemas/RuleOptions'}
+        private:
+          type: boolean
+          default: false
+          description: Hidden from all but the invited.
+          examples: [false]
+        bots:
+          type: array
+          maxItems: 5
+          description: Bots, which take the last seats.
+          examples: [[easy, easy]]
+          items:
+            type: string
+            enum: [easy, medium, expert]
+            description: A bot's level.
+            examples: [easy]
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+        first_dealer:
+          type: integer
+          minimum: 0
+          maximum: 4
+          description: 'Operators only: the seat that deals first, with no draw.'
+          examples: [2]
+        preset_deals:
+          type: array
+          minItems: 1
+          description: 'Operators only: the cards of each deal. The table closes after the last.'
+          items: {$ref: '#/components/schemas/PresetDeal'}
+      additionalProperties: false
     OpenDeal:
       type: object
       properties:
@@ -4808,6 +4056,28 @@ components:
       - version
       - you
       additionalProperties: true
+    OwnData:
+      type: object
+      properties:
+        exported_at:
+          type: string
+          format: date-time
+          description: When this was put together.
+          examples: ['2027-01-05T18:00:02.120Z']
+        player: {description: You., $ref: '#/components/schemas/OwnProfile'}
+        tables:
+          type: array
+          description: Every table that you sit or sat at, private ones too.
+          items: {$ref: '#/components/schemas/OwnTable'}
+        statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
+        rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
+        chips: {type: integer, description: Your balance., examples: [90]}
+        ledger:
+          type: array
+          description: Every line of that balance, newest first.
+          items: {$ref: '#/components/schemas/LedgerLine'}
+      required: [chips, exported_at, ledger, player, rating, statistics, tables]
+      additionalProperties: true
     OwnProfile:
       type: object
       properties:
@@ -4850,52 +4120,232 @@ components:
           examples: [/v1/tables/7f3a9c1e5b2d4068a1c3/export]
       required: [at, closed, export, id]
       additionalProperties: true
-    ContractStatistics:
+    PackCutEvent:
       type: object
       properties:
-        contract:
-          type: string
-          description: The contract.
-          examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
-        played:
-          type: integer
-          description: Deals in which the player held cards.
-          examples: [40]
-        won:
-          type: integer
-          description: Of those, won by their side; in galds and galdins, paid.
-          examples: [22]
-        declared: {type: integer, description: 'Of those played, as the declarer.', examples: [14]}
-        declared_won: {type: integer, description: 'Of those declared, won.', examples: [11]}
-        points:
-          type: integer
-          description: Won less lost, also while sitting out.
-          examples: [9]
-      required: [contract, declared, declared_won, played, points, won]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: pack_cut}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}, position: {type: integer}}
+          required: [seat, position]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    Statistics:
+      description: The seat to the dealer's right put the top `position` cards underneath.
+    PairGiveaways:
       type: object
       properties:
+        deals_with_a_choice:
+          type: integer
+          description: Defended deals in which a card mattered.
+          examples: [31]
+        error_ratio:
+          type: [number, 'null']
+          description: Costly cards, over the number that random play makes.
+          examples: [0.4]
+        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [120]}
+        given: {type: integer, description: Points of payment given away., examples: [96]}
+        given_per_deal: {type: number, description: Their mean., examples: [0.8]}
+        ci95:
+          type: [number, 'null']
+          description: Half the width of the mean's 95% interval.
+          examples: [0.2]
+        deals_defending: {type: integer, description: 'Of the deals, those as a defender.', examples: [80]}
+        given_defending:
+          type: integer
+          description: Of the points, those given as a defender.
+          examples: [40]
+        giver:
+          type: string
+          description: Who gave the points away.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        giver_name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Anna]
+        receiver: {type: string, description: Who got them., examples: [7f3a9c1e5b2d4068a1c3]}
+        receiver_name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Dace]
+        giver_elsewhere:
+          description: The giver against other declarers.
+          $ref: '#/components/schemas/ErrorRate'
+        others_against_receiver:
+          description: Other defenders against the receiver.
+          $ref: '#/components/schemas/ErrorRate'
+        z:
+          type: [number, 'null']
+          description: Standard errors above the nearer of those two.
+          examples: [1.2]
+        finding:
+          type: string
+          description: Never a proof.
+          examples: [nothing_found]
+          x-extensible-enum: [nothing_found, stands_out, too_few_deals]
+      required:
+      - ci95
+      - deals
+      - deals_defending
+      - deals_with_a_choice
+      - error_ratio
+      - finding
+      - given
+      - given_defending
+      - given_per_deal
+      - giver
+      - giver_elsewhere
+      - giver_name
+      - others_against_receiver
+      - receiver
+      - receiver_name
+      - z
+      additionalProperties: true
+    Par:
+      type: object
+      properties:
+        points:
+          type: [integer, 'null']
+          description: The declarer's card points. Null in mazais.
+          examples: [73]
+        payments:
+          type: array
+          description: Points by seat, without pules.
+          examples: [[2, -1, -1]]
+          items: {type: integer}
+      required: [payments, points]
+      additionalProperties: true
+    PlayAction:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
+          examples: [8]
+        deal:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
+          examples: [1]
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+        type: {type: string, enum: [play], description: Play a card., examples: [play]}
+        card:
+          type: string
+          description: '`qc`, `10d` and `Q♣` are read too.'
+          examples: [QC]
+      required: [card, type]
+      additionalProperties: false
+    PlayedCard:
+      type: object
+      properties:
+        seat:
+          type: [integer, 'null']
+          description: Null for a card of the talon, in galds.
+          examples: [1]
+        card: {type: string, description: 'Rank, then suit.', examples: [QH]}
+      required: [card, seat]
+      additionalProperties: true
+    PlayerGiveaways:
+      type: object
+      properties:
+        deals_with_a_choice:
+          type: integer
+          description: Defended deals in which a card mattered.
+          examples: [31]
+        error_ratio:
+          type: [number, 'null']
+          description: Costly cards, over the number that random play makes.
+          examples: [0.4]
+        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [120]}
+        given: {type: integer, description: Points of payment given away., examples: [96]}
+        given_per_deal: {type: number, description: Their mean., examples: [0.8]}
+        ci95:
+          type: [number, 'null']
+          description: Half the width of the mean's 95% interval.
+          examples: [0.2]
+        deals_defending: {type: integer, description: 'Of the deals, those as a defender.', examples: [80]}
+        given_defending:
+          type: integer
+          description: Of the points, those given as a defender.
+          examples: [40]
         player:
           type: string
           description: The player's id.
           examples: [7f3a9c1e5b2d4068a1c3]
-        tables: {type: integer, description: Closed tables with a finished deal., examples: [3]}
-        deals:
-          type: integer
-          description: Finished deals, passed out or sat out too.
-          examples: [72]
-        points:
-          type: integer
-          description: Won less lost, the closing pules included.
-          examples: [18]
-        contracts:
-          type: array
-          description: One for every contract.
-          items: {$ref: '#/components/schemas/ContractStatistics'}
-      required: [contracts, deals, player, points, tables]
+        name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Anna]
+      required:
+      - ci95
+      - deals
+      - deals_defending
+      - deals_with_a_choice
+      - error_ratio
+      - given
+      - given_defending
+      - given_per_deal
+      - name
+      - player
       additionalProperties: true
+    PlayerLeftEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: player_left}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}}
+          required: [seat]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A person left during play. The seat is away for good, and stays on their account.
+    PlayerLookedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: player_looked}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            seat: {type: integer}
+            hand: {type: [array, 'null'], items: {type: string}}
+          required: [deal, seat, hand]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A player picked up a face-down hand, and so gave up melnais. Only they are shown `hand`.
+    PlayerName:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 40
+          description: In any script. It must be visible, with no control characters.
+          examples: [Anna]
+      required: [name]
+      additionalProperties: false
     PlayerRating:
       type: object
       properties:
@@ -4920,67 +4370,25 @@ components:
         tables: {type: integer, description: Rated tables played., examples: [1]}
       required: [mu, name, player, rank, rating, sigma, tables]
       additionalProperties: true
-    LedgerLine:
+    PlayerSeatedEvent:
       type: object
       properties:
-        kind:
-          type: string
-          description: A staked table's result so far, or a correction.
-          examples: [table]
-          x-extensible-enum: [table, correction]
-        at:
-          type: string
-          format: date-time
-          description: When the table or the correction was made.
-          examples: ['2027-01-05T18:00:02.120Z']
-        chips: {type: integer, description: 'Won, or lost if negative.', examples: [90]}
-        table:
-          type: [string, 'null']
-          description: Null for a correction that names none.
-          examples: [7f3a9c1e5b2d4068a1c3]
-        points: {type: [integer, 'null'], description: Null for a correction., examples: [18]}
-        stake: {type: [integer, 'null'], description: Null for a correction., examples: [5]}
-        final: {type: boolean, description: False while the table is open., examples: [true]}
-        reason:
-          type: [string, 'null']
-          description: Null for a table.
-          examples: [dispute]
-          x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-      required: [at, chips, final, kind, points, reason, stake, table]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: player_seated}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            seat: {type: integer}
+            player: {type: string}
+            bot_fill: {anyOf: [{$ref: '#/components/schemas/EventBotFill'}, {type: 'null'}]}
+          required: [seat, player, bot_fill]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    OwnData:
-      type: object
-      properties:
-        exported_at:
-          type: string
-          format: date-time
-          description: When this was put together.
-          examples: ['2027-01-05T18:00:02.120Z']
-        player: {description: You., $ref: '#/components/schemas/OwnProfile'}
-        tables:
-          type: array
-          description: Every table that you sit or sat at, private ones too.
-          items: {$ref: '#/components/schemas/OwnTable'}
-        statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
-        rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
-        chips: {type: integer, description: Your balance., examples: [90]}
-        ledger:
-          type: array
-          description: Every line of that balance, newest first.
-          items: {$ref: '#/components/schemas/LedgerLine'}
-      required: [chips, exported_at, ledger, player, rating, statistics, tables]
-      additionalProperties: true
-    PlayerName:
-      type: object
-      properties:
-        name:
-          type: string
-          minLength: 1
-          maxLength: 40
-          description: In any script. It must be visible, with no control characters.
-          examples: [Anna]
-      required: [name]
-      additionalProperties: false
+      description: A person took a seat.
     PlayerWithToken:
       type: object
       properties:
@@ -4998,16 +4406,137 @@ components:
           examples: [zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000]
       required: [id, name, token]
       additionalProperties: true
-    GuestLink:
+    PresetDeal:
       type: object
       properties:
-        guest_token:
+        hands:
+          type: array
+          minItems: 3
+          maxItems: 3
+          description: Forehand's cards, the second player's and the third's.
+          items: {type: array, minItems: 8, maxItems: 8, items: {type: string}}
+        talon:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: In order.
+          examples: [[8D, TD]]
+          items: {type: string}
+      required: [hands, talon]
+      additionalProperties: false
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+          description: 'Always `about:blank`: go by `code`.'
+          examples: ['about:blank']
+        title:
+          type: string
+          description: The name of the HTTP status.
+          examples: [Conflict]
+        status: {type: integer, description: The HTTP status., examples: [409]}
+        code:
+          type: string
+          description: The cause. It never changes its meaning.
+          examples: [not_your_turn]
+        detail:
+          type: string
+          description: What to do, in English.
+          examples: ['It is seat 1''s turn, not yours.']
+        errors:
+          type: array
+          description: 'With `invalid_request`: each faulty field.'
+          items: {$ref: '#/components/schemas/FieldFault'}
+        tables:
+          type: array
+          description: 'With a failed import: the tables read.'
+          items: {$ref: '#/components/schemas/ImportedTable'}
+      required: [code, detail, status, title, type]
+      additionalProperties: true
+    PublicKey:
+      type: object
+      properties:
+        id:
+          type: string
+          description: How signatures and receipts name the key.
+          examples: [3be1c07a52d9f846]
+        public_key:
+          type: string
+          description: An Ed25519 key, in hex.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [id, public_key]
+      additionalProperties: true
+    PublicKeys:
+      type: object
+      properties:
+        keys:
+          type: array
+          description: The key in use first, then those that signed older histories.
+          items: {$ref: '#/components/schemas/PublicKey'}
+        imported_keys:
+          type: array
+          description: Other services' keys, which signed the imported tables.
+          items: {$ref: '#/components/schemas/PublicKey'}
+      required: [imported_keys, keys]
+      additionalProperties: true
+    Pules:
+      type: object
+      properties:
+        common: {type: integer, description: The open common pules., examples: [0]}
+        personal:
+          type: array
+          description: The open personal pules, by seat.
+          examples: [[0, 0, 0]]
+          items: {type: integer}
+      required: [common, personal]
+      additionalProperties: true
+    PulesSettledEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: pules_settled}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {payments: {type: array, items: {type: integer}}}
+          required: [payments]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
+    QuickMatch:
+      type: object
+      properties:
+        seats:
+          type: integer
+          default: 3
+          minimum: 3
+          maximum: 5
+          description: The table's size.
+          examples: [3]
+        rules: {$ref: '#/components/schemas/RuleOptions'}
+        bots_after_seconds:
+          type: [integer, 'null']
+          default: null
+          minimum: 0
+          maximum: 3600
+          description: After this wait, bots take the empty seats. Without it, you wait for people.
+          examples: [30]
+        bot_level:
+          type: string
+          default: medium
+          enum: [easy, medium, expert]
+          description: The level of those bots.
+          examples: [easy]
+        entropy:
           type: string
           minLength: 1
-          maxLength: 200
-          description: The token that you played with as a guest.
-          examples: [zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000]
-      required: [guest_token]
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
       additionalProperties: false
     RefusedMove:
       type: object
@@ -5046,6 +4575,354 @@ components:
           items: {$ref: '#/components/schemas/RefusedMove'}
       required: [refusals]
       additionalProperties: true
+    Rematch:
+      type: object
+      properties:
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+      additionalProperties: false
+    RematchOffer:
+      type: object
+      properties:
+        table:
+          description: 'The rematch: `waiting` while on offer. Null if none.'
+          anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
+      required: [table]
+      additionalProperties: true
+    ResumeAction:
+      type: object
+      properties:
+        turn:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `turn.number`.'
+          examples: [8]
+        deal:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+          description: 'A guard: refused with `stale_turn` unless this is `deal.number`.'
+          examples: [1]
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the next shuffle.
+          examples: [k3Jx9vQ2mB7w]
+        type:
+          type: string
+          enum: [resume]
+          description: Take an away seat back from the service.
+          examples: [resume]
+      required: [type]
+      additionalProperties: false
+    ReviewedCard:
+      type: object
+      properties:
+        points_lost:
+          type: [integer, 'null']
+          description: Card points, for its side. Null in mazais.
+          examples: [4]
+        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
+        card: {type: string, description: The card., examples: [AC]}
+        trick: {type: integer, description: Counted from 1., examples: [1]}
+        seat: {type: integer, description: Who played it., examples: [0]}
+        shift:
+          type: array
+          description: How it moved each seat's payment, in points.
+          examples: [[0, 0, 0]]
+          items: {type: integer}
+        best:
+          type: array
+          description: The best cards, with every hand open.
+          examples: [[QC, QS]]
+          items: {type: string}
+        options:
+          type: array
+          description: Every legal card, and what it would have cost.
+          items: {$ref: '#/components/schemas/CardOption'}
+      required: [best, card, options, payment_lost, points_lost, seat, shift, trick]
+      additionalProperties: true
+    ReviewedConcession:
+      type: object
+      properties:
+        points_lost:
+          type: [integer, 'null']
+          description: Card points, for its side. Null in mazais.
+          examples: [4]
+        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
+        seat: {type: integer, description: The declarer., examples: [0]}
+        shift:
+          type: array
+          description: How it moved each seat's payment, in points.
+          examples: [[-2, 1, 1]]
+          items: {type: integer}
+      required: [payment_lost, points_lost, seat, shift]
+      additionalProperties: true
+    RuleOptions:
+      type: object
+      properties:
+        preset:
+          type: string
+          enum: [standard, federation, online]
+          description: A set of defaults, which the other options override.
+          examples: [standard]
+        all_pass:
+          type: string
+          enum: [galds, galdins, pule]
+          description: What happens when all three pass. The default is `galds`.
+          examples: [galds]
+        mazais:
+          type: boolean
+          description: Whether mazais may be bid. The default is true.
+          examples: [true]
+        melnais:
+          type: boolean
+          description: Whether hands lie face down for a blind zole. On by default with a stake.
+          examples: [false]
+        stake:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: Chips a point, up to the operator's limit. The default is 0.
+          examples: [0]
+        deals:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 10000
+          description: 'The table''s length. The default is null: open-ended.'
+          examples: [12]
+        turn_seconds:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 604800
+          description: At least 10 with a stake; null for untimed. The default is 60.
+          examples: [60]
+        cut:
+          type: string
+          enum: [auto, manual]
+          description: Whether cutting is a turn of its own. The default is `auto`.
+          examples: [auto]
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          maximum: 5000
+          description: The least time that a bot's turn takes. The default is 600.
+          examples: [600]
+        deal_pause_ms:
+          type: integer
+          minimum: 0
+          maximum: 30000
+          description: Added to the first turn after each result. The default is 3,000.
+          examples: [3000]
+      additionalProperties: false
+    Rules:
+      type: object
+      properties:
+        all_pass:
+          type: string
+          description: What happens when all three pass. The default is `galds`.
+          examples: [galds]
+          x-extensible-enum: [galds, galdins, pule]
+        mazais:
+          type: boolean
+          description: Whether mazais may be bid. The default is true.
+          examples: [true]
+        melnais:
+          type: boolean
+          description: Whether hands lie face down for a blind zole. On by default with a stake.
+          examples: [false]
+        stake:
+          type: integer
+          description: Chips a point, up to the operator's limit. The default is 0.
+          examples: [0]
+        deals:
+          type: [integer, 'null']
+          description: 'The table''s length. The default is null: open-ended.'
+          examples: [12]
+        turn_seconds:
+          type: [integer, 'null']
+          description: At least 10 with a stake; null for untimed. The default is 60.
+          examples: [60]
+        cut:
+          type: string
+          description: Whether cutting is a turn of its own. The default is `auto`.
+          examples: [auto]
+          x-extensible-enum: [auto, manual]
+        bot_delay_ms:
+          type: integer
+          description: The least time that a bot's turn takes. The default is 600.
+          examples: [600]
+        deal_pause_ms:
+          type: integer
+          description: Added to the first turn after each result. The default is 3,000.
+          examples: [3000]
+      required:
+      - all_pass
+      - bot_delay_ms
+      - cut
+      - deal_pause_ms
+      - deals
+      - mazais
+      - melnais
+      - stake
+      - turn_seconds
+      additionalProperties: true
+    ScoreSheet:
+      type: object
+      properties:
+        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        version:
+          type: integer
+          description: The sheet is exact up to this event.
+          examples: [75]
+        status:
+          type: string
+          description: The table's.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
+        stake: {type: integer, description: Chips a point., examples: [5]}
+        counts:
+          type: boolean
+          description: 'False with bots or preset deals: no chips are owed.'
+          examples: [true]
+        seats:
+          type: array
+          description: The sheet's columns.
+          items: {$ref: '#/components/schemas/Seat'}
+        lines:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/SheetLine'}
+        totals:
+          type: array
+          description: The whole table's so far, in points by seat.
+          examples: [[2, -1, -1]]
+          items: {type: integer}
+        pules: {description: Those open now., $ref: '#/components/schemas/Pules'}
+        debts:
+          type: [array, 'null']
+          description: Who owes whom. Null until the table closes.
+          items: {$ref: '#/components/schemas/Debt'}
+        next:
+          type: [integer, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [100]
+      required:
+      - counts
+      - debts
+      - lines
+      - next
+      - pules
+      - seats
+      - stake
+      - status
+      - table
+      - totals
+      - version
+      additionalProperties: true
+    Seat:
+      type: object
+      properties:
+        seat: {type: integer, description: Numbered clockwise from 0., examples: [0]}
+        player:
+          type: [string, 'null']
+          description: Null for an empty seat or a bot's.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null too once the player is erased.
+          examples: [Anna]
+        bot:
+          type: [string, 'null']
+          description: The level of the bot that sits here.
+          examples: [easy]
+          x-extensible-enum: [easy, medium, expert]
+        away:
+          type: boolean
+          description: The service moves for this seat.
+          examples: [false]
+        left:
+          type: boolean
+          description: Its player has left, and is away for good.
+          examples: [false]
+        score:
+          type: integer
+          description: In points. Chips are points times the stake.
+          examples: [4]
+      required: [away, bot, left, name, player, score, seat]
+      additionalProperties: true
+    SeatReturnedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: seat_returned}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}}
+          required: [seat]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: An away seat's player is back.
+    SeatVacatedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: seat_vacated}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}}
+          required: [seat]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A person left before play began, and the seat is free again.
+    SeatWentAwayEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: seat_went_away}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            seat: {type: integer}
+            reason: {type: string, x-extensible-enum: [timeouts, idle]}
+          required: [seat, reason]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The service moves for this seat until its player acts.
+    SeedCommittedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: seed_committed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {deal: {type: integer}, commitment: {type: string}}
+          required: [deal, commitment]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The service bound itself to the seed of a deal that has not begun.
     SheetLine:
       type: object
       properties:
@@ -5117,588 +4994,667 @@ components:
       - totals
       - void_reason
       additionalProperties: true
-    Debt:
-      type: object
-      properties:
-        debtor: {type: integer, description: The seat that pays., examples: [1]}
-        creditor: {type: integer, description: The seat that is paid., examples: [0]}
-        points: {type: integer, description: Always more than 0., examples: [7]}
-        chips:
-          type: integer
-          description: Points times the stake, or 0 unless the table `counts`.
-          examples: [35]
-      required: [chips, creditor, debtor, points]
-      additionalProperties: true
-    ScoreSheet:
-      type: object
-      properties:
-        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version:
-          type: integer
-          description: The sheet is exact up to this event.
-          examples: [75]
-        status:
-          type: string
-          description: The table's.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
-        stake: {type: integer, description: Chips a point., examples: [5]}
-        counts:
-          type: boolean
-          description: 'False with bots or preset deals: no chips are owed.'
-          examples: [true]
-        seats:
-          type: array
-          description: The sheet's columns.
-          items: {$ref: '#/components/schemas/Seat'}
-        lines:
-          type: array
-          description: Oldest first.
-          items: {$ref: '#/components/schemas/SheetLine'}
-        totals:
-          type: array
-          description: The whole table's so far, in points by seat.
-          examples: [[2, -1, -1]]
-          items: {type: integer}
-        pules: {description: Those open now., $ref: '#/components/schemas/Pules'}
-        debts:
-          type: [array, 'null']
-          description: Who owes whom. Null until the table closes.
-          items: {$ref: '#/components/schemas/Debt'}
-        next:
-          type: [integer, 'null']
-          description: Send it as `after` for the next page. Null on the last.
-          examples: [100]
-      required:
-      - counts
-      - debts
-      - lines
-      - next
-      - pules
-      - seats
-      - stake
-      - status
-      - table
-      - totals
-      - version
-      additionalProperties: true
-    Balance:
+    Statistics:
       type: object
       properties:
         player:
           type: string
           description: The player's id.
           examples: [7f3a9c1e5b2d4068a1c3]
-        chips:
+        tables: {type: integer, description: Closed tables with a finished deal., examples: [3]}
+        deals:
           type: integer
-          description: 'The balance: the sum of the two below.'
-          examples: [85]
-        from_tables:
+          description: Finished deals, passed out or sat out too.
+          examples: [72]
+        points:
           type: integer
-          description: Every finished deal, at open tables too.
-          examples: [90]
-        from_corrections: {type: integer, description: Operators' corrections., examples: [-5]}
-      required: [chips, from_corrections, from_tables, player]
+          description: Won less lost, the closing pules included.
+          examples: [18]
+        contracts:
+          type: array
+          description: One for every contract.
+          items: {$ref: '#/components/schemas/ContractStatistics'}
+      required: [contracts, deals, player, points, tables]
       additionalProperties: true
-    Ledger:
+    StoredVerification:
       type: object
       properties:
-        lines:
+        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        verdict:
+          type: string
+          description: '`unproved` is consistent, but not closed by a trusted key.'
+          examples: [proved]
+          x-extensible-enum: [proved, unproved, unsound]
+        events: {type: integer, description: How many events were read., examples: [140]}
+        deals: {type: integer, description: How many deals they finish., examples: [2]}
+        head:
+          type: [string, 'null']
+          description: The hash of the last of them.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        closed:
+          type: boolean
+          description: Whether the history ends in the table's close.
+          examples: [true]
+        signed_through:
+          type: integer
+          description: The last event that a trusted key answers for.
+          examples: [140]
+        chain_only_from:
+          type: [integer, 'null']
+          description: From this event on, sealed cards hid the rules from checking.
+          examples: [75]
+        fault:
+          description: What is wrong, if the verdict is `unsound`.
+          anyOf: [{$ref: '#/components/schemas/HistoryFault'}, {type: 'null'}]
+        caveats:
           type: array
-          description: Newest first. All pages together sum to the balance.
-          items: {$ref: '#/components/schemas/LedgerLine'}
+          description: What could not be vouched for.
+          items: {$ref: '#/components/schemas/Caveat'}
+        disagreements:
+          type: array
+          description: Where its snapshot or its listings differ from it.
+          items: {$ref: '#/components/schemas/Disagreement'}
+      required:
+      - caveats
+      - chain_only_from
+      - closed
+      - deals
+      - disagreements
+      - events
+      - fault
+      - head
+      - signed_through
+      - table
+      - verdict
+      additionalProperties: true
+    Suspension:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        suspended: {type: boolean, description: As it is now., examples: [true]}
+        open_tables:
+          type: array
+          description: The tables that they still sit at.
+          examples: [[7f3a9c1e5b2d4068a1c3]]
+          items: {type: string}
+      required: [open_tables, player, suspended]
+      additionalProperties: true
+    TableClosedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: table_closed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            reason:
+              type: string
+              x-extensible-enum:
+              - completed
+              - player_left
+              - all_away
+              - away_too_long
+              - idle
+              - expired
+              - empty
+              - operator
+            operator_reason:
+              type: [string, 'null']
+              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+            scores: {type: array, items: {type: integer}}
+          required: [reason, operator_reason, scores]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: Always last. `scores` are final, in points by seat.
+    TableCreatedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: table_created}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            rules_version: {type: integer, x-extensible-enum: [1]}
+            rules: {$ref: '#/components/schemas/EventRules'}
+            seats: {type: integer}
+            origin:
+              type: string
+              x-extensible-enum: [player, operator, quick_match, rematch, sample]
+            private: {type: boolean}
+            preset_deals: {type: integer}
+            first_dealer: {type: [integer, 'null']}
+            expires_at: {type: [string, 'null'], format: date-time}
+            rematch_of: {type: [string, 'null']}
+          required:
+          - rules_version
+          - rules
+          - seats
+          - origin
+          - private
+          - preset_deals
+          - first_dealer
+          - expires_at
+          - rematch_of
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: 'Always first: the options, and the version of the rules that the table is judged under.'
+    TableList:
+      type: object
+      properties:
+        tables:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/ListedTable'}
         next:
           type: [string, 'null']
           description: Send it as `after` for the next page. Null on the last.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
-      required: [lines, next]
+      required: [next, tables]
       additionalProperties: true
-    Leaderboard:
+    TablePausedEvent:
       type: object
       properties:
-        players:
-          type: array
-          description: Best first.
-          items: {$ref: '#/components/schemas/PlayerRating'}
-        next:
-          type: [integer, 'null']
-          description: Send it as `after` for the next page. Null on the last.
-          examples: [100]
-      required: [next, players]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: table_paused}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            reason:
+              type: string
+              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+          required: [reason]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    Par:
+      description: An operator stopped play and the clock.
+    TableResumedEvent:
       type: object
       properties:
-        points:
-          type: [integer, 'null']
-          description: The declarer's card points. Null in mazais.
-          examples: [73]
-        payments:
-          type: array
-          description: Points by seat, without pules.
-          examples: [[2, -1, -1]]
-          items: {type: integer}
-      required: [payments, points]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: table_resumed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            reason:
+              type: string
+              x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+            deadline: {type: [string, 'null'], format: date-time}
+          required: [reason, deadline]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    CardOption:
+      description: An operator let play go on. The turn keeps the time that it had, up to `deadline`.
+    TableStartedEvent:
       type: object
       properties:
-        points_lost:
-          type: [integer, 'null']
-          description: Card points, for its side. Null in mazais.
-          examples: [4]
-        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
-        card: {type: string, description: The card., examples: [AC]}
-      required: [card, payment_lost, points_lost]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: table_started}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data: {type: object, properties: {}, required: [], additionalProperties: true}
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    ReviewedCard:
+      description: The last seat filled.
+    TalonTakenEvent:
       type: object
       properties:
-        points_lost:
-          type: [integer, 'null']
-          description: Card points, for its side. Null in mazais.
-          examples: [4]
-        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
-        card: {type: string, description: The card., examples: [AC]}
-        trick: {type: integer, description: Counted from 1., examples: [1]}
-        seat: {type: integer, description: Who played it., examples: [0]}
-        shift:
-          type: array
-          description: How it moved each seat's payment, in points.
-          examples: [[0, 0, 0]]
-          items: {type: integer}
-        best:
-          type: array
-          description: The best cards, with every hand open.
-          examples: [[QC, QS]]
-          items: {type: string}
-        options:
-          type: array
-          description: Every legal card, and what it would have cost.
-          items: {$ref: '#/components/schemas/CardOption'}
-      required: [best, card, options, payment_lost, points_lost, seat, shift, trick]
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: talon_taken}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            seat: {type: integer}
+            cards: {type: [array, 'null'], items: {type: string}}
+          required: [deal, seat, cards]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
       additionalProperties: true
-    ReviewedConcession:
+      description: The declarer of a lielais picked up the talon. Only they are shown `cards`.
+    Ticket:
       type: object
       properties:
-        points_lost:
-          type: [integer, 'null']
-          description: Card points, for its side. Null in mazais.
-          examples: [4]
-        payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
-        seat: {type: integer, description: The declarer., examples: [0]}
-        shift:
-          type: array
-          description: How it moved each seat's payment, in points.
-          examples: [[-2, 1, 1]]
-          items: {type: integer}
-      required: [payment_lost, points_lost, seat, shift]
+        ticket:
+          type: string
+          description: For the stream's `ticket`.
+          examples: [zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e]
+        expires_at:
+          type: string
+          format: date-time
+          description: It opens no stream after this. One that is open stays open.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [expires_at, ticket]
       additionalProperties: true
-    DealReview:
+    Trick:
       type: object
       properties:
-        format: {type: integer, description: The version of this object., examples: [1]}
-        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        deal: {type: integer, description: The deal's number., examples: [1]}
-        contract:
-          type: [string, 'null']
-          description: Null if the deal was passed out.
-          examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
-        declarer: {type: [integer, 'null'], description: The declarer's seat., examples: [0]}
-        players:
-          type: array
-          description: The three seats that played, forehand first.
-          examples: [[0, 1, 2]]
-          items: {type: integer}
-        seats: {type: integer, description: How many seats the table has., examples: [3]}
-        reviewed:
-          type: boolean
-          description: False, with no cards, where nobody declared.
-          examples: [true]
-        par:
-          description: The result of best play by all, from the first lead.
-          anyOf: [{$ref: '#/components/schemas/Par'}, {type: 'null'}]
         cards:
           type: array
           description: In the order of play.
-          items: {$ref: '#/components/schemas/ReviewedCard'}
-        concession:
-          description: Null unless the declarer conceded.
-          anyOf: [{$ref: '#/components/schemas/ReviewedConcession'}, {type: 'null'}]
+          items: {$ref: '#/components/schemas/PlayedCard'}
+        winner:
+          type: [integer, 'null']
+          description: Null if the talon took it.
+          examples: [1]
+      required: [cards, winner]
+      additionalProperties: true
+    TrickTakenEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: trick_taken}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {winner: {type: [integer, 'null']}, points: {type: integer}}
+          required: [winner, points]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A trick ended. `winner` is null when the talon took it.
+    Turn:
+      type: object
+      properties:
+        number: {type: integer, description: It runs on across deals., examples: [8]}
+        seat: {type: integer, description: Who is to move., examples: [0]}
+        deadline:
+          type: [string, 'null']
+          format: date-time
+          description: Null with no clock running. Count down from the view's `now`.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [deadline, number, seat]
+      additionalProperties: true
+    TurnExtendedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: turn_extended}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            number: {type: integer}
+            deadline: {type: string, format: date-time}
+            since: {type: string, format: date-time}
+            until: {type: string, format: date-time}
+          required: [number, deadline, since, until]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The service was down from `since` to `until`, and the turn got that time back.
+    TurnStartedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: turn_started}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            number: {type: integer}
+            seat: {type: integer}
+            deadline: {type: [string, 'null'], format: date-time}
+          required: [number, seat, deadline]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: It is this seat's turn. `deadline` is null at an untimed table.
+    TurnTimedOutEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: turn_timed_out}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {number: {type: integer}, seat: {type: integer}}
+          required: [number, seat]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The clock ran out. The move that the service made for the seat follows.
+    UnknownEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data: {type: object, properties: {}, required: [], additionalProperties: true}
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: An event of a later release. Ignore it, and fetch the view.
+    Verification:
+      type: object
+      properties:
+        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        verdict:
+          type: string
+          description: '`unproved` is consistent, but not closed by a trusted key.'
+          examples: [proved]
+          x-extensible-enum: [proved, unproved, unsound]
+        events: {type: integer, description: How many events were read., examples: [140]}
+        deals: {type: integer, description: How many deals they finish., examples: [2]}
+        head:
+          type: [string, 'null']
+          description: The hash of the last of them.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        closed:
+          type: boolean
+          description: Whether the history ends in the table's close.
+          examples: [true]
+        signed_through:
+          type: integer
+          description: The last event that a trusted key answers for.
+          examples: [140]
+        chain_only_from:
+          type: [integer, 'null']
+          description: From this event on, sealed cards hid the rules from checking.
+          examples: [75]
+        fault:
+          description: What is wrong, if the verdict is `unsound`.
+          anyOf: [{$ref: '#/components/schemas/HistoryFault'}, {type: 'null'}]
+        caveats:
+          type: array
+          description: What could not be vouched for.
+          items: {$ref: '#/components/schemas/Caveat'}
       required:
-      - cards
-      - concession
-      - contract
-      - deal
-      - declarer
-      - format
-      - par
-      - players
-      - reviewed
-      - seats
+      - caveats
+      - chain_only_from
+      - closed
+      - deals
+      - events
+      - fault
+      - head
+      - signed_through
       - table
+      - verdict
       additionalProperties: true
-    BeingMade:
+    View:
       type: object
       properties:
-        status:
+        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        head:
           type: string
-          description: Ask again after `Retry-After` seconds.
-          examples: [pending]
-          x-extensible-enum: [pending]
-        deals:
-          type: integer
-          description: 'For a report: the deals that are done so far.'
-          examples: [120]
-      required: [status]
-      additionalProperties: true
-    PlayerGiveaways:
-      type: object
-      properties:
-        deals_with_a_choice:
-          type: integer
-          description: Defended deals in which a card mattered.
-          examples: [31]
-        error_ratio:
-          type: [number, 'null']
-          description: Costly cards, over the number that random play makes.
-          examples: [0.4]
-        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [120]}
-        given: {type: integer, description: Points of payment given away., examples: [96]}
-        given_per_deal: {type: number, description: Their mean., examples: [0.8]}
-        ci95:
-          type: [number, 'null']
-          description: Half the width of the mean's 95% interval.
-          examples: [0.2]
-        deals_defending: {type: integer, description: 'Of the deals, those as a defender.', examples: [80]}
-        given_defending:
-          type: integer
-          description: Of the points, those given as a defender.
-          examples: [40]
-        player:
-          type: string
-          description: The player's id.
-          examples: [7f3a9c1e5b2d4068a1c3]
-        name:
-          type: [string, 'null']
-          description: Null once the player is erased.
-          examples: [Anna]
-      required:
-      - ci95
-      - deals
-      - deals_defending
-      - deals_with_a_choice
-      - error_ratio
-      - given
-      - given_defending
-      - given_per_deal
-      - name
-      - player
-      additionalProperties: true
-    ErrorRate:
-      type: object
-      properties:
-        deals_with_a_choice:
-          type: integer
-          description: Defended deals in which a card mattered.
-          examples: [31]
-        error_ratio:
-          type: [number, 'null']
-          description: Costly cards, over the number that random play makes.
-          examples: [0.4]
-      required: [deals_with_a_choice, error_ratio]
-      additionalProperties: true
-    PairGiveaways:
-      type: object
-      properties:
-        deals_with_a_choice:
-          type: integer
-          description: Defended deals in which a card mattered.
-          examples: [31]
-        error_ratio:
-          type: [number, 'null']
-          description: Costly cards, over the number that random play makes.
-          examples: [0.4]
-        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [120]}
-        given: {type: integer, description: Points of payment given away., examples: [96]}
-        given_per_deal: {type: number, description: Their mean., examples: [0.8]}
-        ci95:
-          type: [number, 'null']
-          description: Half the width of the mean's 95% interval.
-          examples: [0.2]
-        deals_defending: {type: integer, description: 'Of the deals, those as a defender.', examples: [80]}
-        given_defending:
-          type: integer
-          description: Of the points, those given as a defender.
-          examples: [40]
-        giver:
-          type: string
-          description: Who gave the points away.
-          examples: [7f3a9c1e5b2d4068a1c3]
-        giver_name:
-          type: [string, 'null']
-          description: Null once the player is erased.
-          examples: [Anna]
-        receiver: {type: string, description: Who got them., examples: [7f3a9c1e5b2d4068a1c3]}
-        receiver_name:
-          type: [string, 'null']
-          description: Null once the player is erased.
-          examples: [Dace]
-        giver_elsewhere:
-          description: The giver against other declarers.
-          $ref: '#/components/schemas/ErrorRate'
-        others_against_receiver:
-          description: Other defenders against the receiver.
-          $ref: '#/components/schemas/ErrorRate'
-        z:
-          type: [number, 'null']
-          description: Standard errors above the nearer of those two.
-          examples: [1.2]
-        finding:
-          type: string
-          description: Never a proof.
-          examples: [nothing_found]
-          x-extensible-enum: [nothing_found, stands_out, too_few_deals]
-      required:
-      - ci95
-      - deals
-      - deals_defending
-      - deals_with_a_choice
-      - error_ratio
-      - finding
-      - given
-      - given_defending
-      - given_per_deal
-      - giver
-      - giver_elsewhere
-      - giver_name
-      - others_against_receiver
-      - receiver
-      - receiver_name
-      - z
-      additionalProperties: true
-    GiveawayReport:
-      type: object
-      properties:
-        format: {type: integer, description: The version of this object., examples: [1]}
-        made_at:
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
           type: string
           format: date-time
-          description: A report is kept for ten minutes.
+          description: The service's time.
           examples: ['2027-01-05T18:00:02.120Z']
-        deals: {type: integer, description: 'The sample: reviewed deals.', examples: [1840]}
-        deals_not_reviewed: {type: integer, description: Deals in which nobody declared., examples: [160]}
-        limit_reached:
-          type: boolean
-          description: The sample stopped at the query's `deals`.
-          examples: [true]
-        unreadable_tables: {type: integer, description: Left out as damaged or missing., examples: [0]}
-        pairs_tested:
-          type: integer
-          description: The pairs with enough deals for a finding.
-          examples: [12]
-        z_threshold: {type: number, description: A pair stands out above this `z`., examples: [3.1]}
-        player_count:
-          type: integer
-          description: The players in the sample, listed or not.
-          examples: [40]
-        pair_count:
-          type: integer
-          description: The pairs in the sample, listed or not.
-          examples: [310]
-        players:
-          type: array
-          description: Those who gave the most a deal come first.
-          items: {$ref: '#/components/schemas/PlayerGiveaways'}
-        pairs:
-          type: array
-          description: The most suspect come first.
-          items: {$ref: '#/components/schemas/PairGiveaways'}
-        caveat: {type: string, description: What the report does not show.}
-      required:
-      - caveat
-      - deals
-      - deals_not_reviewed
-      - format
-      - limit_reached
-      - made_at
-      - pair_count
-      - pairs
-      - pairs_tested
-      - player_count
-      - players
-      - unreadable_tables
-      - z_threshold
-      additionalProperties: true
-    PresetDeal:
-      type: object
-      properties:
-        hands:
-          type: array
-          minItems: 3
-          maxItems: 3
-          description: Forehand's cards, the second player's and the third's.
-          items: {type: array, minItems: 8, maxItems: 8, items: {type: string}}
-        talon:
-          type: array
-          minItems: 2
-          maxItems: 2
-          description: In order.
-          examples: [[8D, TD]]
-          items: {type: string}
-      required: [hands, talon]
-      additionalProperties: false
-    NewTable:
-      type: object
-      properties:
-        seats:
-          type: integer
-          default: 3
-          minimum: 3
-          maximum: 5
-          description: Three play each deal, and the rest sit out.
-          examples: [3]
-        rules: {$ref: '#/components/schemas/RuleOptions'}
+        status:
+          type: string
+          description: Moves are taken while it is `playing`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
+        closed_reason:
+          type: [string, 'null']
+          description: Null until it closes.
+          examples: [completed]
+          x-extensible-enum:
+          - completed
+          - player_left
+          - all_away
+          - away_too_long
+          - idle
+          - expired
+          - empty
+          - operator
+        origin:
+          type: string
+          description: What made the table.
+          examples: [player]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample]
         private:
           type: boolean
-          default: false
           description: Hidden from all but the invited.
           examples: [false]
-        bots:
-          type: array
-          maxItems: 5
-          description: Bots, which take the last seats.
-          examples: [[easy, easy]]
-          items:
-            type: string
-            enum: [easy, medium, expert]
-            description: A bot's level.
-            examples: [easy]
-        entropy:
+        preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
           type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-        first_dealer:
-          type: integer
-          minimum: 0
-          maximum: 4
-          description: 'Operators only: the seat that deals first, with no draw.'
-          examples: [2]
-        preset_deals:
-          type: array
-          minItems: 1
-          description: 'Operators only: the cards of each deal. The table closes after the last.'
-          items: {$ref: '#/components/schemas/PresetDeal'}
-      additionalProperties: false
-    NewSeat:
-      type: object
-      properties:
-        seat:
-          type: [integer, 'null']
-          minimum: 0
-          maximum: 4
-          description: The seat to take. Without it, the first that is free.
-          examples: [1]
-        invite:
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        next_commitment:
           type: [string, 'null']
-          maxLength: 64
-          description: The view's `invite`, which only a private table has.
-        entropy:
-          type: string
-          minLength: 1
-          maxLength: 256
-          description: Any fresh random text. It goes into the next shuffle.
-          examples: [k3Jx9vQ2mB7w]
-      additionalProperties: false
-    NewBot:
+          description: The SHA-256 of the next deal's secret seed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        you:
+          type: [integer, 'null']
+          description: Your seat, or null for a spectator.
+          examples: [0]
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        turn:
+          description: Null while waiting and once closed.
+          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
+        last_result:
+          description: The latest finished deal, face up.
+          anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
+        legal_actions:
+          type: array
+          description: Every action that you may send now.
+          items: {$ref: '#/components/schemas/LegalAction'}
+        deal:
+          description: Null while waiting and once closed.
+          anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
+        invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
+      required:
+      - closed_reason
+      - created_at
+      - deal
+      - deals_played
+      - head
+      - id
+      - invite
+      - last_result
+      - legal_actions
+      - next_commitment
+      - now
+      - origin
+      - preset
+      - private
+      - pules
+      - rematch_of
+      - rules
+      - seats
+      - status
+      - turn
+      - version
+      - you
+      additionalProperties: true
+    ViewWithReceipt:
       type: object
       properties:
-        level:
+        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        head:
           type: string
-          default: medium
-          enum: [easy, medium, expert]
-          description: How well it plays.
-          examples: [easy]
-        seat:
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
+          type: string
+          format: date-time
+          description: The service's time.
+          examples: ['2027-01-05T18:00:02.120Z']
+        status:
+          type: string
+          description: Moves are taken while it is `playing`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
+        closed_reason:
+          type: [string, 'null']
+          description: Null until it closes.
+          examples: [completed]
+          x-extensible-enum:
+          - completed
+          - player_left
+          - all_away
+          - away_too_long
+          - idle
+          - expired
+          - empty
+          - operator
+        origin:
+          type: string
+          description: What made the table.
+          examples: [player]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+        private:
+          type: boolean
+          description: Hidden from all but the invited.
+          examples: [false]
+        preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        next_commitment:
+          type: [string, 'null']
+          description: The SHA-256 of the next deal's secret seed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        you:
+          type: [integer, 'null']
+          description: Your seat, or null for a spectator.
+          examples: [0]
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        turn:
+          description: Null while waiting and once closed.
+          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
+        last_result:
+          description: The latest finished deal, face up.
+          anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
+        legal_actions:
+          type: array
+          description: Every action that you may send now.
+          items: {$ref: '#/components/schemas/LegalAction'}
+        deal:
+          description: Null while waiting and once closed.
+          anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
+        invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
+        receipt:
+          type: string
+          description: 'The service''s signature on the table, `version` and `head`. Keep it: with it, `zole audit verify`
+            catches a history that was cut short or rewritten.'
+      required:
+      - closed_reason
+      - created_at
+      - deal
+      - deals_played
+      - head
+      - id
+      - invite
+      - last_result
+      - legal_actions
+      - next_commitment
+      - now
+      - origin
+      - preset
+      - private
+      - pules
+      - receipt
+      - rematch_of
+      - rules
+      - seats
+      - status
+      - turn
+      - version
+      - you
+      additionalProperties: true
+    Voiding:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        deal:
           type: integer
-          minimum: 0
-          maximum: 4
-          description: The seat to give it. Without it, the first that is free.
-          examples: [2]
+          minimum: 1
+          maximum: 9007199254740991
+          description: 'A guard: refused unless this deal is in hand.'
+          examples: [3]
+      required: [deal, note, reason]
       additionalProperties: false
   examples:
     Action: {value: {type: play, card: QC, turn: 8}}
-    ViewWithReceipt:
+    Balance:
+      value: {player: 7f3a9c1e5b2d4068a1c3, chips: 85, from_tables: 90, from_corrections: -5}
+    BeingMade: {value: {status: pending}}
+    DealReview:
       value:
-        id: 7f3a9c1e5b2d4068a1c3
-        version: 16
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        now: '2027-01-05T18:00:02.120Z'
-        status: playing
-        closed_reason: null
-        origin: operator
-        private: false
-        preset: false
-        rematch_of: null
-        created_at: '2027-01-05T18:00:02.120Z'
-        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
-        rules:
-          all_pass: galds
-          mazais: true
-          melnais: false
-          stake: 0
-          deals: null
-          turn_seconds: null
-          cut: auto
-          bot_delay_ms: 600
-          deal_pause_ms: 3000
-        seats:
-        - seat: 0
-          player: 7f3a9c1e5b2d4068a1c3
-          name: Anna
-          bot: null
-          away: false
-          left: false
-          score: 0
-        - seat: 1
-          player: c41d08e97a6b35f2d0e8
-          name: Jānis
-          bot: null
-          away: false
-          left: false
-          score: 0
-        - seat: 2
-          player: 1b86f5a30c9e47d2b6a4
-          name: Женя
-          bot: null
-          away: false
-          left: false
-          score: 0
-        you: 0
-        deals_played: 0
-        turn: {number: 3, seat: 1, deadline: null}
-        pules: {common: 0, personal: [0, 0, 0]}
-        last_result: null
-        legal_actions: [{type: concede, deal: 1}]
-        deal:
-          number: 1
-          dealer: 2
-          players: [0, 1, 2]
-          phase: playing
-          looked: []
-          bids: [{seat: 0, contract: zole}]
-          contract: zole
-          declarer: 0
-          tricks: []
-          trick: [{seat: 0, card: QC}]
-          hand: [QD, JS, JH, 8D, TS, 9S, TH]
-          talon: null
-          buried: null
-        invite: null
-        receipt: …
+        format: 1
+        table: 7f3a9c1e5b2d4068a1c3
+        deal: 1
+        contract: lielais
+        declarer: 0
+        players: [0, 1, 2]
+        seats: 3
+        reviewed: true
+        par: {points: 73, payments: [2, -1, -1]}
+        cards:
+        - points_lost: 4
+          payment_lost: 0
+          card: AC
+          trick: 1
+          seat: 0
+          shift: [0, 0, 0]
+          best: [QC, QS]
+          options: [{points_lost: 4, payment_lost: 0, card: AC}]
+        concession: {points_lost: 4, payment_lost: 0, seat: 0, shift: [-2, 1, 1]}
     EventPage:
       value:
         events:
@@ -5711,126 +5667,6 @@ components:
         next: 15
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         closed: false
-    Ticket:
-      value:
-        ticket: zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e
-        expires_at: '2027-01-05T18:00:02.120Z'
-    Verification:
-      value:
-        table: 7f3a9c1e5b2d4068a1c3
-        verdict: proved
-        events: 140
-        deals: 2
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        closed: true
-        signed_through: 140
-        chain_only_from: null
-        fault: null
-        caveats: []
-    Health: {value: {status: ok}}
-    Intervention: {value: {reason: dispute, note: Ticket 4711.}}
-    Voiding: {value: {reason: dispute, note: Ticket 4711., deal: 2}}
-    NewCorrection:
-      value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
-    LogEntry:
-      value:
-        v: 1
-        seq: 12
-        at: '2027-01-05T18:00:02.120Z'
-        by: {kind: operator, id: 7f3a9c1e5b2d4068a1c3}
-        action: close_table
-        details: {table: 7f3a9c1e5b2d4068a1c3}
-        prev: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        hash: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-    Suspension:
-      value:
-        player: 7f3a9c1e5b2d4068a1c3
-        suspended: true
-        open_tables: [7f3a9c1e5b2d4068a1c3]
-    PublicKeys:
-      value:
-        keys:
-        - id: 3be1c07a52d9f846
-          public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        imported_keys:
-        - id: 3be1c07a52d9f846
-          public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-    TableList:
-      value:
-        tables:
-        - id: 7f3a9c1e5b2d4068a1c3
-          version: 3
-          status: waiting
-          closed_reason: completed
-          origin: player
-          private: false
-          preset: false
-          rematch_of: null
-          created_at: '2027-01-05T18:00:02.120Z'
-          waits_until: '2027-01-05T18:00:02.120Z'
-          closed_at: '2027-01-05T18:00:02.120Z'
-          rules:
-            all_pass: galds
-            mazais: true
-            melnais: false
-            stake: 0
-            deals: 12
-            turn_seconds: 60
-            cut: auto
-            bot_delay_ms: 600
-            deal_pause_ms: 3000
-          seats:
-          - seat: 0
-            player: 7f3a9c1e5b2d4068a1c3
-            name: Anna
-            bot: easy
-            away: false
-            left: false
-            score: 4
-          deals_played: 0
-          turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
-          you: 0
-          your_turn: false
-        next: 1799172002120-7f3a9c1e5b2d4068a1c3
-    QuickMatch:
-      value: {seats: 3, bots_after_seconds: 30, bot_level: easy, entropy: k3Jx9vQ2mB7w}
-    Rematch: {value: {entropy: k3Jx9vQ2mB7w}}
-    RematchOffer:
-      value:
-        table:
-          id: 7f3a9c1e5b2d4068a1c3
-          version: 3
-          status: waiting
-          closed_reason: completed
-          origin: player
-          private: false
-          preset: false
-          rematch_of: null
-          created_at: '2027-01-05T18:00:02.120Z'
-          waits_until: '2027-01-05T18:00:02.120Z'
-          closed_at: '2027-01-05T18:00:02.120Z'
-          rules:
-            all_pass: galds
-            mazais: true
-            melnais: false
-            stake: 0
-            deals: 12
-            turn_seconds: 60
-            cut: auto
-            bot_delay_ms: 600
-            deal_pause_ms: 3000
-          seats:
-          - seat: 0
-            player: 7f3a9c1e5b2d4068a1c3
-            name: Anna
-            bot: easy
-            away: false
-            left: false
-            score: 4
-          deals_played: 0
-          turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
-          you: 0
-          your_turn: false
     FoundTables:
       value:
         tables:
@@ -5844,19 +5680,50 @@ components:
           version: 140
           seats: [{seat: 0, player: 7f3a9c1e5b2d4068a1c3, name: Anna, bot: easy, score: 4}]
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
-    StoredVerification:
+    GiveawayReport:
       value:
-        table: 7f3a9c1e5b2d4068a1c3
-        verdict: proved
-        events: 140
-        deals: 2
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        closed: true
-        signed_through: 140
-        chain_only_from: null
-        fault: null
-        caveats: []
-        disagreements: []
+        format: 1
+        made_at: '2027-01-05T18:00:02.120Z'
+        deals: 1840
+        deals_not_reviewed: 160
+        limit_reached: true
+        unreadable_tables: 0
+        pairs_tested: 12
+        z_threshold: 3.1
+        player_count: 40
+        pair_count: 310
+        players:
+        - deals_with_a_choice: 31
+          error_ratio: 0.4
+          deals: 120
+          given: 96
+          given_per_deal: 0.8
+          ci95: 0.2
+          deals_defending: 80
+          given_defending: 40
+          player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+        pairs:
+        - deals_with_a_choice: 31
+          error_ratio: 0.4
+          deals: 120
+          given: 96
+          given_per_deal: 0.8
+          ci95: 0.2
+          deals_defending: 80
+          given_defending: 40
+          giver: 7f3a9c1e5b2d4068a1c3
+          giver_name: Anna
+          receiver: 7f3a9c1e5b2d4068a1c3
+          receiver_name: Dace
+          giver_elsewhere: {deals_with_a_choice: 31, error_ratio: 0.4}
+          others_against_receiver: {deals_with_a_choice: 31, error_ratio: 0.4}
+          z: 1.2
+          finding: nothing_found
+        caveat: …
+    GuestLink:
+      value: {guest_token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000}
+    Health: {value: {status: ok}}
     ImportedTables:
       value:
         tables:
@@ -5864,6 +5731,40 @@ components:
           outcome: imported
           events: 140
           reason: It has no close.
+    Intervention: {value: {reason: dispute, note: Ticket 4711.}}
+    Leaderboard:
+      value:
+        players:
+        - player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          rank: 1
+          rating: 3.25
+          mu: 27.87
+          sigma: 8.21
+          tables: 1
+        next: 100
+    Ledger:
+      value:
+        lines:
+        - kind: table
+          at: '2027-01-05T18:00:02.120Z'
+          chips: 90
+          table: 7f3a9c1e5b2d4068a1c3
+          points: 18
+          stake: 5
+          final: true
+          reason: null
+        next: 1799172002120-7f3a9c1e5b2d4068a1c3
+    LogEntry:
+      value:
+        v: 1
+        seq: 12
+        at: '2027-01-05T18:00:02.120Z'
+        by: {kind: operator, id: 7f3a9c1e5b2d4068a1c3}
+        action: close_table
+        details: {table: 7f3a9c1e5b2d4068a1c3}
+        prev: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        hash: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
     LogPage:
       value:
         entries:
@@ -5883,6 +5784,11 @@ components:
         entries: 12
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         unconfirmed: []
+    NewBot: {value: {level: easy, seat: 2}}
+    NewCorrection:
+      value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
+    NewSeat: {value: {seat: 1}}
+    NewTable: {value: {rules: {deals: 12}, bots: [easy, easy]}}
     OpenState:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -5997,12 +5903,6 @@ components:
           stake: 5
           final: true
           reason: null
-    PlayerName: {value: {name: Anna}}
-    PlayerWithToken:
-      value:
-        id: 7f3a9c1e5b2d4068a1c3
-        name: Anna
-        token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000
     OwnProfile:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -6010,8 +5910,31 @@ components:
         guest: true
         suspended: false
         created_at: '2027-01-05T18:00:02.120Z'
-    GuestLink:
-      value: {guest_token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000}
+    PlayerName: {value: {name: Anna}}
+    PlayerRating:
+      value:
+        player: 7f3a9c1e5b2d4068a1c3
+        name: Anna
+        rank: 1
+        rating: 3.25
+        mu: 27.87
+        sigma: 8.21
+        tables: 1
+    PlayerWithToken:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        name: Anna
+        token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000
+    PublicKeys:
+      value:
+        keys:
+        - id: 3be1c07a52d9f846
+          public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        imported_keys:
+        - id: 3be1c07a52d9f846
+          public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+    QuickMatch:
+      value: {seats: 3, bots_after_seconds: 30, bot_level: easy, entropy: k3Jx9vQ2mB7w}
     RefusedMoves:
       value:
         refusals:
@@ -6023,6 +5946,43 @@ components:
           version: 14
           deal: 1
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
+    Rematch: {value: {entropy: k3Jx9vQ2mB7w}}
+    RematchOffer:
+      value:
+        table:
+          id: 7f3a9c1e5b2d4068a1c3
+          version: 3
+          status: waiting
+          closed_reason: completed
+          origin: player
+          private: false
+          preset: false
+          rematch_of: null
+          created_at: '2027-01-05T18:00:02.120Z'
+          waits_until: '2027-01-05T18:00:02.120Z'
+          closed_at: '2027-01-05T18:00:02.120Z'
+          rules:
+            all_pass: galds
+            mazais: true
+            melnais: false
+            stake: 0
+            deals: 12
+            turn_seconds: 60
+            cut: auto
+            bot_delay_ms: 600
+            deal_pause_ms: 3000
+          seats:
+          - seat: 0
+            player: 7f3a9c1e5b2d4068a1c3
+            name: Anna
+            bot: easy
+            away: false
+            left: false
+            score: 4
+          deals_played: 0
+          turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
+          you: 0
+          your_turn: false
     ScoreSheet:
       value:
         table: 7f3a9c1e5b2d4068a1c3
@@ -6070,106 +6030,77 @@ components:
           declared: 14
           declared_won: 11
           points: 9
-    Balance:
-      value: {player: 7f3a9c1e5b2d4068a1c3, chips: 85, from_tables: 90, from_corrections: -5}
-    Ledger:
+    StoredVerification:
       value:
-        lines:
-        - kind: table
-          at: '2027-01-05T18:00:02.120Z'
-          chips: 90
-          table: 7f3a9c1e5b2d4068a1c3
-          points: 18
-          stake: 5
-          final: true
-          reason: null
-        next: 1799172002120-7f3a9c1e5b2d4068a1c3
-    PlayerRating:
+        table: 7f3a9c1e5b2d4068a1c3
+        verdict: proved
+        events: 140
+        deals: 2
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        closed: true
+        signed_through: 140
+        chain_only_from: null
+        fault: null
+        caveats: []
+        disagreements: []
+    Suspension:
       value:
         player: 7f3a9c1e5b2d4068a1c3
-        name: Anna
-        rank: 1
-        rating: 3.25
-        mu: 27.87
-        sigma: 8.21
-        tables: 1
-    Leaderboard:
+        suspended: true
+        open_tables: [7f3a9c1e5b2d4068a1c3]
+    TableList:
       value:
-        players:
-        - player: 7f3a9c1e5b2d4068a1c3
-          name: Anna
-          rank: 1
-          rating: 3.25
-          mu: 27.87
-          sigma: 8.21
-          tables: 1
-        next: 100
-    DealReview:
+        tables:
+        - id: 7f3a9c1e5b2d4068a1c3
+          version: 3
+          status: waiting
+          closed_reason: completed
+          origin: player
+          private: false
+          preset: false
+          rematch_of: null
+          created_at: '2027-01-05T18:00:02.120Z'
+          waits_until: '2027-01-05T18:00:02.120Z'
+          closed_at: '2027-01-05T18:00:02.120Z'
+          rules:
+            all_pass: galds
+            mazais: true
+            melnais: false
+            stake: 0
+            deals: 12
+            turn_seconds: 60
+            cut: auto
+            bot_delay_ms: 600
+            deal_pause_ms: 3000
+          seats:
+          - seat: 0
+            player: 7f3a9c1e5b2d4068a1c3
+            name: Anna
+            bot: easy
+            away: false
+            left: false
+            score: 4
+          deals_played: 0
+          turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
+          you: 0
+          your_turn: false
+        next: 1799172002120-7f3a9c1e5b2d4068a1c3
+    Ticket:
       value:
-        format: 1
+        ticket: zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e
+        expires_at: '2027-01-05T18:00:02.120Z'
+    Verification:
+      value:
         table: 7f3a9c1e5b2d4068a1c3
-        deal: 1
-        contract: lielais
-        declarer: 0
-        players: [0, 1, 2]
-        seats: 3
-        reviewed: true
-        par: {points: 73, payments: [2, -1, -1]}
-        cards:
-        - points_lost: 4
-          payment_lost: 0
-          card: AC
-          trick: 1
-          seat: 0
-          shift: [0, 0, 0]
-          best: [QC, QS]
-          options: [{points_lost: 4, payment_lost: 0, card: AC}]
-        concession: {points_lost: 4, payment_lost: 0, seat: 0, shift: [-2, 1, 1]}
-    BeingMade: {value: {status: pending}}
-    GiveawayReport:
-      value:
-        format: 1
-        made_at: '2027-01-05T18:00:02.120Z'
-        deals: 1840
-        deals_not_reviewed: 160
-        limit_reached: true
-        unreadable_tables: 0
-        pairs_tested: 12
-        z_threshold: 3.1
-        player_count: 40
-        pair_count: 310
-        players:
-        - deals_with_a_choice: 31
-          error_ratio: 0.4
-          deals: 120
-          given: 96
-          given_per_deal: 0.8
-          ci95: 0.2
-          deals_defending: 80
-          given_defending: 40
-          player: 7f3a9c1e5b2d4068a1c3
-          name: Anna
-        pairs:
-        - deals_with_a_choice: 31
-          error_ratio: 0.4
-          deals: 120
-          given: 96
-          given_per_deal: 0.8
-          ci95: 0.2
-          deals_defending: 80
-          given_defending: 40
-          giver: 7f3a9c1e5b2d4068a1c3
-          giver_name: Anna
-          receiver: 7f3a9c1e5b2d4068a1c3
-          receiver_name: Dace
-          giver_elsewhere: {deals_with_a_choice: 31, error_ratio: 0.4}
-          others_against_receiver: {deals_with_a_choice: 31, error_ratio: 0.4}
-          z: 1.2
-          finding: nothing_found
-        caveat: …
-    NewTable: {value: {rules: {deals: 12}, bots: [easy, easy]}}
-    NewSeat: {value: {seat: 1}}
-    NewBot: {value: {level: easy, seat: 2}}
+        verdict: proved
+        events: 140
+        deals: 2
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        closed: true
+        signed_through: 140
+        chain_only_from: null
+        fault: null
+        caveats: []
     View:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -6241,3 +6172,72 @@ components:
           talon: null
           buried: null
         invite: null
+    ViewWithReceipt:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        version: 16
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        now: '2027-01-05T18:00:02.120Z'
+        status: playing
+        closed_reason: null
+        origin: operator
+        private: false
+        preset: false
+        rematch_of: null
+        created_at: '2027-01-05T18:00:02.120Z'
+        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
+        rules:
+          all_pass: galds
+          mazais: true
+          melnais: false
+          stake: 0
+          deals: null
+          turn_seconds: null
+          cut: auto
+          bot_delay_ms: 600
+          deal_pause_ms: 3000
+        seats:
+        - seat: 0
+          player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          bot: null
+          away: false
+          left: false
+          score: 0
+        - seat: 1
+          player: c41d08e97a6b35f2d0e8
+          name: Jānis
+          bot: null
+          away: false
+          left: false
+          score: 0
+        - seat: 2
+          player: 1b86f5a30c9e47d2b6a4
+          name: Женя
+          bot: null
+          away: false
+          left: false
+          score: 0
+        you: 0
+        deals_played: 0
+        turn: {number: 3, seat: 1, deadline: null}
+        pules: {common: 0, personal: [0, 0, 0]}
+        last_result: null
+        legal_actions: [{type: concede, deal: 1}]
+        deal:
+          number: 1
+          dealer: 2
+          players: [0, 1, 2]
+          phase: playing
+          looked: []
+          bids: [{seat: 0, contract: zole}]
+          contract: zole
+          declarer: 0
+          tricks: []
+          trick: [{seat: 0, card: QC}]
+          hand: [QD, JS, JH, 8D, TS, 9S, TH]
+          talon: null
+          buried: null
+        invite: null
+        receipt: …
+    Voiding: {value: {reason: dispute, note: Ticket 4711., deal: 2}}

@@ -13,7 +13,7 @@ import structlog
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from tests.support.server import ZOLE, zole_environment
-from tests.zole_service.results.club import play, quick_matched
+from tests.zole_service.features.results.club import play, quick_matched
 
 DEALS_A_TABLE = 24
 # Through a small parent, since a child's peak starts from the size of the process that forked it.

@@ -10,7 +10,7 @@ import redis
 
 from benchmarks.moves.games import Game
 from tests.support.server import Server
-from zole_service.runtime.private_redis import private_redis_url
+from zole_service.processes.private_redis import private_redis_url
 
 GAMES, MOVES_A_DEAL, IDLE_SECONDS, STAGES = 20, 27, 20, 4
 

@@ -22,10 +22,12 @@ from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from zole import Actor, Rules
 from zole.commands import CloseTable, CreateTable
-from zole_service.api.schemas.pages import PAGE_SIZE, cursor_text
-from zole_service.bootstrap import Service
-from zole_service.store import layout, listings, tables
-from zole_service.store.tables import Order
+from zole_service.app import Service
+from zole_service.eventstore import repository as tables
+from zole_service.eventstore.repository import Order
+from zole_service.features.tables import listings
+from zole_service.http.paging import PAGE_SIZE, cursor_text
+from zole_service.redis import layout
 
 FILLERS = 2
 

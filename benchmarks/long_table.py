@@ -11,7 +11,7 @@ from tests.support.clients import QUICK, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_server import DURABLE, RedisServer
 from zole import Actor, legal_actions, parse_move
-from zole_service.store.tables import Order
+from zole_service.eventstore.repository import Order
 
 SAMPLE_DEALS = 30
 

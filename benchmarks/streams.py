@@ -27,7 +27,7 @@ from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
 from tests.support.streams import read_until, send_get
 from tests.support.waiting import eventually
-from zole_service.api.server import allow_many_files
+from zole_service.http.serving.server import allow_many_files
 
 MOST_KIB_A_STREAM = 30
 MOST_SLOWDOWN = 2

@@ -13,10 +13,10 @@ from tests.support.server import Server
 from zole import Actor, Rules
 from zole.commands import CreateTable, Join
 from zole.events import TurnStarted, TurnTimedOut
-from zole_service.bootstrap import open_service
+from zole_service.app import open_service
+from zole_service.eventstore.repository import Order
+from zole_service.redis import layout
 from zole_service.settings import Settings
-from zole_service.store import layout
-from zole_service.store.tables import Order
 
 PER_SECOND, TURN_SECONDS, ROUNDS, EXPERT_TABLES = 20, 10, 3, 20
 

@@ -15,9 +15,9 @@ from zole import Actor, Command, Rules, Seed, legal_actions, parse_move
 from zole.commands import SEEDS_PER_COMMAND, CreateTable, Join
 from zole.deciding import carry_out
 from zole.shuffle import entropy_digest
-from zole_service.history.envelope import Head, make_commit
-from zole_service.history.keyring import SigningKey
-from zole_service.store.layout import new_id
+from zole_service.eventstore.envelope import Head, make_commit
+from zole_service.eventstore.keyring import SigningKey
+from zole_service.redis.layout import new_id
 
 TARGET_EVENTS_A_SECOND = 20_000
 FLAT_MEMORY = 1.10

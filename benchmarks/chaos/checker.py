@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from zole import events
-from zole_service.audit.reports import Report
-from zole_service.audit.stored import store_trust
-from zole_service.audit.whole_store import verify_store
-from zole_service.store.entries import TamperedError
+from zole_service.eventstore.entries import TamperedError
+from zole_service.features.audit.reports import Report
+from zole_service.features.audit.stored import store_trust
+from zole_service.features.audit.whole_store import verify_store
 
 
 @dataclass

@@ -4,7 +4,7 @@ import time
 
 from benchmarks.chaos.stage import frozen
 from tests.support.waiting import eventually
-from zole_service.store import layout, pulse_keys
+from zole_service.redis import heartbeat_keys, layout
 
 # Longer than a client's patience, so that the frozen request and its retry are both carried out.
 _LONG_FREEZE = 2.5
@@ -78,7 +78,7 @@ def fail_over(stage, random):
 
 
 def reshard(stage, random):
-    keys = [pulse_keys.PULSE, *map(layout.index, range(layout.SHARDS))]
+    keys = [heartbeat_keys.PULSE, *map(layout.index, range(layout.SHARDS))]
     for key in random.sample(keys, 3):
         source = stage.cluster.primary_of(key)
         target = random.choice([node for node in stage.cluster.primaries if node is not source])

@@ -13,7 +13,7 @@ from benchmarks.chaos.checker import Verdict, check
 from benchmarks.chaos.club import Club
 from benchmarks.chaos.testimony import Testimony
 from tests.support.waiting import eventually
-from zole_service.bootstrap import open_service
+from zole_service.app import open_service
 
 CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
 # Over two of the longest leases, so that only a table that will never move counts as stuck.

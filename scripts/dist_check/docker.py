@@ -16,7 +16,7 @@ import yaml
 
 from scripts.dist_check.deal import play_a_deal
 from scripts.dist_check.processes import CHECKOUT, free_port, run, running, wait_until
-from zole_service.runtime.redis_binary import find_redis
+from zole_service.processes.redis_binary import find_redis
 
 
 def check_docker(scratch: Path) -> None:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from scripts.make_seeds import tables
 from tests.support.redis_server import RedisServer
-from zole_service.audit.exporting import as_ndjson, export_lines
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.features.audit.exporting import as_ndjson, export_lines
+from zole_service.redis import layout
 from zole_service.settings import Settings
-from zole_service.store import layout
 
 
 def results(service, table_id):

@@ -8,10 +8,10 @@ from zole import Actor, Rules, parse_move, view
 from zole import commands as c
 from zole.game import parse_layouts
 from zole.instants import parse_instant
+from zole_service.eventstore.repository import Order
+from zole_service.eventstore.schedule import Duty, duties_of
 from zole_service.jobs.worker import run_duty
-from zole_service.store import layout
-from zole_service.store.duties import Duty, duties_of
-from zole_service.store.tables import Order
+from zole_service.redis import layout
 
 OPERATOR = Actor("operator", layout.new_id())
 

@@ -4,7 +4,7 @@ import re
 
 from jsonschema import Draft202012Validator
 
-from zole_service.api.openapi import documented_path, openapi_document
+from zole_service.http.openapi.document import documented_path, openapi_document
 
 DOCUMENT = openapi_document()
 OPERATIONS = {

@@ -11,7 +11,7 @@ from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.deals import EVEN
 from zole import Actor, commands
 from zole.codec import EVENT_TYPES
-from zole_service.store.tables import Order
+from zole_service.eventstore.repository import Order
 
 SCHEMA_OF = {name: f"{kind.__name__}Event" for name, kind in EVENT_TYPES.items()}
 

@@ -11,7 +11,7 @@ from benchmarks.chaos.stage import Stage, frozen
 from tests.support.clients import QUICK, Caller, seat_everyone
 from tests.support.waiting import eventually
 from zole.instants import parse_instant
-from zole_service.bootstrap import open_service
+from zole_service.app import open_service
 
 TURN_SECONDS = 3
 

@@ -6,13 +6,13 @@ import json
 
 from click.testing import CliRunner
 
-from zole_service.audit.reading import read_export
-from zole_service.audit.samples import SEEDS
-from zole_service.audit.trust import Trust
-from zole_service.audit.verify import verify_tables
 from zole_service.cli.main import zole
-from zole_service.history.envelope import GENESIS, Head, digest, make_commit, signed_message
-from zole_service.history.keyring import SigningKey
+from zole_service.eventstore.envelope import GENESIS, Head, digest, make_commit, signed_message
+from zole_service.eventstore.keyring import SigningKey
+from zole_service.features.audit.reading import read_export
+from zole_service.features.audit.samples import SEEDS
+from zole_service.features.audit.trust import Trust
+from zole_service.features.audit.verify import verify_tables
 
 KEY, OTHER_KEY = SigningKey("11" * 32), SigningKey("22" * 32)
 TABLE = "7f3a9c1e5b2d4068a1c3"

@@ -3,11 +3,11 @@
 import httpx
 
 from tests.support.clients import OPERATOR_TOKEN, Caller
-from zole_service.api.app import create_app
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.eventstore.format import claim_store
+from zole_service.http.app import create_app
 from zole_service.jobs.worker import run_duty
 from zole_service.settings import Settings
-from zole_service.store.format import claim_store
 
 
 class MovableTime:

@@ -7,7 +7,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from tests.support.waiting import eventually, free_port
-from zole_service.runtime.redis_binary import find_redis
+from zole_service.processes.redis_binary import find_redis
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 

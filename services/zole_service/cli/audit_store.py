@@ -1,8 +1,8 @@
 """The store for the length of one command, whether or not the service is running on it."""
 
-from zole_service.bootstrap import Service
+from zole_service.app import Service
 from zole_service.cli.stores import existing_service
-from zole_service.history.keyring import Keyring
+from zole_service.eventstore.keyring import Keyring
 from zole_service.settings import Settings
 
 

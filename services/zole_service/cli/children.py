@@ -4,8 +4,8 @@ import sys
 from typing import Any
 
 from zole_service.cli.options import as_environment
-from zole_service.queues import WORKER_GROUPS
-from zole_service.runtime.child import Child
+from zole_service.jobs.queues import WORKER_GROUPS
+from zole_service.processes.child import Child
 from zole_service.settings import Settings
 
 

@@ -1,25 +1,13 @@
 """The `zole` command: it finds its subcommands, and turns failures into one clear line."""
 
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
 import click
 
-from zole_service.cli import commands
+from zole_service.cli.groups import CommandGroup
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [found.name for found in iter_modules(commands.__path__)]
-
-    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"{commands.__name__}.{name}").command
-        read_environment(command)
-        return command
-
+class _Commands(CommandGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -29,23 +17,13 @@ class _Commands(click.Group):
             raise click.ClickException(message) from error
 
 
-def read_environment(command: click.Command) -> None:
-    """Every flag is also the variable ZOLE_<FLAG>."""
-    for option in command.params:
-        if isinstance(option, click.Option) and option.envvar is None:
-            flag = max(option.opts, key=len).lstrip("-")
-            option.envvar = "ZOLE_" + flag.replace("-", "_").upper()
-    for subcommand in getattr(command, "commands", {}).values():
-        read_environment(subcommand)
-
-
 def _explain(error: Exception) -> str | None:
     import redis
 
     from zole import ZoleError
+    from zole_service.eventstore.entries import TamperedError
     from zole_service.problems import ProblemError
-    from zole_service.runtime.failure import StartupError
-    from zole_service.store.entries import TamperedError
+    from zole_service.processes.failure import StartupError
 
     if isinstance(error, redis.RedisError):
         return f"Redis failed: {error}"

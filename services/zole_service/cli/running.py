@@ -7,10 +7,10 @@ import threading
 import redis
 import structlog
 
-from zole_service.bootstrap import Service, open_service
-from zole_service.runtime.failure import StartupError
+from zole_service.app import Service, open_service
+from zole_service.processes.failure import StartupError
+from zole_service.redis.checks import inspect_store, require_supported
 from zole_service.settings import Settings
-from zole_service.store.fitness import inspect_store, require_supported
 
 _log = structlog.get_logger()
 

@@ -7,15 +7,15 @@ from contextlib import closing, contextmanager, nullcontext
 import click
 import redis
 
-from zole_service.bootstrap import Service, open_service
-from zole_service.history.keyring import KEYS_FILE, Keyring
-from zole_service.runtime.data_dir import hold
-from zole_service.runtime.failure import StartupError
-from zole_service.runtime.private_redis import private_redis
-from zole_service.runtime.process_group import ProcessGroup
+from zole_service.app import Service, open_service
+from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.processes.data_dir import hold
+from zole_service.processes.failure import StartupError
+from zole_service.processes.private_redis import private_redis
+from zole_service.processes.process_group import ProcessGroup
+from zole_service.redis import layout
+from zole_service.redis.connection import connect_store
 from zole_service.settings import Settings
-from zole_service.store import layout
-from zole_service.store.connection import connect_store
 
 _PROBE_SECONDS = 0.02
 

@@ -7,12 +7,12 @@ from typing import Any
 import redis
 
 from zole.instants import Instant
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.eventstore.schedule import ANNOUNCE_WITHIN_MS, Duty
+from zole_service.jobs.queues import QUEUE_OF, Queues
 from zole_service.logs import RedisTrouble
-from zole_service.queues import QUEUE_OF, Queues
-from zole_service.store import layout
-from zole_service.store.duties import ANNOUNCE_WITHIN_MS, Duty
-from zole_service.store.fitness import require_writable
+from zole_service.redis import layout
+from zole_service.redis.checks import require_writable
 
 _SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
 _RETRY_SECONDS = 0.25

@@ -14,12 +14,13 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 import zole_bots
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.eventstore.schedule import Duty
+from zole_service.jobs.queues import QUEUE_OF
+from zole_service.listed import FEATURES
 from zole_service.logs import RedisTrouble
 from zole_service.metrics import JOBS
-from zole_service.queues import QUEUE_OF
-from zole_service.store.connection import TIMEOUT_SECONDS
-from zole_service.store.duties import Duty
+from zole_service.redis.connection import TIMEOUT_SECONDS
 
 _NEED_THE_SOLVER = {"search", "reviews"}
 _UNUSED_HOOKS = (b"callback", b"webhook", b"repeat")
@@ -32,7 +33,8 @@ def run_duty(service: Service, duty: Duty) -> None:
     if duty.task not in QUEUE_OF:
         raise ValueError(f"there is no task {duty.task!r}")
     with structlog.contextvars.bound_contextvars(table=duty.table, task=duty.task):
-        import_module(f"zole_service.jobs.tasks.{duty.task}").run(service, duty)
+        (module,) = (m for m in FEATURES.modules("tasks") if m.endswith(f".{duty.task}"))
+        import_module(module).run(service, duty)
 
 
 def warm_up(queues: tuple[str, ...]) -> None:

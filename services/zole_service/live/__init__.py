@@ -1,1 +1,1 @@
-"""Telling clients what happens, as it happens: to those who watch, and by webhook."""
+"""Live updates for any topic: server-sent events and long polls."""

@@ -10,14 +10,14 @@ from collections import OrderedDict
 import redis
 import structlog
 
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.live.keep_alive import Rounds
+from zole_service.live.places import Place, Places
 from zole_service.live.relay import relay
-from zole_service.live.rounds import Rounds
 from zole_service.live.shrinking import shrink
 from zole_service.live.subscriber import Subscriber
 from zole_service.live.updates import Cursor
 from zole_service.live.watcher import Watcher
-from zole_service.store.places import Place, Places
 
 _RELAYS = 8
 _CROWD = 200

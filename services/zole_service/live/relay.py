@@ -6,11 +6,11 @@ from collections import defaultdict
 import redis
 import structlog
 
-from zole_service.bootstrap import Service
+from zole_service.app import Service
+from zole_service.eventstore.repository import Loaded
 from zole_service.live.updates import Cursor, head_of, read_update
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
-from zole_service.store.tables import Loaded
 
 # Also the most that is ever held for a client that does not read.
 EVENTS_AT_A_TIME = 200

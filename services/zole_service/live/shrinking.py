@@ -1,6 +1,6 @@
 """Giving back what a crowd of watchers made this process take."""
 
-from zole_service.bootstrap import Service
+from zole_service.app import Service
 
 
 def shrink(service: Service) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 import redis
 import structlog
 
-from zole_service.store import layout
-from zole_service.store.connection import Client
+from zole_service.redis import layout
+from zole_service.redis.connection import Client
 
 _PREFIX = layout.table_channel("")
 _LISTEN_SECONDS = 0.025

@@ -12,7 +12,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from zole.instants import Instant
-from zole_service.bootstrap import Service
+from zole_service.app import Service
 from zole_service.problems import ProblemError
 
 LIFE_MS = 60_000

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from zole_service.bootstrap import Service
-from zole_service.history.envelope import Record
+from zole_service.app import Service
+from zole_service.eventstore.envelope import Record
+from zole_service.eventstore.repository import Loaded
 from zole_service.problems import history_diverged
-from zole_service.store.tables import Loaded
 
 
 class Cursor(NamedTuple):

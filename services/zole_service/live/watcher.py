@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from zole_service.live.places import Place
 from zole_service.live.updates import Cursor, Update
-from zole_service.store.places import Place
 
 
 class Watcher(Protocol):

@@ -3,7 +3,7 @@
 import orjson
 from prometheus_client import CollectorRegistry
 
-from zole_service.bootstrap import Service
+from zole_service.app import Service
 from zole_service.metrics import REGISTRY
 
 

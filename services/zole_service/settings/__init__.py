@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from zole_service.settings.guards import GuardSettings
-from zole_service.settings.identity import IdentitySettings
+from zole_service.features.players.settings import IdentitySettings
+from zole_service.features.tables.settings import TableSettings
+from zole_service.http.settings import GuardSettings
 from zole_service.settings.live import LiveSettings
 from zole_service.settings.operations import OperationsSettings
 from zole_service.settings.store import StoreSettings
-from zole_service.settings.tables import TableSettings
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,8 +1,8 @@
 from tests.support.clients import QUICK, seat_everyone
 from tests.support.deals import EVEN
 from zole_service.jobs import clock
+from zole_service.jobs.queues import Queues
 from zole_service.jobs.worker import make_worker
-from zole_service.queues import Queues
 
 
 def finish_a_table(site, players):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from zole.codec import EVENT_TYPES
-from zole_service.api.openapi import openapi_document
+from zole_service.http.openapi.document import openapi_document
 from zole_service.settings import Settings
 
 PAGE = (Path(__file__).parents[3] / "docs" / "clients.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused
 from tests.support.waiting import eventually
-from zole_service.store import layout
+from zole_service.redis import layout
 
 
 def is_subscribed(redis_server, table):

@@ -9,8 +9,8 @@ import pytest
 from tests.support.clients import Caller, refused
 from tests.support.streams import read_until, send_get, watch
 from tests.support.waiting import eventually
-from zole_service.store import layout
-from zole_service.store.places import Places
+from zole_service.live.places import Places
+from zole_service.redis import layout
 
 
 @pytest.mark.parametrize(

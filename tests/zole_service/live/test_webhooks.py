@@ -11,12 +11,12 @@ from standardwebhooks import Webhook
 from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.server import Server
 from tests.support.waiting import eventually, free_port
-from tests.zole_service.operating.commands import run
-from zole_service.bootstrap import open_service
+from tests.zole_service.features.interventions.commands import run
+from zole_service.app import open_service
 from zole_service.cli.main import zole
+from zole_service.features.webhooks import receiver as posting
 from zole_service.jobs.worker import run_duty
-from zole_service.live.webhooks import receiver as posting
-from zole_service.runtime.failure import StartupError
+from zole_service.processes.failure import StartupError
 from zole_service.settings import Settings
 
 SECRET = "whsec_" + "c2VjcmV0" * 4

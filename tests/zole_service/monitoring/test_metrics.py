@@ -5,9 +5,9 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.clients import QUICK, Caller, refused, seat_everyone
 from tests.support.deals import EVEN
+from zole_service.jobs.queues import Queues
 from zole_service.monitoring.samples import Uploader
-from zole_service.queues import Queues
-from zole_service.store import pulse_keys
+from zole_service.redis import heartbeat_keys
 
 
 def scrape(site):
@@ -33,7 +33,7 @@ def upload(site):
     """Uploads what this process has counted since the test began."""
     uploader = Uploader(site.service, "tests")
     uploader.upload()
-    site.service.redis.delete(pulse_keys.TOTALS)
+    site.service.redis.delete(heartbeat_keys.TOTALS)
     return uploader.upload
 
 

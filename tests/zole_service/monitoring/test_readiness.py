@@ -1,5 +1,5 @@
 from tests.support.clients import ok, refused
-from zole_service.store import pulse_keys
+from zole_service.redis import heartbeat_keys
 
 NEEDED = ["clock", "timeouts", "bots"]
 
@@ -19,7 +19,7 @@ def test_a_process_that_has_gone_quiet_or_said_goodbye_does_not_count(site):
     site.service.pulse.report_gone("one", NEEDED)
     ok(site.nobody.get("/readyz"))
 
-    site.service.redis.zincrby(pulse_keys.ALIVE, -5_001, "clock two")
+    site.service.redis.zincrby(heartbeat_keys.ALIVE, -5_001, "clock two")
     refused(site.nobody.get("/readyz"), 503, "not_ready")
 
 

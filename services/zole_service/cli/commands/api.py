@@ -7,13 +7,13 @@ import threading
 import click
 import gevent
 
-from zole_service.api.app import create_app
-from zole_service.api.server import serve_http
-from zole_service.bootstrap import Service
+from zole_service.app import Service
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service
+from zole_service.http.app import create_app
+from zole_service.http.serving.server import serve_http
 from zole_service.logs import configure_logs
-from zole_service.monitoring.heartbeat import Heartbeat
+from zole_service.monitoring.reporting import Heartbeat
 from zole_service.settings import Settings
 
 

@@ -6,10 +6,10 @@ import click
 
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
+from zole_service.features.turns.outages import keep_settling
 from zole_service.jobs.clock import Clock
-from zole_service.jobs.outages import keep_settling
 from zole_service.logs import configure_logs
-from zole_service.monitoring.heartbeat import beating
+from zole_service.monitoring.reporting import beating
 from zole_service.settings import Settings
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from zole_service.api.openapi import openapi_yaml
+from zole_service.http.openapi.document import openapi_yaml
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 

@@ -10,7 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeE
 
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
-from zole_service.results.rebuilding import Stage, rebuild
+from zole_service.features.results.rebuilding import Stage, rebuild
 from zole_service.settings import Settings
 
 

@@ -10,15 +10,15 @@ import click
 from zole_service.cli.children import worker_children, zole_child
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import start_service
+from zole_service.features.operators.first_token import operator_token_file
 from zole_service.logs import configure_logs
-from zole_service.operator_token import operator_token_file
-from zole_service.runtime.child import Child
-from zole_service.runtime.data_dir import hold
-from zole_service.runtime.failure import StartupError
-from zole_service.runtime.private_redis import private_redis, private_redis_url
-from zole_service.runtime.supervisor import supervise
+from zole_service.processes.child import Child
+from zole_service.processes.data_dir import hold
+from zole_service.processes.failure import StartupError
+from zole_service.processes.private_redis import private_redis, private_redis_url
+from zole_service.processes.supervisor import supervise
+from zole_service.redis.connection import store_address
 from zole_service.settings import Settings
-from zole_service.store.connection import store_address
 
 
 @click.command("serve")

@@ -5,11 +5,11 @@ import click
 from zole_service.cli.children import worker_children
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
+from zole_service.jobs.queues import QUEUES, queues_to_serve
 from zole_service.jobs.worker import keep_working, warm_up
 from zole_service.logs import configure_logs
-from zole_service.monitoring.heartbeat import beating
-from zole_service.queues import QUEUES, queues_to_serve
-from zole_service.runtime.supervisor import supervise
+from zole_service.monitoring.reporting import beating
+from zole_service.processes.supervisor import supervise
 from zole_service.settings import Settings
 
 

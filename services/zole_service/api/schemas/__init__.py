@@ -1,1 +1,0 @@
-"""Schemas. Those of requests validate; those of answers describe, and tests hold us to them."""

@@ -1,1 +1,0 @@
-"""Below the application: gunicorn's worker, and the connections that it holds."""

@@ -1,1 +1,0 @@
-"""Callers who wait for a table's events: streams and long polls."""

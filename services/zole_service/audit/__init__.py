@@ -1,1 +1,0 @@
-"""Proof and account: verifying, replaying, finding, exporting and importing histories."""

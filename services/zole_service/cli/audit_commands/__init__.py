@@ -1,1 +1,0 @@
-"""The subcommands of `zole audit`. Each module here has a click `command`."""

@@ -1,0 +1,34 @@
+"""Idempotency keys, as the store remembers them."""
+
+from typing import NamedTuple
+
+from zole.terms import Actor
+from zole_service.eventstore.envelope import canonical
+from zole_service.eventstore.keyring import Keyring
+from zole_service.problems import ProblemError
+
+_FINGERPRINT_BYTES = 6
+
+
+class Request(NamedTuple):
+    """Keyed digests, since a plain hash of a burial or of a guessable key could be searched."""
+
+    key: bytes
+    fingerprint: bytes
+
+    @classmethod
+    def of(cls, keyring: Keyring, caller: Actor, key: str, content: object) -> "Request":
+        """The caller's key, with what was asked: any JSON value."""
+        scoped = keyring.mac("request-key", canonical([*caller, key]))[:12]
+        asked = keyring.mac("request", scoped + canonical(content))[:_FINGERPRINT_BYTES]
+        return cls(scoped, asked)
+
+    def recall(self, remembered: bytes) -> str:
+        """What was stored beside the fingerprint, if this request is the one that was accepted."""
+        if remembered[:_FINGERPRINT_BYTES] != self.fingerprint:
+            raise ProblemError(
+                422,
+                "idempotency_key_reused",
+                "You sent this Idempotency-Key with another request. Use a new key for each one.",
+            )
+        return remembered[_FINGERPRINT_BYTES:].decode()

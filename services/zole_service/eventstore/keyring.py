@@ -1,0 +1,144 @@
+"""The service's secrets. They live in a file, so that writing to Redis forges nothing."""
+
+import fcntl
+import json
+import os
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
+
+from zole_service import secret_files
+from zole_service.processes.failure import StartupError
+
+KEYS_FILE = "keys.json"
+_FORMAT = 1
+_REREAD_SECONDS = 1.0
+
+
+def key_id(public_key: str) -> str:
+    """A key's id follows from the key, so that nobody can pass one off as another."""
+    return sha256(bytes.fromhex(public_key)).hexdigest()[:16]
+
+
+class PublicKey(NamedTuple):
+    id: str
+    public_key: str
+
+    @classmethod
+    def of(cls, public_key: str) -> "PublicKey":
+        return cls(key_id(public_key), public_key)
+
+
+class SigningKey:
+    def __init__(self, private_key: str) -> None:
+        self._key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(private_key))
+        self.public_key = self._key.public_key().public_bytes_raw().hex()
+        self.id = key_id(self.public_key)
+
+    def sign(self, message: bytes) -> str:
+        return self._key.sign(message).hex()
+
+
+class _Keys(NamedTuple):
+    secret: bytes
+    signing: SigningKey
+    public: list[PublicKey]
+
+
+class Keyring:
+    """One secret behind every MAC, and the signing keys. A rotation is noticed within a second."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self.path = data_dir / KEYS_FILE
+        try:
+            self._keys = _parse(secret_files.read_or_create(self.path, _new_keys), self.path)
+        except OSError as error:
+            raise StartupError(f"Cannot use {self.path}: {error.strerror}.") from error
+        except UnicodeError as error:
+            raise _damaged(self.path) from error
+        self._secret = self._keys.secret
+        self._keyed = HMAC(self._secret, SHA256())  # Copying it is quicker than keying another.
+        self._read_at = monotonic()
+        self._stamp: tuple[int, int] | None = None
+
+    @property
+    def signing_key(self) -> SigningKey:
+        if monotonic() - self._read_at >= _REREAD_SECONDS:
+            self._reread()
+        return self._keys.signing
+
+    @property
+    def public_keys(self) -> list[PublicKey]:
+        """The key in use first. Never stale, as another process may be signing with a new one."""
+        self._reread()
+        return self._keys.public
+
+    def rotate(self) -> PublicKey:
+        """Sign with a new key from now on. Of the old one, only the public half is kept."""
+        folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            owner = self.path.stat()
+            keys = _parse(self.path.read_text(encoding="utf-8-sig"), self.path)
+            secret_files.replace(self.path, _file_text(keys.secret.hex(), keys.public))
+            if os.geteuid() == 0:
+                # After `sudo`, the service's own account must still be able to read it.
+                os.chown(self.path, owner.st_uid, owner.st_gid)
+        finally:
+            os.close(folder)
+        return self.public_keys[0]
+
+    def mac(self, purpose: str, message: bytes) -> bytes:
+        """32 bytes that only this service can compute. Each use names its own purpose."""
+        keyed = self._keyed.copy()
+        keyed.update(b"%b\0%b" % (purpose.encode(), message))
+        return keyed.finalize()
+
+    @property
+    def fingerprint(self) -> str:
+        return self.mac("fingerprint", b"").hex()[:16]
+
+    def _reread(self) -> None:
+        self._read_at = monotonic()
+        # A file that is missing, half copied or another store's must not stop play.
+        with suppress(OSError, UnicodeError, StartupError):
+            status = self.path.stat()
+            if (stamp := (status.st_ino, status.st_mtime_ns)) != self._stamp:
+                keys = _parse(self.path.read_text(encoding="utf-8-sig"), self.path)
+                if keys.secret == self._secret:
+                    self._keys, self._stamp = keys, stamp
+
+
+def _parse(text: str, path: Path) -> _Keys:
+    try:
+        stored = json.loads(text)
+        if stored["format"] != _FORMAT:
+            raise StartupError(f"{path} was written by a later release. Upgrade zole.")
+        current, *retired = stored["signing_keys"]
+        signing = SigningKey(current["private_key"])
+        public = [signing.public_key, *(key["public_key"] for key in retired)]
+        return _Keys(bytes.fromhex(stored["secret"]), signing, list(map(PublicKey.of, public)))
+    except (ValueError, LookupError, TypeError) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> StartupError:
+    return StartupError(f"{path} is damaged. Restore it from a backup.")
+
+
+def _new_keys() -> str:
+    return _file_text(secrets.token_hex(32), [])
+
+
+def _file_text(secret: str, retired: list[PublicKey]) -> str:
+    signing_keys = [{"private_key": secrets.token_hex(32)}]
+    signing_keys += [{"public_key": key.public_key} for key in retired]
+    keys = {"format": _FORMAT, "secret": secret, "signing_keys": signing_keys}
+    return json.dumps(keys, indent=2) + "\n"

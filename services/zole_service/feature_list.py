@@ -1,0 +1,36 @@
+"""Finding what features declare, by the names of their modules.
+
+A feature is a package. It may have any of these, each as a module or as a package of modules:
+
+    settings    a dataclass of settings            aggregate   an `Aggregate`
+    routes      `Routes`                           openapi     what its routes' docs share
+    commands    one module a command               tasks       jobs, each made with `@task`
+    followers   readers of aggregates' events      metrics     Prometheus metrics
+    hooks       how it is rebuilt, verified, backed up, erased and migrated (see `hooks.py`)
+
+Each is imported only when it is needed, so that a worker never loads Flask.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pkgutil import iter_modules
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+
+class Features(tuple[str, ...]):
+    """The packages of a service's features. A feature comes after those that it imports."""
+
+    def modules(self, part: str) -> Iterator[str]:
+        """The names of the features' modules of this kind, which are not imported yet."""
+        for package in self:
+            if spec := find_spec(f"{package}.{part}"):
+                inner = iter_modules(spec.submodule_search_locations or [], f"{spec.name}.")
+                yield from [found.name for found in inner] or [spec.name]
+
+    def collect(self, part: str, kind: type[_T]) -> list[_T]:
+        """Every object of this type in the features' modules of this kind, in order."""
+        values = (v for name in self.modules(part) for v in vars(import_module(name)).values())
+        return list({id(value): value for value in values if isinstance(value, kind)}.values())

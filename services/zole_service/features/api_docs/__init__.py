@@ -1,0 +1,1 @@
+"""Serving the OpenAPI document, and the page that shows it."""

@@ -1,0 +1,1 @@
+"""Moving old closed tables from Redis to files."""

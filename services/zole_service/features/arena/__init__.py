@@ -1,0 +1,1 @@
+"""Measuring one bot against another."""

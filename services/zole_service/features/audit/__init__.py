@@ -1,0 +1,1 @@
+"""Verifying, replaying, finding, exporting and importing histories."""

@@ -1,0 +1,146 @@
+"""`zole audit verify`"""
+
+import json
+from collections.abc import Iterator
+from typing import IO
+
+import click
+
+from zole_service.cli import flags as audit_options
+from zole_service.cli.options import with_store_settings
+from zole_service.cli.progress import Progress
+from zole_service.eventstore.receipts import Receipt
+from zole_service.features.audit.reading import read_export
+from zole_service.features.audit.reports import Disagreement, Report, Summary, UnreadableError
+from zole_service.features.audit.trust import Trust, read_receipts
+from zole_service.features.audit.verify import verify_tables
+from zole_service.processes.failure import StartupError
+from zole_service.settings import Settings
+from zole_service.text.printable import printable
+
+_EXIT_CODES = {"proved": 0, "unsound": 1, "unproved": 3}
+_UNREADABLE = 2
+
+
+@click.command("verify")
+@click.argument("file", type=click.File("rb"), required=False)
+@audit_options.public_keys
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="R",
+    callback=audit_options.each_read_by(read_receipts),
+    help="A view's `receipt` that the history must agree with, or a file of them. Repeatable.",
+)
+@audit_options.as_json
+@with_store_settings
+def command(
+    settings: Settings,
+    file: IO[bytes] | None,
+    public_keys: list[str],
+    receipts: list[Receipt],
+    as_json: bool,
+) -> None:
+    """Verify an export, or with no FILE the whole store.
+
+    A file needs no Redis and no data folder, and `-` is standard input.
+
+    \b
+    Exit status:
+      0  proved
+      1  not sound: the first bad seq is named
+      2  unreadable
+      3  consistent but unproved: no trusted key, or no close
+    """
+    progress, summary = Progress("events"), Summary(of_store=file is None)
+    try:
+        if file is None:
+            findings = _of_store(settings, public_keys, receipts, progress)
+        else:
+            lines = progress.counting(read_export(file))
+            findings = verify_tables(lines, Trust(public_keys, receipts))
+        for found in findings:
+            summary.count(found)
+            if as_json:
+                progress.say(json.dumps(found.as_json()))
+            elif file or isinstance(found, Disagreement) or _is_of_note(found):
+                progress.say("\n".join(map(printable, _tell(found))))
+    except (UnreadableError, StartupError) as error:
+        progress.clear()
+        _give_up(error, as_json)
+        raise SystemExit(1 if summary.verdict == "unsound" else _UNREADABLE) from None
+    if as_json:
+        progress.say(json.dumps(summary.as_json()))
+    elif file is None or summary.tables > 1:
+        progress.say(_tell_summary(summary))
+    if file and not public_keys and summary.unproved and not as_json:
+        progress.say("No key was given. Add --public-key with a key from the service's /v1/keys.")
+    raise SystemExit(_EXIT_CODES[summary.verdict])
+
+
+def _of_store(
+    settings: Settings, public_keys: list[str], receipts: list[Receipt], progress: Progress
+) -> Iterator[Report | Disagreement]:
+    # Imported here, since a file must be verified quickly and with no store.
+    from redis import RedisError
+
+    from zole_service.cli.audit_store import open_store
+    from zole_service.eventstore.keyring import KEYS_FILE
+    from zole_service.features.audit.stored import store_trust
+    from zole_service.features.audit.whole_store import verify_store
+
+    if not (settings.data_dir / KEYS_FILE).exists():
+        raise UnreadableError(f"{settings.data_dir} holds no store. Give a FILE, or --data-dir.")
+    try:
+        service = open_store(settings)
+        for found in verify_store(service, store_trust(service, public_keys, receipts)):
+            progress.advance(found.events if isinstance(found, Report) else 0)
+            yield found
+    except RedisError as error:
+        raise UnreadableError(f"Redis failed: {error}") from error
+
+
+def _is_of_note(report: Report) -> bool:
+    return bool(report.fault) or any(doubt.code != "no_close" for doubt in report.doubts)
+
+
+def _tell(found: Report | Disagreement) -> Iterator[str]:
+    if isinstance(found, Disagreement):
+        places = {"table": found.table, "player": found.player}
+        where = "".join(f", {name} {value}" for name, value in places.items() if value)
+        yield f"DISAGREES ({found.subject}{where}): {found.detail}"
+    elif found.fault:
+        yield f"Table {found.table} is NOT SOUND at seq {found.fault.seq}: {found.fault.reason}."
+    else:
+        verdict = "proved" if found.verdict == "proved" else "consistent but unproved"
+        size = f"{_count(found.events, 'event')}, {_count(found.deals, 'finished deal')}"
+        yield f"Table {found.table} is {verdict}: {size}."
+        yield from (f"  - {caveat.detail}" for caveat in found.caveats)
+
+
+def _tell_summary(summary: Summary) -> str:
+    tallies = {
+        "proved": summary.proved,
+        "sound and not yet closed": summary.in_play,
+        "unproved": summary.unproved,
+        "not sound": summary.unsound,
+    }
+    counts = ", ".join(f"{count:,} {name}" for name, count in tallies.items() if count)
+    text = f"{_count(summary.tables, 'table')}, {_count(summary.events, 'event')}"
+    text += f": {counts}." if counts else "."
+    if summary.disagreements:
+        return f"{text} {_count(summary.disagreements, 'disagreement')}."
+    agree = " Snapshots, listings, ledgers and the operator log agree with the streams."
+    return text + agree if summary.of_store and not summary.unsound else text
+
+
+def _give_up(error: Exception, as_json: bool) -> None:
+    if as_json:
+        unreadable = {"line": getattr(error, "line", None), "detail": str(error)}
+        click.echo(json.dumps({"unreadable": unreadable}))
+    click.echo(f"Unreadable: {printable(str(error))}", err=True)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

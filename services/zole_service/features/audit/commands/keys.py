@@ -1,0 +1,49 @@
+"""`zole keys`"""
+
+import json
+
+import click
+
+from zole_service.cli.audit_store import open_store
+from zole_service.cli.options import with_store_settings
+from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.features.operators.recording import command_line_operator, record
+from zole_service.settings import Settings
+
+
+@click.group("keys")
+def command() -> None:
+    """Show and rotate the keys that sign histories and receipts."""
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print them as /v1/keys does.")
+@with_store_settings
+def list_keys(settings: Settings, as_json: bool) -> None:
+    """Print the public keys, the one in use first. It needs no Redis."""
+    if not (settings.data_dir / KEYS_FILE).exists():
+        raise click.ClickException(f"{settings.data_dir} has no {KEYS_FILE}. Check --data-dir.")
+    keys = Keyring(settings.data_dir).public_keys
+    if as_json:
+        click.echo(json.dumps({"keys": [key._asdict() for key in keys]}))
+        return
+    for age, key in enumerate(keys):
+        click.echo(f"{key.id}  {key.public_key}  {'retired' if age else 'in use'}")
+
+
+@command.command("rotate")
+@with_store_settings
+def rotate(settings: Settings) -> None:
+    """Sign with a new key from now on. Old histories and receipts stay valid.
+
+    Running processes notice within a second. Hosts with a copy of keys.json need the new one.
+    """
+    service = open_store(settings)
+    keyring = service.keyring
+    record(service, command_line_operator(service), "rotate_key", retiring=keyring.signing_key.id)
+    try:
+        key = keyring.rotate()
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {keyring.path}: {error.strerror}.") from error
+    click.echo(f"Now signing with key {key.id}: {key.public_key}")
+    click.echo(f"{keyring.path} has changed, so back it up again.")

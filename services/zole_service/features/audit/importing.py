@@ -1,0 +1,133 @@
+"""Importing closed tables. Nothing of a table reaches the store until all of it is proved."""
+
+import marshal
+from collections.abc import Iterable, Iterator
+from tempfile import SpooledTemporaryFile
+from typing import IO, Literal, NamedTuple, TypeAlias
+
+from zole.state import Table
+from zole.terms import Actor
+from zole_service.app import Service
+from zole_service.eventstore.archive_files import ArchiveUnavailableError
+from zole_service.eventstore.entries import Entry, TamperedError, pack
+from zole_service.eventstore.envelope import GENESIS, Commit
+from zole_service.eventstore.imports import store_whole
+from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.snapshots import Snapshot
+from zole_service.features.audit.chain import Link
+from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.audit.judging import Observer
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reports import Report
+from zole_service.features.audit.trust import Trust
+from zole_service.features.audit.verify import verify_tables
+from zole_service.features.operators.recording import record
+from zole_service.problems import ProblemError
+from zole_service.redis import layout
+
+Outcome: TypeAlias = Literal["imported", "unchanged", "refused"]
+_IN_MEMORY_BYTES = 1024 * 1024
+
+
+class Imported(NamedTuple):
+    table: str
+    outcome: Outcome
+    events: int
+    reason: str | None = None
+
+
+class _Spool:
+    """One table's entries, kept aside while the rest of it is being verified."""
+
+    def __init__(self, file: IO[bytes], keyring: Keyring) -> None:
+        self._file, self._keyring = file, keyring
+        self._table, self._count = "", 0
+        self.end: Snapshot | None = None
+        self.keys: set[str] = set()
+
+    def start(self, table: str) -> Observer:
+        self._file.seek(0)
+        self._file.truncate()
+        self._table, self._count, self.end, self.keys = table, 0, None, set()
+        return self._add
+
+    def entries(self) -> Iterator[Entry]:
+        self._file.seek(0)
+        return (Entry(*marshal.load(self._file)) for _ in range(self._count))
+
+    def _add(self, links: list[Link], after: Table) -> None:
+        prev, last = self.end.head.hash if self.end else GENESIS, links[-1]
+        contents = [link.content for link in links]
+        entry = pack(Commit(self._table, prev, last.head, last.by, contents), self._keyring)
+        self._file.write(marshal.dumps(tuple(entry)))
+        self._count += 1
+        self.end = Snapshot(after, last.head)
+        self.keys.update(content.signature["key"] for content in contents if content.signature)
+
+
+def import_tables(
+    service: Service, lines: Iterable[Line], public_keys: Iterable[str], operator: Actor
+) -> Iterator[Imported]:
+    """The service's own keys are trusted, and those given. Each table stands or falls alone."""
+    own = [key.public_key for key in service.keyring.public_keys]
+    trust = Trust([*own, *public_keys])
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as file:
+        spool = _Spool(file, service.keyring)
+        for report in verify_tables(lines, trust, spool.start):
+            if report.verdict != "proved" or spool.end is None:
+                yield _refused(report, _why_unproved(report))
+            elif not all(layout.is_id(s.player) for s in spool.end.table.seats if s.player):
+                yield _refused(report, "Its players' ids are not of the form that Zole gives.")
+            else:
+                foreign = {trust.public_keys[key] for key in spool.keys}.difference(own)
+                yield _store(service, report, spool.entries(), spool.end, foreign, operator)
+
+
+def _store(
+    service: Service,
+    report: Report,
+    entries: Iterator[Entry],
+    end: Snapshot,
+    foreign_keys: set[str],
+    operator: Actor,
+) -> Imported:
+    table, client, keyring = report.table, service.redis, service.keyring
+    met = _meet_stored(service, report)
+    if met is None or met.outcome == "unchanged":
+        for key in foreign_keys:
+            ImportedKeys(client, keyring).add(key)
+    if met is None:
+        keys = sorted(foreign_keys)
+        record(service, operator, "import_table", table=table, head=report.head, public_keys=keys)
+        if not store_whole(client, keyring, table, entries, end, service.now()):
+            met = _meet_stored(service, report) or _refused(report, "Its id is in use here.")
+    return met or Imported(table, "imported", report.events)
+
+
+def _meet_stored(service: Service, report: Report) -> Imported | None:
+    try:
+        head = service.tables.load(report.table).head
+    except TamperedError as error:
+        return _refused(report, f"The stored history is damaged at seq {error.seq}.")
+    except ArchiveUnavailableError as error:
+        return _refused(report, error.detail)
+    except ProblemError as problem:
+        if problem.code == "table_not_found":
+            return None
+        raise
+    if head.hash == report.head:
+        return Imported(report.table, "unchanged", report.events)
+    stored = f"It differs from the stored history, which ends at seq {head.seq} in {head.hash}."
+    return _refused(report, stored)
+
+
+def _why_unproved(report: Report) -> str:
+    if report.fault:
+        return f"It is not sound at seq {report.fault.seq}: {report.fault.reason}."
+    if not report.closed:
+        return "It has no close, and only closed tables are imported."
+    return " ".join(doubt.detail for doubt in report.doubts)
+
+
+def _refused(report: Report, reason: str) -> Imported:
+    return Imported(report.table, "refused", report.events, reason)

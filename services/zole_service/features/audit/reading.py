@@ -1,0 +1,143 @@
+"""Reading an export however it was saved: gzipped, with CRLF, a byte-order mark or blank lines."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from itertools import count
+from typing import IO, Any, NamedTuple
+
+import orjson
+
+from zole.codec import Json
+from zole_service.features.audit.reports import UnreadableError
+
+# Some fifty times the longest event, so that a file with no line ends cannot fill the memory.
+MAX_LINE_LENGTH = 64 * 1024
+_GZIP = b"\x1f\x8b"
+_LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
+_MARKS_OF_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Line(NamedTuple):
+    """One event of an export. A `flaw` is a spelling that two readers could take differently."""
+
+    event: Json
+    flaw: str | None = None
+
+
+def read_export(source: IO[bytes]) -> Iterator[Line]:
+    """Raises `UnreadableError`, with the line's number, at anything that is not an event."""
+    number, found = 1, False
+    try:
+        text = _as_text(source)
+        for number in count(1):
+            if not (raw := text.readline(MAX_LINE_LENGTH)):
+                break
+            if len(raw) == MAX_LINE_LENGTH:
+                raise UnreadableError("this is too long to be an event of an export.", number)
+            # Files that were joined with `cat` have a byte-order mark each.
+            if stripped := raw.strip(" \t\n\ufeff"):
+                found = True
+                yield _parse(stripped, number)
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise UnreadableError("the gzip data is cut short or damaged here.", number) from None
+    if not found:
+        raise UnreadableError("the file holds no events.", 1)
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its first bytes put back, since a pipe cannot seek."""
+
+    def __init__(self, start: bytes, rest: IO[bytes] | gzip.GzipFile) -> None:
+        self._start = start
+        # One read at a time, so that every line before a damaged block is still delivered.
+        self._read = getattr(rest, "read1", rest.read)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data, self._start = self._start or self._read(len(buffer)), b""
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _as_text(source: IO[bytes] | gzip.GzipFile) -> IO[str]:
+    start = source.read(1) + source.read(1)
+    if start == _GZIP:
+        source = gzip.GzipFile(fileobj=io.BufferedReader(_Rejoined(start, source)))
+        start = source.read(2)
+    # Windows PowerShell writes UTF-16 when it redirects output.
+    encoding = "utf-16" if start in _MARKS_OF_UTF_16 else "utf-8"
+    return io.TextIOWrapper(io.BufferedReader(_Rejoined(start, source)), encoding, "replace")
+
+
+def _parse(text: str, number: int) -> Line:
+    try:
+        event = orjson.loads(text)
+        plainly_spelled = orjson.dumps(event).decode() == text
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        raise UnreadableError(_why_not_json(text), number) from None
+    if type(event) is not dict or not _has_landmarks(event):
+        raise UnreadableError(_why_not_an_event(event), number)
+    return Line(event, None if plainly_spelled else _flaw(text))
+
+
+def _has_landmarks(event: Json) -> bool:
+    """An event that lacks one of them was tampered with. What lacks more is something else."""
+    return event.keys() >= _LANDMARKS or len(_LANDMARKS - event.keys()) == 1
+
+
+def _why_not_json(text: str) -> str:
+    if text == "[":
+        return _why_not_an_event([])
+    if text == "{":
+        return "an export has one event on each line. Put it through `jq -c`."
+    if (
+        text.startswith("{")
+        and text.rstrip(",").endswith("}")
+        and text.count("{") == text.count("}")
+    ):
+        return "this is not valid JSON. The file was edited or damaged."
+    if text.startswith("{"):
+        return "this is not a whole JSON object. The file is cut short or damaged."
+    return "this is not JSON, so the file is not a table's export."
+
+
+def _why_not_an_event(value: object) -> str:
+    if isinstance(value, list):
+        return "an export has one event on each line, not a list. Put it through `jq -c '.[]'`."
+    if isinstance(value, dict) and {"status", "code", "detail"} <= value.keys():
+        return f"this is the service's refusal, not an export: {value['detail']!r:.200}"
+    return "this is JSON, but not an event of an export. Get one from /v1/tables/{id}/export."
+
+
+def _flaw(text: str) -> str | None:
+    try:
+        _STRICT.decode(text)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    members: Json = {}
+    for name, value in pairs:
+        if name in members:
+            raise ValueError(f"the key {name!r:.40} appears twice in one object")
+        members[name] = value
+    return members
+
+
+def _plain_integer(text: str) -> int:
+    if text == "-0" or not text.lstrip("-").isdigit():
+        raise ValueError(f"the number {text:.40} is not written as a plain integer")
+    return int(text)
+
+
+_STRICT = json.JSONDecoder(
+    object_pairs_hook=_without_repeats, parse_int=_plain_integer, parse_float=_plain_integer
+)

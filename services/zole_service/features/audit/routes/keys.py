@@ -1,0 +1,37 @@
+"""The public keys that check histories and receipts."""
+
+from marshmallow import fields
+from redis import RedisError
+
+from zole.codec import Json
+from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.http.authentication import Access
+from zole_service.http.fields import EXAMPLE_HASH, Answer, always, list_of
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Audit")
+
+
+class PublicKey(Answer):
+    id = always(fields.String, "How signatures and receipts name the key.", "3be1c07a52d9f846")
+    public_key = always(fields.String, "An Ed25519 key, in hex.", EXAMPLE_HASH)
+
+
+class PublicKeys(Answer):
+    keys = list_of(PublicKey, "The key in use first, then those that signed older histories.")
+    imported_keys = list_of(PublicKey, "Other services' keys, which signed the imported tables.")
+
+
+@routes.operation("GET", "/v1/keys", Access.PUBLIC, answer=PublicKeys)
+def list_keys(call: Call) -> Json:
+    """List the signing keys"""
+    keyring = call.service.keyring
+    try:
+        imported = ImportedKeys(call.service.redis, keyring).all()
+    except RedisError:
+        # Those who check a receipt during an outage need only the service's own keys.
+        imported = []
+    return {
+        "keys": [key._asdict() for key in keyring.public_keys],
+        "imported_keys": [key._asdict() for key in imported],
+    }

@@ -1,0 +1,173 @@
+"""What the audit routes read and answer."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from zole.codec import Json
+from zole.terms import Origin, Status
+from zole_service.features.audit.bulk_export import Format
+from zole_service.features.audit.finding import Search
+from zole_service.features.audit.importing import Outcome
+from zole_service.features.audit.replaying import Moment
+from zole_service.features.audit.reports import CaveatCode, Verdict
+from zole_service.http.fields import (
+    EXAMPLE_HASH,
+    EXAMPLE_ID,
+    Answer,
+    about,
+    always,
+    list_of,
+    one_of,
+    open_enum,
+    time,
+)
+from zole_service.text.times import first_instant, last_instant
+
+_DAY_OR_TIME = "A day in UTC, or a time with its zone."
+LINES = {"type": "string", "description": "One event a line, as docs/events.md specifies."}
+
+
+class _Parsed(fields.String):
+    def __init__(self, parse: Callable[[str], Any], description: str, example: str) -> None:
+        super().__init__(metadata=about(description, example))
+        self._parse = parse
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return self._parse(super()._deserialize(value, *args, **kwargs))
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
+def _matching(pattern: str, description: str, example: str) -> Any:
+    return fields.String(
+        validate=validate.Regexp(f"^{pattern}$", error=f"Must be like {example}."),
+        metadata=about(description, example),
+    )
+
+
+class SearchQuery(Schema):
+    player = _matching("[0-9a-f]{20}", "Only tables where this player sits.", EXAMPLE_ID)
+    status = one_of(get_args(Status), "Only tables with this status.")
+    since = _Parsed(first_instant, f"Not before this. {_DAY_OR_TIME}", "2027-01-05")
+    until = _Parsed(last_instant, f"Not after this. {_DAY_OR_TIME}", "2027-01-05")
+
+
+def search_of(query: Json) -> Search:
+    return Search(**{name: query[name] for name in Search._fields if name in query})
+
+
+class FindQuery(SearchQuery):
+    limit = fields.Integer(
+        load_default=50, validate=validate.Range(1, 200), metadata=about("Tables a page.", 50)
+    )
+    after = _matching(
+        "[0-9]{1,15}-[0-9a-f]{20}", "The `next` of the page before.", f"1799172002120-{EXAMPLE_ID}"
+    )
+
+
+class FormatQuery(Schema):
+    format = one_of(get_args(Format), "The history, or CSV of its results.", load_default="ndjson")
+
+
+class ExportQuery(SearchQuery, FormatQuery):
+    open_hands = fields.Boolean(
+        load_default=False, metadata=about("Open live hands too. Each such look is logged.", False)
+    )
+
+
+class ReplayQuery(Schema):
+    at = _Parsed(Moment.parse, "Stop after this `seq`, or at this time.", "14")
+    seat = fields.Integer(
+        data_key="as",
+        validate=validate.Range(0, 4),
+        metadata=about("Show only what this seat saw. Without it, every hand is open.", 0),
+    )
+    format = one_of(("text", "ndjson"), "For reading, or for programs.", load_default="text")
+
+
+class ImportQuery(Schema):
+    public_keys = _matching(
+        "[0-9a-fA-F]{64}(,[0-9a-fA-F]{64})*",
+        "Keys to trust besides this service's own, separated by commas.",
+        EXAMPLE_HASH,
+    )
+
+
+class HistoryFault(Answer):
+    seq = always(fields.Integer, "The first event that cannot be as it is recorded.", 14)
+    reason = always(fields.String, "Why not, in English.", "its signature is missing")
+
+
+class Caveat(Answer):
+    code = open_enum(CaveatCode, "What could not be vouched for.")
+    detail = always(fields.String, "The same in English.", "It has no close.")
+
+
+class Verification(Answer):
+    table = always(fields.String, "The table's id.", EXAMPLE_ID)
+    verdict = open_enum(Verdict, "`unproved` is consistent, but not closed by a trusted key.")
+    events = always(fields.Integer, "How many events were read.", 140)
+    deals = always(fields.Integer, "How many deals they finish.", 2)
+    head = always(fields.String, "The hash of the last of them.", EXAMPLE_HASH, null=True)
+    closed = always(fields.Boolean, "Whether the history ends in the table's close.", True)
+    signed_through = always(fields.Integer, "The last event that a trusted key answers for.", 140)
+    chain_only_from = always(
+        fields.Integer,
+        "From this event on, sealed cards hid the rules from checking.",
+        75,
+        null=True,
+    )
+    fault = always(HistoryFault, "What is wrong, if the verdict is `unsound`.", null=True)
+    caveats = list_of(Caveat, "What could not be vouched for.")
+
+
+class Disagreement(Answer):
+    subject = always(fields.String, "What does not agree with the history.", "snapshot")
+    detail = always(fields.String, "How it differs, in English.", "It is damaged.")
+    table = always(fields.String, "The table concerned.", EXAMPLE_ID, null=True)
+    player = always(fields.String, "The player concerned.", EXAMPLE_ID, null=True)
+
+
+class StoredVerification(Verification):
+    disagreements = list_of(Disagreement, "Where its snapshot or its listings differ from it.")
+
+
+class FoundSeat(Answer):
+    seat = always(fields.Integer, "The seat's number.", 0)
+    player = always(fields.String, "Who sits there.", EXAMPLE_ID, null=True)
+    name = always(fields.String, "Their name.", "Anna", null=True)
+    bot = always(fields.String, "The level of the bot that sits there.", "easy", null=True)
+    score = always(fields.Integer, "In points.", 4)
+
+
+class FoundTable(Answer):
+    id = always(fields.String, "The table's id.", EXAMPLE_ID)
+    status = open_enum([*get_args(Status), "damaged"], "If `damaged`, nothing more is known.")
+    origin = open_enum(Origin, "How the table came to be.", null=True)
+    created_at = time("When it was created.", null=True)
+    closed_at = time("When it closed.", null=True)
+    stake = always(fields.Integer, "Chips a point.", 5, null=True)
+    deals_played = always(fields.Integer, "Finished deals.", 2, null=True)
+    version = always(fields.Integer, "The `seq` of its last event.", 140, null=True)
+    seats = list_of(FoundSeat, "Every seat.")
+
+
+class FoundTables(Answer):
+    tables = list_of(FoundTable, "Newest first.")
+    next = always(
+        fields.String, "The `after` of the next page.", f"1799172002120-{EXAMPLE_ID}", null=True
+    )
+
+
+class ImportedTable(Answer):
+    table = always(fields.String, "The table's id.", EXAMPLE_ID)
+    outcome = open_enum(Outcome, "`unchanged` if the same history was here already.")
+    events = always(fields.Integer, "How many events were read.", 140)
+    reason = always(fields.String, "Why it was refused.", "It has no close.", null=True)
+
+
+class ImportedTables(Answer):
+    tables = list_of(ImportedTable, "In the order of the file.")

@@ -1,0 +1,109 @@
+"""Verifying a table where it is stored, and that its snapshot and listings agree with it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from zole.codec import Json
+from zole.state import Table
+from zole_service.app import Service
+from zole_service.eventstore.effects import index_members
+from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.receipts import Receipt
+from zole_service.eventstore.repository import Loaded
+from zole_service.eventstore.snapshots import Snapshot, unpack_snapshot
+from zole_service.features.audit.chain import Link
+from zole_service.features.audit.exporting import export_lines
+from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reports import Disagreement, Report
+from zole_service.features.audit.trust import Trust
+from zole_service.features.audit.verify import Verifier
+from zole_service.redis import layout
+
+
+class Checked(NamedTuple):
+    report: Report
+    disagreements: list[Disagreement]
+
+
+def store_trust(
+    service: Service, public_keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()
+) -> Trust:
+    """The service's own keys, those that its imports were trusted on, and any more."""
+    known = service.keyring.public_keys + ImportedKeys(service.redis, service.keyring).all()
+    return Trust([*(key.public_key for key in known), *public_keys], receipts)
+
+
+def verify_public(service: Service, loaded: Loaded, trust: Trust) -> Report:
+    """What anyone would find in the public export, so no finding can tell of a live card."""
+    return _verify(Verifier(loaded.id, trust), export_lines(service, loaded))
+
+
+def verify_stored(service: Service, table_id: str, trust: Trust) -> Checked:
+    """With every sealed part open. Raises the 404 problem if there is no such table."""
+    # Read first, so that a table in play cannot have a snapshot that is newer than its history.
+    snapshot = _SnapshotCheck(service, table_id)
+    verifier = Verifier(table_id, trust, snapshot.observe)
+    try:
+        loaded = service.tables.load(table_id)
+    except TamperedError as damage:
+        return Checked(_verify(verifier, _lines_before(service, damage)), [])
+    records = service.streams.records(table_id, loaded.head.seq)
+    report = _verify(verifier, (record.line(unseal=True) for record in records))
+    if report.fault:
+        return Checked(report, [])
+    return Checked(report, [*snapshot.disagreements(), *_unlisted(service, loaded)])
+
+
+def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:
+    try:
+        for line in lines:
+            verifier.take(Line(line))
+            if verifier.fault:
+                break
+    except TamperedError as damage:
+        verifier.reject(verifier.next_seq, f"its storage is damaged ({damage})")
+    return verifier.finish()
+
+
+def _lines_before(service: Service, damage: TamperedError) -> Iterator[Json]:
+    """Loading starts from a snapshot, so there may be worse before what it met."""
+    for record in service.streams.records(damage.table, damage.seq):
+        yield record.line(unseal=True)
+    raise damage
+
+
+class _SnapshotCheck:
+    def __init__(self, service: Service, table_id: str) -> None:
+        self._table_id = table_id
+        self._packed = layout.is_id(table_id) and service.redis.hget(
+            layout.snapshot(table_id), "state"
+        )
+        self._snapshot = unpack_snapshot(table_id, self._packed or b"", service.keyring)
+        self._agrees: bool | None = None
+
+    def observe(self, links: list[Link], table: Table) -> None:
+        if self._snapshot and self._snapshot.head.seq == links[-1].head.seq:
+            self._agrees = self._snapshot == Snapshot(table, links[-1].head)
+
+    def disagreements(self) -> Iterator[Disagreement]:
+        if not self._packed or self._agrees:
+            return
+        if self._snapshot is None:
+            detail = "It is damaged, forged or of another release, and the service ignores it."
+        elif self._agrees is None:
+            detail = f"It is of seq {self._snapshot.head.seq}, so the history has lost its end."
+        else:
+            detail = (
+                f"It is not the state that the events up to seq {self._snapshot.head.seq} give."
+            )
+        yield Disagreement("snapshot", detail, self._table_id)
+
+
+def _unlisted(service: Service, loaded: Loaded) -> Iterator[Disagreement]:
+    members = sorted(index_members(loaded.id, loaded.table))
+    listed = service.redis.zmscore(layout.index(layout.shard_of(loaded.id)), members)
+    # A table that has moved on meanwhile may be on other lists by now.
+    if None in listed and service.tables.load(loaded.id).head == loaded.head:
+        missing = members[listed.index(None)].partition("|")[0]
+        yield Disagreement("index", f"The list {missing} lacks this table.", loaded.id)

@@ -1,0 +1,87 @@
+"""The keys that an auditor trusts, and the receipts that they hold."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from zole_service.eventstore.keyring import key_id
+from zole_service.eventstore.receipts import Receipt, parse_receipt, receipt_message
+from zole_service.features.audit.reports import UnreadableError
+from zole_service.features.audit.samples import sample_keys
+
+PUBLIC_KEY = re.compile(r"[0-9a-fA-F]{64}")
+_LARGEST_FILE = 16 * 1024 * 1024
+
+
+class Trust:
+    """Raises `UnreadableError` for a receipt that names a trusted key and is not signed by it."""
+
+    def __init__(self, public_keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> None:
+        self.public_keys = {key_id(key): key.lower() for key in public_keys}
+        self._keys = {
+            name: Ed25519PublicKey.from_public_bytes(bytes.fromhex(key))
+            for name, key in self.public_keys.items()
+        }
+        self._for_samples_only = {key_id(key) for key in sample_keys()}
+        self.receipts: dict[str, list[Receipt]] = {}
+        for receipt in receipts:
+            message = receipt_message(receipt.table, receipt.version, receipt.head)
+            if receipt.key in self._keys and not self.holds(receipt.key, message, receipt.value):
+                raise UnreadableError(
+                    f"The receipt for version {receipt.version} of table {receipt.table} is not "
+                    "genuine: its signature does not hold. Check that it was copied exactly."
+                )
+            self.receipts.setdefault(receipt.table, []).append(receipt)
+
+    def vouches(self, key: str, *, sample: bool) -> bool:
+        """Whether this key's word counts for a table. The samples' key counts for no other."""
+        return key in self._keys and (sample or key not in self._for_samples_only)
+
+    def holds(self, key: str, message: bytes, signature: str) -> bool:
+        try:
+            self._keys[key].verify(bytes.fromhex(signature), message)
+        except InvalidSignature:
+            return False
+        return True
+
+
+def read_keys(given: str) -> list[str]:
+    """A key in hex, or a file of such keys, or a file with the answer of `GET /v1/keys`."""
+    if PUBLIC_KEY.fullmatch(given.strip()):
+        return [given.strip()]
+    wanted = "a `public_key` from /v1/keys (64 hex digits), or a file with that route's answer"
+    text = _file_text(given, wanted)
+    try:
+        answer = json.loads(text)
+        keys = [key["public_key"] for key in answer["keys"] + answer.get("imported_keys", [])]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        keys = [word.strip('"') for word in text.split()]
+    if not keys or not all(isinstance(key, str) and PUBLIC_KEY.fullmatch(key) for key in keys):
+        raise UnreadableError(f"{given!r} holds something other than public keys. Give {wanted}.")
+    return keys
+
+
+def read_receipts(given: str) -> list[Receipt]:
+    """A receipt, or a file of receipts, or of the views that carry them."""
+    if receipt := parse_receipt(given.strip().strip('"')):
+        return [receipt]
+    wanted = "a view's `receipt`, or a file of receipts"
+    text = _file_text(given, wanted)
+    words = re.findall(r'"receipt"\s*:\s*"([^"]*)"', text) or text.replace('"', " ").split()
+    receipts = [parse_receipt(word) for word in words]
+    if not receipts or None in receipts:
+        raise UnreadableError(f"{given!r} holds something other than receipts. Give {wanted}.")
+    return [receipt for receipt in receipts if receipt]
+
+
+def _file_text(path: str, wanted: str) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(_LARGEST_FILE)
+    except (OSError, ValueError):
+        raise UnreadableError(f"Cannot use {path!r:.120}. Give {wanted}.") from None
+    return raw.decode(json.detect_encoding(raw), errors="replace")

@@ -1,0 +1,131 @@
+"""Verifying histories line by line, in memory that does not grow with them. It needs no store."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from zole.events import CardPlayed, TableClosed, TrickTaken, TurnStarted
+from zole_service.eventstore.envelope import Head
+from zole_service.features.audit.chain import check_link
+from zole_service.features.audit.fairness import Fairness
+from zole_service.features.audit.judging import Judge, Observer
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reports import Caveat, Fault, Report, UnreadableError, UnsoundError
+from zole_service.features.audit.signatures import Vouchers
+from zole_service.features.audit.trust import Trust
+
+# Most events are these, which are never sealed or signed.
+_ROUTINE = frozenset({CardPlayed, TurnStarted, TrickTaken})
+
+
+class Verifier:
+    """One table's verification. After the first fault it ignores whatever else it is given."""
+
+    def __init__(self, table: str, trust: Trust, observer: Observer | None = None) -> None:
+        self.table = table
+        self.closed = False
+        self.fault: Fault | None = None
+        self._head = Head()
+        self._judge = Judge(observer)
+        self._vouchers = Vouchers(table, trust)
+        self._has_receipts = table in trust.receipts
+        self._fairness = Fairness()
+
+    @property
+    def next_seq(self) -> int:
+        return self._head.seq + 1
+
+    def take(self, line: Line) -> None:
+        if self.fault is not None:
+            return
+        try:
+            if self.closed:
+                raise UnsoundError(self.next_seq, "it comes after the table's close")
+            link = check_link(line, self.table, self._head)
+            self._judge.hear(link)
+            routine = type(link.event) in _ROUTINE
+            if not routine:
+                self._fairness.note(link)
+            if not routine or self._has_receipts:
+                self._vouchers.check(link)
+        except UnsoundError as error:
+            self.reject(error.seq, error.reason)
+        else:
+            self._head = link.head
+            self.closed = type(link.event) is TableClosed
+
+    def reject(self, seq: int, reason: str) -> None:
+        """Record a fault, unless the command that is still being heard has an earlier one."""
+        try:
+            self._judge.finish()
+        except UnsoundError as earlier:
+            if earlier.seq <= seq:
+                seq, reason = earlier.seq, earlier.reason
+        self.fault = self.fault or Fault(seq, reason)
+
+    def finish(self) -> Report:
+        try:
+            if self.fault is None:
+                self._judge.finish()
+                self._vouchers.finish(self._head.seq)
+        except UnsoundError as error:
+            self.reject(error.seq, error.reason)
+        return Report(
+            table=self.table,
+            events=self._head.seq,
+            deals=self._fairness.deals_finished,
+            head=self._head.hash if self._head.seq else None,
+            closed=self.closed,
+            signed_through=self._vouchers.signed_through,
+            chain_only_from=self._judge.stopped_at,
+            fault=self.fault,
+            caveats=() if self.fault else tuple(self._caveats()),
+        )
+
+    def _caveats(self) -> Iterator[Caveat]:
+        if not self.closed:
+            unsigned = self._vouchers.signed_through + 1
+            detail = "It has no close, so later events may be missing."
+            if unsigned <= self._head.seq:
+                detail += f" No trusted signature covers the events from seq {unsigned}."
+            yield Caveat("no_close", detail)
+        if (seq := self._judge.stopped_at) is not None:
+            detail = (
+                f"From seq {seq} only the chain was checked, not the rules: "
+                "what they depend on is still sealed, or lies past the end."
+            )
+            yield Caveat("chain_only", detail)
+        yield from self._vouchers.caveats()
+        yield from self._fairness.caveats()
+
+
+def verify_tables(
+    lines: Iterable[Line], trust: Trust, observe: Callable[[str], Observer] | None = None
+) -> Iterator[Report]:
+    """A report for each table of an export, and for each table that only a receipt tells of."""
+    verifier: Verifier | None = None
+    unmet = set(trust.receipts)
+    try:
+        for line in lines:
+            table = line.event.get("table")
+            if verifier is None or (table != verifier.table and _may_end(verifier, line)):
+                if verifier is not None:
+                    yield verifier.finish()
+                name = str(table)[:40]
+                unmet.discard(name)
+                verifier = Verifier(name, trust, observe(name) if observe else None)
+            verifier.take(line)
+    except UnreadableError:
+        if verifier is not None and (verifier.fault or verifier.closed):
+            yield verifier.finish()
+        raise
+    if verifier is not None:
+        yield verifier.finish()
+    for name in sorted(unmet):
+        yield missing_table(name)
+
+
+def missing_table(table: str) -> Report:
+    return Report(table, fault=Fault(1, "a receipt is for this table, but it has no events here"))
+
+
+def _may_end(verifier: Verifier, next_line: Line) -> bool:
+    return verifier.closed or next_line.event.get("seq") == 1

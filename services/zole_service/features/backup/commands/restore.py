@@ -1,0 +1,80 @@
+"""`zole restore`"""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import IO
+
+import click
+
+from zole_service.cli.options import with_store_settings
+from zole_service.cli.progress import Progress
+from zole_service.cli.stores import store_alone
+from zole_service.features.backup.checking import check_archive, check_data_folder, check_file
+from zole_service.features.backup.file import BackupReader
+from zole_service.features.backup.restoring import restore
+from zole_service.settings import Settings
+from zole_service.text.printable import printable
+
+
+@click.command("restore")
+@click.argument("file", type=click.File("rb"))
+@click.option("--check", is_flag=True, help="Only check that the file is whole. Needs no Redis.")
+@click.option("--without-archive", is_flag=True, help="Go on although archive files are missing.")
+@click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
+@with_store_settings
+def command(
+    settings: Settings, file: IO[bytes], check: bool, without_archive: bool, as_json: bool
+) -> None:
+    """Restore a backup into an empty store, before the service is started on it.
+
+    Deals that were in hand are voided and dealt again from new seeds. With no --redis-url it fills
+    the private Redis of --data-dir. If it is interrupted, run it again. The exit status is 3 if it
+    finished but some history could not be read.
+    """
+    progress = Progress("steps")
+    try:
+        with _rereadable(file) as source:
+            reader = BackupReader(source)
+            contents = check_file(reader, progress.advance)
+            if not check:
+                check_data_folder(settings, reader.manifest.secrets)
+                if contents.archived_tables and not without_archive:
+                    check_archive(settings, reader)
+                with store_alone(settings):
+                    restored = restore(settings, reader, progress.advance)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(f"Cannot restore: {place}{error.strerror}.") from error
+    finally:
+        progress.clear()
+
+    size = f"Tables: {contents.tables:,}. Players: {contents.players:,}."
+    if check:
+        told = printable(f"The backup of {contents.made_at} is whole. {size}")
+        click.echo(json.dumps(asdict(contents)) if as_json else told)
+        return
+    lines = [
+        f"Restored the backup of {contents.made_at}. {size}",
+        f"Unfinished tables, now with new seeds: {restored.renewed_tables:,}.",
+        *(f"Cannot read {name}: {finding}" for name, finding in restored.damaged.items()),
+        "The service can be started.",
+    ]
+    told = "\n".join(map(printable, lines))
+    click.echo(json.dumps(asdict(contents) | asdict(restored)) if as_json else told)
+    if restored.damaged:
+        raise SystemExit(3)
+
+
+@contextmanager
+def _rereadable(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The whole file is checked before it is used, so a pipe goes into a file with no name."""
+    if file.seekable():
+        yield file
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        yield copy

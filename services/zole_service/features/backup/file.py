@@ -1,0 +1,144 @@
+"""The backup file (docs/backup.md): gzipped JSON lines, from a header to a digest of them all."""
+
+import gzip
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+from itertools import count
+from typing import IO, NamedTuple
+
+import orjson
+
+from zole.codec import Json
+from zole_service.eventstore.format import FORMAT as STORE_FORMAT
+from zole_service.processes.failure import StartupError
+from zole_service.redis.copying import KINDS, Piece
+
+_NAME = "zole-backup"
+_VERSION = 1
+_LONGEST_LINE = 64 * 1024 * 1024
+_FOREIGN = "it is not a backup made by `zole backup`. An export is read by `zole audit import`"
+
+
+class BadBackupError(StartupError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"This file cannot be restored: {cause}.")
+
+
+class Secrets(NamedTuple):
+    """The text of keys.json, and the operator token unless it is given as a setting."""
+
+    keys: str
+    operator_token: str | None
+
+
+class Manifest(NamedTuple):
+    made_at: str
+    digest: str
+    secrets: Secrets
+
+
+def write_backup(
+    target: IO[bytes], made_at: str, pieces: Iterable[Piece], secrets: Callable[[], Secrets]
+) -> str:
+    """Returns the digest. The keys are read last, so they cover a rotation during the backup."""
+    digest = sha256()
+    with gzip.GzipFile("", "wb", compresslevel=3, fileobj=target, mtime=0) as file:
+
+        def write(value: Json) -> None:
+            line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
+            digest.update(line)
+            file.write(line)
+
+        write({"format": _NAME, "version": _VERSION, "store": STORE_FORMAT, "made_at": made_at})
+        for piece in pieces:
+            rows = [[b64encode(value).decode() for value in row] for row in piece.rows]
+            write(piece._asdict() | {"key": piece.key.decode("latin-1"), "rows": rows})
+        write({"secrets": secrets()._asdict()})
+        whole = digest.hexdigest()
+        write({"sha256": whole})
+    return whole
+
+
+class BackupReader:
+    """Each `pieces` reads and checks the whole file. `manifest` is there once one has ended."""
+
+    manifest: Manifest
+
+    def __init__(self, source: IO[bytes]) -> None:
+        self._source = source
+
+    def pieces(self) -> Iterator[Piece]:
+        lines = self._lines()
+        _, first = next(lines, (0, b""))
+        made_at, digest, secrets = _made_at(first), sha256(first), None
+        number = 1
+        for number, line in lines:
+            try:
+                value = orjson.loads(line)
+                if "sha256" in value:
+                    break
+                digest.update(line)
+                if "secrets" in value:
+                    secrets = Secrets(**value["secrets"])
+                    continue
+                piece = _piece(value)
+            except (ValueError, LookupError, TypeError, AttributeError):
+                raise BadBackupError(f"it is damaged or cut off at line {number}") from None
+            yield piece
+        else:
+            raise BadBackupError(f"it is cut off after line {number}")
+        if secrets is None or value != {"sha256": digest.hexdigest()}:
+            raise BadBackupError("it was damaged or edited: its lines do not match its digest")
+        if next(lines, None):
+            raise BadBackupError(f"it goes on after its end, which is line {number}")
+        self.manifest = Manifest(made_at, digest.hexdigest(), secrets)
+
+    def _lines(self) -> Iterator[tuple[int, bytes]]:
+        """It may have been unzipped on its way, and saved as text on another system."""
+        self._source.seek(0)
+        zipped = self._source.read(2) == b"\x1f\x8b"
+        self._source.seek(0)
+        file = gzip.GzipFile(fileobj=self._source, mode="rb") if zipped else self._source
+        for number in count(1):
+            try:
+                line = file.readline(_LONGEST_LINE)
+            except EOFError:
+                raise BadBackupError(f"it is cut off at line {number}") from None
+            except (gzip.BadGzipFile, zlib.error) as error:
+                raise BadBackupError(f"it is damaged at or after line {number} ({error})") from None
+            if not line:
+                return
+            if text := line.removeprefix(b"\xef\xbb\xbf").strip():
+                yield number, text + b"\n"
+
+
+def _made_at(header: bytes) -> str:
+    if not header:
+        raise BadBackupError("it is empty")
+    if header.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise BadBackupError("it was saved again as UTF-16 text. Use the file as it was written")
+    try:
+        value = orjson.loads(header)
+        name, versions, made_at = (
+            value["format"],
+            (value["version"], value["store"]),
+            value["made_at"],
+        )
+    except (ValueError, LookupError, TypeError):
+        raise BadBackupError(_FOREIGN) from None
+    if name != _NAME:
+        raise BadBackupError(_FOREIGN)
+    if versions != (_VERSION, STORE_FORMAT):
+        raise BadBackupError("it has a format that this release does not know. Upgrade zole")
+    return str(made_at)
+
+
+def _piece(value: Json) -> Piece:
+    rows = [[b64decode(text, validate=True) for text in row] for row in value["rows"]]
+    key = value["key"].encode("latin-1")
+    piece = Piece(key, value["kind"], value["expires_at"], value["first"], rows)
+    if not piece.key.startswith(b"zole:") or piece.kind not in KINDS or not rows:
+        raise ValueError("not a key of ours")
+    return piece

@@ -1,0 +1,1 @@
+"""Probes and metrics, for whatever supervises the service."""

@@ -1,0 +1,1 @@
+"""What operators do to tables and players: pause, void, close, correct and suspend."""

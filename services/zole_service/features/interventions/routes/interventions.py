@@ -1,0 +1,144 @@
+"""What operators can do to tables and players. Each needs a reason, and is logged."""
+
+from collections.abc import Callable
+
+from zole.codec import Json
+from zole_service.features.interventions import schemas
+from zole_service.features.interventions.players import correct_balance, set_suspension
+from zole_service.features.interventions.reasons import Grounds
+from zole_service.features.interventions.tables import TableAction, intervene
+from zole_service.features.tables.schemas.views import ViewWithReceipt
+from zole_service.features.tables.views import present_change
+from zole_service.http.authentication import Access
+from zole_service.http.routing import Call, Handler, Routes
+
+routes = Routes(__name__, "Operator")
+
+
+def _on_table(
+    verb: str, conflicts: str, body: type[schemas.Intervention] = schemas.Intervention
+) -> Callable[[Handler], Handler]:
+    return routes.operation(
+        "POST",
+        f"/v1/operator/tables/<table_id>/{verb}",
+        Access.OPERATOR,
+        body=body(),
+        answer=ViewWithReceipt,
+        idempotent=True,
+        errors={409: conflicts, 503: "table_busy operator_log_busy"},
+    )
+
+
+def _on_player(verb: str) -> Callable[[Handler], Handler]:
+    return routes.operation(
+        "POST",
+        f"/v1/operator/players/<player_id>/{verb}",
+        Access.OPERATOR,
+        body=schemas.Intervention(),
+        answer=schemas.Suspension,
+        idempotent=True,
+        errors={404: "player_not_found", 503: "operator_log_busy"},
+    )
+
+
+@_on_table("pause", "table_waiting table_paused table_closed")
+def pause_table(call: Call, table_id: str) -> Json:
+    """Pause a table
+
+    Moves are refused and the clock stands still.
+    """
+    return _intervene(call, table_id, "pause_table")
+
+
+@_on_table("resume", "table_waiting table_playing table_closed")
+def resume_table(call: Call, table_id: str) -> Json:
+    """Resume a paused table
+
+    The turn keeps the time that it had left.
+    """
+    return _intervene(call, table_id, "resume_table")
+
+
+@_on_table("void", "stale_turn table_waiting table_closed", schemas.Voiding)
+def void_deal(call: Call, table_id: str) -> Json:
+    """Void the deal in hand
+
+    Nothing is paid, and the same dealer deals again. The guard keeps a retry off the next deal.
+    """
+    return _intervene(call, table_id, "void_deal")
+
+
+@_on_table("close", "table_closed")
+def close_table(call: Call, table_id: str) -> Json:
+    """Close a table
+
+    The deal in hand is voided. Finished deals stand, and personal pules are settled.
+    """
+    return _intervene(call, table_id, "close_table")
+
+
+@routes.operation(
+    "POST",
+    "/v1/operator/players/<player_id>/corrections",
+    Access.OPERATOR,
+    body=schemas.NewCorrection(),
+    answer=schemas.LogEntry,
+    status=201,
+    idempotent=True,
+    errors={
+        404: "player_not_found table_not_found",
+        409: "reference_used",
+        503: "operator_log_busy",
+    },
+)
+def create_correction(call: Call, player_id: str) -> Json:
+    """Correct a balance
+
+    The correction is its entry in the operator log. To undo one, add its opposite.
+    """
+    body = call.body
+    return correct_balance(
+        call.service,
+        call.caller.actor,
+        player_id,
+        body["chips"],
+        body["reference"],
+        _grounds(call),
+        table=body.get("table"),
+        request=call.request,
+    ).line()
+
+
+@_on_player("suspend")
+def suspend_player(call: Call, player_id: str) -> Json:
+    """Suspend a player
+
+    They can no longer sit down or move. Their seats stay on their account, and the clock plays
+    them, so pause or close the tables in `open_tables` if it should not.
+    """
+    actor = call.caller.actor
+    return set_suspension(call.service, actor, player_id, True, _grounds(call), call.request)
+
+
+@_on_player("reinstate")
+def reinstate_player(call: Call, player_id: str) -> Json:
+    """Lift a player's suspension"""
+    actor = call.caller.actor
+    return set_suspension(call.service, actor, player_id, False, _grounds(call), call.request)
+
+
+def _intervene(call: Call, table_id: str, action: TableAction) -> Json:
+    loaded = intervene(
+        call.service,
+        call.caller.actor,
+        table_id,
+        action,
+        _grounds(call),
+        deal=call.body.get("deal"),
+        request=call.request,
+    )
+    return present_change(call.service, loaded, call.caller)
+
+
+def _grounds(call: Call) -> Grounds:
+    return Grounds(call.body["reason"], call.body["note"])

@@ -1,0 +1,38 @@
+"""Reading and verifying the operator log."""
+
+from itertools import islice
+
+from zole.codec import Json
+from zole_service.features.interventions.log_check import verify_log
+from zole_service.features.interventions.schemas import (
+    LogCheckQuery,
+    LogPage,
+    LogQuery,
+    LogVerification,
+)
+from zole_service.features.operators.recording import entries
+from zole_service.http.authentication import Access
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Operator")
+
+
+@routes.operation("GET", "/v1/operator/log", Access.OPERATOR, query=LogQuery(), answer=LogPage)
+def get_operator_log(call: Call) -> Json:
+    """List the operator log"""
+    query = call.query
+    found = entries(call.service, query["after"], query.get("table"), query.get("player"))
+    page = [entry.line() for entry in islice(found, query["limit"])]
+    return {"entries": page, "next": page[-1]["seq"] if page else query["after"]}
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/log/verification",
+    Access.OPERATOR,
+    query=LogCheckQuery(),
+    answer=LogVerification,
+)
+def verify_operator_log(call: Call) -> Json:
+    """Verify the operator log"""
+    return verify_log(call.service, call.query.get("head")).as_json()

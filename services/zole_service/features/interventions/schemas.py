@@ -1,0 +1,143 @@
+"""What operators send and get: interventions, the operator log and refused moves."""
+
+from typing import Any, get_args
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from zole.instants import Instant, parse_instant
+from zole.terms import Reason
+from zole_service.features.interventions.log_check import OUTCOME, TWO_STEP
+from zole_service.features.interventions.players import LONGEST_REFERENCE, MOST_CHIPS
+from zole_service.features.interventions.reasons import LONGEST_NOTE
+from zole_service.features.operators.log import CORRECTION
+from zole_service.features.tables.schemas.views import LegalAction, Turn
+from zole_service.http.fields import (
+    EXAMPLE_HASH,
+    EXAMPLE_ID,
+    Answer,
+    about,
+    always,
+    list_of,
+    one_of,
+    open_enum,
+    time,
+    whole,
+)
+
+_ELSEWHERE = (
+    *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
+    *("import_table", "rotate_key"),
+)
+_LOOKS = "look_at_hands", "look_at_refusals", "backup"
+_SEATING = ["create_preset_table", "add_bot"]
+_ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE, *_SEATING]
+
+
+def some_id(description: str) -> Any:
+    valid = validate.Regexp(r"^[0-9a-f]{20}$", error="Must be an id: 20 of 0-9 and a-f.")
+    return fields.String(
+        validate=[valid, validate.Length(equal=20)], metadata=about(description, EXAMPLE_ID)
+    )
+
+
+class QueryTime(fields.DateTime):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Instant:  # type: ignore[override]
+        # An offset's "+" arrives as a space unless it was escaped.
+        text = f"{value[:-6]}+{value[-5:]}" if value[-6:-5] == " " else value
+        try:
+            return parse_instant(text.upper())
+        except (ValueError, OverflowError):
+            raise ValidationError("Must be a time such as 2027-01-05T18:00:00Z.") from None
+
+
+class Intervention(Schema):
+    reason = one_of(get_args(Reason), "A code, which players may see.", required=True)
+    note = fields.String(
+        required=True,
+        validate=validate.Length(1, LONGEST_NOTE),
+        metadata=about("Your own words. They stay in the operator log for ever.", "Ticket 4711."),
+    )
+
+
+class Voiding(Intervention):
+    deal = whole(1, None, "A guard: refused unless this deal is in hand.", 3, required=True)
+
+
+class NewCorrection(Intervention):
+    chips = whole(-MOST_CHIPS, MOST_CHIPS, "Added to the balance. Not 0.", -40, required=True)
+    reference = fields.String(
+        required=True,
+        validate=validate.Length(1, LONGEST_REFERENCE),
+        metadata=about("Your name for it. A player's second one of a name adds nothing.", "4711"),
+    )
+    table = some_id("The table that it concerns.")
+
+
+class Suspension(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    suspended = always(fields.Boolean, "As it is now.", True)
+    open_tables = list_of(fields.String, "The tables that they still sit at.", [EXAMPLE_ID])
+
+
+class LogActor(Answer):
+    kind = always(fields.String, "The sender's role.", "operator")
+    id = always(fields.String, "The operator's id.", EXAMPLE_ID, null=True)
+
+
+class LogEntry(Answer):
+    v = always(fields.Integer, "The version of the entry's format.", 1)
+    seq = always(fields.Integer, "Counts from 1, with no gap.", 12)
+    at = time("When it was written.")
+    by = always(LogActor, "Who did it.")
+    action = open_enum(_ACTIONS, "What they did.")
+    details = always(fields.Dict, "They depend on the action.", {"table": EXAMPLE_ID})
+    prev = always(fields.String, "The hash of the entry before.", EXAMPLE_HASH)
+    hash = always(fields.String, "SHA-256 of the other fields as canonical JSON.", EXAMPLE_HASH)
+
+
+class LogQuery(Schema):
+    after = fields.Integer(
+        load_default=0,
+        validate=validate.Range(0, 10**15 - 1),
+        metadata=about("Only entries after this `seq`.", 0),
+    )
+    limit = fields.Integer(
+        load_default=100, validate=validate.Range(1, 1000), metadata=about("The most to list.", 50)
+    )
+    table = some_id("Only entries about this table.")
+    player = some_id("Only entries about this player.")
+
+
+class LogPage(Answer):
+    entries = list_of(LogEntry, "Oldest first. None once you have them all.")
+    next = always(fields.Integer, "The `after` to send next.", 12)
+
+
+class LogCheckQuery(Schema):
+    head = fields.String(
+        validate=validate.Regexp(r"^[0-9a-f]{64}$", error="Must be an entry's hash."),
+        metadata=about("A `head` that you kept earlier. It must still be there.", EXAMPLE_HASH),
+    )
+
+
+class LogVerification(Answer):
+    sound = always(fields.Boolean, "Whether every check passed.", True)
+    fault = always(fields.String, "The first thing that is wrong.", null=True)
+    entries = always(fields.Integer, "How many passed.", 12)
+    head = always(fields.String, "The hash of the last of them. Keep it.", EXAMPLE_HASH, null=True)
+    unconfirmed = list_of(fields.Integer, "Interventions with no outcome in the log.", [])
+
+
+class RefusedMove(Answer):
+    arrived_at = time("By the clock that deadlines are judged by.")
+    player = always(fields.String, "Who sent it.", EXAMPLE_ID)
+    seat = always(fields.Integer, "Their seat.", 0)
+    action = always(LegalAction, "What they sent.")
+    code = always(fields.String, "The code that it was refused with.", "stale_turn")
+    version = always(fields.Integer, "The table's last event at that moment.", 14)
+    deal = always(fields.Integer, "The deal that was in hand.", 1, null=True)
+    turn = always(Turn, "The turn that was running.", null=True)
+
+
+class RefusedMoves(Answer):
+    refusals = list_of(RefusedMove, "Oldest first: each player's last 100, for a week.")

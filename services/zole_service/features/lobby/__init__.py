@@ -1,0 +1,1 @@
+"""Finding a game: the lobby, quick match and rematches."""

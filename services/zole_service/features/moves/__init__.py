@@ -1,0 +1,1 @@
+"""Players' moves, and the record of those that were refused."""

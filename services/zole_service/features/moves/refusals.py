@@ -1,0 +1,56 @@
+"""The answer to "I played in time": when a refused move arrived, and how the table then stood."""
+
+import redis
+import structlog
+
+from zole import sight
+from zole.codec import Json
+from zole.instants import Instant, format_instant
+from zole.terms import Actor
+from zole_service.app import Service
+from zole_service.eventstore.repository import Loaded
+from zole_service.features.moves.refusal_store import Refusals
+from zole_service.features.operators.recording import record
+
+_log = structlog.get_logger()
+
+
+def keep_refusal(
+    service: Service, loaded: Loaded, player: str | None, arrived: Instant, move: Json, code: str
+) -> None:
+    """Only a seated player's. Failing to keep it must not change the answer that they get."""
+    table, seat = loaded.table, loaded.table.seat_of(player)
+    if player is None or seat is None:
+        return
+    refusal = {
+        "arrived_at": format_instant(arrived),
+        "player": player,
+        "seat": seat,
+        "action": {name: value for name, value in move.items() if name != "entropy"},
+        "code": code,
+        "version": loaded.head.seq,
+        "deal": table.deal and table.deal.number,
+        "turn": sight.view(table)["turn"],
+    }
+    try:
+        _refusals(service).add(loaded.id, player, refusal)
+    except redis.RedisError as error:
+        _log.warning("refusal_not_kept", table=loaded.id, error=type(error).__name__)
+
+
+def own_refusals(service: Service, table_id: str, player: str) -> list[Json]:
+    return _refusals(service).of(table_id, player)
+
+
+def all_refusals(service: Service, operator: Actor, table_id: str) -> list[Json]:
+    """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
+    table, kept = service.tables.load(table_id).table, _refusals(service)
+    players = [seat.player for seat in table.seats if seat.player]
+    found = [refusal for player in players for refusal in kept.of(table_id, player)]
+    if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
+        record(service, operator, "look_at_refusals", table=table_id, deal=table.deals_started)
+    return sorted(found, key=lambda refusal: refusal["arrived_at"])
+
+
+def _refusals(service: Service) -> Refusals:
+    return Refusals(service.redis, service.keyring)

@@ -1,0 +1,1 @@
+"""Operators' tokens, and the log of all that operators do."""

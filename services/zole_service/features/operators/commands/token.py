@@ -1,0 +1,62 @@
+"""`zole token`"""
+
+import click
+import orjson
+
+from zole.instants import format_instant
+from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_or_first_service, existing_service
+from zole_service.features.operators.recording import command_line_operator
+from zole_service.features.players import operators
+from zole_service.settings import Settings
+
+
+@click.group("token")
+def command() -> None:
+    """Make, list and revoke named operator tokens."""
+
+
+@command.command("create")
+@click.argument("name")
+@with_store_settings
+def create(settings: Settings, name: str) -> None:
+    """Print a new operator token for NAME. It is shown only now."""
+    service = existing_or_first_service(settings)
+    made, token = operators.create_operator_token(service, command_line_operator(service), name)
+    click.echo(f"Histories and the operator log will show {made.name} as {made.id}.", err=True)
+    click.echo(token)
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@with_store_settings
+def list_tokens(settings: Settings, as_json: bool) -> None:
+    """List the named tokens, revoked ones too."""
+    rows = [
+        {
+            "id": token.id,
+            "created_at": format_instant(token.created_at),
+            "revoked_at": None if token.revoked_at is None else format_instant(token.revoked_at),
+            "name": token.name,
+        }
+        for token in operators.operator_tokens(existing_service(settings)).all()
+    ]
+    if as_json:
+        click.echo(orjson.dumps(rows))
+        return
+    click.echo(f"{'id':20}  {'created':24}  {'revoked':24}  name")
+    for row in rows:
+        click.echo(
+            f"{row['id']}  {row['created_at']}  {row['revoked_at'] or '-':24}  {row['name']}"
+        )
+
+
+@command.command("revoke")
+@click.argument("name_or_id")
+@with_store_settings
+def revoke(settings: Settings, name_or_id: str) -> None:
+    """Revoke a named token. Every process refuses it from its next request on."""
+    service = existing_service(settings)
+    by = command_line_operator(service)
+    for token in operators.revoke_operator_token(service, by, name_or_id):
+        click.echo(f"Revoked the token of {token.name} ({token.id}).")

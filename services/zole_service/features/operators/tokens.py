@@ -1,0 +1,81 @@
+"""Named operator tokens. Only a MAC of each is kept, which a writer to Redis cannot compute."""
+
+import hmac
+import secrets
+from typing import NamedTuple
+
+import orjson
+
+from zole.instants import Instant
+from zole_service.eventstore.keyring import Keyring
+from zole_service.redis import layout
+from zole_service.redis.connection import Client
+
+_KEY = "zole:operator-tokens"
+_PREFIX = "zo_"
+
+
+class OperatorToken(NamedTuple):
+    """A revoked one stays on record, so that its id in old events still has a name."""
+
+    id: str
+    name: str
+    created_at: Instant
+    revoked_at: Instant | None = None
+    proof: str = ""
+
+
+class OperatorTokens:
+    def __init__(self, client: Client, keyring: Keyring) -> None:
+        self._client = client
+        self._keyring = keyring
+
+    def create(self, name: str, now: Instant) -> tuple[OperatorToken, str]:
+        record = OperatorToken(layout.new_id(), name, now)
+        token = f"{_PREFIX}{record.id}_{secrets.token_hex(24)}"
+        self._write(record._replace(proof=self._proof(record, token)))
+        return record, token
+
+    def revoke(self, record: OperatorToken, now: Instant) -> None:
+        self._write(record._replace(revoked_at=now, proof=""))
+
+    def all(self) -> list[OperatorToken]:
+        """The oldest first."""
+        records = filter(None, map(_decode, self._client.hvals(_KEY)))
+        return sorted(records, key=lambda record: (record.created_at, record.name))
+
+    def with_token(self, token: str) -> OperatorToken | None:
+        token_id = token.removeprefix(_PREFIX).partition("_")[0]
+        if not token.startswith(_PREFIX) or not layout.is_id(token_id):
+            return None
+        record = _decode(self._client.hget(_KEY, token_id) or b"")
+        if record and hmac.compare_digest(
+            record.proof.encode(), self._proof(record, token).encode()
+        ):
+            return record
+        return None
+
+    def _write(self, record: OperatorToken) -> None:
+        self._client.hset(_KEY, record.id, orjson.dumps({"format": 1, **record._asdict()}))
+
+    def _proof(self, record: OperatorToken, token: str) -> str:
+        proved = orjson.dumps([record.id, record.name, record.created_at, record.revoked_at, token])
+        return self._keyring.mac("operator-token", proved).hex()
+
+
+def _decode(stored: bytes) -> OperatorToken | None:
+    try:
+        fields = orjson.loads(stored)
+    except orjson.JSONDecodeError:
+        return None
+    match fields:
+        case {
+            "format": 1,
+            "id": str(),
+            "name": str(),
+            "created_at": int(),
+            "revoked_at": int() | None,
+            "proof": str(),
+        }:
+            return OperatorToken(*(fields[name] for name in OperatorToken._fields))
+    return None

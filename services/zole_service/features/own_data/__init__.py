@@ -1,0 +1,1 @@
+"""A player's download of all that the service holds about them."""

@@ -1,0 +1,1 @@
+"""Serving the browser pages in `web/`."""

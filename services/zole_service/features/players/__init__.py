@@ -1,0 +1,1 @@
+"""Players: guests, logins, names and erasure."""

@@ -1,0 +1,95 @@
+"""Checking a JWT from the host's own login."""
+
+import json
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import jwt
+
+from zole.codec import Json
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.players.key_set import ALGORITHMS, KeySet
+from zole_service.http.callers import invalid_token, unauthorized
+from zole_service.processes.failure import StartupError
+from zole_service.settings import Settings
+from zole_service.text.names import clean_name
+
+_SKEW_SECONDS = 60  # For a login whose clock is ahead. An expiry gets none.
+
+
+class Login(NamedTuple):
+    """A verified JWT. `id` is a keyed digest of its issuer and subject, which go no further."""
+
+    id: str
+    name: str
+    expires: int
+
+
+class Jwts:
+    def __init__(self, issuer: str, audience: str, keys: KeySet, keyring: Keyring) -> None:
+        self._issuer, self._audience = issuer, audience
+        self._keys = keys
+        self._keyring = keyring
+
+    def verify(self, token: str) -> Login:
+        try:
+            claims = self._claims(token)
+            expires = int(claims["exp"])
+        except jwt.ExpiredSignatureError:
+            expires = 0
+        except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
+            reason = str(error).rstrip(".")[:120]
+            raise invalid_token(f"That JWT is refused: {reason}. Sign in again.") from None
+        if expires <= time.time():
+            raise unauthorized("token_expired", "That JWT has expired. Get a new one.")
+        login = self._keyring.mac("login", json.dumps([self._issuer, claims["sub"]]).encode())
+        return Login(login.hex()[:40], _name_in(claims), expires)
+
+    def _claims(self, token: str) -> Json:
+        header = jwt.get_unverified_header(token)
+        if (algorithm := header.get("alg")) not in ALGORITHMS:
+            raise jwt.InvalidAlgorithmError("It is not signed with a public-key algorithm")
+        for key in self._keys.keys_for(header.get("kid")):
+            if algorithm not in key.algorithms:
+                continue
+            with suppress(jwt.InvalidSignatureError):
+                claims: Json = jwt.decode(
+                    token,
+                    key.public_key,
+                    algorithms=key.algorithms,
+                    issuer=[self._issuer],
+                    audience=self._audience,
+                    leeway=_SKEW_SECONDS,
+                    options={"require": ["exp", "iss", "aud", "sub"]},
+                )
+                if not claims["sub"]:
+                    raise jwt.InvalidTokenError("Its subject is empty")
+                return claims
+        raise jwt.InvalidSignatureError("None of the login's keys signed it")
+
+
+def configured_jwts(settings: Settings, keyring: Keyring) -> Jwts | None:
+    issuer, audience, source = settings.jwt_issuer, settings.jwt_audience, settings.jwt_jwks
+    if not (issuer or audience or source):
+        return None
+    if not (issuer and audience and source):
+        raise StartupError("Give all of --jwt-issuer, --jwt-audience and --jwt-jwks, or none.")
+    keys = KeySet(source)
+    # A URL may be down for now, and guests and operators can be served meanwhile.
+    if not keys.is_url:
+        try:
+            keys.read()
+        except (OSError, ValueError) as error:
+            raise StartupError(f"Cannot use --jwt-jwks {source}: {error}.") from error
+    return Jwts(issuer, audience, keys, keyring)
+
+
+def _name_in(claims: Json) -> str:
+    """Names are public, and some logins fill these claims with the subject or an email address."""
+    for claim in ("nickname", "name", "given_name"):
+        name = claims.get(claim)
+        if isinstance(name, str) and name != claims["sub"] and "@" not in name:
+            with suppress(ValueError):
+                return clean_name(name)
+    return "Player"

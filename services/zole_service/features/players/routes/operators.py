@@ -1,0 +1,46 @@
+"""An operator shuts a guest's tokens out, or erases a person."""
+
+from flask import Response
+
+from zole_service.features.players import operators
+from zole_service.http.answers import no_content
+from zole_service.http.authentication import Access
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Operator")
+
+
+@routes.operation(
+    "DELETE",
+    "/v1/operator/players/<player_id>/tokens",
+    Access.OPERATOR,
+    answer=None,
+    status=204,
+    errors={404: "player_not_found", 503: "operator_log_busy"},
+)
+def revoke_guest_tokens(call: Call, player_id: str) -> Response:
+    """Revoke a guest's tokens
+
+    Nobody can act as this guest again. A login's JWTs are not affected. To bar someone for a
+    while, suspend them.
+    """
+    operators.revoke_guest_tokens(call.service, call.caller.actor, player_id)
+    return no_content()
+
+
+@routes.operation(
+    "DELETE",
+    "/v1/operator/players/<player_id>",
+    Access.OPERATOR,
+    answer=None,
+    status=204,
+    errors={404: "player_not_found", 503: "operator_log_busy table_busy"},
+)
+def erase_player(call: Call, player_id: str) -> Response:
+    """Erase a player
+
+    They leave every open table, and their name and credentials are deleted for good. A deal in
+    hand is played out, and paid under their id.
+    """
+    operators.erase_player(call.service, call.caller.actor, player_id)
+    return no_content()

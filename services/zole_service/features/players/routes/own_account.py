@@ -1,0 +1,134 @@
+"""Players and their tokens."""
+
+from flask import Response, request
+
+from zole.codec import Json
+from zole_service.features.players import accounts
+from zole_service.features.players.erasure import erase_oneself
+from zole_service.features.players.linking import link_guest
+from zole_service.features.players.records import Profile
+from zole_service.features.players.schemas import GuestLink, OwnProfile, PlayerName, PlayerWithToken
+from zole_service.http.answers import no_content
+from zole_service.http.authentication import Access, bearer_token
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Players")
+
+
+@routes.operation(
+    "POST",
+    "/v1/players",
+    Access.PUBLIC,
+    body=PlayerName(),
+    answer=PlayerWithToken,
+    status=201,
+    errors={403: "guests_off"},
+)
+def create_player(call: Call) -> Json:
+    """Become a player
+
+    The token is the guest's only credential, and does not expire. Keep it.
+    """
+    player, token = accounts.create_guest(call.service, call.body["name"])
+    return {"id": player.id, "name": player.name, "token": token}
+
+
+@routes.operation("GET", "/v1/players/me", Access.PLAYER, answer=OwnProfile)
+def get_me(call: Call) -> Json:
+    """Get your id and name
+
+    The first request with a login's JWT makes its player.
+    """
+    return accounts.present_profile(_own(call))
+
+
+@routes.operation(
+    "PATCH",
+    "/v1/players/me",
+    Access.PLAYER,
+    body=PlayerName(),
+    answer=OwnProfile,
+    errors={403: "player_suspended"},
+)
+def rename_me(call: Call) -> Json:
+    """Change your name"""
+    return accounts.present_profile(accounts.rename(call.service, _own(call), call.body["name"]))
+
+
+@routes.operation(
+    "DELETE",
+    "/v1/players/me",
+    Access.PLAYER,
+    answer=None,
+    status=204,
+    errors={403: "player_suspended", 409: "stake_in_play chips_owed", 503: "table_busy"},
+)
+def erase_me(call: Call) -> Response:
+    """Erase yourself
+
+    You leave every open table, and your name and credentials are deleted for good. Histories keep
+    your id, which then leads to nobody.
+    """
+    erase_oneself(call.service, _own(call))
+    return no_content()
+
+
+@routes.operation(
+    "POST",
+    "/v1/players/me/tokens",
+    Access.PLAYER,
+    answer=PlayerWithToken,
+    status=201,
+    errors={403: "guests_only"},
+)
+def rotate_token(call: Call) -> Json:
+    """Get a new guest token
+
+    The old one works until a new one is first used, so if the answer is lost, ask again.
+    """
+    presented = bearer_token(request.headers["Authorization"])
+    token = accounts.rotate_token(call.service, presented)
+    return {"id": call.caller.id, "name": call.caller.name, "token": token}
+
+
+@routes.operation(
+    "DELETE",
+    "/v1/players/me/tokens",
+    Access.PLAYER,
+    answer=None,
+    status=204,
+    errors={403: "guests_only"},
+)
+def revoke_my_tokens(call: Call) -> Response:
+    """Revoke your guest tokens
+
+    Nobody can act as this guest again. To shut out a thief and stay, get a new token and use it.
+    """
+    accounts.revoke_tokens(call.service, _own(call))
+    return no_content()
+
+
+@routes.operation(
+    "POST",
+    "/v1/players/me/link",
+    Access.PLAYER,
+    body=GuestLink(),
+    answer=OwnProfile,
+    errors={
+        403: "login_required player_suspended",
+        409: "login_in_use guest_already_linked",
+        422: "invalid_guest_token",
+    },
+)
+def link_my_guest(call: Call) -> Json:
+    """Keep a guest's history after signing in
+
+    Send it with your login's JWT, before you sit down with that login. The JWT then stands for the
+    guest's id, and the guest's tokens are revoked. It is safe to repeat.
+    """
+    player = link_guest(call.service, _own(call), call.body["guest_token"])
+    return accounts.present_profile(accounts.own_profile(call.service, player))
+
+
+def _own(call: Call) -> Profile:
+    return accounts.own_profile(call.service, call.caller.id)

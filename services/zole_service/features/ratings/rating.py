@@ -1,0 +1,88 @@
+"""OpenSkill ratings: the rated tables in order of closing, whatever order they arrive in."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from openskill.models import PlackettLuce
+
+from zole_service.app import Service
+from zole_service.eventstore.index import Listing
+from zole_service.eventstore.repository import Loaded
+from zole_service.features.ratings.store import RatedTable, Rating, Ratings
+from zole_service.features.tables.repository import load_existing
+
+# Spelled out, so that a new default in the library cannot change anybody's rating.
+_MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 300)
+_TABLES_PER_WRITE = 500
+
+
+def as_rated(loaded: Loaded) -> RatedTable | None:
+    """None unless quick match seated people alone here, they finished a deal, and it has closed."""
+    table = loaded.table
+    matched = table.created.origin == "quick_match" and table.counts
+    if not (matched and table.status == "closed" and table.deals_played):
+        return None
+    players = [seat.player for seat in table.seats if seat.player is not None]
+    return RatedTable(Listing(table.touched_at, loaded.id).cursor, players, list(table.scores))
+
+
+def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[RatedTable]:
+    """Update `ratings` with each table in turn, and return the tables with their `before`."""
+    replayed = []
+    for table in tables:
+        before = [ratings.get(player, Rating()) for player in table.players]
+        teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
+        ranks = [float(sum(other > own for other in table.scores)) for own in table.scores]
+        after = _MODEL.rate(teams, ranks=ranks)
+        for player, old, (new,) in zip(table.players, before, after, strict=True):
+            ratings[player] = Rating(new.mu, new.sigma, old.tables + 1)
+        replayed.append(table._replace(before=before))
+    return replayed
+
+
+def rate(service: Service, table_id: str) -> None:
+    """Rate a table that `as_rated` accepts."""
+    ratings = Ratings(service.redis)
+    # Each job takes on all that are pending, so quick ones cannot keep overtaking a long rewind.
+    pending = ratings.add_pending(table_id)
+    _insert(ratings, _rated_among(service, pending))
+    ratings.clear_pending(pending)
+
+
+def rebuild_ratings(service: Service, tables: Iterable[RatedTable]) -> None:
+    """Rate these tables afresh out of sight, with any that close meanwhile, and then switch."""
+    live = Ratings(service.redis)
+    draft, ordered = live.draft(), sorted(tables)
+    for start in range(0, len(ordered), _TABLES_PER_WRITE):
+        _insert(draft, ordered[start : start + _TABLES_PER_WRITE])
+    disowned: set[str] = set()
+    while missing := live.adopt(draft, disowned):
+        late = _rated_among(service, [place.rpartition("|")[2] for place in missing])
+        _insert(draft, late)
+        disowned |= set(missing) - {table.place for table in late}
+
+
+def rated_before(service: Service, table_ids: Collection[str]) -> list[RatedTable]:
+    """Those of the tables that are rated now, as the ratings themselves remember them."""
+    stored = Ratings(service.redis).tables_from("") if table_ids else []
+    return [table for table in stored if table.place.rpartition("|")[2] in table_ids]
+
+
+def _rated_among(service: Service, table_ids: Iterable[str]) -> list[RatedTable]:
+    rated = (as_rated(loaded) for loaded in load_existing(service, table_ids))
+    return [table for table in rated if table is not None]
+
+
+def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
+    """Rewind to the earliest of the tables that are new, and rate all from there in order."""
+    while True:
+        revision = store.revision()
+        new = {table.place: table for table in tables if not store.has(table.place)}
+        if not new:
+            return
+        later = store.tables_from(min(new))
+        ratings = store.of({player for table in new.values() for player in table.players})
+        for table in reversed(later):
+            ratings.update(zip(table.players, table.before, strict=True))
+        ordered = sorted((new | {table.place: table for table in later}).values())
+        if store.write(revision, replay(ordered, ratings), ratings):
+            return

@@ -1,0 +1,136 @@
+"""Ratings, the leaderboard, and the rated tables in order. One slot, so they change together."""
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import orjson
+
+from zole_service.redis.connection import Client
+from zole_service.redis.scripts import Scripts
+
+_lua = Scripts(__file__)
+
+_PREFIX = "zole:{ratings}:1"
+_PENDING = f"{_PREFIX}:pending"
+_REVISION = "revision"
+_DRAFT_SECONDS = 86_400
+_BATCH = 1_000
+
+
+class Rating(NamedTuple):
+    """OpenSkill's belief about a player's skill, after so many rated tables."""
+
+    mu: float = 25.0
+    sigma: float = 25 / 3
+    tables: int = 0
+
+    @property
+    def ordinal(self) -> float:
+        return self.mu - 3 * self.sigma
+
+
+class RatedTable(NamedTuple):
+    """`place` is its `Listing.cursor` at the close. `before` lets a late arrival rewind to here."""
+
+    place: str
+    players: Sequence[str]
+    scores: Sequence[int]
+    before: Sequence[Rating] = ()
+
+
+class Ratings:
+    def __init__(self, client: Client, edition: str = "live") -> None:
+        self._client = client
+        self._is_draft = edition != "live"
+        self._keys = [f"{_PREFIX}:{edition}:{n}" for n in ("players", "board", "order", "tables")]
+        self._players, self._board, self._order, self._tables = self._keys
+
+    def draft(self) -> "Ratings":
+        """Empty ratings that no reader sees. They expire if they are never adopted."""
+        return Ratings(self._client, f"draft-{secrets.token_hex(8)}")
+
+    def adopt(self, draft: "Ratings", disowned: Collection[str]) -> list[str]:
+        """Become the draft, or else return the places that it lacks, other than the disowned."""
+        keys = self._keys + draft._keys
+        missing = _lua.run(self._client, "adopt_ratings", keys, draft.revision(), *disowned)
+        return [place.decode() for place in missing]
+
+    def revision(self) -> bytes:
+        return self._client.hget(self._players, _REVISION) or b""
+
+    def of(self, players: Collection[str]) -> dict[str, Rating]:
+        """Those of the players who have a rating."""
+        stored = self._client.hmget(self._players, list(players)) if players else []
+        return {p: _rating(text) for p, text in zip(players, stored, strict=True) if text}
+
+    def rank_of(self, player: str) -> int | None:
+        rank = self._client.zrevrank(self._board, player)
+        return None if rank is None else int(rank) + 1
+
+    def leaders(self, skip: int, limit: int) -> list[str]:
+        return [p.decode() for p in self._client.zrevrange(self._board, skip, skip + limit - 1)]
+
+    def tables_from(self, place: str) -> list[RatedTable]:
+        """The rated tables at this place and after it, in order."""
+        tables, start = [], f"[{place}"
+        while places := self._client.zrange(
+            self._order, start, "+", bylex=True, offset=0, num=_BATCH
+        ):
+            for name, text in zip(places, self._client.hmget(self._tables, places), strict=True):
+                if text is not None:
+                    players, scores, before = orjson.loads(text)
+                    ratings = [Rating(*rating) for rating in before]
+                    tables.append(RatedTable(name.decode(), players, scores, ratings))
+            start = f"({places[-1].decode()}"
+        return tables
+
+    def has(self, place: str) -> bool:
+        return self._client.zscore(self._order, place) is not None
+
+    def write(
+        self, revision: bytes, tables: Sequence[RatedTable], ratings: Mapping[str, Rating]
+    ) -> bool:
+        """All or nothing. Refused if there has been another write since `revision`."""
+        rated = {t.place: _json([t.players, t.scores, [*map(tuple, t.before)]]) for t in tables}
+        changed = {player: (_json(tuple(r)), repr(r.ordinal)) for player, r in ratings.items()}
+        arguments = revision, secrets.token_hex(8), _json(rated), _json(changed)
+        written = bool(_lua.run(self._client, "rate", self._keys, *arguments))
+        if self._is_draft:
+            for key in self._keys:
+                self._client.expire(key, _DRAFT_SECONDS)
+        return written
+
+    def read_all(self) -> tuple[dict[str, bytes], dict[str, float], list[str]]:
+        """Each player's stored text, the leaderboard and the order, of one revision."""
+        while True:
+            revision = self.revision()
+            players = self._client.hgetall(self._players)
+            board = self._client.zrange(self._board, 0, -1, withscores=True)
+            order = self._client.zrange(self._order, 0, -1)
+            if self.revision() == revision:
+                break
+        stored = {player.decode(): text for player, text in players.items()}
+        stored.pop(_REVISION, None)
+        ordinals = {player.decode(): ordinal for player, ordinal in board}
+        return stored, ordinals, [place.decode() for place in order]
+
+    def add_pending(self, table_id: str) -> list[str]:
+        """Queue a table to be rated, and return all that are queued."""
+        self._client.sadd(_PENDING, table_id)
+        return list({table_id, *map(bytes.decode, self._client.smembers(_PENDING))})
+
+    def clear_pending(self, table_ids: Collection[str]) -> None:
+        self._client.srem(_PENDING, *table_ids)
+
+
+def stored_form(rating: Rating) -> bytes:
+    return orjson.dumps(tuple(rating))
+
+
+def _rating(text: bytes) -> Rating:
+    return Rating(*orjson.loads(text))
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

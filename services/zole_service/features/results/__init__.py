@@ -1,0 +1,1 @@
+"""Score sheets, balances and statistics, projected from the histories of tables."""

@@ -1,0 +1,116 @@
+"""A player's account: their share of each table, and the sum of those.
+
+A share is the whole of a table so far, never a difference. Posting it again changes nothing, which
+makes each event count exactly once although a table and its players cannot be written together.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from zole.instants import Instant
+from zole_service.app import Service
+from zole_service.eventstore.index import Listing
+from zole_service.features.results.books import Book
+from zole_service.features.results.sheets import Position
+from zole_service.features.results.statistics import Counts, add
+
+TOTAL = "total"
+
+
+class Share(NamedTuple):
+    """What one table has come to for one player, up to event `seq`."""
+
+    seq: int
+    created_at: Instant
+    chips_a_point: int
+    private: bool
+    counts: Counts
+
+    @property
+    def chips(self) -> int:
+        return self.counts.get("points", 0) * self.chips_a_point
+
+    @property
+    def is_final(self) -> bool:
+        """A table is counted when it closes."""
+        return "tables" in self.counts
+
+
+class Total(NamedTuple):
+    chips: int
+    public: Counts
+    private: Counts
+
+    def plus(self, share: Share | None, times: int = 1) -> "Total":
+        if share is None:
+            return self
+        chips = self.chips + times * share.chips
+        if share.private:
+            return Total(chips, self.public, add(self.private, share.counts, times))
+        return Total(chips, add(self.public, share.counts, times), self.private)
+
+
+class Account(NamedTuple):
+    """As much of an account as posting one table needs."""
+
+    revision: bytes
+    total: Total
+    share: Share | None
+
+
+def account_book(service: Service, player: str) -> Book:
+    return Book.of_player(service.redis, service.keyring, player)
+
+
+def share_of(position: Position, player: str) -> Share | None:
+    """None before the first result, and where an operator chose the cards."""
+    tally = position.tally
+    if not tally.counted_to or position.preset or player not in position.players:
+        return None
+    counts = tally.by_seat[position.players.index(player)]
+    return Share(
+        tally.counted_to, position.created_at, position.chips_a_point, position.private, counts
+    )
+
+
+def total_from_stored(stored: Any) -> Total:
+    return Total(0, {}, {}) if stored is None else Total(*stored)
+
+
+def sum_of(shares: Iterable[Share]) -> Total:
+    total = total_from_stored(None)
+    for share in shares:
+        total = total.plus(share)
+    return total
+
+
+def ledger_order(shares: Mapping[str, Share]) -> list[str]:
+    staked = ((table, share) for table, share in shares.items() if share.chips_a_point)
+    return sorted(Listing(share.created_at, table).cursor for table, share in staked)
+
+
+def read_total(service: Service, player: str) -> Total:
+    return total_from_stored(account_book(service, player).read(TOTAL)[1][0])
+
+
+def read_account(service: Service, player: str, table_id: str) -> Account:
+    revision, (total, share) = account_book(service, player).read(TOTAL, table_id)
+    return Account(revision, total_from_stored(total), share and Share(*share))
+
+
+def post(service: Service, player: str, table_id: str, account: Account, share: Share) -> bool:
+    """False if the account has changed since it was read."""
+    if share == account.share:
+        return True
+    total = account.total.plus(account.share, -1).plus(share)
+    fields = {TOTAL: tuple(total), table_id: tuple(share)}
+    order = ledger_order({table_id: share})
+    return account_book(service, player).write(account.revision, fields, order)
+
+
+def replace(service: Service, player: str, revision: bytes, shares: Mapping[str, Share]) -> bool:
+    """Make these the whole account, at once. False if it has changed since `revision`."""
+    fields: dict[str, Any] = {table: tuple(share) for table, share in shares.items()}
+    if shares:
+        fields[TOTAL] = tuple(sum_of(shares.values()))
+    return account_book(service, player).write(revision, fields, ledger_order(shares), replace=True)

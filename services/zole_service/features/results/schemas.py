@@ -1,0 +1,112 @@
+"""Score sheets, statistics, balances and ratings."""
+
+from marshmallow import Schema, fields
+
+from zole import terms
+from zole_service.features.results.score_sheet import LineKind
+from zole_service.features.tables.schemas.views import Pules, Seat
+from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
+from zole_service.http.paging import next_cursor, next_number, page_size, skipped
+
+
+class SheetQuery(Schema):
+    after = skipped("The number of the last line that you have.")
+    limit = page_size(100, 500)
+
+
+class SheetLine(Answer):
+    line = always(fields.Integer, "Counted from 1.", 1)
+    kind = open_enum(LineKind, "A finished deal, a voided one, or the pules paid at the close.")
+    seq = always(fields.Integer, "The event that wrote it.", 71)
+    at = time("When it was written.")
+    deal = always(fields.Integer, "Null on the line of the pules.", 1, null=True)
+    dealer = always(fields.Integer, "The dealer's seat.", 2, null=True)
+    contract = open_enum(terms.Contract, "Null unless one was played.", null=True)
+    declarer = always(fields.Integer, "Null too in galds and galdins.", 0, null=True)
+    outcome = open_enum(terms.Outcome, "For the declarer. Null unless finished.", null=True)
+    grade = open_enum(terms.Grade, "The row of the payment table, where one applies.", null=True)
+    void_reason = open_enum(terms.VoidReason, "Null unless voided.", null=True)
+    payments = list_of(fields.Integer, "Points by seat. They sum to zero.", [2, -1, -1])
+    totals = list_of(fields.Integer, "The running totals, by seat.", [2, -1, -1])
+    pules = always(Pules, "Those open after this line.")
+
+
+class Debt(Answer):
+    debtor = always(fields.Integer, "The seat that pays.", 1)
+    creditor = always(fields.Integer, "The seat that is paid.", 0)
+    points = always(fields.Integer, "Always more than 0.", 7)
+    chips = always(fields.Integer, "Points times the stake, or 0 unless the table `counts`.", 35)
+
+
+class ScoreSheet(Answer):
+    table = always(fields.String, "The table's id.", EXAMPLE_ID)
+    version = always(fields.Integer, "The sheet is exact up to this event.", 75)
+    status = open_enum(terms.Status, "The table's.")
+    stake = always(fields.Integer, "Chips a point.", 5)
+    counts = always(fields.Boolean, "False with bots or preset deals: no chips are owed.", True)
+    seats = list_of(Seat, "The sheet's columns.")
+    lines = list_of(SheetLine, "Oldest first.")
+    totals = list_of(fields.Integer, "The whole table's so far, in points by seat.", [2, -1, -1])
+    pules = always(Pules, "Those open now.")
+    debts = list_of(Debt, "Who owes whom. Null until the table closes.", null=True)
+    next = next_number()
+
+
+class ContractStatistics(Answer):
+    contract = open_enum(terms.Contract, "The contract.")
+    played = always(fields.Integer, "Deals in which the player held cards.", 40)
+    won = always(fields.Integer, "Of those, won by their side; in galds and galdins, paid.", 22)
+    declared = always(fields.Integer, "Of those played, as the declarer.", 14)
+    declared_won = always(fields.Integer, "Of those declared, won.", 11)
+    points = always(fields.Integer, "Won less lost, also while sitting out.", 9)
+
+
+class Statistics(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    tables = always(fields.Integer, "Closed tables with a finished deal.", 3)
+    deals = always(fields.Integer, "Finished deals, passed out or sat out too.", 72)
+    points = always(fields.Integer, "Won less lost, the closing pules included.", 18)
+    contracts = list_of(ContractStatistics, "One for every contract.")
+
+
+class Balance(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    chips = always(fields.Integer, "The balance: the sum of the two below.", 85)
+    from_tables = always(fields.Integer, "Every finished deal, at open tables too.", 90)
+    from_corrections = always(fields.Integer, "Operators' corrections.", -5)
+
+
+class LedgerLine(Answer):
+    kind = open_enum(["table", "correction"], "A staked table's result so far, or a correction.")
+    at = time("When the table or the correction was made.")
+    chips = always(fields.Integer, "Won, or lost if negative.", 90)
+    table = always(fields.String, "Null for a correction that names none.", EXAMPLE_ID, null=True)
+    points = always(fields.Integer, "Null for a correction.", 18, null=True)
+    stake = always(fields.Integer, "Null for a correction.", 5, null=True)
+    final = always(fields.Boolean, "False while the table is open.", True)
+    reason = open_enum(terms.Reason, "Null for a table.", null=True)
+
+
+class Ledger(Answer):
+    lines = list_of(LedgerLine, "Newest first. All pages together sum to the balance.")
+    next = next_cursor()
+
+
+class PlayerRating(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null once the player is erased.", "Anna", null=True)
+    rank = always(fields.Integer, "On the leaderboard, from 1. Null if unrated.", 1, null=True)
+    rating = always(fields.Float, "`mu` less three times `sigma`. It starts at 0.", 3.25)
+    mu = always(fields.Float, "The estimate of skill.", 27.87)
+    sigma = always(fields.Float, "Its uncertainty.", 8.21)
+    tables = always(fields.Integer, "Rated tables played.", 1)
+
+
+class LeaderboardQuery(Schema):
+    after = skipped("The last rank that you have.")
+    limit = page_size()
+
+
+class Leaderboard(Answer):
+    players = list_of(PlayerRating, "Best first.")
+    next = next_number()

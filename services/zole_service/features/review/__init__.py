@@ -1,0 +1,1 @@
+"""Reviews of finished deals, and the report on payments given away."""

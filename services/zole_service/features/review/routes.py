@@ -1,0 +1,77 @@
+"""Reviews, which workers make: 202 while one is being made, and then 200."""
+
+from flask import Response
+
+from zole.codec import Json
+from zole_service.features.review.deal_reviews import ask_for_review
+from zole_service.features.review.report import ask_for_report, top_of_report
+from zole_service.features.review.sample import Scope
+from zole_service.features.review.schemas import (
+    BeingMade,
+    DealReview,
+    GiveawayQuery,
+    GiveawayReport,
+)
+from zole_service.features.tables.views import load_visible
+from zole_service.http.answers import json_response
+from zole_service.http.authentication import Access
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Reviews")
+
+_ACCEPTED = {
+    "responses": {
+        "202": {
+            "description": "It is being made. Send the same request again.",
+            "content": {"application/json": {"schema": BeingMade}},
+        }
+    }
+}
+
+
+@routes.operation(
+    "GET",
+    "/v1/tables/<table_id>/deals/<int:number>/review",
+    Access.VIEWER,
+    answer=DealReview,
+    errors={
+        404: "deal_not_found",
+        409: "deal_not_finished deal_voided",
+        503: "archive_unavailable",
+    },
+    doc=_ACCEPTED,
+)
+def get_deal_review(call: Call, table_id: str, number: int) -> Json | Response:
+    """Review a finished deal
+
+    For each card, the best play with every hand open, and what the played one cost.
+    """
+    loaded = load_visible(call.service, table_id, call.caller)
+    return ask_for_review(call.service, loaded, number) or _being_made()
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/giveaways",
+    Access.OPERATOR,
+    query=GiveawayQuery(),
+    answer=GiveawayReport,
+    doc=_ACCEPTED,
+)
+def get_giveaways(call: Call) -> Json | Response:
+    """Report who gave payments away, and to whom
+
+    It points at collusion and proves none. Only tables that count toward balances are read.
+    """
+    query = call.query
+    scope = Scope(query.get("player"), query.get("since"), query.get("until"), query["deals"])
+    report, deals = ask_for_report(call.service, scope)
+    if report is None:
+        return _being_made(deals=deals)
+    return top_of_report(call.service, report, query["limit"])
+
+
+def _being_made(**progress: int) -> Response:
+    response = json_response({"status": "pending", **progress}, 202)
+    response.headers["Retry-After"] = "1"
+    return response

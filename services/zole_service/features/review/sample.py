@@ -1,0 +1,90 @@
+"""The deals that a report covers, in a walk that can be put down and taken up again."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from zole.instants import Instant
+from zole_service.app import Service
+from zole_service.eventstore.archive_files import ArchiveUnavailableError
+from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.index import Listing
+from zole_service.features.review.finished_deals import FinishedDeal, finished_deals
+from zole_service.features.tables import listings
+
+DEFAULT_DEALS = 2_000
+_PAGE = 50
+
+
+class Scope(NamedTuple):
+    """Deals that finished from `since` to `until`, at a player's tables or at all."""
+
+    player: str | None = None
+    since: Instant | None = None
+    until: Instant | None = None
+    deals: int = DEFAULT_DEALS
+
+
+class Place(NamedTuple):
+    """How far the walk has come. `after` is an event of `table`, or None once that is done."""
+
+    list: int = 0
+    at: Instant = 0
+    table: str | None = None
+    after: int | None = None
+    deals: int = 0
+    unreadable: int = 0
+
+
+class Step(NamedTuple):
+    place: Place
+    deal: FinishedDeal | None = None
+    seated: tuple[str | None, ...] = ()
+
+
+def walk(service: Service, scope: Scope, place: Place) -> Iterator[Step]:
+    """Tables in play and then closed ones, the newest first. Each table ends in a bare step."""
+    for number, listing, after in _tables(service, scope, place):
+        if place.deals >= scope.deals:
+            return
+        place = place._replace(list=number, at=listing.at, table=listing.table)
+        try:
+            for deal, seated in _deals(service, scope, listing.table, after):
+                place = place._replace(after=deal.seq, deals=place.deals + 1)
+                yield Step(place, deal, seated)
+                if place.deals >= scope.deals:
+                    return
+        except (ArchiveUnavailableError, TamperedError):
+            place = place._replace(unreadable=place.unreadable + 1)
+        place = place._replace(after=None)
+        yield Step(place)
+
+
+def _deals(
+    service: Service, scope: Scope, table_id: str, after: int
+) -> Iterator[tuple[FinishedDeal, tuple[str | None, ...]]]:
+    loaded = service.tables.load(table_id)
+    if not loaded.table.counts or (scope.until and loaded.table.created_at > scope.until):
+        return
+    seated = tuple(seat.player for seat in loaded.table.seats)
+    for deal in finished_deals(service, loaded, after):
+        if scope.until is not None and deal.at > scope.until:
+            return
+        if scope.since is None or deal.at >= scope.since:
+            yield deal, seated
+
+
+def _tables(service: Service, scope: Scope, place: Place) -> Iterator[tuple[int, Listing, int]]:
+    names = [listings.every("playing"), listings.every("paused"), listings.every("closed")]
+    if scope.player is not None:
+        names = [listings.open_tables_of(scope.player), listings.closed_tables_of(scope.player)]
+    cursor = Listing(place.at, place.table) if place.table else None
+    if cursor and place.after is not None:
+        yield place.list, cursor, place.after
+    for number, name in enumerate(names[place.list :], start=place.list):
+        while page := service.index.page(name, _PAGE, cursor, newest_first=True):
+            for cursor in page:
+                # Closed tables are in the order of their closing.
+                if name == names[-1] and scope.since is not None and cursor.at < scope.since:
+                    return
+                yield number, cursor, 0
+        cursor = None

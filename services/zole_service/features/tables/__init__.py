@@ -1,0 +1,1 @@
+"""Tables: the aggregate, seats, views and lists."""

@@ -1,0 +1,54 @@
+"""The lists that a table is on. They follow from its seats and status alone."""
+
+from zole.instants import Instant
+from zole.rules import Rules
+from zole.state import Table
+from zole.terms import Status
+from zole_service.eventstore.envelope import digest
+
+
+def every(status: Status) -> str:
+    """All tables of a status, private ones too."""
+    return f"all:{status}"
+
+
+def lobby(status: Status) -> str:
+    return f"lobby:{status}"
+
+
+def open_tables_of(player: str) -> str:
+    return f"open:{player}"
+
+
+def closed_tables_of(player: str) -> str:
+    return f"closed:{player}"
+
+
+def public_history_of(player: str) -> str:
+    """The closed tables of a player that anyone may know of."""
+    return f"shown:{player}"
+
+
+def quick_matches(rules: Rules, seats: int) -> str:
+    """The waiting quick-match tables of one kind."""
+    return f"match:{digest([seats, rules._asdict()])[:20]}"
+
+
+def is_by_arrangement(table: Table) -> bool:
+    """Whether the service says who sits here, so that nobody can simply walk up."""
+    return table.created.origin in ("quick_match", "rematch")
+
+
+def lists_of(table: Table) -> dict[str, Instant]:
+    """Each list, with the time that orders it: of the close once closed, else of the creation."""
+    closed, waiting = table.status == "closed", table.status == "waiting"
+    players = [seat.player for seat in table.seats if seat.player is not None]
+    names = [every(table.status), *map(closed_tables_of if closed else open_tables_of, players)]
+    if waiting and table.created.origin == "quick_match":
+        names.append(quick_matches(table.rules, len(table.seats)))
+    if not table.created.private:
+        if closed and table.deals_started:
+            names += [lobby("closed"), *map(public_history_of, players)]
+        elif not closed and not (waiting and is_by_arrangement(table)):
+            names.append(lobby(table.status))
+    return dict.fromkeys(names, table.touched_at if closed else table.created_at)

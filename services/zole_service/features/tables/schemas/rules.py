@@ -1,0 +1,49 @@
+"""A table's options, as asked for and as resolved."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from zole.rules import CHOICES, NULLABLE, PRESETS, RANGES
+from zole_service.http.fields import Answer, Flag, about, always, one_of, open_enum, whole
+
+_MEANING = {
+    "all_pass": "What happens when all three pass. The default is `galds`.",
+    "mazais": "Whether mazais may be bid. The default is true.",
+    "melnais": "Whether hands lie face down for a blind zole. On by default with a stake.",
+    "stake": "Chips a point, up to the operator's limit. The default is 0.",
+    "deals": "The table's length. The default is null: open-ended.",
+    "turn_seconds": "At least 10 with a stake; null for untimed. The default is 60.",
+    "cut": "Whether cutting is a turn of its own. The default is `auto`.",
+    "bot_delay_ms": "The least time that a bot's turn takes. The default is 600.",
+    "deal_pause_ms": "Added to the first turn after each result. The default is 3,000.",
+}
+
+
+def _number(name: str, example: int) -> Any:
+    return whole(*RANGES[name], _MEANING[name], example, allow_none=name in NULLABLE)
+
+
+class RuleOptions(Schema):
+    preset = one_of(PRESETS, "A set of defaults, which the other options override.")
+    all_pass = one_of(CHOICES["all_pass"], _MEANING["all_pass"])
+    mazais = Flag(metadata=about(_MEANING["mazais"], True))
+    melnais = Flag(metadata=about(_MEANING["melnais"], False))
+    stake = _number("stake", 0)
+    deals = _number("deals", 12)
+    turn_seconds = _number("turn_seconds", 60)
+    cut = one_of(CHOICES["cut"], _MEANING["cut"])
+    bot_delay_ms = _number("bot_delay_ms", 600)
+    deal_pause_ms = _number("deal_pause_ms", 3000)
+
+
+class Rules(Answer):
+    all_pass = open_enum(CHOICES["all_pass"], _MEANING["all_pass"])
+    mazais = always(fields.Boolean, _MEANING["mazais"], True)
+    melnais = always(fields.Boolean, _MEANING["melnais"], False)
+    stake = always(fields.Integer, _MEANING["stake"], 0)
+    deals = always(fields.Integer, _MEANING["deals"], 12, null=True)
+    turn_seconds = always(fields.Integer, _MEANING["turn_seconds"], 60, null=True)
+    cut = open_enum(CHOICES["cut"], _MEANING["cut"])
+    bot_delay_ms = always(fields.Integer, _MEANING["bot_delay_ms"], 600)
+    deal_pause_ms = always(fields.Integer, _MEANING["deal_pause_ms"], 3000)

@@ -1,0 +1,158 @@
+"""The view: all that a client needs to draw a table."""
+
+from typing import Any
+
+from marshmallow import fields
+
+from zole import terms
+from zole.actions import MOVE_TYPES
+from zole_bots import LEVELS
+from zole_service.features.tables.schemas.rules import Rules
+from zole_service.http.fields import (
+    EXAMPLE_HASH,
+    EXAMPLE_ID,
+    Answer,
+    about,
+    always,
+    list_of,
+    open_enum,
+    time,
+)
+
+
+def _cards(description: str, example: list[str], *, null: bool = True) -> Any:
+    return list_of(fields.String, description, example, null=null)
+
+
+def _hands(description: str) -> Any:
+    return list_of(fields.List(fields.String, allow_none=True), description)
+
+
+def _by_seat(description: str, example: list[int]) -> Any:
+    return list_of(fields.Integer, description, example)
+
+
+class Seat(Answer):
+    seat = always(fields.Integer, "Numbered clockwise from 0.", 0)
+    player = always(fields.String, "Null for an empty seat or a bot's.", EXAMPLE_ID, null=True)
+    name = always(fields.String, "Null too once the player is erased.", "Anna", null=True)
+    bot = open_enum(LEVELS, "The level of the bot that sits here.", null=True)
+    away = always(fields.Boolean, "The service moves for this seat.", False)
+    left = always(fields.Boolean, "Its player has left, and is away for good.", False)
+    score = always(fields.Integer, "In points. Chips are points times the stake.", 4)
+
+
+class Turn(Answer):
+    number = always(fields.Integer, "It runs on across deals.", 8)
+    seat = always(fields.Integer, "Who is to move.", 0)
+    deadline = time("Null with no clock running. Count down from the view's `now`.", null=True)
+
+
+class Bid(Answer):
+    seat = always(fields.Integer, "The bidder.", 0)
+    contract = open_enum(terms.BidName, "The bid.")
+
+
+class PlayedCard(Answer):
+    seat = always(fields.Integer, "Null for a card of the talon, in galds.", 1, null=True)
+    card = always(fields.String, "Rank, then suit.", "QH")
+
+
+class Trick(Answer):
+    cards = list_of(PlayedCard, "In the order of play.")
+    winner = always(fields.Integer, "Null if the talon took it.", 1, null=True)
+
+
+class Pules(Answer):
+    common = always(fields.Integer, "The open common pules.", 0)
+    personal = _by_seat("The open personal pules, by seat.", [0, 0, 0])
+
+
+class _AnyDeal(Answer):
+    dealer = always(fields.Integer, "The dealer's seat.", 2)
+    players = list_of(fields.Integer, "The three seats that play, forehand first.", [0, 1, 2])
+    bids = list_of(Bid, "Passes too.")
+    contract = open_enum(terms.Contract, "Null in the bidding, or if passed out.", null=True)
+    declarer = always(fields.Integer, "Null too in galds and galdins.", 0, null=True)
+    tricks = list_of(Trick, "The finished tricks.")
+    trick = list_of(PlayedCard, "The unfinished trick.")
+
+
+class Deal(_AnyDeal):
+    number = always(fields.Integer, "Counted from 1.", 1)
+    phase = open_enum(terms.Phase, "What the seat on turn must do.")
+    looked = list_of(fields.Integer, "The seats that have picked up a face-down hand.", [])
+    hand = _cards("Yours, high to low in trumps, clubs, spades and hearts.", ["QC", "9D", "AC"])
+    talon = _cards("Null except for the declarer who took it.", ["TS", "9D"])
+    buried = _cards("Null except for the declarer who buried.", ["TS", "TH"])
+
+
+class DealResult(_AnyDeal):
+    deal = always(fields.Integer, "The deal's number.", 1)
+    outcome = open_enum(terms.Outcome, "For the declarer. Galds and galdins are `played`.")
+    grade = open_enum(terms.Grade, "The row of the payment table, where one applies.", null=True)
+    conceded = always(fields.Boolean, "Whether the declarer gave up.", False)
+    points = _by_seat("Card points by seat: of its tricks, and of its burial.", [73, 30, 17])
+    tricks_won = _by_seat("By seat.", [5, 2, 1])
+    payments = _by_seat("Points by seat, pules included. They sum to zero.", [2, -1, -1])
+    hands = _hands("As dealt, by seat. Null for a seat that sat out.")
+    talon = _cards("In order.", ["TS", "9D"], null=False)
+    buried = _cards("Null unless the contract was lielais.", ["TS", "TH"])
+
+
+class LegalAction(Answer):
+    type = open_enum(MOVE_TYPES, "Post the whole object as it is.")
+    contract = fields.String(metadata=about("With `bid`."))
+    cards = fields.List(fields.String, metadata=about("With `bury`."))
+    card = fields.String(metadata=about("With `play`.", "AC"))
+    position = fields.Integer(metadata=about("With `cut`."))
+    turn = fields.Integer(metadata=about("The guard of a move that needs the turn.", 8))
+    deal = fields.Integer(metadata=about("The guard of `look` and `concede`."))
+
+
+class _AnyView(Answer):
+    id = always(fields.String, "The table's id.", EXAMPLE_ID)
+    version = always(fields.Integer, "The last event's `seq`.", 14)
+    head = always(fields.String, "The last event's hash.", EXAMPLE_HASH)
+    now = time("The service's time.")
+    status = open_enum(terms.Status, "Moves are taken while it is `playing`.")
+    closed_reason = open_enum(terms.ClosedReason, "Null until it closes.", null=True)
+    origin = open_enum(terms.Origin, "What made the table.")
+    private = always(fields.Boolean, "Hidden from all but the invited.", False)
+    preset = always(fields.Boolean, "An operator chose the cards.", False)
+    rematch_of = always(fields.String, "The table that this one follows.", null=True)
+    created_at = time("When it was made.")
+    next_commitment = always(
+        fields.String, "The SHA-256 of the next deal's secret seed.", EXAMPLE_HASH, null=True
+    )
+    rules = always(Rules, "Every option, resolved.")
+    seats = list_of(Seat, "Every seat, empty ones too.")
+    you = always(fields.Integer, "Your seat, or null for a spectator.", 0, null=True)
+    deals_played = always(fields.Integer, "Voided deals do not count.", 0)
+    turn = always(Turn, "Null while waiting and once closed.", null=True)
+    pules = always(Pules, "The open pules.")
+    last_result = always(DealResult, "The latest finished deal, face up.", null=True)
+    legal_actions = list_of(LegalAction, "Every action that you may send now.")
+
+
+class View(_AnyView):
+    deal = always(Deal, "Null while waiting and once closed.", null=True)
+    invite = always(fields.String, "Lets others join a waiting private table.", null=True)
+
+
+class ViewWithReceipt(View):
+    receipt = always(
+        fields.String,
+        "The service's signature on the table, `version` and `head`. Keep it: with it, "
+        "`zole audit verify` catches a history that was cut short or rewritten.",
+    )
+
+
+class OpenDeal(Deal):
+    hands = _hands("The cards that each seat still holds. Null for a seat that sits out.")
+    talon = _cards("In order. Null before the cut.", ["TS", "9D"])
+    buried = _cards("Null unless the declarer has buried.", ["TS", "TH"])
+
+
+class OpenState(_AnyView):
+    deal = always(OpenDeal, "Null while waiting and once closed.", null=True)

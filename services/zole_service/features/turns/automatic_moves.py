@@ -1,0 +1,64 @@
+"""The move that the service makes for a seat: a bot's own, an away seat's, or a timeout's."""
+
+from collections.abc import Callable
+
+import structlog
+
+import zole_bots
+from zole import Actor, Table, parse_move
+from zole.commands import Bid, Move
+from zole.instants import Instant
+from zole.sight import stand_in_view
+from zole.terms import ActorKind
+from zole_service.app import Service
+from zole_service.eventstore.repository import Loaded, Order
+from zole_service.eventstore.schedule import Duty
+from zole_service.metrics import BOT_FALLBACKS
+
+_log = structlog.get_logger()
+
+
+def take_turn(
+    service: Service,
+    duty: Duty,
+    due: Callable[[Table], Instant | None],
+    actor: Callable[[Table], ActorKind],
+) -> Instant | None:
+    """Returns when it moved: never, if the duty's turn is over or not yet due."""
+    moved_at = None
+
+    def is_due(loaded: Loaded) -> bool:
+        at = due(loaded.table)
+        return at is not None and at <= loaded.now and loaded.table.turns_started == duty.mark
+
+    def order(loaded: Loaded) -> Order | None:
+        nonlocal moved_at
+        moved_at = loaded.now if is_due(loaded) else None
+        if moved_at is None:
+            return None
+        kind = actor(loaded.table)
+        return Order(_choose(service, loaded, kind), Actor(kind), turn=duty.mark)
+
+    # A bot that looks at its cards is still on turn, and then also bids.
+    if is_due(service.tables.change(duty.table, order)):
+        service.tables.change(duty.table, order)
+    return moved_at
+
+
+def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
+    table, turn = loaded.table, loaded.table.current_turn
+    if kind != "bot" and table.current_deal.phase == "bidding":
+        return Bid("pass")
+    level = (kind == "bot" and table.seats[turn.seat].bot) or "easy"
+    # From a secret, or opponents could test guesses at the bot's hand against its source.
+    seed = service.keyring.mac("bot", f"{loaded.id} {turn.number}".encode())[:8]
+    action = zole_bots.choose(
+        stand_in_view(table), level, seed=int.from_bytes(seed) >> 1, on_fault=_report_fault
+    )
+    return parse_move(action)
+
+
+def _report_fault(error: Exception) -> None:
+    BOT_FALLBACKS.inc()
+    # The exception's own words could name the bot's cards.
+    _log.error("bot_fell_back_to_easy", error=type(error).__name__)

@@ -1,0 +1,1 @@
+"""This feature's jobs. Any may run twice, early or late."""

@@ -1,0 +1,1 @@
+"""A table's events: by the page, by long poll, or as a stream."""

@@ -1,0 +1,1 @@
+"""Webhooks, with which the operator's push sender wakes apps that are closed."""

@@ -1,0 +1,103 @@
+"""Posting to the operator's URL, signed as Standard Webhooks prescribes."""
+
+import binascii
+import hmac
+from base64 import b64decode, b64encode
+from functools import cache
+from typing import Literal, TypeAlias
+from urllib.parse import unquote
+
+import orjson
+import structlog
+import urllib3
+
+from zole_service.app import Service
+from zole_service.features.webhooks.notices import Notice
+from zole_service.processes.failure import StartupError
+
+Outcome: TypeAlias = Literal["delivered", "refused", "unreachable", "timed_out"]
+
+TIMEOUT_SECONDS = 5.0
+_PREFIX = "whsec_"
+_LEAST_SECRET_BYTES = 24
+_log = structlog.get_logger()
+
+
+def webhook_secret(service: Service) -> str:
+    derived = b64encode(service.keyring.mac("webhook-secret", b"")).decode()
+    return service.settings.webhook_secret or _PREFIX + derived
+
+
+def check_webhook_settings(service: Service) -> None:
+    """A mistake should stop the start, and not show as webhooks that never come."""
+    if service.settings.webhook_url:
+        _key(service)
+        _url(service)
+
+
+def post(service: Service, notice: Notice) -> Outcome:
+    url, body, sent_at = _url(service), orjson.dumps(notice.body), str(service.now() // 1000)
+    signature = hmac.digest(_key(service), f"{notice.id}.{sent_at}.".encode() + body, "sha256")
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": "zole",
+        "webhook-id": notice.id,
+        "webhook-timestamp": sent_at,
+        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+    } | urllib3.make_headers(basic_auth=url.auth and unquote(url.auth), basic_auth_encoding="utf-8")
+    try:
+        response = _pool().request(
+            "POST",
+            url._replace(auth=None).url,
+            body=body,
+            headers=headers,
+            timeout=urllib3.Timeout(total=TIMEOUT_SECONDS),
+            retries=False,
+            redirect=False,
+            preload_content=False,
+        )
+    except urllib3.exceptions.HTTPError as error:
+        # Only its kind: its text holds the URL, which may hold a secret.
+        _log.warning("webhook_failed", id=notice.id, error=type(error).__name__)
+        refused = isinstance(error, urllib3.exceptions.NewConnectionError)
+        slow = isinstance(error, urllib3.exceptions.TimeoutError) and not refused
+        return "timed_out" if slow else "unreachable"
+    # The status says all. A body could be endless, so one that is not empty costs the connection.
+    if response.length_remaining == 0:
+        response.drain_conn()
+    else:
+        response.close()
+    response.release_conn()
+    if 200 <= response.status < 300:
+        return "delivered"
+    _log.warning("webhook_failed", id=notice.id, status=response.status)
+    return "refused"
+
+
+@cache
+def _pool() -> urllib3.PoolManager:
+    return urllib3.PoolManager()
+
+
+def _url(service: Service) -> urllib3.util.Url:
+    try:
+        url = urllib3.util.parse_url(service.settings.webhook_url or "")
+    except urllib3.exceptions.LocationParseError:
+        url = urllib3.util.Url()
+    if url.scheme not in ("http", "https") or not url.host:
+        raise StartupError("--webhook-url must be a URL that starts with http:// or https://.")
+    return url
+
+
+def _key(service: Service) -> bytes:
+    secret = webhook_secret(service)
+    try:
+        key = b64decode(secret.removeprefix(_PREFIX), validate=True)
+    except (binascii.Error, ValueError):
+        key = b""
+    if not secret.startswith(_PREFIX) or len(key) < _LEAST_SECRET_BYTES:
+        raise StartupError(
+            f"--webhook-secret must be {_PREFIX} and then {_LEAST_SECRET_BYTES} or more random "
+            f"bytes in base64. Make one with: echo {_PREFIX}$(openssl rand -base64 32)"
+        )
+    return key

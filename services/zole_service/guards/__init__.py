@@ -1,1 +1,0 @@
-"""What keeps one caller from using up the service."""

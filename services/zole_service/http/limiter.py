@@ -1,0 +1,84 @@
+"""Token buckets in Redis, spent in batches, so that most requests need no round trip."""
+
+import math
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import redis
+
+from zole_service.app import Service
+from zole_service.http.allowances import take_allowance
+from zole_service.problems import ProblemError
+
+_BATCHES = 100
+_REMEMBERED = 50_000
+_PERIODS = {60: "a minute", 3600: "an hour"}
+
+
+class Limit(NamedTuple):
+    """Up to `size` at once, and that many again every `seconds`. `what` names them in a refusal."""
+
+    what: str
+    size: int
+    seconds: int
+
+
+@dataclass(slots=True)
+class _Held:
+    requests: int = 0
+    refused_until: float = 0
+
+
+class Limiter:
+    def __init__(self, service: Service, clock: Callable[[], float] = time.monotonic) -> None:
+        self._service = service
+        self._clock = clock
+        self._held: OrderedDict[tuple[Limit, str], _Held] = OrderedDict()
+
+    def spend(self, limit: Limit, subject: str) -> None:
+        """Count one request, or raise the 429 problem."""
+        held = self._held.get((limit, subject)) or self._hold(limit, subject)
+        if held.requests < 1:
+            self.refuse_if_spent(limit, subject)
+            granted, wait_ms = self._take_batch(limit, subject)
+            held.requests += granted
+            if held.requests < 1:
+                held.refused_until = self._clock() + wait_ms / 1000
+                raise _too_many(limit, wait_ms / 1000)
+        held.requests -= 1
+
+    def refuse_if_spent(self, limit: Limit, subject: str) -> None:
+        """Repeat a refusal that still stands, without counting and without asking Redis."""
+        held = self._held.get((limit, subject))
+        if held and (wait := held.refused_until - self._clock()) > 0:
+            raise _too_many(limit, wait)
+
+    def _hold(self, limit: Limit, subject: str) -> _Held:
+        if len(self._held) >= _REMEMBERED:
+            self._held.popitem(last=False)
+        return self._held.setdefault((limit, subject), _Held())
+
+    def _take_batch(self, limit: Limit, subject: str) -> tuple[int, int]:
+        service, batch = self._service, max(1, limit.size // _BATCHES)
+        # A digest, so that Redis and its backups hold nobody's address.
+        bucket = service.keyring.mac("rate", f"{limit.what}\0{subject}".encode()).hex()[:24]
+        try:
+            period_ms = limit.seconds * 1000
+            return take_allowance(
+                service.redis, bucket, service.now(), limit.size, period_ms, batch
+            )
+        except redis.RedisError:
+            # Whether the request can be served without Redis is for its route to say.
+            return batch, 0
+
+
+def _too_many(limit: Limit, wait_seconds: float) -> ProblemError:
+    seconds = max(1, math.ceil(wait_seconds))
+    detail = (
+        f"Too many {limit.what}: the limit is {limit.size:,} {_PERIODS[limit.seconds]}. "
+        f"Try again in {seconds} s."
+    )
+    return ProblemError(429, "rate_limited", detail, headers={"Retry-After": str(seconds)})

@@ -1,0 +1,87 @@
+"""Whole examples for the OpenAPI document: from a real deal, or put together from their fields'."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from zole import Game, sight
+from zole.codec import Json, encode_event
+from zole_service.http.fields import EXAMPLE_HASH, EXAMPLE_ID
+
+_NOW = "2027-01-05T18:00:02.120Z"
+_PEOPLE = {EXAMPLE_ID: "Anna", "c41d08e97a6b35f2d0e8": "Jānis", "1b86f5a30c9e47d2b6a4": "Женя"}
+_PLAIN = {"string": "…", "integer": 0, "number": 0, "boolean": False}
+
+
+class Examples:
+    def __init__(self, schemas: Json) -> None:
+        self._schemas = schemas
+        written = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
+        self._chosen = _from_a_real_deal() | written["schemas"]
+        self._texts = written["texts"]
+        self.shared: Json = {}
+
+    def add_to(self, body: Json, operation: str) -> None:
+        """Give a request or a response its examples. Those of named schemas are shared."""
+        for media_type, media in body.get("content", {}).items():
+            if "example" in media or "examples" in media:
+                continue
+            if name := media["schema"].get("$ref", "").rpartition("/")[2]:
+                self.shared[name] = {"value": self._of(media["schema"])}
+                media["examples"] = {name: {"$ref": f"#/components/examples/{name}"}}
+            else:
+                text = self._texts.get(f"{operation} {media_type}", self._texts.get(media_type))
+                media["example"] = text or self._of(media["schema"])
+
+    def _of(self, schema: Json) -> Any:
+        if schema.get("examples"):
+            return schema["examples"][0]
+        if "example" in schema:
+            return schema["example"]
+        if "$ref" in schema:
+            name = schema["$ref"].rpartition("/")[2]
+            made = self._of(self._schemas[name])
+            chosen = self._chosen.get(name, made)
+            # An answer's schema may have grown fields that the chosen example lacks.
+            return made | chosen if self._schemas[name].get("required") else chosen
+        if choices := schema.get("allOf") or schema.get("anyOf") or schema.get("oneOf"):
+            return self._of(choices[0])
+        kind = schema.get("type", "object")
+        if isinstance(kind, list) and "null" in kind:
+            return None
+        if kind == "array":
+            return [self._of(schema["items"])] * schema.get("minItems", 1)
+        if kind == "object":
+            properties = schema.get("properties", {})
+            names = schema.get("required") or [n for n, p in properties.items() if "examples" in p]
+            return {name: self._of(properties[name]) for name in properties if name in names}
+        known = schema.get("enum") or schema.get("x-extensible-enum") or [_PLAIN[kind]]
+        return _NOW if schema.get("format") == "date-time" else schema.get("const", known[0])
+
+
+def _from_a_real_deal() -> Json:
+    game = Game(seed=1, first_dealer=2)
+    game.bid("zole")
+    game.play(game.hand()[0])
+    event = game.events[-2]
+    played = {
+        "seq": len(game.events) - 1,
+        "type": encode_event(event).type,
+        "at": _NOW,
+        "by": {"kind": "player", "id": EXAMPLE_ID},
+        "data": sight.event_data(event),
+        "hash": EXAMPLE_HASH,
+    }
+
+    def served(view: Json) -> Json:
+        for seat, (player, name) in zip(view["seats"], _PEOPLE.items(), strict=True):
+            seat.update(player=player, name=name)
+        return view | {"version": len(game.events), "created_at": _NOW}
+
+    return {
+        "View": served(game.view()),
+        "ViewWithReceipt": served(game.view(0)),
+        "OpenState": served(sight.open_view(game.table)),
+        "AnyEvent": played,
+    }

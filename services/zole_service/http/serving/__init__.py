@@ -1,0 +1,1 @@
+"""Below the application: gunicorn, its worker, and the connections that it holds."""

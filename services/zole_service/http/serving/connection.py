@@ -1,0 +1,53 @@
+"""What a route may do with the connection of its request, where the server allows it."""
+
+import resource
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import gevent
+
+from zole_service.http.serving.wire import Wire
+
+ENVIRON_KEY = "zole.connection"
+_SEND_BUFFER_BYTES = 32 * 1024
+_SPARE_FILES = 0.1
+
+
+class Connection:
+    __slots__ = ("_socket", "heir")
+
+    def __init__(self, client: Any) -> None:
+        self._socket = client
+        # Set by a route. Once the headers are out it gets the descriptor, and whether to chunk.
+        self.heir: Callable[[int, bool], None] | None = None
+
+    @property
+    def has_room_to_stay(self) -> bool:
+        """Streams must leave some descriptors for moves, and for Redis."""
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        return most == resource.RLIM_INFINITY or Wire.open_count < most * (1 - _SPARE_FILES)
+
+    def limit_backlog(self, seconds: float) -> None:
+        """Have the kernel hold little for this client, and give up on one that falls silent."""
+        with suppress(OSError):  # It has gone already, which is noticed next.
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+            if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+                self._socket.setsockopt(socket.IPPROTO_TCP, option, round(seconds * 1000))
+
+    @contextmanager
+    def on_input(self, notice: Callable[[], None]) -> Iterator[None]:
+        """Call `notice` if the client leaves, or sends its next request, meanwhile."""
+        reader = gevent.get_hub().loop.io(self._socket.fileno(), 1)
+
+        def once() -> None:
+            reader.stop()
+            gevent.spawn(notice)
+
+        reader.start(once)
+        try:
+            yield
+        finally:
+            reader.stop()
+            reader.close()

@@ -1,1 +1,0 @@
-"""Who people are: names, logins, their data and its erasure."""

@@ -1,1 +1,0 @@
-"""Webhooks, for the operator's push sender to wake apps that are closed (docs/webhooks.md)."""

@@ -1,1 +1,0 @@
-"""Finding a game: the lobby, quick match, rematches and who may sit down (docs/tables.md)."""

@@ -1,0 +1,141 @@
+"""redis-py's two clients, made to behave alike: every failure is a `redis.RedisError`."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import redis
+from redis.exceptions import MovedError, RedisClusterException
+
+from zole_service.redis import heartbeat_keys, layout
+from zole_service.redis.batching import Batches, Line
+from zole_service.redis.replicas import WRITES, execute_replicated
+
+_BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
+_SEARCH_SECONDS = 0.25
+
+
+class ServerClient(redis.Redis):
+    """One server, or the primary that Sentinel names."""
+
+    is_cluster = False
+    replicas = 0
+    _batches: Batches | None = None
+
+    def batch_commands(self) -> None:
+        """For a process that serves many requests at once."""
+        self._batches = Batches(Line(self).send)
+
+    def execute_command(self, *command: Any, **options: Any) -> Any:
+        if self.replicas and command[0] in WRITES:
+            return self.replicated(command[1], *command, **options)
+        if self._batches and command[0] in _BATCHED:
+            return self._batches.execute(command)
+        return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
+
+    def replicated(self, key: str, *command: Any, **options: Any) -> Any:
+        return execute_replicated(self, self.replicas, key, command, options)
+
+    def servers(self) -> list[Any]:
+        return [self]
+
+    def one_shard_per_primary(self) -> list[int]:
+        return [0]
+
+    def disconnect(self) -> None:
+        self.connection_pool.disconnect()
+
+
+class ClusterClient(redis.RedisCluster):
+    is_cluster = True
+    replicas = 0
+    _in_doubt = False
+
+    def __init__(self, **options: Any) -> None:
+        _translated(super().__init__, **options)
+        nodes: Any = self.nodes_manager
+        nodes.initialize = _NodeSearch(nodes.initialize)
+
+    def execute_command(self, *command: Any, **options: Any) -> Any:
+        if self.replicas and command[0] in WRITES:
+            return self.replicated(command[1], *command, **options)
+        return _translated(super().execute_command, *command, **options)
+
+    def replicated(self, key: str, *command: Any, **options: Any) -> Any:
+        def attempt() -> Any:
+            if self._in_doubt:
+                # A routed command finds out where the key has gone; one sent to a node cannot.
+                self.exists(key)
+                self._in_doubt = False
+            try:
+                return execute_replicated(self._primary(key), self.replicas, key, command, options)
+            except (MovedError, redis.ConnectionError, redis.TimeoutError):
+                self._in_doubt = True
+                raise
+
+        try:
+            return attempt()
+        except MovedError:
+            return attempt()
+
+    def pipeline(self, *arguments: Any, **options: Any) -> Any:
+        pipeline: Any = super().pipeline(*arguments, **options)  # type: ignore[no-untyped-call]
+        pipeline.execute = partial(_translated, pipeline.execute)
+        return pipeline
+
+    def pubsub(self, *_: Any, **options: Any) -> Any:
+        """Every node hears every message. After an error, ask for a new one: nodes come and go."""
+        return self._primary(heartbeat_keys.PULSE).pubsub(**options)
+
+    def time(self, **options: Any) -> Any:
+        """From the node that times outages, wherever a failover has put it."""
+        return super().time(target_nodes=self._node(heartbeat_keys.PULSE))
+
+    def servers(self) -> list[Any]:
+        return [self.get_redis_connection(node) for node in self.get_nodes()]  # type: ignore[no-untyped-call]
+
+    def one_shard_per_primary(self) -> list[int]:
+        shards = {self._node(layout.index(shard)).name: shard for shard in range(layout.SHARDS)}
+        return list(shards.values())
+
+    def disconnect(self) -> None:
+        self.disconnect_connection_pools()  # type: ignore[no-untyped-call]
+
+    def _node(self, key: str) -> Any:
+        return _translated(self.get_node_from_key, key)
+
+    def _primary(self, key: str) -> Any:
+        return self.get_redis_connection(self._node(key))
+
+
+class _NodeSearch:
+    """Asking who holds which slot costs a timeout for each silent node, so callers don't wait."""
+
+    def __init__(self, search: Callable[..., None]) -> None:
+        self._search = search
+        self._thread: threading.Thread | None = None
+
+    def __call__(self, *arguments: Any, **options: Any) -> None:
+        thread = self._thread
+        if thread is None or not thread.is_alive():
+            thread = threading.Thread(target=self._run, args=arguments, kwargs=options, daemon=True)
+            thread.start()
+            self._thread = thread
+        if thread is not threading.current_thread():
+            thread.join(_SEARCH_SECONDS)
+
+    def _run(self, *arguments: Any, **options: Any) -> None:
+        # The next command fails in its turn, and asks again.
+        with suppress(RedisClusterException, redis.RedisError):
+            self._search(*arguments, **options)
+
+
+def _translated(call: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
+    try:
+        return call(*arguments, **options)
+    except RedisClusterException as error:
+        if isinstance(error.__cause__, redis.AuthenticationError):
+            raise error.__cause__ from None
+        raise redis.ConnectionError(str(error)) from error

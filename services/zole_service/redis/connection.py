@@ -1,0 +1,93 @@
+"""Connections to Redis that fail promptly and come back by themselves."""
+
+from typing import Any, TypeAlias
+
+import redis
+from redis.backoff import NoBackoff
+from redis.cluster import ClusterNode
+from redis.retry import Retry
+from redis.sentinel import Sentinel, SentinelConnectionPool
+
+from zole_service.processes.failure import StartupError
+from zole_service.processes.private_redis import private_redis_url
+from zole_service.redis.addresses import Address, parse_address
+from zole_service.redis.clients import ClusterClient, ServerClient
+from zole_service.settings import Settings
+
+# redis-py's annotations cover its sync and async clients at once, so no reply has a usable type.
+Client: TypeAlias = Any
+
+TIMEOUT_SECONDS = 2.0
+_SOCKETS: dict[str, Any] = {
+    "socket_timeout": TIMEOUT_SECONDS,
+    "socket_connect_timeout": TIMEOUT_SECONDS,
+    "protocol": 2,
+}
+_POOL: dict[str, Any] = _SOCKETS | {"max_connections": 64, "timeout": TIMEOUT_SECONDS}
+# A Sentinel that is slow to answer is passed over for the next.
+_SENTINEL_SOCKETS = _SOCKETS | {"socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+
+
+class _SentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
+    """In a burst, callers wait their turn for a connection instead of failing."""
+
+
+def store_url(settings: Settings) -> str:
+    return settings.redis_url or private_redis_url(settings.data_dir)
+
+
+def store_address(settings: Settings) -> Address:
+    return parse_address(store_url(settings), "--redis-url")
+
+
+def connect_store(settings: Settings) -> Client:
+    """One server's client connects when it is first used, and a cluster's at once."""
+    client = _connect(store_address(settings))
+    client.replicas = settings.replicas
+    return client
+
+
+def connect_queue(settings: Settings) -> Client:
+    """A client of its own even on the store's server, since jobs never wait for replicas."""
+    url = settings.queue_url
+    address = parse_address(url, "--queue-url") if url else store_address(settings)
+    if address.kind == "cluster":
+        raise StartupError(
+            "The job queue cannot run on Redis Cluster. Give --queue-url a Redis of its own, "
+            "which needs no persistence."
+        )
+    return _connect(address)
+
+
+def redis_time(client: Client) -> int:
+    seconds, microseconds = client.time()
+    return int(seconds * 1000 + microseconds // 1000)
+
+
+def _connect(address: Address) -> Client:
+    options = _POOL | address.login
+    tls = {} if address.tls is None else {"ssl": True, **address.tls}
+    if address.kind == "cluster":
+        return ClusterClient(
+            startup_nodes=[ClusterNode(*host) for host in address.hosts],  # type: ignore[no-untyped-call]
+            connection_pool_class=redis.BlockingConnectionPool,
+            # Redirections are still followed. Anything else is the caller's to try again.
+            retry=Retry(NoBackoff(), 0),
+            require_full_coverage=False,
+            dynamic_startup_nodes=False,
+            **options | tls,
+        )
+    # Once more at once, for a pooled connection that a restart of Redis left dead.
+    options |= {"db": address.db, "retry": Retry(NoBackoff(), 1, (redis.ConnectionError,))}
+    if address.kind == "sentinel":
+        asking = _SENTINEL_SOCKETS | address.sentinel_login | tls
+        sentinels = Sentinel(address.hosts, sentinel_kwargs=asking)
+        pool = _SentinelPool(address.path, sentinels, **options | tls)  # type: ignore[no-untyped-call]
+        return ServerClient(connection_pool=pool)
+    if not address.hosts:
+        options |= {"connection_class": redis.UnixDomainSocketConnection, "path": address.path}
+    else:
+        options |= dict(zip(("host", "port"), address.hosts[0], strict=True))
+    if address.tls is not None:
+        options |= {"connection_class": redis.SSLConnection, **address.tls}
+    return ServerClient(connection_pool=redis.BlockingConnectionPool(**options))  # type: ignore[no-untyped-call]

@@ -1,0 +1,59 @@
+"""Running Lua scripts, each of which is a file beside the module that runs it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, partial
+from hashlib import sha1
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from redis.exceptions import NoScriptError
+
+from zole_service.redis.connection import Client
+
+# A line such as this stands for another file of the same folder: --include effects.lua
+_INCLUDE = re.compile(rb"^--include (\S+)$", re.MULTILINE)
+
+
+class _Script(NamedTuple):
+    source: bytes
+    sha: str
+    keeps_data: bool
+
+
+class Scripts:
+    """The scripts in one module's folder. Make it with `Scripts(__file__)`."""
+
+    def __init__(self, module_file: str) -> None:
+        self._folder = str(Path(module_file).parent)
+
+    def run(
+        self,
+        client: Client,
+        name: str,
+        keys: Sequence[str],
+        *arguments: Any,
+        replicated: bool | None = None,
+    ) -> Any:
+        """Run NAME.lua.
+
+        Where replicas are required, a script that stores data waits for them. One that is flagged
+        `no-writes` or `allow-oom` only reads or does housekeeping, and waits only if `replicated`.
+        """
+        source, sha, keeps_data = _read(self._folder, name)
+        execute = client.execute_command
+        if getattr(client, "replicas", 0) and (keeps_data if replicated is None else replicated):
+            execute = partial(client.replicated, keys[0])
+        try:
+            return execute("EVALSHA", sha, len(keys), *keys, *arguments)
+        except NoScriptError:
+            return execute("EVAL", source, len(keys), *keys, *arguments)
+
+
+@cache
+def _read(folder: str, name: str) -> _Script:
+    source = Path(folder, f"{name}.lua").read_bytes()
+    source = _INCLUDE.sub(lambda line: Path(folder, line[1].decode()).read_bytes(), source)
+    shebang = source.partition(b"\n")[0]
+    keeps_data = b"no-writes" not in shebang and b"allow-oom" not in shebang
+    return _Script(source, sha1(source, usedforsecurity=False).hexdigest(), keeps_data)

@@ -1,1 +1,0 @@
-"""Score sheets, balances, statistics and ratings: projections of the streams (docs/results.md)."""

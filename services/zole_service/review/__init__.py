@@ -1,1 +1,0 @@
-"""Reviews of finished deals, and the report on payments given away. Only workers solve."""

@@ -1,1 +1,0 @@
-"""Everything that is kept in Redis. A table's stream is the only truth about it."""

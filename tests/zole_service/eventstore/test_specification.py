@@ -1,0 +1,162 @@
+"""docs/events.md: its test vectors are what the service computes, and its verifier agrees."""
+
+import re
+import shutil
+import subprocess
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from tests.support.driving import OPERATOR, Driver
+from tests.support.histories import (
+    KEY,
+    OTHER_KEY,
+    TABLE,
+    as_bytes,
+    changed,
+    export_of,
+    first,
+    rechained,
+    sample,
+)
+from zole import Actor, shuffle
+from zole.codec import EVENT_TYPES, field_types
+from zole.commands import CloseTable, RenewSecrets
+from zole.events import SeedCommitted
+from zole.sight import is_unsealed
+from zole_service.eventstore.envelope import Head, canonical, make_commit, signed_message
+from zole_service.eventstore.receipts import issue_receipt
+from zole_service.features.audit.samples import sample_files, sample_keys
+
+ROOT = Path(__file__).parents[3]
+PAGE = ROOT / "docs" / "events.md"
+
+
+def vectors(monkeypatch):
+    seed = shuffle.Seed.of(bytes(range(32)))
+    digests = [shuffle.entropy_digest(text) for text in ("Anna", "Jānis")]
+    pool = shuffle.mix_entropy(shuffle.mix_entropy(shuffle.NO_ENTROPY, digests[0]), digests[1])
+    pack, cut = shuffle.shuffled_pack(seed.secret, pool), shuffle.auto_cut(seed.secret, pool)
+    layout = shuffle.cut_and_deal(pack, cut)
+    dealer, rounds = shuffle.draw_for_dealer(seed.secret, pool, 4)
+
+    monkeypatch.setattr("secrets.token_hex", lambda size: "5a" * size)
+    event = SeedCommitted(1, *seed)
+    commit = make_commit(
+        TABLE, Head(1, "ab" * 32), 1_799_172_002_120, Actor("service"), [event], KEY
+    )
+    (record,) = commit.records()
+    return {
+        "seed": seed.secret,
+        "commitment": seed.commitment,
+        "digest of Anna": digests[0],
+        "digest of Jānis": digests[1],
+        "pool": pool,
+        "first block": bytes(
+            islice(shuffle._random_bytes(seed.secret, pool, b"shuffle"), 32)
+        ).hex(),
+        "pack": " ".join(pack),
+        "auto cut": str(cut),
+        **{
+            name: " ".join(hand)
+            for name, hand in zip(("forehand", "second", "third"), layout.hands, strict=True)
+        },
+        "talon": " ".join(layout.talon),
+        "draw of 4 seats": "; ".join(" ".join(card for _, card in drawn) for drawn in rounds),
+        "dealer": str(dealer),
+        "opened": canonical(record.content.opened).decode(),
+        "sealed": record.chained["sealed"],
+        "chained": canonical(record.chained).decode(),
+        "hash": record.hash,
+        "private key": "11" * 32,
+        "public key": KEY.public_key,
+        "key id": KEY.id,
+        "signature": KEY.sign(signed_message(TABLE, 2, record.hash)),
+        "receipt": issue_receipt(TABLE, commit.head, KEY),
+    }
+
+
+def test_the_pages_vectors_are_what_the_service_computes(monkeypatch):
+    section = PAGE.read_text(encoding="utf-8").partition("## Test vectors")[2]
+    assert dict(re.findall(r"^(\S.*?) += (.*)$", section, re.MULTILINE)) == vectors(monkeypatch)
+
+
+def test_the_page_lists_every_event_with_its_public_and_sealed_fields():
+    rows = re.findall(
+        r"^\| `(\w+)` \|([^|]*)\|([^|]*)\|",
+        PAGE.read_text(encoding="utf-8").partition("## Types")[2],
+        re.MULTILINE,
+    )
+    listed = {name: [re.findall(r"`(\w+)`", cell) for cell in cells] for name, *cells in rows}
+    for name, kind in EVENT_TYPES.items():
+        public = [field for field in field_types(kind) if field not in kind.sealed]
+        assert listed[name] == [public, list(kind.sealed)], name
+
+
+@pytest.fixture
+def node(tmp_path):
+    if not shutil.which("node"):
+        pytest.skip("Node.js is not installed")
+
+    def verify(lines, *keys):
+        (path := tmp_path / "export.ndjson").write_bytes(as_bytes(lines))
+        command = ["node", ROOT / "verifier" / "verify.mjs", path, *keys]
+        result = subprocess.run(command, capture_output=True, text=True)
+        return result.returncode, result.stdout + result.stderr
+
+    return verify
+
+
+def test_the_javascript_verifier_proves_the_samples(node):
+    code, said = node(
+        [line for path in sample_files() for line in sample(path.stem)], *sample_keys()
+    )
+    assert (code, said.count(": proved")) == (0, len(sample_files())), said
+    assert "5 shuffles" in said
+
+
+def test_the_javascript_verifier_follows_tied_draws_and_renewed_seeds(node):
+    lines = []
+    for seed in range(200):
+        driver = Driver(3, seed=seed, table={"first_dealer": None})
+        driver.send(RenewSecrets(), OPERATOR)
+        driver.send(CloseTable("other"), OPERATOR)
+        lines += export_of(driver, f"{seed:020x}")
+    assert any(len(line["data"].get("rounds", ())) > 1 for line in lines)
+    code, said = node(lines, KEY.public_key)
+    assert (code, said.count("2 shuffles")) == (0, 200), said
+
+
+def test_the_javascript_verifier_leaves_a_live_or_untrusted_table_unproved(node):
+    driver = Driver(deals=2)
+    driver.finish_deal()
+    live = export_of(driver, is_open=lambda deal: is_unsealed(driver.table, deal))
+    assert node(live, KEY.public_key)[0] == 3
+    assert node(sample("given-up"), OTHER_KEY.public_key)[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "forge", "reason"),
+    [
+        ("card_played", lambda x: x["data"].update(card="XX"), list, "hash"),
+        ("cards_dealt", lambda x: x["opened"].update(salt="0" * 32), list, "sealed"),
+        ("cards_dealt", lambda x: x.pop("opened"), list, "withheld"),
+        ("deal_finished", lambda x: x.pop("signature"), list, "signature"),
+        ("deal_finished", lambda x: x["data"].update(deal=9), rechained, "signature"),
+        ("seed_committed", lambda x: x["opened"]["data"].update(seed="0" * 64), None, "commitment"),
+        ("cards_dealt", lambda x: x["opened"]["data"]["talon"].reverse(), None, "shuffle"),
+        ("pack_cut", lambda x: x["data"].update(position=26), None, "cut"),
+        ("dealer_drawn", lambda x: x["data"].update(dealer=7), None, "draw"),
+    ],
+)
+def test_the_javascript_verifier_names_a_forged_event(node, kind, change, forge, reason):
+    lines = rechained(sample("three-seats"), KEY)
+    seq = first(lines, kind)["seq"]
+    forged = changed(lines, seq, change)
+    code, said = node(forge(forged) if forge else rechained(forged, KEY), KEY.public_key)
+    assert (code, f"seq {seq}:" in said, reason in said) == (1, True, True), said
+
+
+def test_the_javascript_verifier_names_a_line_that_is_no_event(node):
+    assert node([*sample("given-up")[:2], []]) == (2, "line 3: not an event\n")

@@ -1,0 +1,111 @@
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+
+import pytest
+
+from tests.support.clients import ok, refused
+from zole import Actor
+from zole_service.eventstore.envelope import GENESIS, digest
+from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
+from zole_service.features.interventions.players import correct_balance, set_suspension
+from zole_service.features.interventions.reasons import Grounds
+from zole_service.features.operators.log import INDEX, LOG, DamagedLogError
+from zole_service.features.operators.recording import record
+from zole_service.features.results.corrections import Corrections
+from zole_service.redis import layout
+
+OPERATOR = Actor("operator", "0" * 20)
+WHY = Grounds("fault", "A test.")
+
+
+@pytest.fixture
+def anna(site):
+    """She has three corrections, of 1, 2 and 3 chips."""
+    player = site.player().id
+    for chips in (1, 2, 3):
+        correct_balance(site.service, OPERATOR, player, chips, f"#{chips}", WHY)
+    return player
+
+
+def total(site, player):
+    return Corrections(site.service.redis, site.service.keyring).total(player)
+
+
+def rewrite(site, change):
+    redis = site.service.redis
+    stored = change([fields for _, fields in redis.xrange(LOG)])
+    redis.delete(LOG)
+    for seq, fields in enumerate(stored, start=1):
+        redis.xadd(LOG, fields, f"{seq}-0")
+
+
+def richer(fields):
+    text = fields[b"e"].replace(b'"chips":2', b'"chips":9')
+    return fields | {b"e": text, b"h": sha256(text).hexdigest()}
+
+
+def test_entries_written_at_once_form_one_chain_that_a_reader_can_check(site):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: record(site.service, OPERATOR, "look_at_hands"), range(20)))
+    first = ok(site.operator.get("/v1/operator/log", limit=15))
+    rest = ok(site.operator.get("/v1/operator/log", after=first["next"]))
+    prev = GENESIS
+    for entry in first["entries"] + rest["entries"]:
+        claimed = entry.pop("hash")
+        assert (entry["prev"], digest(entry)) == (prev, claimed)
+        prev = claimed
+    assert verify_log(site.service) == (20, prev, [], None)
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda s: [s[0], richer(s[1]), s[2]], "Entry 2 of the operator log fails authentication."),
+        (lambda s: [s[0], s[2]], "Entry 2 of the operator log is out of its place."),
+        (lambda s: [s[1], s[0], s[2]], "Entry 1 of the operator log is out of its place."),
+        (lambda s: s[:2], "The index names entries that the log does not hold"),
+    ],
+)
+def test_a_changed_log_fails_and_pays_nothing(site, anna, change, fault):
+    rewrite(site, change)
+    assert verify_log(site.service).fault.startswith(fault)
+    with pytest.raises(DamagedLogError):
+        total(site, anna)
+
+
+def test_a_kept_head_catches_a_log_that_was_cut_with_its_index(site, anna):
+    head = verify_log(site.service).head
+    assert verify_log(site.service, head).sound
+    rewrite(site, lambda stored: stored[:2])
+    rebuild_from_log(site.service)
+    answer = ok(site.operator.get("/v1/operator/log/verification", head=head))
+    assert not answer["sound"]
+    assert "cut short" in answer["fault"]
+
+
+def test_nothing_is_added_to_a_forged_tail(site, anna):
+    rewrite(site, lambda stored: [stored[0], richer(stored[1])])
+    path, body = f"/v1/operator/players/{anna}/suspend", {"reason": "fault", "note": "A test."}
+    refused(site.operator.post(path, body), 500, "operator_log_damaged")
+
+
+def test_a_correction_cannot_be_moved_to_another_player_through_the_index(site, anna):
+    thief = site.player("Thief").id
+    site.service.redis.zadd(INDEX, {f"correct_balance:{thief}|{3:015}": 0})
+    with pytest.raises(DamagedLogError):
+        total(site, thief)
+    rebuild_from_log(site.service)
+    assert (total(site, thief), total(site, anna)) == (0, 6)
+
+
+def test_the_index_and_suspensions_are_checked_against_the_log_and_rebuilt_from_it(site, anna):
+    set_suspension(site.service, OPERATOR, anna, True, WHY)
+    site.service.redis.hdel(layout.player(anna), "suspended")
+    assert "contradicted" in verify_log(site.service).fault
+    site.service.redis.delete(INDEX)
+    assert "missing from the index" in verify_log(site.service).fault
+
+    rebuild_from_log(site.service)
+    assert verify_log(site.service).sound
+    assert site.service.players.get(anna).suspended
+    assert total(site, anna) == 6

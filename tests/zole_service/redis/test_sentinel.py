@@ -1,0 +1,82 @@
+"""A primary and its replica behind Sentinel, with TLS and passwords."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from tests.support.certificates import Certificate
+from tests.support.clients import QUICK, refused, seat_everyone
+from tests.support.in_process import InProcess
+from tests.support.redis_groups import Sentinelled, url_of
+from tests.support.waiting import eventually
+from zole_service.app import open_service
+from zole_service.jobs.queues import Queues
+from zole_service.processes.failure import StartupError
+from zole_service.redis.checks import inspect_store
+from zole_service.settings import Settings
+
+PASSWORD = "hunter2/@#"
+PASS = {"type": "bid", "contract": "pass"}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("sentinel")
+
+
+@pytest.fixture(scope="module")
+def tls(folder):
+    return Certificate(folder)
+
+
+@pytest.fixture(scope="module")
+def group(folder, tls):
+    with Sentinelled(folder, password=PASSWORD, tls=tls) as running:
+        yield running
+
+
+def dealt(site):
+    players = site.players()
+    table = seat_everyone(players[0], players, rules=QUICK)
+    return table, players[players[0].view(table)["turn"]["seat"]]
+
+
+def test_one_server_is_reached_over_tls_with_a_password(group, folder, tls):
+    url = url_of("", [group.primary], password=PASSWORD, tls=tls)
+    with closing(open_service(Settings(redis_url=url, data_dir=folder))) as service:
+        assert "promote one that lacks" in inspect_store(service.redis)[-1]
+
+
+def test_a_wrong_password_certificate_or_scheme_is_explained(group, folder, tls):
+    stranger, own = Certificate(folder / "stranger"), f"{PASSWORD}-of-sentinel"
+    for url, cause in {
+        url_of("", [group.primary], password="hunter3", tls=tls): "password",
+        url_of("", [group.primary], password=PASSWORD, tls=stranger): "certificate",
+        url_of("", [group.sentinel], password=own, tls=tls): "names a Sentinel",
+        group.url.replace("of-sentinel", "wrong"): "password",
+    }.items():
+        with pytest.raises(StartupError, match=cause) as raised:
+            open_service(Settings(redis_url=url, data_dir=folder))
+        assert "hunter" not in str(raised.value)
+
+
+def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_path):
+    with Sentinelled(tmp_path) as group:
+        site = InProcess(group.url, tmp_path, replicas=1)
+        table, mover = dealt(site)
+        acknowledged = mover.act(table, PASS)
+        queues = Queues(site.service.queue_redis)
+        queues.depths()
+
+        group.primary.kill()
+        eventually(lambda: mover.get(f"/v1/tables/{table}").status_code == 200, every=0.2)
+        assert group.replica.is_primary
+        assert mover.view(table)["head"] == acknowledged["head"]
+        queues.enqueue([(table, "timeout", 1, 1)])
+        assert queues.depths()["timeouts"] == 1
+
+        # With no replica left, it takes a lower setting to go on.
+        refused(site.nobody.post("/v1/players", {"name": "Anna"}), 503, "store_unavailable")
+        with closing(open_service(replace(site.settings, replicas=0))) as service:
+            assert service.tables.load(table).head.hash == acknowledged["head"]
