@@ -665,7 +665,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
   /v1/operator/tables/{table_id}/export:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -710,7 +710,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/operator/tables/{table_id}/pause:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -756,7 +756,49 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+  /v1/operator/tables/{table_id}/quarantine:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: quarantineDamagedTable
+      summary: Take a table whose history cannot be read out of play
+      description: |-
+        Its clock stops and it leaves its players' lists. The history is kept as it is, and what the
+        table has paid stands. It is safe to repeat.
+      tags: [Operator]
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Intervention'}
+            examples: {Intervention: {$ref: '#/components/examples/Intervention'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Quarantine'}
+              examples: {Quarantine: {$ref: '#/components/examples/Quarantine'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`history_readable`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/tables/{table_id}/refusals:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -784,7 +826,46 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/operator/tables/{table_id}/release:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: releaseQuarantinedTable
+      summary: Put a quarantined table back, once its history can be read
+      tags: [Operator]
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Intervention'}
+            examples: {Intervention: {$ref: '#/components/examples/Intervention'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Quarantine'}
+              examples: {Quarantine: {$ref: '#/components/examples/Quarantine'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`history_unreadable`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `operator_log_busy`, `table_busy`'
   /v1/operator/tables/{table_id}/replay:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -839,7 +920,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/operator/tables/{table_id}/resume:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -885,7 +966,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
   /v1/operator/tables/{table_id}/state:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -932,7 +1013,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `operator_log_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/tables/{table_id}/verification:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -959,7 +1040,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/operator/tables/{table_id}/void:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -1005,7 +1086,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
   /v1/operator/verification:
     get:
       operationId: verifyEverything
@@ -1660,7 +1741,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/actions:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -1710,7 +1791,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `table_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`'
   /v1/tables/{table_id}/bots:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -1758,7 +1839,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/deals/{number}/review:
     parameters: [{$ref: '#/components/parameters/table_id'}, {$ref: '#/components/parameters/number'}]
     get:
@@ -1794,7 +1875,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/events:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -1846,7 +1927,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/export:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -1876,7 +1957,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/refusals:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -1903,7 +1984,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/rematch:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -1951,7 +2032,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `player_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`'
     get:
       operationId: getRematch
       summary: See whether a rematch is on offer
@@ -1976,7 +2057,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/score-sheet:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -2015,7 +2096,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/seats:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -2063,7 +2144,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `player_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`'
   /v1/tables/{table_id}/seats/me:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     delete:
@@ -2102,7 +2183,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/stream:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -2170,7 +2251,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`, `server_full`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `server_full`'
   /v1/tables/{table_id}/tickets:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -2199,7 +2280,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/verification:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -2226,7 +2307,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `archive_unavailable`, `login_unavailable`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
 components:
   securitySchemes:
     bearer:
@@ -2234,18 +2315,18 @@ components:
       scheme: bearer
       description: A guest's token, a JWT from the host's login, or an operator's token.
   parameters:
-    table_id:
-      in: path
-      name: table_id
-      required: true
-      description: A table's `id`.
-      schema: {type: string, minLength: 1}
-      example: 7f3a9c1e5b2d4068a1c3
     player_id:
       in: path
       name: player_id
       required: true
       description: A player's `id`.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
+    table_id:
+      in: path
+      name: table_id
+      required: true
+      description: A table's `id`.
       schema: {type: string, minLength: 1}
       example: 7f3a9c1e5b2d4068a1c3
     number:
@@ -3694,6 +3775,8 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - quarantine_table
+          - release_table
           - create_preset_table
           - add_bot
         details:
@@ -4507,6 +4590,21 @@ components:
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
       description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
+    Quarantine:
+      type: object
+      properties:
+        table: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        quarantined: {type: boolean, description: As it is now., examples: [true]}
+        seq:
+          type: [integer, 'null']
+          description: The first event that cannot be read.
+          examples: [14]
+        finding:
+          type: [string, 'null']
+          description: Why not, in English.
+          examples: [the history has a gap here]
+      required: [finding, quarantined, seq, table]
+      additionalProperties: true
     QuickMatch:
       type: object
       properties:
@@ -5933,6 +6031,12 @@ components:
         imported_keys:
         - id: 3be1c07a52d9f846
           public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+    Quarantine:
+      value:
+        table: 7f3a9c1e5b2d4068a1c3
+        quarantined: true
+        seq: 14
+        finding: the history has a gap here
     QuickMatch:
       value: {seats: 3, bots_after_seconds: 30, bot_level: easy, entropy: k3Jx9vQ2mB7w}
     RefusedMoves:

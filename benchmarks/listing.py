@@ -17,29 +17,31 @@ from pathlib import Path
 
 import structlog
 
+from tests.support import layout
 from tests.support.clients import ok
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
+from tests.support.service import Service
 from zole import Actor, Rules
 from zole.commands import CloseTable, CreateTable
-from zole_service.app import Service
 from zole_service.eventstore import repository as tables
-from zole_service.eventstore.repository import Order
 from zole_service.features.tables import listings
+from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.http.paging import PAGE_SIZE, cursor_text
-from zole_service.redis import layout
 
 FILLERS = 2
 
 
 def fill(settings, regular, count):
     service = Service(settings)
-    played = Order(CreateTable(Rules.of(), bots=("easy", "easy")), Actor("player", regular))
-    close = Order(CloseTable("other"), Actor("operator", layout.new_id()))
+    played = CommandRequest(
+        CreateTable(Rules.of(), bots=("easy", "easy")), Actor("player", regular)
+    )
+    close = CommandRequest(CloseTable("other"), Actor("operator", layout.new_id()))
     for number in range(count):
         if number % 10:
             waiting = CreateTable(Rules.of(), seats=3 + number % 3)
-            order = Order(waiting, Actor("player", layout.new_id()))
+            order = CommandRequest(waiting, Actor("player", layout.new_id()))
             service.tables.create(lambda _, order=order: order)
         else:
             service.tables.change(service.tables.create(lambda _: played).id, lambda _: close)
@@ -86,7 +88,7 @@ def main():
     sizes, started = (flags.tables // 10, flags.tables), time.monotonic()
     structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     # With a cache, the smaller store would gain from fitting into it.
-    tables.CACHED_TABLES = 0
+    tables.CACHE_SIZE = 0
     with ExitStack() as stack:
         stores = [Store(stack, size) for size in sizes]
         print(f"Filled in {time.monotonic() - started:.0f} s. Median milliseconds a request:")

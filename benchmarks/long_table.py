@@ -11,7 +11,7 @@ from tests.support.clients import QUICK, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_server import DURABLE, RedisServer
 from zole import Actor, legal_actions, parse_move
-from zole_service.eventstore.repository import Order
+from zole_service.features.tables.aggregate import CommandRequest
 
 SAMPLE_DEALS = 30
 
@@ -25,7 +25,7 @@ def play_ahead(site, table, deals):
     def order(loaded):
         state, seat = loaded.table, loaded.table.turn.seat
         move = parse_move(legal_actions(state, seat)[0])
-        return Order(move, Actor("player", state.seats[seat].player))
+        return CommandRequest(move, Actor("player", state.seats[seat].player))
 
     while site.service.tables.change(table, order).table.deals_played < deals:
         pass

@@ -8,25 +8,25 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 
+from tests.support import layout
 from tests.support.clients import QUICK
 from tests.support.server import Server
+from tests.support.service import open_service
 from zole import Actor, Rules
 from zole.commands import CreateTable, Join
 from zole.events import TurnStarted, TurnTimedOut
-from zole_service.app import open_service
-from zole_service.eventstore.repository import Order
-from zole_service.redis import layout
-from zole_service.settings import Settings
+from zole_service.app import Settings
+from zole_service.features.tables.aggregate import CommandRequest
 
 PER_SECOND, TURN_SECONDS, ROUNDS, EXPERT_TABLES = 20, 10, 3, 20
 
 
 def start_table(service, turn_seconds):
     first, *others = (Actor("player", layout.new_id()) for _ in range(3))
-    create = Order(CreateTable(Rules.of(turn_seconds=turn_seconds)), first)
+    create = CommandRequest(CreateTable(Rules.of(turn_seconds=turn_seconds)), first)
     table = service.tables.create(lambda _: create).id
     for other in others:
-        service.tables.change(table, lambda _, by=other: Order(Join(), by))
+        service.tables.change(table, lambda _, by=other: CommandRequest(Join(), by))
     return table
 
 

@@ -17,6 +17,7 @@ from zole.deciding import carry_out
 from zole.shuffle import entropy_digest
 from zole_service.eventstore.envelope import Head, make_commit
 from zole_service.eventstore.keyring import SigningKey
+from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.redis.layout import new_id
 
 TARGET_EVENTS_A_SECOND = 20_000
@@ -46,7 +47,7 @@ def history(deals, key):
         seeds = tuple(Seed.of(chance.randbytes(32)) for _ in range(SEEDS_PER_COMMAND))
         entropy = entropy_digest(str(at)) if bidding else None
         draft = carry_out(table, Command(action, by, at, seeds, entropy))
-        commit = make_commit(table_id, head, at, by, draft.events, key)
+        commit = make_commit(TABLE_EVENTS, table_id, head, at, by, draft.events, key)
         table, head = draft.table, commit.head
         for record in commit.records():
             yield orjson.dumps(record.line(unseal=True), option=orjson.OPT_APPEND_NEWLINE)

@@ -6,7 +6,7 @@ python=$1
 # This tries conda too, which needs no privileges. Its complaint goes to standard output.
 find_redis() {
     "$python" - <<'PYTHON'
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.processes.redis_binary import find_redis
 
 try:

@@ -4,7 +4,7 @@ import re
 from dataclasses import fields
 from pathlib import Path
 
-from zole_service.settings import Settings
+from zole_service.app import Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "operators" / "operations.md"
 _HEADER = "| Flag | Default | Meaning |\n|---|---|---|\n"

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from zole import events
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import TamperedError
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
@@ -25,7 +25,7 @@ class Verdict:
 def check(service, testimony):
     """For use once play is over: each request has had its answer, and each table time to end."""
     verdict = Verdict()
-    stored = set(service.streams.table_ids())
+    stored = set(service.streams.ids())
     verdict.tables = len(stored)
     for table in testimony.tables.keys() - stored:
         verdict.add("lost", f"table {table} is gone")
@@ -37,7 +37,7 @@ def check(service, testimony):
         except TamperedError as damage:
             verdict.add("unsound", str(damage))
 
-    for table in service.duties.tables_owed("results"):
+    for table in service.schedule.ids_with("results"):
         verdict.add("stuck", f"the results of table {table} were never posted")
     for found in verify_store(service, store_trust(service)):
         if not isinstance(found, Report) or found.fault or (found.closed and found.doubts):

@@ -3,8 +3,9 @@
 import time
 
 from benchmarks.chaos.stage import frozen
+from tests.support import layout
 from tests.support.waiting import eventually
-from zole_service.redis import heartbeat_keys, layout
+from zole_service.redis import heartbeat_keys
 
 # Longer than a client's patience, so that the frozen request and its retry are both carried out.
 _LONG_FREEZE = 2.5

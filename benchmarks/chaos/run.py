@@ -12,8 +12,8 @@ import redis
 from benchmarks.chaos.checker import Verdict, check
 from benchmarks.chaos.club import Club
 from benchmarks.chaos.testimony import Testimony
+from tests.support.service import open_service
 from tests.support.waiting import eventually
-from zole_service.app import open_service
 
 CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
 # Over two of the longest leases, so that only a table that will never move counts as stuck.
@@ -83,4 +83,4 @@ async def _moves_reach(wanted, testimony):
 
 def _is_quiet(service):
     with suppress(redis.RedisError):
-        return not service.duties.earliest()
+        return not service.schedule.earliest()

@@ -12,7 +12,7 @@ from tests.support.redis_groups import Cluster, Node
 from tests.support.redis_server import DURABLE
 from tests.support.server import ZOLE, zole_environment
 from tests.support.waiting import eventually, free_port
-from zole_service.settings import Settings
+from zole_service.app import Settings
 
 
 class Process:

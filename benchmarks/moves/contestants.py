@@ -14,8 +14,8 @@ from benchmarks.moves.connection import Connection
 from benchmarks.moves.games import Game
 from tests.support.server import Server
 from tests.support.waiting import eventually, free_port
+from zole_service.app import Settings
 from zole_service.processes.redis_binary import find_redis
-from zole_service.settings import Settings
 
 WARM_UP_SECONDS = 3
 

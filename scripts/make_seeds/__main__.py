@@ -11,11 +11,11 @@ import tempfile
 from pathlib import Path
 
 from scripts.make_seeds import tables
+from tests.support import layout
 from tests.support.redis_server import RedisServer
-from zole_service.app import Service
+from tests.support.service import Service
+from zole_service.app import Settings
 from zole_service.features.audit.exporting import as_ndjson, export_lines
-from zole_service.redis import layout
-from zole_service.settings import Settings
 
 
 def results(service, table_id):

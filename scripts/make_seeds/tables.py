@@ -3,15 +3,15 @@
 import secrets
 
 import zole_bots
+from tests.support import layout
 from tests.support.deals import EVEN, STRONG_FOREHAND
+from tests.support.service import run_task
 from zole import Actor, Rules, parse_move, view
 from zole import commands as c
 from zole.game import parse_layouts
 from zole.instants import parse_instant
-from zole_service.eventstore.repository import Order
-from zole_service.eventstore.schedule import Duty, duties_of
-from zole_service.jobs.worker import run_duty
-from zole_service.redis import layout
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.tables.aggregate import TABLES, CommandRequest
 
 OPERATOR = Actor("operator", layout.new_id())
 
@@ -30,7 +30,7 @@ class Sample:
         self.service, self.clock = service, clock
         clock.now += 600_000
         create = c.CreateTable(rules, origin="sample", **table)
-        self.id = service.tables.create(lambda now: Order(create, OPERATOR)).id
+        self.id = service.tables.create(lambda now: CommandRequest(create, OPERATOR)).id
 
     @property
     def table(self):
@@ -38,7 +38,7 @@ class Sample:
 
     def send(self, action, by, entropy=None):
         self.clock.now += 800 + secrets.randbelow(3000)
-        self.service.tables.change(self.id, lambda _: Order(action, by, entropy))
+        self.service.tables.change(self.id, lambda _: CommandRequest(action, by, entropy))
 
     def act(self, move, seat=None, entropy=None):
         seat = self.table.turn.seat if seat is None else seat
@@ -49,9 +49,9 @@ class Sample:
             self.send(c.Join(), Actor("player", layout.new_id()), secrets.token_hex(8))
 
     def wait_for(self, task):
-        due = duties_of(self.table)[task]
+        due = TABLES.due_times(self.table)[task]
         self.clock.now = max(self.clock.now, due.at) + secrets.randbelow(40)
-        run_duty(self.service, Duty(self.id, task, due.mark))
+        run_task(self.service, ScheduledTask(self.id, task, due.seq))
 
     def step(self, bid=None):
         table = self.table

@@ -2,11 +2,12 @@
 
 A feature is a package. It may have any of these, each as a module or as a package of modules:
 
-    settings    a dataclass of settings            aggregate   an `Aggregate`
+    settings    a dataclass of settings            repository  its `Repository`
     routes      `Routes`                           openapi     what its routes' docs share
     commands    one module a command               tasks       jobs, each made with `@task`
     followers   readers of aggregates' events      metrics     Prometheus metrics
-    hooks       how it is rebuilt, verified, backed up, erased and migrated (see `hooks.py`)
+    hooks       how it is rebuilt, verified, backed up and erased (`lifecycle.py`)
+    migrations  what brings an earlier release's store up to date (`store_format.py`)
 
 Each is imported only when it is needed, so that a worker never loads Flask.
 """
@@ -34,3 +35,8 @@ class Features(tuple[str, ...]):
         """Every object of this type in the features' modules of this kind, in order."""
         values = (v for name in self.modules(part) for v in vars(import_module(name)).values())
         return list({id(value): value for value in values if isinstance(value, kind)}.values())
+
+    def declared(self, part: str, base: type[_T]) -> list[type[_T]]:
+        """Every subclass of `base` that the features define in their modules of this kind."""
+        own = set(self.modules(part))
+        return [c for c in self.collect(part, type) if issubclass(c, base) and c.__module__ in own]

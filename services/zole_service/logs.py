@@ -43,6 +43,12 @@ def configure_logs() -> None:
     logging.captureWarnings(True)
 
 
+def log_to_stderr() -> None:
+    """For a command, whose standard output holds its results."""
+    if not structlog.is_configured():
+        structlog.configure(logger_factory=lambda *_: structlog.PrintLogger(sys.stderr))
+
+
 def log_plainly(event: str, **fields: str | float) -> None:
     """An info line without structlog's processors, for the one that every request writes."""
     line = {**fields, "event": event, "level": "info", "at": datetime.now(UTC)}

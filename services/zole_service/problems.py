@@ -1,4 +1,4 @@
-"""The service's own refusals. The engine's are `zole.ZoleError`."""
+"""The service's own refusals and failures. The engine's are `zole.ZoleError`."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,18 +24,14 @@ class ProblemError(Exception):
         self.members = members
 
 
-def no_such_table() -> ProblemError:
-    """Also the answer for a private table, so that outsiders cannot tell the two apart."""
-    return ProblemError(404, "table_not_found", "There is no such table. Check its id.")
+class StartupError(Exception):
+    """A process or command cannot start. The message names the cause and the cure."""
 
 
-def no_such_player() -> ProblemError:
-    return ProblemError(404, "player_not_found", "There is no such player. Check their id.")
+def not_found(kind: str) -> ProblemError:
+    """Also the answer for something private, so that outsiders cannot tell the two apart."""
+    return ProblemError(404, f"{kind}_not_found", f"There is no such {kind}. Check the id.")
 
 
-def history_diverged() -> ProblemError:
-    return ProblemError(
-        409,
-        "history_diverged",
-        "Your position is not in this table's history. Fetch the view and go on from its version.",
-    )
+def busy(code: str, detail: str) -> ProblemError:
+    return ProblemError(503, code, f"{detail} Try again.", headers={"Retry-After": "1"})

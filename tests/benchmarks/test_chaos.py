@@ -6,8 +6,8 @@ from benchmarks.chaos import faults, testimony
 from benchmarks.chaos.checker import check
 from benchmarks.chaos.run import run
 from benchmarks.chaos.stage import Stage
+from tests.support import layout
 from tests.support.clients import QUICK, first_move, is_closed, seat_everyone
-from zole_service.redis import layout
 
 SHORT_RUN = [
     *(faults.kill_worker, faults.flush_queue, faults.fail_over, faults.run_out_of_memory),

@@ -49,8 +49,8 @@ def play_on(release, server):
     """Plays each open table to its close. What had happened there stays its beginning."""
     operator, scene = release.caller(server, "operator"), release.scene
     tables = scene["open"]
-    grounds = {"reason": "other", "note": "Upgraded"}
-    ok(operator.post(f"/v1/operator/tables/{tables['paused']['id']}/resume", grounds))
+    justification = {"reason": "other", "note": "Upgraded"}
+    ok(operator.post(f"/v1/operator/tables/{tables['paused']['id']}/resume", justification))
     for name in ("Dace", "Edgars"):
         release.caller(server, name).join(tables["waiting"]["id"], invite=scene["invite"])
     for table in tables.values():

@@ -4,9 +4,10 @@ import re
 
 from jsonschema import Draft202012Validator
 
+from zole_service.app import FEATURES
 from zole_service.http.openapi.document import documented_path, openapi_document
 
-DOCUMENT = openapi_document()
+DOCUMENT = openapi_document(FEATURES)
 OPERATIONS = {
     f"{method.upper()} {path}": operation
     for path, item in DOCUMENT["paths"].items()

@@ -9,7 +9,7 @@ class Scene:
     """`seated` is the player on turn, and the one that a path's `player_id` names."""
 
     def __init__(self, site, *, private=False):
-        site.service.pulse.report_alive("scene", ["clock", "timeouts", "bots"])  # For /readyz.
+        site.service.heartbeats.report_alive("scene", ["clock", "timeouts", "bots"])  # For /readyz.
         self.players = players = site.players()
         self.table = seat_everyone(players[0], players, rules=QUICK | {"deals": 2}, private=private)
         view = play_until(self.table, players, lambda view: view["deals_played"], _give_up_a_zole)

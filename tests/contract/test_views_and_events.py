@@ -11,7 +11,7 @@ from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.deals import EVEN
 from zole import Actor, commands
 from zole.codec import EVENT_TYPES
-from zole_service.eventstore.repository import Order
+from zole_service.features.tables.aggregate import CommandRequest
 
 SCHEMA_OF = {name: f"{kind.__name__}Event" for name, kind in EVENT_TYPES.items()}
 
@@ -51,7 +51,7 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     anna, _, zhenya = players = site.players()
 
     def order(table, action, by="operator"):
-        site.service.tables.change(table, lambda _: Order(action, Actor(by)))
+        site.service.tables.change(table, lambda _: CommandRequest(action, Actor(by)))
 
     def on_turn(table):
         return players[anna.view(table)["turn"]["seat"]]

@@ -9,9 +9,9 @@ import pytest
 
 from benchmarks.chaos.stage import Stage, frozen
 from tests.support.clients import QUICK, Caller, seat_everyone
+from tests.support.service import open_service
 from tests.support.waiting import eventually
 from zole.instants import parse_instant
-from zole_service.app import open_service
 
 TURN_SECONDS = 3
 
@@ -48,7 +48,7 @@ def first_turn(service, table):
     for record in service.streams.records(table, service.tables.load(table).head.seq):
         if record.content.type.startswith("turn_") and record.content.data["number"] == 1:
             at = parse_instant(record.chained["at"])
-            found.setdefault(record.content.type, []).append((record.content.event(), at))
+            found.setdefault(record.content.type, []).append((record.event(), at))
     return found
 
 

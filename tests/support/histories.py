@@ -13,6 +13,7 @@ from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.samples import SEEDS
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
+from zole_service.features.tables.event_format import TABLE_EVENTS
 
 KEY, OTHER_KEY = SigningKey("11" * 32), SigningKey("22" * 32)
 TABLE = "7f3a9c1e5b2d4068a1c3"
@@ -22,7 +23,7 @@ def export_of(driver, table=TABLE, is_open=lambda deal: True):
     """A `Driver`'s table as the service would export it, signed by KEY."""
     lines, head = [], Head()
     for by, at, events in driver.commits:
-        commit = make_commit(table, head, at, by, events, KEY)
+        commit = make_commit(TABLE_EVENTS, table, head, at, by, events, KEY)
         lines += [r.line(unseal=is_open(r.content.data.get("deal", 0))) for r in commit.records()]
         head = commit.head
     return json.loads(json.dumps(lines))

@@ -3,11 +3,10 @@
 import httpx
 
 from tests.support.clients import OPERATOR_TOKEN, Caller
-from zole_service.app import Service
-from zole_service.eventstore.format import claim_store
+from tests.support.service import Service, catch_up, run_task
+from zole_service.app import FEATURES, settings_of
 from zole_service.http.app import create_app
-from zole_service.jobs.worker import run_duty
-from zole_service.settings import Settings
+from zole_service.store_format import claim_store
 
 
 class MovableTime:
@@ -22,12 +21,14 @@ class MovableTime:
 
 
 class InProcess:
-    def __init__(self, redis_url, data_dir, time=None, **settings):
+    def __init__(self, redis_url, data_dir, time=None, features=FEATURES, **settings):
         defaults = {"operator_token": OPERATOR_TOKEN, "rate_limits": False}
-        self.settings = Settings(redis_url=redis_url, data_dir=data_dir, **defaults | settings)
+        self.settings = settings_of(features)(
+            redis_url=redis_url, data_dir=data_dir, **defaults | settings
+        )
         self.time = time or MovableTime()
-        self.service = Service(self.settings, self.time)
-        claim_store(self.service.redis, self.service.keyring)
+        self.service = Service(self.settings, self.time, features=features)
+        claim_store(self.service)
         self.service.now()
         self.app = create_app(self.service)
         self.http = httpx.Client(transport=httpx.WSGITransport(self.app), base_url="http://zole")
@@ -44,15 +45,16 @@ class InProcess:
         self.time.now += round(seconds * 1000)
 
     def lease_due(self):
-        duties, now = self.service.duties, self.service.now()
-        due = [shard for shard, at in duties.earliest().items() if at <= now]
-        return [duty for shard in due for duty in duties.lease(shard, now)[0]]
+        catch_up(self.service)
+        schedule, now = self.service.schedule, self.service.now()
+        due = [shard for shard, at in schedule.earliest().items() if at <= now]
+        return [task for shard in due for task in schedule.lease(shard, now)[0]]
 
     def run_due(self):
         """Do the clock's and the workers' work until nothing is due. Returns the duties run."""
         done = []
-        while duties := self.lease_due():
-            for duty in duties:
-                run_duty(self.service, duty)
-            done += duties
+        while schedule := self.lease_due():
+            for task in schedule:
+                run_task(self.service, task)
+            done += schedule
         return done

@@ -3,10 +3,10 @@
 import sys
 from typing import Any
 
+from zole_service.app import FEATURES, Settings
 from zole_service.cli.options import as_environment
-from zole_service.jobs.queues import WORKER_GROUPS
+from zole_service.jobs.queues import WORKER_GROUPS, idle_queues
 from zole_service.processes.child import Child
-from zole_service.settings import Settings
 
 
 def zole_child(settings: Settings, name: str, *arguments: str, **options: Any) -> Child:
@@ -16,7 +16,8 @@ def zole_child(settings: Settings, name: str, *arguments: str, **options: Any) -
 
 
 def worker_children(settings: Settings) -> list[Child]:
-    groups = [group for group in WORKER_GROUPS if settings.webhook_url or "webhooks" not in group]
+    idle = idle_queues(FEATURES, settings)
+    groups = [group for group in WORKER_GROUPS if not idle.issuperset(group)]
     return [
         zole_child(settings, f"{group[0]} worker", "worker", *(f"--queue={q}" for q in group))
         for group in groups

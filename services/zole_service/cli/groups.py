@@ -4,8 +4,8 @@ from importlib import import_module
 
 import click
 
+from zole_service.app import FEATURES
 from zole_service.feature_list import Features
-from zole_service.listed import FEATURES
 
 _PACKAGES = Features(("zole_service.cli", *FEATURES))
 

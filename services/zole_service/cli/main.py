@@ -21,13 +21,12 @@ def _explain(error: Exception) -> str | None:
     import redis
 
     from zole import ZoleError
-    from zole_service.eventstore.entries import TamperedError
-    from zole_service.problems import ProblemError
-    from zole_service.processes.failure import StartupError
+    from zole_service.eventstore.errors import DamagedHistoryError
+    from zole_service.problems import ProblemError, StartupError
 
     if isinstance(error, redis.RedisError):
         return f"Redis failed: {error}"
-    known = isinstance(error, StartupError | ProblemError | ZoleError | TamperedError)
+    known = isinstance(error, StartupError | ProblemError | ZoleError | DamagedHistoryError)
     return str(error) if known else None
 
 

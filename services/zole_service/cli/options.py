@@ -9,8 +9,8 @@ from typing import Any, get_args
 
 import click
 
-from zole_service.settings import Settings
-from zole_service.settings.store import StoreSettings
+from zole_service.app import Settings
+from zole_service.settings import StoreSettings
 
 
 def _with_settings(section: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -7,10 +7,11 @@ import threading
 import redis
 import structlog
 
-from zole_service.app import Service, open_service
-from zole_service.processes.failure import StartupError
+from zole_service.app import Settings
+from zole_service.problems import StartupError
 from zole_service.redis.checks import inspect_store, require_supported
-from zole_service.settings import Settings
+from zole_service.redis.protocol import Client, QueueClient
+from zole_service.service import Service, open_service
 
 _log = structlog.get_logger()
 
@@ -18,9 +19,9 @@ _log = structlog.get_logger()
 def start_service(settings: Settings, patience_seconds: float = 30, *, warn: bool) -> Service:
     """The service, on a store that will not evict and with a queue that jobs can run on."""
     service = open_service(settings, patience_seconds)
-    warnings = inspect_store(service.redis)
+    warnings = inspect_store(service.get(Client))
     try:
-        require_supported(service.queue_redis, "--queue-url")
+        require_supported(service.get(QueueClient), "--queue-url")
     except redis.AuthenticationError as error:
         raise StartupError(f"Cannot use the queue's Redis: {error} Check --queue-url.") from error
     except redis.RedisError as error:

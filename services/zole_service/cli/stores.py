@@ -7,21 +7,26 @@ from contextlib import closing, contextmanager, nullcontext
 import click
 import redis
 
-from zole_service.app import Service, open_service
+from zole_service.app import Settings
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.problems import StartupError
 from zole_service.processes.data_dir import hold
-from zole_service.processes.failure import StartupError
 from zole_service.processes.private_redis import private_redis
 from zole_service.processes.process_group import ProcessGroup
 from zole_service.redis import layout
 from zole_service.redis.connection import connect_store
-from zole_service.settings import Settings
+from zole_service.service import Service, open_service
 
 _PROBE_SECONDS = 0.02
 
 
-def existing_service(settings: Settings) -> Service:
-    """It lasts as long as the command. A mistyped folder does not become a new, empty service."""
+def existing_service(settings: Settings, *, may_be_new: bool = False) -> Service:
+    """The service, for as long as the command lasts.
+
+    A mistyped folder does not become a new, empty service, unless the command `may_be_new`.
+    """
+    if may_be_new:
+        Keyring(settings.data_dir)
     return click.get_current_context().with_resource(running_or_not(settings))
 
 

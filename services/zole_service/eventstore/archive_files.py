@@ -1,11 +1,10 @@
-"""The file of an archived table: its export, gzipped, which `zole audit verify` reads as it is.
+"""The file of an archived history: its export, gzipped, which `zole audit verify` reads as it is.
 
-Each block of events is a gzip member of its own. The table's stub in Redis lists the blocks'
+Each block of events is a gzip member of its own. Its stub in Redis lists the blocks'
 digests under a MAC, so any page of a long history is found and authenticated without the rest.
 """
 
 import gzip
-import hmac
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import groupby, islice
@@ -17,61 +16,47 @@ import orjson
 from zole.codec import Json
 from zole.instants import parse_instant
 from zole.terms import Actor
-from zole_service.eventstore.entries import TamperedError
-from zole_service.eventstore.envelope import Commit, Content, Head, Record
+from zole_service.eventstore.envelope import Commit, Content, EventFormat, Head, Record
+from zole_service.eventstore.errors import ArchiveUnavailableError, TamperedError
 from zole_service.eventstore.keyring import Keyring
-from zole_service.problems import ProblemError
-from zole_service.settings import Settings
+from zole_service.eventstore.macs import Mac
+from zole_service.settings import StoreSettings
 from zole_service.whole_files import make_folder, written_whole
 
 # Both are part of the stored format.
 _PURPOSE = "archive-stub-1"
 _BLOCK_EVENTS = 512
-_MAC_BYTES = 16
 
 
 class Stub(NamedTuple):
     """What stays in Redis: where the history ends, and each block's length and digest."""
 
-    table: str
+    format: EventFormat
+    id: str
     head: Head
     blocks: list[tuple[int, str]]
 
     @property
     def file_name(self) -> str:
-        """With the head: a table that ends otherwise after a restore must not overwrite it."""
-        return f"{self.table[:2]}/{self.table}-{self.head.hash[:12]}.ndjson.gz"
+        """With the head: a history that ends otherwise after a restore must not overwrite it."""
+        return f"{self.id[:2]}/{self.id}-{self.head.hash[:12]}.ndjson.gz"
 
     def pack(self, keyring: Keyring) -> bytes:
-        body = orjson.dumps([tuple(self.head), self.blocks])
-        return _mac(self.table, body, keyring) + body
+        return Mac(keyring, _PURPOSE).seal(self.id, orjson.dumps([tuple(self.head), self.blocks]))
 
     @classmethod
-    def unpack(cls, table: str, packed: bytes, keyring: Keyring) -> "Stub":
-        mac, body = packed[:_MAC_BYTES], packed[_MAC_BYTES:]
-        if not hmac.compare_digest(mac, _mac(table, body, keyring)):
-            raise TamperedError(table, 1, "the record of its archive file fails authentication")
+    def unpack(cls, format: EventFormat, id: str, packed: bytes, keyring: Keyring) -> "Stub":
+        if (body := Mac(keyring, _PURPOSE).open(id, packed)) is None:
+            raise TamperedError(
+                format.kind, id, 1, "the record of its archive file fails authentication"
+            )
         head, blocks = orjson.loads(body)
-        return cls(table, Head(*head), blocks)
-
-
-class ArchiveUnavailableError(ProblemError):
-    def __init__(self, stub: Stub, cause: str | None) -> None:
-        super().__init__(
-            503,
-            "archive_unavailable",
-            f"Table {stub.table} is archived, and its file {stub.file_name} cannot be read: "
-            f"{cause}. The operator must put it back in the archive folder (--archive-dir).",
-        )
+        return cls(format, id, Head(*head), blocks)
 
 
 class ArchiveFiles:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    @classmethod
-    def of(cls, settings: Settings) -> "ArchiveFiles":
-        return cls(settings.archive_dir or settings.data_dir / "archive")
+    def __init__(self, settings: StoreSettings) -> None:
+        self.folder = settings.archive_dir or settings.data_dir / "archive"
 
     def path(self, stub: Stub) -> Path:
         return self.folder / stub.file_name
@@ -80,10 +65,12 @@ class ArchiveFiles:
         try:
             self.path(stub).open("rb").close()
         except OSError as error:
-            raise ArchiveUnavailableError(stub, error.strerror) from error
+            raise ArchiveUnavailableError(
+                stub.format.kind, stub.id, stub.file_name, error.strerror
+            ) from error
 
-    def write(self, table: str, head: Head, records: Iterable[Record]) -> Stub:
-        stub = Stub(table, head, [])
+    def write(self, format: EventFormat, id: str, head: Head, records: Iterable[Record]) -> Stub:
+        stub = Stub(format, id, head, [])
         path = self.path(stub)
         lines = (orjson.dumps(record.line(unseal=True)) + b"\n" for record in records)
         make_folder(path.parent)
@@ -102,10 +89,14 @@ class ArchiveFiles:
         for (at, by), run in runs:
             lines = list(run)
             head = Head(lines[-1]["seq"], lines[-1]["hash"], parse_instant(at))
-            yield Commit(stub.table, lines[0]["prev"], head, Actor(**by), [*map(_content, lines)])
+            yield Commit(
+                stub.format, stub.id, lines[0]["prev"], head, Actor(**by), [*map(_content, lines)]
+            )
             if head.seq >= until:
                 return
-        raise TamperedError(stub.table, stub.head.seq + 1, "the history ends before this event")
+        raise TamperedError(
+            stub.format.kind, stub.id, stub.head.seq + 1, "the history ends before this event"
+        )
 
     def _lines(self, stub: Stub, after: int) -> Iterator[Json]:
         first = after // _BLOCK_EVENTS
@@ -116,11 +107,13 @@ class ArchiveFiles:
                     block, before = file.read(length), number * _BLOCK_EVENTS
                     if _digest(block) != digest:
                         finding = f"the archive file {stub.file_name} is damaged from here on"
-                        raise TamperedError(stub.table, before + 1, finding)
+                        raise TamperedError(stub.format.kind, stub.id, before + 1, finding)
                     lines = gzip.decompress(block).splitlines()
                     yield from map(orjson.loads, lines[max(0, after - before) :])
         except OSError as error:
-            raise ArchiveUnavailableError(stub, error.strerror) from error
+            raise ArchiveUnavailableError(
+                stub.format.kind, stub.id, stub.file_name, error.strerror
+            ) from error
 
 
 def _content(line: Json) -> Content:
@@ -129,7 +122,3 @@ def _content(line: Json) -> Content:
 
 def _digest(block: bytes) -> str:
     return sha256(block).hexdigest()[:32]
-
-
-def _mac(table: str, body: bytes, keyring: Keyring) -> bytes:
-    return keyring.mac(_PURPOSE, table.encode() + body)[:_MAC_BYTES]

@@ -1,68 +1,84 @@
 """All that an append changes besides the stream, worked out from the states before and after."""
 
-from collections.abc import Collection
-from typing import TypedDict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Generic, TypedDict
 
-from zole.state import Table
-from zole_service.eventstore.envelope import Commit
-from zole_service.eventstore.index import Listing, index_member
-from zole_service.eventstore.schedule import (
-    ANNOUNCE_WITHIN_MS,
-    Feed,
-    announcement,
-    duties_of,
-    member,
-)
-from zole_service.features.tables.listings import lists_of
+from zole_service.eventstore.aggregate import Aggregate, S
+from zole_service.eventstore.envelope import Head
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.index import Listing
+from zole_service.eventstore.schedule import ANNOUNCE_WITHIN_MS, Due, announcement, member
 from zole_service.redis import layout
 
-_WAKING_EVENTS: dict[Feed, frozenset[str]] = {
-    "results": frozenset({"deal_finished", "table_closed"}),
-    "webhook": frozenset({"turn_started", "table_resumed", "table_closed"}),
-}
 
+class Plan(TypedDict, total=False):
+    """What effects.lua is to do. Numbers travel as text, which Lua does not round."""
 
-class Plan(TypedDict):
-    """The last argument of append.lua. Numbers travel as text, which Lua does not round."""
-
-    list: list[str]
-    unlist: list[str]
-    set: list[tuple[str, str, str]]
-    clear: list[str]
-    feed: list[tuple[str, str, str]]
+    unlist: Sequence[str]  # Members of the index.
+    list: Sequence[str]
+    clear: Sequence[str]  # Members of the schedule.
+    schedule: Sequence[tuple[str, str, str]]
+    wake: Sequence[tuple[str, str]]
+    outbox: str
     publish: dict[str, str]
 
 
-def plan_effects(
-    before: Table | None, after: Table, commit: Commit, feeds: Collection[Feed]
-) -> Plan:
-    table_id, now, seq = commit.table, commit.head.at, str(commit.head.seq)
-    listed: set[str] = set()
-    unlisted: set[str] = set()
-    if before is None or before.status != after.status or after.status == "waiting":
-        listed = index_members(table_id, after)
-        unlisted = set() if before is None else index_members(table_id, before) - listed
+class Effects(Generic[S]):
+    """Plans the effects of changes to one kind of aggregate."""
 
-    duties = duties_of(after)
-    ended = [] if before is None else [task for task in duties_of(before) if task not in duties]
-    types = {content.type for content in commit.contents}
-    woken = [feed for feed in feeds if not types.isdisjoint(_WAKING_EVENTS[feed])]
+    def __init__(self, aggregate: Aggregate[S, Any], followers: Followers) -> None:
+        self._aggregate = aggregate
+        self._waking = followers.waking(aggregate)
+        self._for_outbox = followers.outbox_types(aggregate)
 
-    publish = {layout.table_channel(table_id): seq}
-    soonest = now if woken else min((due.at for due in duties.values()), default=None)
-    if soonest is not None and soonest < now + ANNOUNCE_WITHIN_MS:
-        publish[layout.DUE_CHANNEL] = announcement(table_id, soonest)
-    return {
-        "list": sorted(listed),
-        "unlist": sorted(unlisted),
-        "set": [
-            (member(table_id, task), str(at), str(mark)) for task, (at, mark) in duties.items()
-        ],
-        "clear": [member(table_id, task) for task in ended],
-        "feed": [(member(table_id, feed), str(now), seq) for feed in woken],
-        "publish": publish,
-    }
+    def of_change(
+        self, id: str, before: S | None, after: S, head: Head, types: Collection[str] | None
+    ) -> Plan:
+        """`types` are those of the new events, or None for a whole history that is imported."""
+        aggregate, now = self._aggregate, head.at
+        due = aggregate.due_times(after)
+        publish = {aggregate.keys.channel(id): str(head.seq)}
+        plan: Plan = {"schedule": _scheduled(id, due), "publish": publish}
+        if before is not None:
+            plan["clear"] = [member(id, t) for t in aggregate.due_times(before) if t not in due]
+        if before is None or aggregate.may_change_lists(before, after):
+            listed = self.index_members(id, after)
+            plan["list"] = sorted(listed)
+            plan["unlist"] = (
+                [] if before is None else sorted(self.index_members(id, before) - listed)
+            )
+        plan["wake"] = [
+            (member(id, follower.name), str(now))
+            for follower in self._waking
+            if (follower.reads_imports if types is None else not follower.types.isdisjoint(types))
+        ]
+        if self._for_outbox and (types is None or not self._for_outbox.isdisjoint(types)):
+            plan["outbox"] = " ".join([aggregate.keys.kind, id, str(head.seq), *(types or ())])
+        soonest = now if plan["wake"] else min((each.at for each in due.values()), default=None)
+        if soonest is not None and soonest < now + ANNOUNCE_WITHIN_MS:
+            publish[layout.DUE_CHANNEL] = announcement(id, soonest)
+        return plan
+
+    def of_rebuild(self, id: str, state: S, listed: Collection[str]) -> Plan:
+        """`listed` is what the index has of it now."""
+        members, due = self.index_members(id, state), self._aggregate.due_times(state)
+        return {
+            "unlist": sorted(set(listed) - members),
+            "list": sorted(members),
+            "clear": [member(id, task) for task in self._aggregate.tasks if task not in due],
+            "schedule": _scheduled(id, due),
+        }
+
+    def of_quarantine(self, id: str) -> Plan:
+        tasks = [*self._aggregate.tasks, *(follower.name for follower in self._waking)]
+        return {
+            "clear": [member(id, task) for task in tasks],
+            "publish": {self._aggregate.keys.channel(id): "0"},
+        }
+
+    def index_members(self, id: str, state: S) -> set[str]:
+        return {Listing(at, id).member(name) for name, at in self._aggregate.lists(state).items()}
 
 
-def index_members(table_id: str, table: Table) -> set[str]:
-    return {index_member(name, Listing(at, table_id)) for name, at in lists_of(table).items()}
+def _scheduled(id: str, due: Mapping[str, Due]) -> list[tuple[str, str, str]]:
+    return [(member(id, task), str(at), str(seq)) for task, (at, seq) in due.items()]

@@ -1,20 +1,19 @@
-"""An event in its envelope, as it is hashed and exported (docs/events.md)."""
+"""An event in its envelope, as it is hashed and exported (docs/operators/events.md)."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
-from zole.codec import EncodedEvent, Json, decode_event, encode_event
-from zole.events import DealFinished, DealVoided, Event, TableClosed
+from zole.codec import EncodedEvent, Json
 from zole.instants import Instant, format_instant
 from zole.terms import Actor
+from zole_service.eventstore.errors import DamagedHistoryError
 from zole_service.eventstore.keyring import SigningKey
 
 GENESIS = "0" * 64
-SIGNED_EVENTS = (DealFinished, DealVoided, TableClosed)
 
 
 def canonical(value: object) -> bytes:
@@ -26,8 +25,32 @@ def digest(value: object) -> str:
     return sha256(canonical(value)).hexdigest()
 
 
-def signed_message(table: str, seq: int, event_hash: str) -> bytes:
-    return f"zole-event-v1\n{table}\n{seq}\n{event_hash}".encode()
+def signed_message(id: str, seq: int, event_hash: str) -> bytes:
+    return f"zole-event-v1\n{id}\n{seq}\n{event_hash}".encode()
+
+
+class EventFormat(NamedTuple):
+    """How one kind of aggregate's events are written.
+
+    `kind` names the envelope's field that holds the id. The `signed` events get a signature.
+    """
+
+    kind: str
+    encode: Callable[[Any], EncodedEvent]
+    decode: Callable[[EncodedEvent], Any]
+    signed: tuple[type, ...] = ()
+
+    def read(self, id: str, seq: int, content: "Content") -> Any:
+        """The event, upcast to its current version."""
+        secret = None if content.opened is None else content.opened["data"]
+        try:
+            return self.decode(EncodedEvent(content.type, content.v, content.data, secret))
+        except ValueError as error:
+            # The error's own words could name a hidden card.
+            finding = (
+                f"this release cannot read its {content.type}, which a later one may have written"
+            )
+            raise DamagedHistoryError(self.kind, id, seq, finding) from error
 
 
 class Head(NamedTuple):
@@ -47,10 +70,6 @@ class Content(NamedTuple):
     opened: Json | None  # The sealed part: {"salt", "data"}.
     signature: Json | None  # {"key", "value"}
 
-    def event(self) -> Event:
-        secret = None if self.opened is None else self.opened["data"]
-        return decode_event(EncodedEvent(self.type, self.v, self.data, secret))
-
 
 class Record(NamedTuple):
     """An event in the chain. `chained` is exactly what `hash` covers."""
@@ -58,6 +77,10 @@ class Record(NamedTuple):
     chained: Json
     hash: str
     content: Content
+    format: EventFormat
+
+    def event(self) -> Any:
+        return self.format.read(self.chained[self.format.kind], self.seq, self.content)
 
     @property
     def seq(self) -> int:
@@ -76,7 +99,8 @@ class Record(NamedTuple):
 class Commit(NamedTuple):
     """The events of one command. They are stored together or not at all."""
 
-    table: str
+    format: EventFormat
+    id: str
     prev: str
     head: Head
     by: Actor
@@ -86,39 +110,54 @@ class Commit(NamedTuple):
     def first_seq(self) -> int:
         return self.head.seq - len(self.contents) + 1
 
-    def events(self) -> list[Event]:
-        return [content.event() for content in self.contents]
+    def events(self, types: Collection[str] | None = None) -> Iterator[tuple[int, Any]]:
+        """Each event with its `seq`. With `types`, the others are not even decoded."""
+        for seq, content in enumerate(self.contents, start=self.first_seq):
+            if types is None or content.type in types:
+                yield seq, self.format.read(self.id, seq, content)
+
+    @property
+    def types(self) -> list[str]:
+        return [content.type for content in self.contents]
 
     def records(self) -> list[Record]:
         records, prev = [], self.prev
         for seq, content in enumerate(self.contents, start=self.first_seq):
-            chained = _chained(self.table, seq, self.head.at, self.by, content, prev)
+            chained = _chained(self.format.kind, self.id, seq, self.head.at, self.by, content, prev)
             prev = digest(chained)
-            records.append(Record(chained, prev, content))
+            records.append(Record(chained, prev, content, self.format))
         return records
 
 
 def make_commit(
-    table: str, after: Head, at: Instant, by: Actor, events: Iterable[Event], key: SigningKey
+    format: EventFormat,
+    id: str,
+    after: Head,
+    at: Instant,
+    by: Actor,
+    events: Iterable[Any],
+    key: SigningKey,
 ) -> Commit:
-    """Seal the events' hidden parts, chain them to the history, and sign those that end a deal."""
+    """Seal the events' hidden parts, chain them to the history, and sign those that need it."""
     contents, seq, link = [], after.seq, after.hash
     for event in events:
         seq += 1
-        name, version, data, secret = encode_event(event)
+        name, version, data, secret = format.encode(event)
         opened = None if secret is None else {"salt": secrets.token_hex(16), "data": secret}
         content = Content(name, version, data, opened, None)
-        link = digest(_chained(table, seq, at, by, content, link))
-        if isinstance(event, SIGNED_EVENTS):
-            value = key.sign(signed_message(table, seq, link))
+        link = digest(_chained(format.kind, id, seq, at, by, content, link))
+        if isinstance(event, format.signed):
+            value = key.sign(signed_message(id, seq, link))
             content = content._replace(signature={"key": key.id, "value": value})
         contents.append(content)
-    return Commit(table, after.hash, Head(seq, link, at), by, contents)
+    return Commit(format, id, after.hash, Head(seq, link, at), by, contents)
 
 
-def _chained(table: str, seq: int, at: Instant, by: Actor, content: Content, prev: str) -> Json:
+def _chained(
+    kind: str, id: str, seq: int, at: Instant, by: Actor, content: Content, prev: str
+) -> Json:
     chained = {
-        "table": table,
+        kind: id,
         "seq": seq,
         "type": content.type,
         "v": content.v,

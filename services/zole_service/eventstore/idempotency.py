@@ -10,14 +10,17 @@ from zole_service.problems import ProblemError
 _FINGERPRINT_BYTES = 6
 
 
-class Request(NamedTuple):
-    """Keyed digests, since a plain hash of a burial or of a guessable key could be searched."""
+class IdempotencyKey(NamedTuple):
+    """A caller's Idempotency-Key and the request that it came with, as keyed digests.
 
-    key: bytes
+    A plain hash of a hidden move, or of a guessable key, could be searched.
+    """
+
+    digest: bytes
     fingerprint: bytes
 
     @classmethod
-    def of(cls, keyring: Keyring, caller: Actor, key: str, content: object) -> "Request":
+    def of(cls, keyring: Keyring, caller: Actor, key: str, content: object) -> "IdempotencyKey":
         """The caller's key, with what was asked: any JSON value."""
         scoped = keyring.mac("request-key", canonical([*caller, key]))[:12]
         asked = keyring.mac("request", scoped + canonical(content))[:_FINGERPRINT_BYTES]

@@ -1,35 +1,30 @@
-"""Storing a whole closed table at once: it is written aside, then given its name in one step."""
+"""Storing a whole finished history: it is written aside, then given its name in one step."""
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
-from zole.instants import Instant
-from zole_service.eventstore.effects import index_members
-from zole_service.eventstore.entries import Entry
-from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.schedule import announcement, member
-from zole_service.eventstore.snapshots import Snapshot, pack_snapshot
+import orjson
+
+from zole_service.eventstore.chains import Entry
+from zole_service.eventstore.repository import Repository
+from zole_service.eventstore.snapshots import Snapshot
 from zole_service.redis import layout
-from zole_service.redis.connection import Client
 from zole_service.redis.scripts import Scripts
-
-_lua = Scripts(__file__)
 
 _BATCH = 256
 # What an interrupted import leaves behind goes away by itself.
 _DRAFT_SECONDS = 600
 
+_lua = Scripts(__file__)
+
 
 def store_whole(
-    client: Client,
-    keyring: Keyring,
-    table: str,
-    entries: Iterable[Entry],
-    end: Snapshot,
-    now: Instant,
+    repository: Repository[Any, Any], id: str, entries: Iterable[Entry], end: Snapshot
 ) -> bool:
-    """False if there is a table with this id already. It is left as it is."""
-    shard, draft = layout.shard_of(table), layout.of_table(table, f"import-{layout.new_id()}")
+    """False if there is a history with this id already. It is left as it is."""
+    client, streams = repository.client, repository.streams
+    draft = layout.key_of(id, f"import-{layout.new_id()}")
     waiting, count = iter(entries), 0
     while batch := list(islice(waiting, _BATCH)):
         pipeline = client.pipeline(transaction=False)
@@ -38,19 +33,9 @@ def store_whole(
         pipeline.expire(draft, _DRAFT_SECONDS)
         pipeline.execute()
         count += len(batch)
-    due, marks, _ = layout.duties(shard)
-    stored = _lua.run(
-        client,
-        "import_table",
-        (draft, layout.stream(table), layout.snapshot(table), layout.index(shard), due, marks),
-        count,
-        end.head.seq,
-        bytes.fromhex(end.head.hash),
-        pack_snapshot(table, end, keyring),
-        member(table, "results"),
-        now,
-        layout.DUE_CHANNEL,
-        announcement(table, now),
-        *sorted(index_members(table, end.table)),
+    plan = repository.effects.of_change(
+        id, None, end.state, end.head._replace(at=repository.now()), None
     )
-    return bool(stored)
+    arguments = count, end.head.seq, bytes.fromhex(end.head.hash), streams.snapshots.pack(id, end)
+    keys = *streams.keys.for_effects(id), draft
+    return bool(_lua.run(client, "import", keys, *arguments, orjson.dumps(plan)))

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 
 from zole_service import secret_files
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 KEYS_FILE = "keys.json"
 _FORMAT = 1

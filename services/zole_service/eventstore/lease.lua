@@ -7,10 +7,10 @@ local now, limit, first_lease, longest_lease = unpack(ARGV)
 local leased = {}
 local found = redis.call('ZRANGE', due, '-inf', now, 'BYSCORE', 'LIMIT', 0, limit, 'WITHSCORES')
 for i = 1, #found, 2 do
-  local duty = found[i]
-  local attempt = redis.call('HINCRBY', attempts, duty, 1)
+  local task = found[i]
+  local attempt = redis.call('HINCRBY', attempts, task, 1)
   local lease = math.min(first_lease * 2 ^ math.min(attempt - 1, 20), tonumber(longest_lease))
-  redis.call('ZADD', due, now + lease, duty)
-  leased[#leased + 1] = { duty, redis.call('HGET', marks, duty) or '0', attempt }
+  redis.call('ZADD', due, now + lease, task)
+  leased[#leased + 1] = { task, redis.call('HGET', marks, task) or '0', attempt }
 end
 return { leased, redis.call('ZRANGE', due, 0, 0, 'WITHSCORES')[2] or false }

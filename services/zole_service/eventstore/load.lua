@@ -1,8 +1,8 @@
 #!lua flags=no-writes
--- What a process lacks of a table, in one round trip: the time, a remembered request, the number
+-- What a process lacks of a history, in one round trip: the time, a remembered request, the number
 -- of the last event, where to start ('known', 'snapshot' or 'start'), the entries from there, and
 -- the last event's hash if that is news.
-local stream, snapshot, requests, older_requests = unpack(KEYS)
+local stream, snapshot, quarantine, requests, older_requests = unpack(KEYS)
 local known_seq, known_head, request, batch = unpack(ARGV)
 
 local function holds(seq, head)
@@ -17,6 +17,9 @@ local remembered = request ~= ''
 local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
 if not last then return { now, remembered, 0, 'start', false, {} } end
 local last_seq = tonumber(string.match(last[1], '%d+'))
+if redis.call('SISMEMBER', quarantine, stream) == 1 then
+  return { now, remembered, last_seq, 'quarantined', false, {} }
+end
 if last_seq == tonumber(known_seq) and last[2][2] == known_head then
   return { now, remembered, last_seq, 'known', false, {} }
 end

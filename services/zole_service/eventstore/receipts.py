@@ -1,4 +1,4 @@
-"""A receipt: the service's signed word that a table's history once ended in this event."""
+"""A receipt: the service's signed word that a history once ended in this event."""
 
 import re
 from typing import NamedTuple
@@ -12,26 +12,26 @@ _RECEIPT = re.compile(
 
 
 class Receipt(NamedTuple):
-    table: str
+    id: str
     version: int
     head: str
     key: str
     value: str
 
 
-def receipt_message(table: str, version: int, head: str) -> bytes:
-    return f"zole-receipt-v1\n{table}\n{version}\n{head}".encode()
+def receipt_message(id: str, version: int, head: str) -> bytes:
+    return f"zole-receipt-v1\n{id}\n{version}\n{head}".encode()
 
 
-def issue_receipt(table: str, head: Head, key: SigningKey) -> str:
-    """`table.version.head.key.signature`: one word, to keep and to paste."""
-    signature = key.sign(receipt_message(table, head.seq, head.hash))
-    return f"{table}.{head.seq}.{head.hash}.{key.id}.{signature}"
+def issue_receipt(id: str, head: Head, key: SigningKey) -> str:
+    """`id.version.head.key.signature`: one word, to keep and to paste."""
+    signature = key.sign(receipt_message(id, head.seq, head.hash))
+    return f"{id}.{head.seq}.{head.hash}.{key.id}.{signature}"
 
 
 def parse_receipt(text: str) -> Receipt | None:
     """The receipt's parts, unchecked, or None if the text is not one."""
     if (found := _RECEIPT.fullmatch(text)) is None:
         return None
-    table, version, head, key, value = found.groups()
-    return Receipt(table, int(version), head, key, value)
+    id, version, head, key, value = found.groups()
+    return Receipt(id, int(version), head, key, value)

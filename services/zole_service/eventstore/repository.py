@@ -1,54 +1,53 @@
-"""The one path of every change: load, decide, append. People, bots and timeouts all take it."""
+"""The one path of every change to any aggregate: load, decide, append."""
 
 import os
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from zole import ZoleError, evolve
-from zole.commands import SEEDS_PER_COMMAND, Action, Command, CreateTable, Move
-from zole.deciding import carry_out
+import structlog
+
+from zole import ZoleError
 from zole.instants import Instant
-from zole.shuffle import Seed, entropy_digest
-from zole.state import Table
-from zole.terms import Actor
-from zole_service.eventstore.effects import plan_effects
-from zole_service.eventstore.envelope import Head, make_commit
-from zole_service.eventstore.idempotency import Request
+from zole_service.eventstore.aggregate import Aggregate, C, S
+from zole_service.eventstore.archive_files import ArchiveFiles
+from zole_service.eventstore.archived_streams import ArchivedStreams
+from zole_service.eventstore.chains import Appended
+from zole_service.eventstore.effects import Effects
+from zole_service.eventstore.envelope import Commit, Head, make_commit
+from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError, QuarantinedError
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.eventstore.index import Index
 from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.schedule import Feed
 from zole_service.eventstore.snapshots import Snapshot
-from zole_service.eventstore.streams import Appended, Streams
-from zole_service.metrics import MOVES
-from zole_service.problems import ProblemError, no_such_table
+from zole_service.feature_list import Features
+from zole_service.problems import ProblemError, not_found
 from zole_service.redis import layout
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
+from zole_service.retries import retry
 
-CACHED_TABLES = 1_000
-_ATTEMPTS = 30
+CACHE_SIZE = 1_000
 _TIME_KEEPS_SECONDS = 0.1
-_SNAPSHOT_EVERY = 256  # Events, at a table that gets that many without a new deal.
+_SNAPSHOT_EVERY = 256  # Events.
+
+_log = structlog.get_logger()
 
 
-class Loaded(NamedTuple):
-    """A table as it stood at `now`, by Redis's clock."""
+class Current(NamedTuple, Generic[S]):
+    """An aggregate as it stood at `now`, by Redis's clock."""
 
     id: str
-    table: Table
+    state: S
     head: Head
     now: Instant
 
 
-class Order(NamedTuple):
-    """A command before the store gives it a time and seeds. `entropy` is the sender's own text."""
-
-    action: Action
-    by: Actor
-    entropy: str | None = None
-    turn: int | None = None
-    deal: int | None = None
+L = TypeVar("L", bound=Current[Any])
 
 
 class _Reading(NamedTuple):
@@ -59,166 +58,179 @@ class _Reading(NamedTuple):
     answered: float
 
 
-class Tables:
+class Repository(Generic[C, L]):
+    """Loads one kind of aggregate as `L`, and changes it with commands `C`. Subclass it."""
+
+    aggregate: ClassVar[Aggregate[Any, Any]]
+    loaded_type: ClassVar[Any] = Current  # `L`, where that is a subclass of `Current`.
+
     def __init__(
-        self,
-        streams: Streams,
-        keyring: Keyring,
-        feeds: Collection[Feed],
-        redis_time: Callable[[], Instant],
-        adjust_time: Callable[[Instant], Instant],
+        self, client: Client, keyring: Keyring, now: Now, followers: Followers, files: ArchiveFiles
     ) -> None:
-        self._streams = streams
+        self.kind, self.client, self.now = self.aggregate.keys.kind, client, now
+        self.streams = ArchivedStreams(client, keyring, self.aggregate, files)
+        self.index = Index(client, self.aggregate.keys)
+        self.effects = Effects(self.aggregate, followers)
         self._keyring = keyring
-        self._feeds = feeds
-        self._redis_time = redis_time
-        self._adjust_time = adjust_time
+        self._loaded: Callable[..., L] = self.loaded_type
         self._cache: OrderedDict[str, Snapshot] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._reading = _Reading(0, float("-inf"), 0)
 
-    def load(self, table_id: str) -> Loaded:
-        """The table now. Raises the 404 problem if there is none."""
-        return self._load(table_id, None)[0]
+    def load(self, id: str) -> L:
+        """The aggregate now. Raises the 404 problem if there is none."""
+        if (loaded := self.load_if_any(id)) is None:
+            raise not_found(self.kind)
+        return loaded
 
-    def load_at(self, table_id: str, seq: int) -> Loaded:
-        """The table as it was after that event, replayed from the first. `now` is its time."""
-        table = None
-        for commit in self._streams.commits(table_id, until=seq):
-            for event in commit.events()[: seq - commit.first_seq + 1]:
-                table = evolve(table, event, commit.head.at)
-        if table is None:
-            raise no_such_table()
-        head = Head(seq, commit.records()[seq - commit.first_seq].hash, commit.head.at)
-        return Loaded(table_id, table, head, head.at)
+    def load_if_any(self, id: str) -> L | None:
+        return self._load(id, None)[0]
+
+    def load_readable(self, ids: Iterable[str]) -> Iterator[L]:
+        """Those that exist and can be read. Each that cannot is named in the log."""
+        for id in ids:
+            try:
+                if (loaded := self.load_if_any(id)) is not None:
+                    yield loaded
+            except QuarantinedError:
+                continue
+            except UNREADABLE as error:
+                _log.warning("history_skipped", **{self.kind: id}, finding=str(error))
+
+    def replay(self, id: str, until: int | None = None) -> L:
+        """As it was after that event, or the last, with no snapshot or cache. `now` is its time."""
+        until, state = until or self.streams.last_seq(id), None
+        for commit in self.streams.commits(id, until):
+            state = self._apply(state, commit, until)
+        if state is None:
+            raise not_found(self.kind)
+        head = Head(until, commit.records()[until - commit.first_seq].hash, commit.head.at)
+        return self._loaded(id, state, head, head.at)
+
+    def new_id(self, key: IdempotencyKey | None) -> str:
+        """A repeated creation must meet its first try, so the key picks the shard."""
+        return layout.new_id_in((key.digest if key else os.urandom(1))[0] % layout.SHARDS)
 
     def create(
         self,
-        order: Callable[[Instant], Order],
-        request: Request | None = None,
-        table_id: str | None = None,
-    ) -> Loaded:
-        """Make a table from a `CreateTable`. If `table_id` is given and exists, return that one."""
-        if table_id is None:
-            table_id = table_id_for(request)
-        shard = layout.shard_of(table_id)
-        if request and (remembered := self._streams.remembered_creation(shard, request)):
-            return self.load(request.recall(remembered))
-        now = self._adjust_time(self._redis_time())
-        creation = order(now)
-        if not isinstance(creation.action, CreateTable):
-            raise TypeError("a table is made by CreateTable")
-        made, appended = self._try(table_id, None, now, creation, request)
-        if request and appended.outcome == "repeat":
-            return self.load(request.recall(appended.remembered))
-        return made if appended.outcome == "stored" else self.load(table_id)
+        command: Callable[[Instant], C],
+        key: IdempotencyKey | None = None,
+        id: str | None = None,
+    ) -> L:
+        """Start a history with this command. If `id` is given and exists, return that one."""
+        id = id or self.new_id(key)
+        if key and (remembered := self.streams.remembered(layout.shard_of(id), key)):
+            return self.load(key.recall(remembered))
+        now = self.now()
+        made, appended = self._try(self._loaded(id, None, Head(), now), command(now), key)
+        if key and appended.outcome == "repeat":
+            return self.load(key.recall(appended.remembered))
+        return made if appended.outcome == "stored" else self.load(id)
 
     def change(
-        self,
-        table_id: str,
-        order: Callable[[Loaded], Order | None],
-        request: Request | None = None,
-    ) -> Loaded:
-        """Carry out the order that is given for the table's latest state, and return it after.
+        self, id: str, command: Callable[[L], C | None], key: IdempotencyKey | None = None
+    ) -> L:
+        """Carry out the command that is given for the latest state, and return the state after.
 
-        `order` is asked again whenever someone else got in first. It may raise, or return None to
-        change nothing. A request that was accepted before is not carried out twice.
+        `command` is asked again whenever someone else got in first. It may raise, or return None to
+        change nothing. A request whose key was accepted before is not carried out twice.
         """
-        for _ in range(_ATTEMPTS):
-            loaded, remembered = self._load(table_id, request)
-            if request and remembered:
-                request.recall(remembered)
+
+        def attempt() -> L | None:
+            loaded, remembered = self._load(id, key)
+            if loaded is None:
+                raise not_found(self.kind)
+            if key and remembered:
+                key.recall(remembered)
                 return loaded
-            if (given := order(loaded)) is None:
+            if (given := command(loaded)) is None:
                 return loaded
-            changed, appended = self._try(table_id, loaded, loaded.now, given, request)
-            if appended.outcome == "stored":
-                return changed
-        raise ProblemError(
-            503, "table_busy", "This table is very busy. Try again.", headers={"Retry-After": "1"}
-        )
+            changed, appended = self._try(loaded, given, key)
+            return changed if appended.outcome == "stored" else None
+
+        return retry(attempt, self.kind)
 
     def change_as_known(
-        self, table_id: str, order: Callable[[Loaded], Order], request: Request | None
-    ) -> Loaded | None:
-        """Try the order on the table as this process last saw it, which saves a round trip.
+        self, id: str, command: Callable[[L], C], key: IdempotencyKey | None
+    ) -> L | None:
+        """Try the command on the state that this process last saw, which saves a round trip.
 
         The append stores it only if that is still the latest state. None means that nothing was
         stored, and that `change` must give the answer: a refusal here could be out of date.
         """
-        known, reading, moment = self._cache.get(table_id), self._reading, time.monotonic()
-        if known is None or moment - reading.asked > _TIME_KEEPS_SECONDS:
+        known, reading, moment = self._cache.get(id), self._reading, time.monotonic()
+        # On a cluster, the last reading of the time may be of another node's clock.
+        if known is None or moment - reading.asked > _TIME_KEEPS_SECONDS or self.client.is_cluster:
             return None
         # Never ahead of Redis's clock, and behind it by no more than that reading's round trip.
-        now = self._adjust_time(reading.now + int((moment - reading.answered) * 1000))
-        loaded = Loaded(table_id, known.table, known.head, max(now, known.head.at))
+        now = self.now.adjust(reading.now + int((moment - reading.answered) * 1000))
+        loaded = self._loaded(id, *known, max(now, known.head.at))
         with suppress(ZoleError, ProblemError):
-            changed, appended = self._try(table_id, loaded, loaded.now, order(loaded), request)
+            changed, appended = self._try(loaded, command(loaded), key)
             if appended.outcome == "stored" and changed.head != known.head:
                 return changed
         return None
 
-    def _try(
-        self,
-        table_id: str,
-        loaded: Loaded | None,
-        now: Instant,
-        order: Order,
-        request: Request | None,
-    ) -> tuple[Loaded, Appended]:
-        before, head = (loaded.table, loaded.head) if loaded else (None, Head())
-        seeds = tuple(Seed.of(os.urandom(32)) for _ in range(SEEDS_PER_COMMAND))
-        entropy = None if order.entropy is None else entropy_digest(order.entropy)
-        command = Command(order.action, order.by, now, seeds, entropy, order.turn, order.deal)
-        draft = carry_out(before, command)
-        if not draft.events:
-            return Loaded(table_id, draft.table, head, now), Appended("stored")
+    def wants_snapshot(self, before: Snapshot | None, after: Snapshot) -> bool:
+        state, head = before or (None, Head())
+        is_due = head.seq // _SNAPSHOT_EVERY != after.head.seq // _SNAPSHOT_EVERY
+        return is_due or self.aggregate.wants_snapshot(state, after.state)
 
-        commit = make_commit(table_id, head, now, order.by, draft.events, self._keyring.signing_key)
-        after = Snapshot(draft.table, commit.head)
-        plan = plan_effects(before, after.table, commit, self._feeds)
-        snapshot = after if _is_milestone(before, head, after) else None
-        appended = self._streams.append(commit, plan, snapshot, request)
+    def on_stored(self, command: C) -> None:
+        """For metrics. Anything that must not be lost belongs in a follower."""
+
+    def _try(self, loaded: L, command: C, key: IdempotencyKey | None) -> tuple[L, Appended]:
+        id, before, head, now = loaded
+        events, state = self.aggregate.carry_out(before, command, now)
+        if not events:
+            return loaded, Appended("stored")
+        commit = make_commit(
+            self.aggregate.events, id, head, now, command.by, events, self._keyring.signing_key
+        )
+        after = Snapshot(state, commit.head)
+        plan = self.effects.of_change(id, before, state, commit.head, commit.types)
+        snapshot = after if self.wants_snapshot(Snapshot(before, head), after) else None
+        appended = self.streams.append(commit, plan, snapshot, key)
         if appended.outcome == "stored":
-            self._remember(table_id, after)
-            if isinstance(order.action, Move):
-                MOVES.labels(order.by.kind).inc()
-        return Loaded(table_id, after.table, after.head, now), appended
+            self._remember(id, after)
+            self.on_stored(command)
+        return self._loaded(id, *after, now), appended
 
-    def _load(self, table_id: str, request: Request | None) -> tuple[Loaded, bytes | None]:
-        if not layout.is_id(table_id):
-            raise no_such_table()
+    def _load(self, id: str, key: IdempotencyKey | None) -> tuple[L | None, bytes | None]:
+        if not layout.is_id(id):
+            return None, None
         asked = time.monotonic()
-        tail = self._streams.tail(table_id, self._cache.get(table_id), request)
+        tail = self.streams.tail(id, self._cache.get(id), key)
         self._reading = _Reading(tail.now, asked, time.monotonic())
-        table, head = tail.base or (None, Head())
+        state, head = tail.base or (None, Head())
         for commit in tail.commits:
-            for event in commit.events():
-                table = evolve(table, event, commit.head.at)
-            head = commit.head
-        if table is None:
-            raise no_such_table()
-        self._remember(table_id, Snapshot(table, head))
+            state, head = self._apply(state, commit, commit.head.seq), commit.head
+        if state is None:
+            return None, None
+        self._remember(id, Snapshot(state, head))
         # Times in a history never go backwards, even if a new primary's clock is behind.
-        now = max(self._adjust_time(tail.now), head.at)
-        return Loaded(table_id, table, head, now), tail.remembered
+        return self._loaded(
+            id, state, head, max(self.now.adjust(tail.now), head.at)
+        ), tail.remembered
 
-    def _remember(self, table_id: str, snapshot: Snapshot) -> None:
+    def _apply(self, state: Any, commit: Commit, until: int) -> Any:
+        for seq, event in commit.events():
+            if seq > until:
+                break
+            try:
+                state = self.aggregate.evolve(state, event, commit.head.at)
+            except (ZoleError, LookupError, ValueError, TypeError, AttributeError) as error:
+                finding = "this release cannot apply this event to those before it"
+                raise DamagedHistoryError(self.kind, commit.id, seq, finding) from error
+        return state
+
+    def _remember(self, id: str, snapshot: Snapshot) -> None:
         with self._cache_lock:
-            self._cache[table_id] = snapshot
-            self._cache.move_to_end(table_id)
-            if len(self._cache) > CACHED_TABLES:
+            self._cache[id] = snapshot
+            self._cache.move_to_end(id)
+            if len(self._cache) > CACHE_SIZE:
                 self._cache.popitem(last=False)
 
 
-def table_id_for(request: Request | None) -> str:
-    """A new id. A repeated creation must meet its first try, so the key picks the shard."""
-    return layout.new_table_id((request.key if request else os.urandom(1))[0] % layout.SHARDS)
-
-
-def _is_milestone(before: Table | None, head: Head, after: Snapshot) -> bool:
-    return (
-        (before.deals_started if before else 0) != after.table.deals_started
-        or after.table.status == "closed"
-        or head.seq // _SNAPSHOT_EVERY != after.head.seq // _SNAPSHOT_EVERY
-    )
+def repositories(features: Features) -> list[type[Repository[Any, Any]]]:
+    return features.declared("repository", Repository)

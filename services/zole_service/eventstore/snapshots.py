@@ -1,42 +1,47 @@
-"""A table's state at one point of its history. It is only a shortcut, and may be deleted."""
+"""An aggregate's state at one point of its history. It is only a shortcut, and may be deleted."""
 
-import hmac
 import zlib
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 from zole.codec import from_json, to_json
-from zole.state import Table
+from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import Head
 from zole_service.eventstore.keyring import Keyring
-
-# Change the number whenever `evolve` would give another state; older snapshots are then ignored.
-_PURPOSE = "snapshot-1"
-_MAC_BYTES = 16
+from zole_service.eventstore.macs import Mac
+from zole_service.redis.protocol import Client
 
 
 class Snapshot(NamedTuple):
-    table: Table
+    state: Any
     head: Head
 
 
-def pack_snapshot(table_id: str, snapshot: Snapshot, keyring: Keyring) -> bytes:
-    body = zlib.compress(orjson.dumps([tuple(snapshot.head), to_json(snapshot.table)]))
-    return _mac(table_id, body, keyring) + body
+class Snapshots:
+    def __init__(self, client: Client, keyring: Keyring, aggregate: Aggregate[Any, Any]) -> None:
+        self._client, self._aggregate = client, aggregate
+        self._mac = Mac(keyring, f"{aggregate.keys.prefix}snapshot-{aggregate.snapshot_version}")
 
+    def pack(self, id: str, snapshot: Snapshot) -> bytes:
+        text = orjson.dumps([tuple(snapshot.head), to_json(snapshot.state)])
+        return self._mac.seal(id, zlib.compress(text))
 
-def unpack_snapshot(table_id: str, packed: bytes, keyring: Keyring) -> Snapshot | None:
-    """None for a snapshot that is forged, damaged, or of another release."""
-    mac, body = packed[:_MAC_BYTES], packed[_MAC_BYTES:]
-    if not hmac.compare_digest(mac, _mac(table_id, body, keyring)):
-        return None
-    head, table = orjson.loads(zlib.decompress(body))
-    try:
-        return Snapshot(from_json(Table, table), Head(*head))
-    except ValueError:
-        return None
+    def unpack(self, id: str, packed: bytes | None) -> Snapshot | None:
+        """None for a snapshot that is forged, damaged, or of another release."""
+        if (body := self._mac.open(id, packed)) is None:
+            return None
+        head, state = orjson.loads(zlib.decompress(body))
+        try:
+            return Snapshot(from_json(self._aggregate.state_type, state), Head(*head))
+        except ValueError:
+            return None
 
+    def stored(self, id: str) -> bytes | None:
+        packed: bytes | None = self._client.hget(self._aggregate.keys.snapshot(id), "state")
+        return packed
 
-def _mac(table_id: str, body: bytes, keyring: Keyring) -> bytes:
-    return keyring.mac(_PURPOSE, table_id.encode() + body)[:_MAC_BYTES]
+    def save(self, id: str, snapshot: Snapshot) -> None:
+        seq, head = snapshot.head.seq, bytes.fromhex(snapshot.head.hash)
+        fields = {"seq": seq, "head": head, "state": self.pack(id, snapshot)}
+        self._client.hset(self._aggregate.keys.snapshot(id), mapping=fields)

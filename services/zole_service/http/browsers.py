@@ -5,7 +5,7 @@ import re
 from flask import Flask, Response
 from flask_cors import CORS
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")

@@ -8,7 +8,7 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from zole import IllegalError, InvalidError, ZoleError
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import DamagedHistoryError, QuarantinedError
 from zole_service.http.answers import json_response
 from zole_service.http.openapi.error_responses import title_of
 from zole_service.http.parsing import body_too_large
@@ -53,9 +53,14 @@ def as_problem(error: Exception) -> ProblemError:
                 "Send the same request again, with the same Idempotency-Key.",
                 headers={"Retry-After": "1"},
             )
-        case TamperedError():
-            _log.error("history_damaged", table=error.table, seq=error.seq, finding=error.finding)
-            detail = "This table's stored history fails its checks. Tell the operator."
+        case QuarantinedError():
+            detail = f"This {error.kind}'s history is damaged, and an operator has set it aside."
+            return ProblemError(500, "history_damaged", detail)
+        case DamagedHistoryError():
+            _log.error(
+                "history_damaged", **{error.kind: error.id}, seq=error.seq, finding=error.finding
+            )
+            detail = f"This {error.kind}'s history cannot be read. An operator can quarantine it."
             return ProblemError(500, "history_damaged", detail)
     _log.error("unexpected_error", exc_info=error)
     return ProblemError(

@@ -1,4 +1,4 @@
-"""A short way in for moves, which are most requests.
+"""A short way in for the operations that are most requests, such as moves.
 
 It runs the same operation, with the same checks, and skips only Flask's routing, contexts and
 response object: a quarter of a move's CPU.
@@ -11,32 +11,51 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import orjson
 from flask import Flask, Request
 
-from zole_service.features.moves.routes import actions
+from zole_service.feature_list import Features
 from zole_service.http.browsers import SECURITY_HEADERS
 from zole_service.http.errors import as_problem, problem_response
+from zole_service.http.operation import Operation
 from zole_service.http.request_log import OPERATION_KEY
-from zole_service.http.routing import admit
+from zole_service.http.routing import Handler, Routes, admit
+from zole_service.http.settings import HttpSettings
+from zole_service.parts import Parts
 
-_PATH = re.compile(r"/v1/tables/([0-9a-f]{20})/actions")
 _HEADERS = (("Content-Type", "application/json"), ("Cache-Control", "no-store"), *SECURITY_HEADERS)
 
 
-class Express:
-    def __init__(self, app: Flask) -> None:
-        self._app, self._flask = app, app.wsgi_app
-        self._has_cors = bool(app.extensions["zole.service"].settings.cors_origins)
-        (self._operation,) = actions.routes.operations
+class FastPath:
+    def __init__(self, app: Flask, parts: Parts) -> None:
+        self._app, self._flask, self._parts = app, app.wsgi_app, parts
+        self._has_cors = bool(parts.get(HttpSettings).cors_origins)
+        self._routes = [
+            (re.compile(re.sub(r"<\w+>", "([0-9a-f]{20})", operation.path)), operation, handler)
+            for routes in parts.get(Features).collect("routes", Routes)
+            for operation, handler in routes.operations.values()
+            if operation.fast
+        ]
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        move = environ["REQUEST_METHOD"] == "POST" and _PATH.fullmatch(environ["PATH_INFO"])
-        if not move or (self._has_cors and "HTTP_ORIGIN" in environ):
-            return self._flask(environ, start_response)
-        environ[OPERATION_KEY] = self._operation.name
+        if not (self._has_cors and "HTTP_ORIGIN" in environ):
+            for path, operation, handler in self._routes:
+                if environ["REQUEST_METHOD"] == operation.method and (
+                    ids := path.fullmatch(environ["PATH_INFO"])
+                ):
+                    return self._answer(environ, start_response, operation, handler, ids.groups())
+        return self._flask(environ, start_response)
+
+    def _answer(
+        self,
+        environ: WSGIEnvironment,
+        start_response: StartResponse,
+        operation: Operation,
+        handler: Handler,
+        ids: tuple[str, ...],
+    ) -> Iterable[bytes]:
+        environ[OPERATION_KEY] = operation.name
         request = Request(environ, populate_request=False)
         request.max_content_length = self._app.config["MAX_CONTENT_LENGTH"]
         try:
-            call = admit(self._app, request, self._operation)
-            body = orjson.dumps(actions.send_action(call, move[1]))
+            body = orjson.dumps(handler(admit(self._parts, request, operation), *ids))
         except Exception as error:  # noqa: BLE001
             response = problem_response(as_problem(error))
             response.headers.extend(SECURITY_HEADERS)

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from marshmallow import INCLUDE, Schema, ValidationError, fields, validate
 
 from zole import InvalidError, parse_card
+from zole.instants import Instant, parse_instant
 
 EXAMPLE_ID = "7f3a9c1e5b2d4068a1c3"
 EXAMPLE_HASH = "9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f"
@@ -88,3 +89,20 @@ class TypedCard(fields.String):
             return parse_card(super()._deserialize(value, *args, **kwargs))
         except InvalidError as error:
             raise ValidationError(error.detail) from None
+
+
+def some_id(description: str) -> Any:
+    valid = validate.Regexp(r"^[0-9a-f]{20}$", error="Must be an id: 20 of 0-9 and a-f.")
+    return fields.String(
+        validate=[valid, validate.Length(equal=20)], metadata=about(description, EXAMPLE_ID)
+    )
+
+
+class QueryTime(fields.DateTime):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Instant:  # type: ignore[override]
+        # An offset's "+" arrives as a space unless it was escaped.
+        text = f"{value[:-6]}+{value[-5:]}" if value[-6:-5] == " " else value
+        try:
+            return parse_instant(text.upper())
+        except (ValueError, OverflowError):
+            raise ValidationError("Must be a time such as 2027-01-05T18:00:00Z.") from None

@@ -9,9 +9,13 @@ from typing import NamedTuple
 
 import redis
 
-from zole_service.app import Service
-from zole_service.http.allowances import take_allowance
+from zole_service.eventstore.keyring import Keyring
 from zole_service.problems import ProblemError
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
+from zole_service.redis.scripts import Scripts
+
+_lua = Scripts(__file__)
 
 _BATCHES = 100
 _REMEMBERED = 50_000
@@ -33,8 +37,14 @@ class _Held:
 
 
 class Limiter:
-    def __init__(self, service: Service, clock: Callable[[], float] = time.monotonic) -> None:
-        self._service = service
+    def __init__(
+        self,
+        client: Client,
+        keyring: Keyring,
+        now: Now,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._client, self._keyring, self._now = client, keyring, now
         self._clock = clock
         self._held: OrderedDict[tuple[Limit, str], _Held] = OrderedDict()
 
@@ -62,17 +72,19 @@ class Limiter:
         return self._held.setdefault((limit, subject), _Held())
 
     def _take_batch(self, limit: Limit, subject: str) -> tuple[int, int]:
-        service, batch = self._service, max(1, limit.size // _BATCHES)
+        """How many requests were granted and, if none, the milliseconds until there will be one."""
+        batch = max(1, limit.size // _BATCHES)
         # A digest, so that Redis and its backups hold nobody's address.
-        bucket = service.keyring.mac("rate", f"{limit.what}\0{subject}".encode()).hex()[:24]
+        bucket = self._keyring.mac("rate", f"{limit.what}\0{subject}".encode()).hex()[:24]
         try:
-            period_ms = limit.seconds * 1000
-            return take_allowance(
-                service.redis, bucket, service.now(), limit.size, period_ms, batch
+            arguments = self._now(), limit.size, limit.seconds * 1000, batch
+            granted, wait_ms = _lua.run(
+                self._client, "allowance", [f"zole:rate:{bucket}"], *arguments, replicated=False
             )
         except redis.RedisError:
             # Whether the request can be served without Redis is for its route to say.
             return batch, 0
+        return granted, wait_ms
 
 
 def _too_many(limit: Limit, wait_seconds: float) -> ProblemError:

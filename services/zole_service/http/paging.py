@@ -23,7 +23,7 @@ class Cursor(fields.String):
 
 
 def cursor_text(listing: Listing | None) -> str | None:
-    return None if listing is None else f"{listing.at}-{listing.table}"
+    return None if listing is None else f"{listing.at}-{listing.id}"
 
 
 def number(least: int, most: int, description: str, **options: Any) -> Any:

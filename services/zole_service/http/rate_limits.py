@@ -2,29 +2,24 @@
 
 from flask import Request
 
-from zole_service.app import Service
 from zole_service.http.addresses import client_address
-from zole_service.http.authentication import Authenticator, Caller
+from zole_service.http.authentication import Authenticator
+from zole_service.http.callers import Caller
 from zole_service.http.limiter import Limit, Limiter
-from zole_service.http.openapi.operations import Operation
+from zole_service.http.operation import Operation
+from zole_service.http.settings import HttpSettings
 from zole_service.problems import ProblemError
-
-_MAKING_TABLES = ("/v1/tables", "/quick-match", "/rematch")
-_READING_HISTORIES = ("/export", "/verification")
 
 
 class RateLimits:
-    def __init__(self, service: Service, authenticator: Authenticator) -> None:
-        settings = service.settings
-        self._authenticator = authenticator
-        self._limiter = Limiter(service)
+    def __init__(
+        self, settings: HttpSettings, authenticator: Authenticator, limiter: Limiter
+    ) -> None:
+        self._settings, self._authenticator, self._limiter = settings, authenticator, limiter
         self._on, self._proxies = settings.rate_limits, settings.trusted_proxies
         self._requests = Limit("requests", settings.requests_per_minute, 60)
         self._address = Limit("requests from one address", settings.address_requests_per_minute, 60)
         self._bad_tokens = Limit("refused tokens", settings.bad_tokens_per_minute, 60)
-        self._guests = Limit("new guests from one address", settings.guests_per_hour, 3600)
-        self._tables = Limit("new tables", settings.tables_per_hour, 3600)
-        self._exports = Limit("exports", settings.exports_per_minute, 60)
 
     def admit(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in and they are within their limits."""
@@ -41,7 +36,7 @@ class RateLimits:
             raise
         if caller.role != "operator":
             self._count(operation, caller.id, address)
-        elif caller == self._authenticator.first_operator:
+        elif caller.guessable:
             # A person may have chosen this token, so a right guess must look like the wrong ones.
             self._limiter.refuse_if_spent(self._bad_tokens, address)
         return caller
@@ -61,9 +56,5 @@ class RateLimits:
         spend(self._requests, subject)
         if player:
             spend(self._address, address)
-        if operation.method == "POST" and operation.path == "/v1/players":
-            spend(self._guests, address)
-        elif operation.method == "POST" and operation.path.endswith(_MAKING_TABLES):
-            spend(self._tables, subject)
-        elif operation.path.endswith(_READING_HISTORIES):
-            spend(self._exports, subject)
+        if quota := operation.quota:
+            spend(Limit(quota.what, getattr(self._settings, quota.setting), quota.seconds), subject)

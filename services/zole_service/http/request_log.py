@@ -16,22 +16,26 @@ from zole_service.metrics import REQUEST_SECONDS, REQUESTS
 OPERATION_KEY = "zole.operation"  # For a request that Flask does not route.
 
 _GIVEN_ID = re.compile(r"[\w.:=-]{1,100}", re.ASCII)
-_TABLE = re.compile(r"/tables/([0-9a-f]{20})(?:/|$)")
 _PROBES = frozenset({"check_alive", "check_ready", "read_metrics"})
 
 
 class RequestLog:
-    """It names the operation and never the path, the query or the body, which hold secrets."""
+    """Middleware that logs and counts requests.
 
-    def __init__(self, app: WSGIApplication, logs_successes: bool) -> None:
+    It names the operation and never the path, the query or the body, which hold secrets. Of the ids
+    in a path, it gives those of the `kinds` of aggregate.
+    """
+
+    def __init__(self, app: WSGIApplication, logs_successes: bool, kinds: list[str]) -> None:
         self._app, self._logs_successes = app, logs_successes
+        self._subject = re.compile(rf"/({'|'.join(kinds)})s/([0-9a-f]{{20}})(?:/|$)")
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         started = time.perf_counter()
         given = environ.get("HTTP_X_REQUEST_ID")
         ids = {"request": given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()}
-        if table := _TABLE.search(environ.get("PATH_INFO", "")):
-            ids["table"] = table[1]
+        if subject := self._subject.search(environ.get("PATH_INFO", "")):
+            ids[subject[1]] = subject[2]
 
         def respond(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             rule = getattr(environ.get("werkzeug.request"), "url_rule", None)

@@ -2,74 +2,68 @@
 
 from collections.abc import Callable, Mapping
 from functools import wraps
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import flask
 from flask import Response
 from flask_smorest import Blueprint
-from marshmallow import Schema
 
 from zole.codec import Json
-from zole_service.app import Service
-from zole_service.eventstore.idempotency import Request
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.eventstore.keyring import Keyring
+from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
-from zole_service.http.authentication import Access, Caller
-from zole_service.http.openapi.operations import Operation, describe_operation
+from zole_service.http.callers import Access, Caller
+from zole_service.http.describing import describe_operation
+from zole_service.http.operation import Operation
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
+from zole_service.http.rate_limits import RateLimits
+from zole_service.parts import Parts
+
+E = TypeVar("E")
 
 
-class Call(NamedTuple):
-    """An admitted and parsed request. `request` is its Idempotency-Key, if it sent one."""
+class Call(NamedTuple, Generic[E]):
+    """An admitted and parsed request, with the `Env` of the feature that serves it."""
 
-    service: Service
+    env: E
     caller: Caller
     body: Json
     query: Json
-    request: Request | None
+    key: IdempotencyKey | None
 
 
-Handler: TypeAlias = Callable[..., Json | Response]
+Handler: TypeAlias = Callable[..., Mapping[str, object] | Response]
 
 
 class Routes(Blueprint):  # type: ignore[misc]
-    def __init__(self, module: str, tag: str) -> None:
+    """A module's operations. `tag` groups them in the docs, and their calls carry an `env`."""
+
+    def __init__(self, module: str, tag: str, env: type) -> None:
         super().__init__(module.replace(".", "-"), module)
-        self.tag = tag
-        self.operations: list[Operation] = []
+        self.tag, self.env = tag, env
+        self.operations: dict[str, tuple[Operation, Handler]] = {}
 
     def operation(
-        self,
-        method: str,
-        path: str,
-        access: Access,
-        *,
-        answer: type[Schema] | Json | None,
-        status: int = 200,
-        media_type: str = "application/json",
-        body: Schema | None = None,
-        query: Schema | None = None,
-        idempotent: bool = False,
-        errors: Mapping[int, str] | None = None,
-        doc: Json | None = None,
+        self, method: str, path: str, access: Access, *, doc: Json | None = None, **options: Any
     ) -> Callable[[Handler], Handler]:
         """Serve `handler(call, **path_parameters)`, which returns a JSON object or a Response.
 
-        Its name is the operation's id, and its docstring the summary and description. `errors`
-        lists its own codes by status, and `doc` is laid over the generated OpenAPI operation.
+        Its name is the operation's id, and its docstring the summary and description. `options` are
+        the other fields of `Operation`, and `doc` is laid over the generated OpenAPI operation.
         """
 
         def register(handler: Handler) -> Handler:
-            operation = Operation(
-                handler.__name__, method, path, access, status, answer, media_type,
-                body, query, idempotent, dict(errors or {}),
-            )  # fmt: skip
-            self.operations.append(operation)
+            operation = Operation(handler.__name__, method, path, access, self.env, **options)
+            self.operations[operation.name] = operation, handler
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                answered = handler(admit(flask.current_app, flask.request, operation), **parameters)
+                answer = handler(admit(current_parts(), flask.request, operation), **parameters)
                 return (
-                    answered if isinstance(answered, Response) else json_response(answered, status)
+                    answer
+                    if isinstance(answer, Response)
+                    else json_response(answer, operation.status)
                 )
 
             documented = self.doc(**(doc or {}))(self.doc(**describe_operation(operation))(serve))
@@ -79,13 +73,22 @@ class Routes(Blueprint):  # type: ignore[misc]
         return register
 
 
-def admit(app: flask.Flask, request: flask.Request, operation: Operation) -> Call:
-    extensions = app.extensions
-    service: Service = extensions["zole.service"]
-    caller = extensions["zole.rate_limits"].admit(request, operation)
+def all_operations(features: Features) -> list[Operation]:
+    return [
+        op for routes in features.collect("routes", Routes) for op, _ in routes.operations.values()
+    ]
+
+
+def current_parts() -> Parts:
+    parts: Parts = flask.current_app.extensions["zole.parts"]
+    return parts
+
+
+def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[Any]:
+    caller = parts.get(RateLimits).admit(request, operation)
     query = parse_query(request, operation.query) if operation.query else {}
     body = parse_body(request, operation.body) if operation.body else {}
-    remembered = None
-    if operation.idempotent and (key := idempotency_key(request)) is not None:
-        remembered = Request.of(service.keyring, caller.actor, key, [operation.name, body])
-    return Call(service, caller, body, query, remembered)
+    key = None
+    if operation.idempotent and (text := idempotency_key(request)) is not None:
+        key = IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
+    return Call(parts.get(operation.env), caller, body, query, key)

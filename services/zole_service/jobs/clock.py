@@ -7,12 +7,14 @@ from typing import Any
 import redis
 
 from zole.instants import Instant
-from zole_service.app import Service
-from zole_service.eventstore.schedule import ANNOUNCE_WITHIN_MS, Duty
-from zole_service.jobs.queues import QUEUE_OF, Queues
+from zole_service.eventstore.schedule import ANNOUNCE_WITHIN_MS, Schedule, ScheduledTask
+from zole_service.jobs.queues import Queues
+from zole_service.jobs.tasks import Tasks
 from zole_service.logs import RedisTrouble
 from zole_service.redis import layout
 from zole_service.redis.checks import require_writable
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
 
 _SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
 _RETRY_SECONDS = 0.25
@@ -20,21 +22,23 @@ _GATHER_SECONDS = 0.25
 
 
 class Clock:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._queues = Queues(service.queue_redis)
+    def __init__(
+        self, client: Client, now: Now, schedule: Schedule, tasks: Tasks, queues: Queues
+    ) -> None:
+        self._client, self._now, self._schedule = client, now, schedule
+        self._kinds, self._queues = tasks.named, queues
         self._next_due: dict[int, Instant] = {}
-        self._gathered: list[Duty] = []
+        self._gathered: list[ScheduledTask] = []
         self._gather_until = 0.0
 
     def run(self, stop: threading.Event) -> None:
         trouble = RedisTrouble()
         while not stop.is_set():
-            with trouble, self._service.redis.pubsub(ignore_subscribe_messages=True) as news:
+            with trouble, self._client.pubsub(ignore_subscribe_messages=True) as news:
                 news.subscribe(layout.DUE_CHANNEL)
                 while not stop.is_set():
                     # Leasing for jobs that must fail would only lengthen their backoff.
-                    require_writable(self._service.redis)
+                    require_writable(self._client)
                     self.survey()
                     self._keep_time(news, time.monotonic() + _SURVEY_SECONDS)
                     trouble.failing = False
@@ -42,12 +46,12 @@ class Clock:
 
     def survey(self) -> None:
         """Look at every shard, since an announcement can be lost."""
-        self._next_due = self._service.duties.earliest()
+        self._next_due = self._schedule.earliest()
 
     def dispatch(self) -> float | None:
         """Enqueue all that is known to be due. Returns the seconds until more will be.
 
-        Results that follow each other closely are gathered for a moment, to share a job.
+        Tasks that can share a job are gathered for a moment, if they follow each other closely.
         """
         idle = self._lease_due()
         if not self._gathered:
@@ -56,32 +60,32 @@ class Clock:
             return left if idle is None else min(left, idle)
         gathered, self._gathered = self._gathered, []
         self._gather_until = time.monotonic() + _GATHER_SECONDS
-        self._enqueue(gathered, self._service.now())
+        self._enqueue(gathered, self._now())
         return 0
 
     def _lease_due(self) -> float | None:
         if not self._next_due:
             return None
-        now, started = self._service.now(), time.monotonic()
+        now, started = self._now(), time.monotonic()
         for shard in [shard for shard, due in self._next_due.items() if due <= now]:
-            duties, next_due = self._service.duties.lease(shard, now)
+            tasks, next_due = self._schedule.lease(shard, now)
             if next_due is None:
                 del self._next_due[shard]
             else:
                 self._next_due[shard] = next_due
             # A later release may know tasks that this one does not; its own clock will take them.
-            known = [duty for duty in duties if duty.task in QUEUE_OF]
-            self._gathered += [duty for duty in known if duty.task == "results"]
-            self._enqueue([duty for duty in known if duty.task != "results"], now)
+            known = [task for task in tasks if task.name in self._kinds]
+            self._gathered += [task for task in known if self._kinds[task.name].batch > 1]
+            self._enqueue([task for task in known if self._kinds[task.name].batch == 1], now)
         if not self._next_due:
             return None
         return (min(self._next_due.values()) - now) / 1000 - (time.monotonic() - started)
 
-    def _enqueue(self, duties: list[Duty], now: Instant) -> None:
+    def _enqueue(self, tasks: list[ScheduledTask], now: Instant) -> None:
         try:
-            self._queues.enqueue(duties)
+            self._queues.enqueue(tasks)
         except redis.RedisError:
-            self._service.duties.release(duties, now)
+            self._schedule.release(tasks, now)
             raise
 
     def _keep_time(self, announcements: Any, until: float) -> None:

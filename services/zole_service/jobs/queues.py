@@ -1,83 +1,72 @@
 """Putting work on RQ's queues. The API and the clock both do, and workers take it off."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any, cast
 
+import redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from zole_service.redis.connection import Client
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.feature_list import Features
+from zole_service.jobs.tasks import Tasks, all_tasks
+from zole_service.redis.protocol import QueueClient
 
-QUEUE_OF = {
-    "timeout": "timeouts",
-    "wait": "timeouts",
-    "bot": "bots",
-    "results": "results",
-    "search": "search",
-    "review": "reviews",
-    "webhook": "webhooks",
-}
-QUEUES = tuple(dict.fromkeys(QUEUE_OF.values()))
+QUEUES = ("timeouts", "bots", "results", "search", "reviews", "webhooks")
 # The queues that may share a worker. Timeouts never wait behind anything slow.
 WORKER_GROUPS = (("timeouts",), ("bots", "results"), ("search", "reviews"), ("webhooks",))
-
 _JOB_SECONDS = 60
 _KEEP_SECONDS = 600
-_RESULTS_A_JOB = 8  # Few enough that an easy bot does not wait long behind them.
-_Duty: TypeAlias = tuple[str, str, int, int]
 
 
-def queues_to_serve(asked: tuple[str, ...], *, sends_webhooks: bool) -> tuple[str, ...]:
-    """Where no webhooks are sent, that queue has no worker, yet its duties must be cleared.
+def idle_queues(features: Features, settings: object) -> set[str]:
+    """Those whose tasks are all turned off. They need no worker of their own."""
+    return set(QUEUES) - {
+        each.queue for each in all_tasks(features).values() if each.enabled(settings)
+    }
 
-    It falls to the timeouts' worker: one that stores moves is sure to be told of any webhook URL.
+
+def queues_to_serve(asked: tuple[str, ...], idle: set[str]) -> tuple[str, ...]:
+    """A command may still schedule tasks for an idle queue, and someone must clear them.
+
+    That falls to the timeouts' worker: one that stores moves is sure to have the true settings.
     """
-    if sends_webhooks or "timeouts" not in asked or "webhooks" in asked:
-        return asked
-    return (*asked, "webhooks")
+    return (*asked, *sorted(idle - set(asked))) if "timeouts" in asked else asked
 
 
 class Queues:
-    def __init__(self, client: Client) -> None:
-        self._client = client
+    def __init__(self, client: QueueClient, tasks: Tasks) -> None:
+        self._client = cast(redis.Redis, client)
+        self._tasks = tasks.named
         self.named = {
-            name: Queue(name, connection=client, serializer=JSONSerializer) for name in QUEUES
+            name: Queue(name, connection=self._client, serializer=JSONSerializer) for name in QUEUES
         }
 
     def depths(self) -> dict[str, int]:
         return {name: queue.count for name, queue in self.named.items()}
 
-    def enqueue(self, duties: Iterable[_Duty]) -> None:
-        """Each is a table, a task, a mark and the number of the attempt, as in a `Duty`."""
-        batches: dict[str, list[Any]] = defaultdict(list)
-        for some in _into_jobs(duties):
-            table, task, mark, _ = some[0]
-            job = Queue.prepare_data(
-                f"zole_service.jobs.tasks.{task}.run",
-                args=tuple(chain.from_iterable(some)),
-                description=f"{task} {table} {mark}",
-                timeout=_JOB_SECONDS,
-                result_ttl=0,
-                ttl=_KEEP_SECONDS,
-                failure_ttl=_KEEP_SECONDS,
-            )
-            batches[QUEUE_OF[task]].append(job)
-        if batches:
-            with self._client.pipeline() as pipeline:
-                for name, batch in batches.items():
-                    self.named[name].enqueue_many(batch, pipeline=pipeline)
-                pipeline.execute()
+    def enqueue(self, tasks: Iterable[ScheduledTask]) -> None:
+        by_name: dict[str, list[ScheduledTask]] = defaultdict(list)
+        for each in tasks:
+            by_name[each.name].append(each)
+        with self._client.pipeline() as pipeline:
+            for name, some in by_name.items():
+                kind = self._tasks[name]
+                jobs = [_job(some[n : n + kind.batch]) for n in range(0, len(some), kind.batch)]
+                self.named[kind.queue].enqueue_many(jobs, pipeline=pipeline)
+            pipeline.execute()
 
 
-def _into_jobs(duties: Iterable[_Duty]) -> Iterator[list[_Duty]]:
-    """Results share jobs, since RQ's bookkeeping for a job costs as much as projecting a deal."""
-    results = []
-    for duty in duties:
-        if duty[1] == "results":
-            results.append(duty)
-        else:
-            yield [duty]
-    for first in range(0, len(results), _RESULTS_A_JOB):
-        yield results[first : first + _RESULTS_A_JOB]
+def _job(tasks: list[ScheduledTask]) -> Any:
+    id, name, seq, _ = tasks[0]
+    return Queue.prepare_data(
+        f"zole.{name}",  # Only a label: a worker never imports what a job names.
+        args=tuple(chain.from_iterable(tasks)),
+        description=f"{name} {id} {seq}",
+        timeout=_JOB_SECONDS,
+        result_ttl=0,
+        ttl=_KEEP_SECONDS,
+        failure_ttl=_KEEP_SECONDS,
+    )

@@ -3,8 +3,7 @@
 import logging
 import threading
 import time
-from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 import redis
 import structlog
@@ -13,51 +12,35 @@ from rq.exceptions import DequeueTimeout
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-import zole_bots
-from zole_service.app import Service
-from zole_service.eventstore.schedule import Duty
-from zole_service.jobs.queues import QUEUE_OF
-from zole_service.listed import FEATURES
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.jobs.tasks import Tasks
 from zole_service.logs import RedisTrouble
 from zole_service.metrics import JOBS
+from zole_service.parts import Parts
 from zole_service.redis.connection import TIMEOUT_SECONDS
+from zole_service.redis.protocol import QueueClient
 
-_NEED_THE_SOLVER = {"search", "reviews"}
 _UNUSED_HOOKS = (b"callback", b"webhook", b"repeat")
 _RETRY_SECONDS = 0.25
 _REGISTER_SECONDS = 20
 _log = structlog.get_logger()
 
 
-def run_duty(service: Service, duty: Duty) -> None:
-    if duty.task not in QUEUE_OF:
-        raise ValueError(f"there is no task {duty.task!r}")
-    with structlog.contextvars.bound_contextvars(table=duty.table, task=duty.task):
-        (module,) = (m for m in FEATURES.modules("tasks") if m.endswith(f".{duty.task}"))
-        import_module(module).run(service, duty)
-
-
-def warm_up(queues: tuple[str, ...]) -> None:
-    """Compile the solver now if these queues need it, so that no job waits for it."""
-    if not _NEED_THE_SOLVER.isdisjoint(queues):
-        zole_bots.warm_up()
-
-
-def keep_working(service: Service, queues: tuple[str, ...], stop: threading.Event) -> None:
+def keep_working(parts: Parts, queues: tuple[str, ...], stop: threading.Event) -> None:
     """Until `stop` is set, and the job in hand is done. RQ itself quits when Redis fails it."""
     trouble = RedisTrouble()
     while not stop.is_set():
         with trouble:
-            make_worker(service, queues, stop).work()
+            make_worker(parts, queues, stop).work()
         stop.wait(_RETRY_SECONDS)
 
 
 def make_worker(
-    service: Service, queues: tuple[str, ...], stop: threading.Event | None = None
+    parts: Parts, queues: tuple[str, ...], stop: threading.Event | None = None
 ) -> SimpleWorker:
     """Earlier queues go first."""
 
-    class DutyJob(Job):
+    class TaskJob(Job):
         """A worker holds the keys, so whoever can write to the queue must not choose its code."""
 
         def restore(self, raw_data: dict[bytes, bytes]) -> Any:
@@ -65,14 +48,14 @@ def make_worker(
             return super().restore(plain)
 
         def _execute(self) -> None:
-            size = len(Duty._fields)
+            size = len(ScheduledTask._fields)
             for first in range(0, len(self.args), size):
-                _attempt(service, Duty(*self.args[first : first + size]))
+                _attempt(parts.get(Tasks), ScheduledTask(*self.args[first : first + size]))
 
     worker = _Worker(
         queues,
-        connection=service.queue_redis,
-        job_class=DutyJob,
+        connection=cast(redis.Redis, parts.get(QueueClient)),
+        job_class=TaskJob,
         serializer=JSONSerializer,
         log_job_description=False,
         worker_ttl=30,
@@ -81,18 +64,19 @@ def make_worker(
     return worker
 
 
-def _attempt(service: Service, duty: Duty) -> None:
-    """The clock tries a failed duty again. RQ would log and store the exception's own words."""
-    outcome = "failed"
+def _attempt(tasks: Tasks, task: ScheduledTask) -> None:
+    """The clock tries a failed task again. RQ would log and store the exception's own words."""
+    outcome, kind = "failed", tasks.named.get(task.name)
+    about = {kind.subject if kind else "id": task.id, "task": task.name}
     try:
-        run_duty(service, duty)
+        tasks.run(task)
         outcome = "done"
     except redis.RedisError as error:
         cause = f"{type(error).__name__}: {error}"
-        _log.warning("redis_unavailable", table=duty.table, task=duty.task, error=cause)
+        _log.warning("redis_unavailable", **about, error=cause)
     except Exception:  # noqa: BLE001
-        _log.exception("job_failed", table=duty.table, task=duty.task, attempt=duty.attempt)
-    JOBS.labels(duty.task if duty.task in QUEUE_OF else "unknown", outcome).inc()
+        _log.exception("job_failed", **about, attempt=task.attempt)
+    JOBS.labels(task.name if kind else "unknown", outcome).inc()
 
 
 def _is_not_about_redis(record: logging.LogRecord) -> bool:

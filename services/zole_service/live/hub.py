@@ -6,161 +6,177 @@ Under the gevent server the threads are greenlets. Nothing waits while it holds 
 import threading
 import time
 from collections import OrderedDict
+from typing import Any
 
 import redis
 import structlog
 
-from zole_service.app import Service
-from zole_service.live.keep_alive import Rounds
-from zole_service.live.places import Place, Places
+from zole_service.live.keep_alive import KeepAlive
 from zole_service.live.relay import relay
-from zole_service.live.shrinking import shrink
+from zole_service.live.settings import LiveSettings
+from zole_service.live.slots import StreamSlot, StreamSlots
 from zole_service.live.subscriber import Subscriber
-from zole_service.live.updates import Cursor
+from zole_service.live.topics import Cursor, Topic
 from zole_service.live.watcher import Watcher
+from zole_service.redis.protocol import Client
 
 _RELAYS = 8
 _CROWD = 200
 _RETRY_SECONDS = 0.5
-# A client that polls comes straight back, and should find its table still subscribed to.
+# A client that polls comes straight back, and should find its topic still subscribed to.
 _LINGER_SECONDS = 2.0
 _log = structlog.get_logger()
 
 
-class _Audience:
-    __slots__ = ("being_read", "head", "watchers")
+class _Watched:
+    """A topic with its watchers. `head` is where it was last seen to end."""
 
-    def __init__(self, head: Cursor) -> None:
+    __slots__ = ("being_read", "head", "topic", "watchers")
+
+    def __init__(self, topic: Topic[Any], head: Cursor) -> None:
+        self.topic = topic
         self.watchers: set[Watcher] = set()
         self.head: Cursor | None = head
         self.being_read = False
 
 
 class Hub:
-    def __init__(self, service: Service) -> None:
-        self.service = service
-        self.places = Places(service.redis, service.settings.heartbeat_seconds)
+    def __init__(self, client: Client, settings: LiveSettings) -> None:
+        self.client, self.settings = client, settings
+        self.slots = StreamSlots(client, settings.heartbeat_seconds)
         self._lock = threading.Lock()
-        self._audiences: dict[str, _Audience] = {}
-        self._deserted: OrderedDict[str, float] = OrderedDict()
+        self._watched: dict[str, _Watched] = {}
+        self._unwatched_since: OrderedDict[str, float] = OrderedDict()
         self._woken: dict[str, None] = {}
-        self._left_places: list[Place] = []
+        self._left_slots: list[StreamSlot] = []
         self._relays = self._most_watchers = 0
-        self._threads: tuple[Subscriber, Rounds] | None = None
+        self._threads: tuple[Subscriber, KeepAlive] | None = None
         self._closed = False
 
     def add(self, watcher: Watcher, head: Cursor) -> None:
-        """Serve the watcher from its cursor on. `head` is where its request found the table."""
-        table = watcher.table
+        """Serve the watcher from its cursor on. `head` is where its request found the topic."""
+        channel = watcher.topic.channel
         with self._lock:
             starting = self._threads is None
             if self._threads is None:
-                rounds = Rounds(self)
-                self._threads = Subscriber(self.service.redis, self.wake, rounds.look_at), rounds
-            subscriber, rounds = self._threads
-            if (audience := self._audiences.get(table)) is None:
-                audience = self._audiences[table] = _Audience(head)
-                subscriber.follow(table)
-            audience.watchers.add(watcher)
-            self._deserted.pop(table, None)
-            rounds.add(watcher)
-            self._most_watchers = max(self._most_watchers, len(rounds))
-            may_lag = audience.being_read or audience.head != watcher.cursor
+                keep_alive = KeepAlive(self)
+                self._threads = Subscriber(self.client, self.wake, keep_alive.look_at), keep_alive
+            subscriber, keep_alive = self._threads
+            if (watched := self._watched.get(channel)) is None:
+                watched = self._watched[channel] = _Watched(watcher.topic, head)
+                subscriber.follow(channel)
+            watched.watchers.add(watcher)
+            self._unwatched_since.pop(channel, None)
+            keep_alive.add(watcher)
+            self._most_watchers = max(self._most_watchers, len(keep_alive))
+            may_lag = watched.being_read or watched.head != watcher.cursor
         if starting:
             threading.Thread(target=subscriber.run, daemon=True).start()
-            threading.Thread(target=rounds.run, daemon=True).start()
+            threading.Thread(target=keep_alive.run, daemon=True).start()
         if self._closed:
             watcher.end()
         elif may_lag:
-            self.wake(table)
+            self.wake(channel)
 
     def remove(self, watcher: Watcher) -> None:
         """Never waits, so the event loop itself may call it."""
         with self._lock:
-            audience = self._audiences.get(watcher.table)
-            if audience is None or self._threads is None or watcher not in audience.watchers:
+            watched = self._watched.get(watcher.topic.channel)
+            if watched is None or self._threads is None or watcher not in watched.watchers:
                 return
-            audience.watchers.remove(watcher)
+            watched.watchers.remove(watcher)
             self._threads[1].remove(watcher)
-            if not audience.watchers:
-                self._deserted[watcher.table] = time.monotonic()
-            if watcher.place is not None:
-                self._left_places.append(watcher.place)
+            if not watched.watchers:
+                self._unwatched_since[watcher.topic.channel] = time.monotonic()
+            if watcher.slot is not None:
+                self._left_slots.append(watcher.slot)
 
-    def wake(self, table: str) -> None:
-        """The table may have news. However often it is woken meanwhile, it is read once more."""
+    def wake(self, channel: str) -> None:
+        """The topic may have news. However often it is woken meanwhile, it is read once more."""
         with self._lock:
-            if (audience := self._audiences.get(table)) is None:
+            if (watched := self._watched.get(channel)) is None:
                 return
-            if not audience.watchers:
-                audience.head = None
+            if not watched.watchers:
+                watched.head = None
                 return
-            self._woken[table] = None
-            if audience.being_read or self._relays >= _RELAYS:
+            self._woken[channel] = None
+            if watched.being_read or self._relays >= _RELAYS:
                 return
             self._relays += 1
         threading.Thread(target=self._relay_woken, daemon=True).start()
 
-    def known_head(self, table: str) -> Cursor | None:
-        audience = self._audiences.get(table)
-        return audience.head if audience else None
+    def wake_if_changed(self, channels: list[str]) -> None:
+        """Wake the topics whose streams seem to have moved. That is only a cue to load."""
+        watched = [found for channel in channels if (found := self._watched.get(channel))]
+        pipeline = self.client.pipeline(transaction=False)
+        for each in watched:
+            pipeline.xrevrange(each.topic.stream, count=1)
+        # An archived history's key is no stream, and its error must not hide the others' heads.
+        for each, last in zip(watched, pipeline.execute(raise_on_error=False), strict=True):
+            stored = last[0][1].get(b"h", b"").hex() if last and isinstance(last, list) else None
+            if each.head is None or each.head.hash != stored:
+                self.wake(each.topic.channel)
 
-    def free_places(self) -> None:
+    def free_slots(self) -> None:
         with self._lock:
-            left, self._left_places = self._left_places, []
-        self.places.free(left)
+            left, self._left_slots = self._left_slots, []
+        self.slots.free(left)
 
     def tidy(self) -> None:
-        """Forget the tables that nobody watches, and stop the threads when none is left."""
+        """Forget the topics that nobody watches, and stop the threads when none is left."""
         long_ago = time.monotonic() - _LINGER_SECONDS
         with self._lock:
             if self._threads is None:
                 return
-            while self._deserted and next(iter(self._deserted.values())) < long_ago:
-                table, _ = self._deserted.popitem(last=False)
-                del self._audiences[table]
-                self._woken.pop(table, None)
-                self._threads[0].drop(table)
+            while self._unwatched_since and next(iter(self._unwatched_since.values())) < long_ago:
+                channel, _ = self._unwatched_since.popitem(last=False)
+                del self._watched[channel]
+                self._woken.pop(channel, None)
+                self._threads[0].drop(channel)
             left = len(self._threads[1])
-            crowd_has_left = self._most_watchers > max(_CROWD, 10 * left) and not self._deserted
-            if not self._audiences:
+            crowd_has_left = (
+                self._most_watchers > max(_CROWD, 10 * left) and not self._unwatched_since
+            )
+            if not self._watched:
                 for thread in self._threads:
                     thread.stop()
                 # New ones, since a dict never shrinks.
-                self._threads, self._audiences, self._deserted = None, {}, OrderedDict()
+                self._threads, self._watched, self._unwatched_since = None, {}, OrderedDict()
         if crowd_has_left:
             self._most_watchers = left
-            shrink(self.service)
+            # A crowd's arrival fills the pool of connections, which never shrinks by itself.
+            for server in self.client.servers():
+                server.connection_pool.disconnect(inuse_connections=False)
 
     def close(self) -> None:
         """End every watch, now and from now on. Clients resume on another process."""
         with self._lock:
             self._closed = True
-            watchers = [w for audience in self._audiences.values() for w in audience.watchers]
+            watchers = [w for watched in self._watched.values() for w in watched.watchers]
         for watcher in watchers:
             watcher.end()
 
     def _relay_woken(self) -> None:
         while taken := self._take_woken():
-            table, audience, watchers = taken
+            channel, watched, watchers = taken
             try:
-                audience.head, again = relay(self.service, table, watchers)
+                watched.head, again = relay(watched.topic, watchers)
             except redis.RedisError as error:
-                _log.warning("redis_unavailable", error=str(error), table=table)
+                _log.warning("redis_unavailable", error=str(error), channel=channel)
                 time.sleep(_RETRY_SECONDS)
                 again = True
             with self._lock:
-                audience.being_read = False
-                if again and table in self._audiences:
-                    self._woken[table] = None
+                watched.being_read = False
+                if again and channel in self._watched:
+                    self._woken[channel] = None
 
-    def _take_woken(self) -> tuple[str, _Audience, list[Watcher]] | None:
+    def _take_woken(self) -> tuple[str, _Watched, list[Watcher]] | None:
         with self._lock:
-            for table in self._woken:
-                if not (audience := self._audiences[table]).being_read:
-                    del self._woken[table]
-                    audience.being_read = True
-                    # Listed before the table is read, so that none is ahead of what is read.
-                    return table, audience, list(audience.watchers)
+            for channel in self._woken:
+                if not (watched := self._watched[channel]).being_read:
+                    del self._woken[channel]
+                    watched.being_read = True
+                    # Listed before the topic is read, so that none is ahead of what is read.
+                    return channel, watched, list(watched.watchers)
             self._relays -= 1
             return None

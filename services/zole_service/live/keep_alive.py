@@ -1,21 +1,22 @@
-"""Looking in on each watcher once a heartbeat, a few at a time so that no move waits."""
+"""Once a heartbeat, renewing each watcher's slot, checking its token, and looking for missed news.
+
+It takes a few watchers at a time, so that no move waits.
+"""
 
 import threading
 import time
 from collections import OrderedDict, deque
 from contextlib import suppress
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import redis
 import structlog
 
-from zole_service.live.heads import stored_heads
+from zole_service.live.settings import LiveSettings
+from zole_service.live.slots import StreamSlots
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
-
-if TYPE_CHECKING:
-    from zole_service.live.hub import Hub
 
 _TICK_SECONDS = 0.05
 _AT_A_TIME = 8
@@ -24,10 +25,21 @@ _TOKENS_A_ROUND = 250
 _log = structlog.get_logger()
 
 
-class Rounds:
-    def __init__(self, hub: "Hub") -> None:
+class _Hub(Protocol):
+    """What the keep-alive needs of the hub."""
+
+    settings: LiveSettings
+    slots: StreamSlots
+
+    def free_slots(self) -> None: ...
+    def tidy(self) -> None: ...
+    def wake_if_changed(self, channels: list[str]) -> None: ...
+
+
+class KeepAlive:
+    def __init__(self, hub: _Hub) -> None:
         self._hub = hub
-        self._interval = hub.service.settings.heartbeat_seconds
+        self._interval = hub.settings.heartbeat_seconds
         self._lock = threading.Lock()
         self._due: OrderedDict[Watcher, tuple[float, int]] = OrderedDict()
         self._added = 0
@@ -49,10 +61,10 @@ class Rounds:
     def __len__(self) -> int:
         return len(self._due)
 
-    def look_at(self, table: str) -> None:
-        """See soon whether the table has events that were not announced."""
+    def look_at(self, channel: str) -> None:
+        """See soon whether the topic has events that were not announced."""
         with self._lock:
-            self._in_doubt.append(table)
+            self._in_doubt.append(channel)
 
     def stop(self) -> None:
         self._stopped = True
@@ -62,11 +74,11 @@ class Rounds:
             visits, busy = self._take_due(), False
             try:
                 with suppress(redis.RedisError):  # The subscriber reports an outage.
-                    self._hub.free_places()
+                    self._hub.free_slots()
                     self._visit(visits)
                     self._look_for_unannounced()
                     busy = len(visits) == _AT_A_TIME or bool(self._in_doubt)
-            except Exception as error:  # noqa: BLE001 - the other watchers still need their rounds.
+            except Exception as error:  # noqa: BLE001 - the other watchers still need their visits.
                 _log.error("unexpected_error", exc_info=error)
             self._hub.tidy()
             time.sleep(0.002 if busy else _TICK_SECONDS)
@@ -84,29 +96,27 @@ class Rounds:
         return visits
 
     def _visit(self, visits: dict[Watcher, int]) -> None:
-        self._hub.places.renew([watcher.place for watcher in visits if watcher.place])
-        self._look_once_a_round({watcher.table for watcher in visits})
-        rounds_between = 1 + len(self._due) // _TOKENS_A_ROUND
+        self._hub.slots.renew([watcher.slot for watcher in visits if watcher.slot])
+        self._look_once_a_round({watcher.topic.channel for watcher in visits})
+        visits_between = 1 + len(self._due) // _TOKENS_A_ROUND
         for watcher, count in visits.items():
-            if count % rounds_between == 0:
+            if count % visits_between == 0:
                 try:
                     watcher.check_token()
                 except ProblemError as problem:
                     watcher.end(problem)
 
-    def _look_once_a_round(self, tables: set[str]) -> None:
+    def _look_once_a_round(self, channels: set[str]) -> None:
         if (now := time.monotonic()) > self._round_ends:
             self._looked_at, self._round_ends = set(), now + 0.9 * self._interval
         if len(self._in_doubt) < len(self._due):  # It must not grow all through an outage.
-            self._in_doubt.extend(tables - self._looked_at)
-        self._looked_at |= tables
+            self._in_doubt.extend(channels - self._looked_at)
+        self._looked_at |= channels
 
     def _look_for_unannounced(self) -> None:
         with self._lock:
-            tables = list(islice(self._in_doubt, 2 * _AT_A_TIME))
-        for table, head in stored_heads(self._hub.service.redis, tables).items():
-            known = self._hub.known_head(table)
-            if known is None or known.hash != head:
-                self._hub.wake(table)
-        for _ in tables:  # Only now, so that they stay in doubt while Redis is down.
+            channels = list(islice(self._in_doubt, 2 * _AT_A_TIME))
+        if channels:
+            self._hub.wake_if_changed(channels)
+        for _ in channels:  # Only now, so that they stay in doubt while Redis is down.
             self._in_doubt.popleft()

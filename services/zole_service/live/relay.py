@@ -1,14 +1,13 @@
-"""Reading a table once for all who watch it."""
+"""Reading a topic once for all who watch it."""
 
 import time
 from collections import defaultdict
+from typing import Any
 
 import redis
 import structlog
 
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
-from zole_service.live.updates import Cursor, head_of, read_update
+from zole_service.live.topics import Cursor, Topic
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
 
@@ -19,35 +18,35 @@ _WATCHERS_AT_A_TIME = 32
 _log = structlog.get_logger()
 
 
-def relay(service: Service, table: str, watchers: list[Watcher]) -> tuple[Cursor | None, bool]:
-    """Returns the table's head, and whether anyone has more to come. Only Redis's errors escape."""
+def relay(topic: Topic[Any], watchers: list[Watcher]) -> tuple[Cursor | None, bool]:
+    """Returns the topic's head, and whether anyone has more to come. Only Redis's errors escape."""
     try:
-        loaded = service.tables.load(table)
+        latest = topic.load()
     except redis.RedisError:
         raise
     except Exception as error:  # noqa: BLE001
         _end(watchers, error)
         return None, False
-    head = head_of(loaded)
+    head = topic.head(latest)
     behind: dict[Cursor, list[Watcher]] = defaultdict(list)
     for watcher in watchers:
         if watcher.is_ready and watcher.cursor != head:
             behind[watcher.cursor].append(watcher)
     # Those who are up to date never wait long for those who replay a history.
     for cursor in sorted(behind, reverse=True)[:_CURSORS_AT_A_TIME]:
-        _pass_on(service, loaded, cursor, behind[cursor])
+        _pass_on(topic, latest, cursor, behind[cursor])
     return head, any(watcher.is_ready and watcher.cursor != head for watcher in watchers)
 
 
-def _pass_on(service: Service, loaded: Loaded, cursor: Cursor, watchers: list[Watcher]) -> None:
+def _pass_on(topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]) -> None:
     try:
-        update = read_update(service, loaded, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
+        update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
     except redis.RedisError:
         raise
     except Exception as error:  # noqa: BLE001
         _end(watchers, error)
         return
-    watchers.sort(key=lambda watcher: loaded.table.seat_of(watcher.player) is None)
+    watchers.sort(key=lambda watcher: not topic.goes_first(latest, watcher.player))
     for count, watcher in enumerate(watchers, start=1):
         try:
             watcher.take(update)

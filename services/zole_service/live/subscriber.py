@@ -1,4 +1,4 @@
-"""The one Redis subscription of a process. It only says which tables to read again."""
+"""The one Redis subscription of a process. It only says which topics to read again."""
 
 import time
 from collections import deque
@@ -9,10 +9,8 @@ from typing import Any
 import redis
 import structlog
 
-from zole_service.redis import layout
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 
-_PREFIX = layout.table_channel("")
 _LISTEN_SECONDS = 0.025
 _RETRY_SECONDS = 0.25
 _QUIET_SECONDS = 3.0
@@ -28,15 +26,15 @@ class Subscriber:
         self._client = client
         # Whatever came before a subscription, or while one was broken, was not announced to us.
         self._handlers = {"message": on_news, "subscribe": on_subscribed}
-        self._tables: set[str] = set()
+        self._channels: set[str] = set()
         self._changes: deque[tuple[bool, str]] = deque()
         self._stopped = False
 
-    def follow(self, table: str) -> None:
-        self._changes.append((True, table))
+    def follow(self, channel: str) -> None:
+        self._changes.append((True, channel))
 
-    def drop(self, table: str) -> None:
-        self._changes.append((False, table))
+    def drop(self, channel: str) -> None:
+        self._changes.append((False, channel))
 
     def stop(self) -> None:
         self._stopped = True
@@ -55,8 +53,8 @@ class Subscriber:
                 time.sleep(_RETRY_SECONDS)
 
     def _listen(self, subscription: Any) -> None:
-        if self._tables:
-            subscription.subscribe(*map(layout.table_channel, self._tables))
+        if self._channels:
+            subscription.subscribe(*self._channels)
         heard, asked = time.monotonic(), False
         while not self._stopped:
             self._apply_changes(subscription)
@@ -65,7 +63,7 @@ class Subscriber:
             if message is not None:
                 heard, asked = time.monotonic(), False
                 if handle := self._handlers.get(message["type"]):
-                    handle(message["channel"].decode().removeprefix(_PREFIX))
+                    handle(message["channel"].decode())
             elif asked and quiet > 2 * _QUIET_SECONDS:
                 raise redis.TimeoutError("Redis does not answer a ping")
             elif not asked and quiet > _QUIET_SECONDS:
@@ -75,8 +73,8 @@ class Subscriber:
     def _apply_changes(self, subscription: Any) -> None:
         changes = [self._changes.popleft() for _ in range(len(self._changes))]
         # All are noted before any is sent, since sending can fail.
-        for wanted, table in changes:
-            (self._tables.add if wanted else self._tables.discard)(table)
+        for wanted, channel in changes:
+            (self._channels.add if wanted else self._channels.discard)(channel)
         for wanted, run in groupby(changes, key=lambda change: change[0]):
             send = subscription.subscribe if wanted else subscription.unsubscribe
-            send(*(layout.table_channel(table) for _, table in run))
+            send(*(channel for _, channel in run))

@@ -1,35 +1,44 @@
-"""One caller watching one table, and what they are shown of each update."""
+"""One caller watching one topic: what streams and long polls have in common."""
 
-from flask import current_app, request
+from dataclasses import dataclass
+from typing import Any
 
-from zole.codec import Json
-from zole_service.features.tables.views import present_event, present_view, require_visible
-from zole_service.http.authentication import NOBODY, Authenticator, Caller
-from zole_service.http.callers import invalid_token
+from flask import request
+
+from zole_service.http.authentication import Authenticator
+from zole_service.http.callers import Caller, invalid_token
+from zole_service.http.rate_limits import RateLimits
 from zole_service.http.routing import Call
+from zole_service.http.settings import HttpSettings
 from zole_service.live.hub import Hub
-from zole_service.live.places import Place
-from zole_service.live.updates import Cursor, Update
+from zole_service.live.slots import StreamSlot
+from zole_service.live.topics import Cursor, Topic, Update
 from zole_service.problems import ProblemError
 
 
-class Onlooker:
+@dataclass(frozen=True)
+class Live:
+    """The parts that streams and long polls need."""
+
+    http: HttpSettings
+    hub: Hub
+    authenticator: Authenticator
+    rate_limits: RateLimits
+
+
+class Subscription:
     """Made during a request, of which it keeps nothing but the caller and their token."""
 
-    __slots__ = (
-        "_authenticator", "_authorization", "_caller", "_hub", "_wants_view", "cursor", "place",
-        "table",
-    )  # fmt: skip
+    __slots__ = ("_authorization", "_caller", "_live", "_wants_view", "cursor", "slot", "topic")
 
-    def __init__(self, call: Call, table: str, cursor: Cursor) -> None:
-        self._hub: Hub = current_app.extensions["zole.hub"]
-        self._authenticator: Authenticator = current_app.extensions["zole.authenticator"]
+    def __init__(self, live: Live, call: Call[Any], topic: Topic[Any], cursor: Cursor) -> None:
+        self._live = live
         self._authorization = request.headers.get("Authorization")
         self._caller = call.caller
-        self._wants_view: bool = call.query["view"]
-        self.table = table
+        self._wants_view: bool = call.query.get("view", False)
+        self.topic = topic
         self.cursor = cursor
-        self.place: Place | None = None
+        self.slot: StreamSlot | None = None
 
     @property
     def player(self) -> str | None:
@@ -38,36 +47,23 @@ class Onlooker:
     def check_token(self) -> None:
         if self._authorization is None:
             return
-        if self._authenticator.recognise(self._authorization).id != self._caller.id:
+        if self._live.authenticator.recognise(self._authorization).id != self._caller.id:
             raise invalid_token("This token now stands for another player. Ask again.")
 
-    def _take_place(self) -> None:
-        settings = self._hub.service.settings
-        if not settings.rate_limits or self._caller.role == "operator":
+    def _take_slot(self) -> None:
+        settings = self._live.hub.settings
+        if not self._live.http.rate_limits or self._caller.role == "operator":
             return
         if self.player is not None:
             holder, most = self.player, settings.streams_per_player
         else:
-            holder = current_app.extensions["zole.rate_limits"].address_of(request)
+            holder = self._live.rate_limits.address_of(request)
             most = settings.streams_per_address
-        self._hub.free_places()
-        self.place = self._hub.places.take(holder, most)
-        if self.place is None:
+        self._live.hub.free_slots()
+        self.slot = self._live.hub.slots.take(holder, most)
+        if self.slot is None:
             detail = f"You have {most} streams and long polls open, which is the limit. Close one."
             raise ProblemError(429, "too_many_streams", detail, headers={"Retry-After": "5"})
 
-    def _seen_as(self, update: Update) -> Caller:
-        """Who to present the update to. All spectators are one, and share the work."""
-        table = require_visible(update.loaded, self._caller).table
-        if not table.created.private and table.seat_of(self.player) is None:
-            return NOBODY
-        return self._caller
-
-    def _shown(self, update: Update, caller: Caller) -> tuple[list[Json], Json | None]:
-        """The events, and the view after them if it is wanted and they are the latest."""
-        # Seats are fixed before any card is dealt, so the seat now is the seat at every event.
-        seat = update.loaded.table.seat_of(caller.player)
-        events = [present_event(record, seat) for record in update.records]
-        if self._wants_view and update.is_latest:
-            return events, present_view(self._hub.service, update.loaded, caller, hurried=True)
-        return events, None
+    def _viewer(self, update: Update[Any]) -> Caller:
+        return self.topic.viewer(update.latest, self._caller)

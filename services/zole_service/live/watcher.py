@@ -1,24 +1,24 @@
 """What the hub needs of a stream or a long poll."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
-from zole_service.live.places import Place
-from zole_service.live.updates import Cursor, Update
+from zole_service.live.slots import StreamSlot
+from zole_service.live.topics import Cursor, Topic, Update
 
 
 class Watcher(Protocol):
-    table: str
+    topic: Topic[Any]
     cursor: Cursor
-    place: Place | None
+    slot: StreamSlot | None
 
     @property
     def player(self) -> str | None: ...
 
     @property
     def is_ready(self) -> bool:
-        """Whether it can take an update. If not, it wakes its table when it can."""
+        """Whether it can take an update. If not, it wakes its topic when it can."""
 
-    def take(self, update: Update) -> None:
+    def take(self, update: Update[Any]) -> None:
         """Pass on the events after `cursor`, without waiting for the client."""
 
     def check_token(self) -> None:

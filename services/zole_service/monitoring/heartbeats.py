@@ -7,8 +7,10 @@ from typing import NamedTuple
 from zole.instants import Instant
 from zole_service.redis import heartbeat_keys
 from zole_service.redis.checks import require_writable
-from zole_service.redis.connection import Client, redis_time
+from zole_service.redis.now import redis_time
+from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
+from zole_service.settings import ProcessSettings
 
 _lua = Scripts(__file__)
 
@@ -29,10 +31,10 @@ class Uptime(NamedTuple):
     outages: list[Outage]
 
 
-class Pulse:
-    def __init__(self, client: Client, outage_ms: int) -> None:
+class Heartbeats:
+    def __init__(self, client: Client, settings: ProcessSettings) -> None:
         self._client = client
-        self.outage_ms = outage_ms
+        self.outage_ms = settings.outage_seconds * 1000
 
     def beat(self) -> Outage | None:
         """Record that moves can be taken now. Returns the outage that this ends, if any."""
@@ -68,7 +70,9 @@ class Pulse:
 
     def alive(self) -> Counter[str]:
         """How many processes have each role: api, clock, or the name of a queue that they serve."""
-        members = self._client.zrangebyscore(heartbeat_keys.ALIVE, redis_time(self._client), "+inf")
+        members = self._client.zrange(
+            heartbeat_keys.ALIVE, redis_time(self._client), "+inf", byscore=True
+        )
         return Counter(member.decode().partition(" ")[0] for member in members)
 
 

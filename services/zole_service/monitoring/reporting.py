@@ -9,20 +9,22 @@ from contextlib import contextmanager, suppress
 import redis
 import structlog
 
-from zole_service.app import Service
 from zole_service.logs import RedisTrouble
-from zole_service.monitoring.heartbeats import BEAT_MS
+from zole_service.monitoring.heartbeats import BEAT_MS, Heartbeats
 from zole_service.monitoring.samples import Uploader
+from zole_service.monitoring.totals import Totals
+from zole_service.parts import Parts
+from zole_service.redis.now import Now
 
 _REPORT_SECONDS = 2
 _log = structlog.get_logger()
 
 
-class Heartbeat:
-    def __init__(self, service: Service, roles: Sequence[str]) -> None:
-        self._service, self._roles = service, roles
+class Reporter:
+    def __init__(self, parts: Parts, roles: Sequence[str]) -> None:
+        self._heartbeats, self._roles = parts.get(Heartbeats), roles
         self._process = secrets.token_hex(6)
-        self._uploader = Uploader(service, self._process)
+        self._uploader = Uploader(parts.get(Totals), parts.get(Now), self._process)
 
     def run(self, stop: threading.Event) -> None:
         # Only the API's beat tells whether players can move, and a timeout needs a fresh one.
@@ -32,22 +34,22 @@ class Heartbeat:
             reports = beat % (per_second * _REPORT_SECONDS) == 0
             with trouble:
                 if reports or trouble.failing:
-                    self._service.pulse.report_alive(self._process, self._roles)
+                    self._heartbeats.report_alive(self._process, self._roles)
                 if reports:
                     self._uploader.upload()
-                if "api" in self._roles and (outage := self._service.pulse.beat()):
+                if "api" in self._roles and (outage := self._heartbeats.beat()):
                     _log.warning("outage_ended", seconds=(outage.until - outage.since) / 1000)
             if stop.wait(1 / per_second):
                 break
         with suppress(redis.RedisError):
             self._uploader.upload()
-            self._service.pulse.report_gone(self._process, self._roles)
+            self._heartbeats.report_gone(self._process, self._roles)
 
 
 @contextmanager
-def beating(service: Service, roles: Sequence[str]) -> Iterator[None]:
+def reporting(parts: Parts, roles: Sequence[str]) -> Iterator[None]:
     stop = threading.Event()
-    thread = threading.Thread(target=Heartbeat(service, roles).run, args=(stop,), daemon=True)
+    thread = threading.Thread(target=Reporter(parts, roles).run, args=(stop,), daemon=True)
     thread.start()
     try:
         yield

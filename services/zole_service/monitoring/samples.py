@@ -3,15 +3,17 @@
 import orjson
 from prometheus_client import CollectorRegistry
 
-from zole_service.app import Service
 from zole_service.metrics import REGISTRY
+from zole_service.monitoring.totals import Totals
+from zole_service.redis.now import Now
 
 
 class Uploader:
     def __init__(
-        self, service: Service, process: str, registry: CollectorRegistry = REGISTRY
+        self, totals: Totals, now: Now, process: str, registry: CollectorRegistry = REGISTRY
     ) -> None:
-        self._service, self._process, self._registry = service, process, registry
+        self._totals, self._now = totals, now
+        self._process, self._registry = process, registry
         self._batch = 0
         self._counted: dict[str, float] = {}
         self._unsent: dict[str, float] = {}
@@ -30,14 +32,14 @@ class Uploader:
         self._counted, self._batch = counts, self._batch + 1
         self._send()
         if gauges:
-            self._service.totals.set_gauges(self._process, gauges, self._service.now())
+            self._totals.set_gauges(self._process, gauges, self._now())
         elif self._had_gauges:
-            self._service.totals.drop_gauges(self._process)
+            self._totals.drop_gauges(self._process)
         self._had_gauges = bool(gauges)
 
     def _send(self) -> None:
         if self._unsent:
-            self._service.totals.add(self._process, self._batch, self._unsent)
+            self._totals.add(self._process, self._batch, self._unsent)
             self._unsent = {}
 
     def _collect(self) -> tuple[dict[str, float], dict[str, float]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import orjson
 
 from zole_service.redis import heartbeat_keys
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
 _lua = Scripts(__file__)
@@ -42,7 +42,7 @@ class Totals:
         for process, packed in self._client.hgetall(heartbeat_keys.GAUGES).items():
             expires, values = orjson.loads(packed)
             if expires < now:
-                self.drop_gauges(process)
+                self.drop_gauges(process.decode())
                 continue
             for sample, value in values.items():
                 totals[sample] += value

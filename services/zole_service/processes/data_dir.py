@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.processes.install_command import install_command
 
 _OLDEST = (7, 0)

@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.processes.redis_socket import socket_path
 from zole_service.processes.torn_tail import drop_unwritten_tail
 

@@ -5,7 +5,7 @@ import os
 import stat
 from pathlib import Path
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 # sockaddr_un holds 104 bytes on macOS and 108 on Linux, with the closing NUL.
 _LONGEST_PATH = 100

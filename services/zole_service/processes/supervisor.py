@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 import structlog
 
+from zole_service.problems import StartupError
 from zole_service.processes.backoff import Backoff
 from zole_service.processes.child import Child
-from zole_service.processes.failure import StartupError
 from zole_service.processes.process_group import ProcessGroup
 from zole_service.processes.signals import Signals
 

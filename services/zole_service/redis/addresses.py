@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 _Kind = Literal["server", "cluster", "sentinel"]
 _KINDS: dict[str, _Kind] = {

@@ -15,7 +15,7 @@ import redis
 Command: TypeAlias = tuple[Any, ...]
 
 
-class Line:
+class PipelinedConnection:
     """A connection of its own, which spares each batch the pool's checks. One caller at a time."""
 
     def __init__(self, client: Any) -> None:
@@ -51,7 +51,7 @@ class Line:
             return error
 
 
-class _Passenger:
+class _PendingCommand:
     __slots__ = ("command", "is_answered", "reply", "woken")
 
     def __init__(self, command: Command) -> None:
@@ -67,11 +67,11 @@ class Batches:
     def __init__(self, send: Callable[[list[Command]], list[Any]]) -> None:
         self._send = send
         self._lock = threading.Lock()
-        self._queue: list[_Passenger] = []
+        self._queue: list[_PendingCommand] = []
 
     def execute(self, command: Command) -> Any:
         """For commands that never block."""
-        me = _Passenger(command)
+        me = _PendingCommand(command)
         try:
             with self._lock:
                 self._queue.append(me)
@@ -91,7 +91,7 @@ class Batches:
     def _send_all(self) -> None:
         batch, replies = list(self._queue), None
         try:
-            replies = self._send([passenger.command for passenger in batch])
+            replies = self._send([pending.command for pending in batch])
         except redis.RedisError as error:
             # Those who came since would only wait as long again for the same failure.
             batch = list(self._queue)
@@ -99,14 +99,14 @@ class Batches:
         finally:
             # If the sender was interrupted, the commands may have run, and must not be sent again.
             lost = (redis.ConnectionError("the reply was lost") for _ in batch)
-            for passenger, reply in zip(batch, replies or lost, strict=True):
-                passenger.reply, passenger.is_answered = reply, True
+            for pending, reply in zip(batch, replies or lost, strict=True):
+                pending.reply, pending.is_answered = reply, True
             with self._lock:
                 self._queue = [each for each in self._queue if not each.is_answered]
-                for passenger in batch + self._queue[:1]:
-                    passenger.woken.set()
+                for pending in batch + self._queue[:1]:
+                    pending.woken.set()
 
-    def _leave(self, me: _Passenger) -> None:
+    def _leave(self, me: _PendingCommand) -> None:
         """A caller that is interrupted while it waits must not hold up those behind it."""
         with self._lock:
             was_first = self._queue[:1] == [me]

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import redis
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.redis import layout
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
 _lua = Scripts(__file__)
@@ -18,10 +18,10 @@ def require_writable(client: Client) -> None:
         # Refused, as a move is, while a shard's slot has no primary or is halfway to a new one.
         pipeline = client.pipeline(transaction=False)
         for shard in range(layout.SHARDS):
-            pipeline.exists(layout.index(shard), layout.in_shard(shard, "absent"))
+            pipeline.exists(layout.in_shard(shard, "index"), layout.in_shard(shard, "absent"))
         pipeline.execute()
     for shard in client.one_shard_per_primary():
-        _lua.run(client, "probe", [layout.index(shard)])
+        _lua.run(client, "probe", [layout.in_shard(shard, "index")])
 
 
 def require_supported(client: Client, flag: str) -> None:

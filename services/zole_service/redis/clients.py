@@ -10,7 +10,7 @@ import redis
 from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.redis import heartbeat_keys, layout
-from zole_service.redis.batching import Batches, Line
+from zole_service.redis.batching import Batches, PipelinedConnection
 from zole_service.redis.replicas import WRITES, execute_replicated
 
 _BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
@@ -26,7 +26,7 @@ class ServerClient(redis.Redis):
 
     def batch_commands(self) -> None:
         """For a process that serves many requests at once."""
-        self._batches = Batches(Line(self).send)
+        self._batches = Batches(PipelinedConnection(self).send)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
@@ -97,7 +97,10 @@ class ClusterClient(redis.RedisCluster):
         return [self.get_redis_connection(node) for node in self.get_nodes()]  # type: ignore[no-untyped-call]
 
     def one_shard_per_primary(self) -> list[int]:
-        shards = {self._node(layout.index(shard)).name: shard for shard in range(layout.SHARDS)}
+        shards = {
+            self._node(layout.in_shard(shard, "index")).name: shard
+            for shard in range(layout.SHARDS)
+        }
         return list(shards.values())
 
     def disconnect(self) -> None:

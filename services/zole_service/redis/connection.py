@@ -1,6 +1,6 @@
 """Connections to Redis that fail promptly and come back by themselves."""
 
-from typing import Any, TypeAlias
+from typing import Any, cast
 
 import redis
 from redis.backoff import NoBackoff
@@ -8,14 +8,12 @@ from redis.cluster import ClusterNode
 from redis.retry import Retry
 from redis.sentinel import Sentinel, SentinelConnectionPool
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.processes.private_redis import private_redis_url
 from zole_service.redis.addresses import Address, parse_address
 from zole_service.redis.clients import ClusterClient, ServerClient
-from zole_service.settings import Settings
-
-# redis-py's annotations cover its sync and async clients at once, so no reply has a usable type.
-Client: TypeAlias = Any
+from zole_service.redis.protocol import Client, QueueClient
+from zole_service.settings import StoreSettings
 
 TIMEOUT_SECONDS = 2.0
 _SOCKETS: dict[str, Any] = {
@@ -32,22 +30,22 @@ class _SentinelPool(SentinelConnectionPool, redis.BlockingConnectionPool):
     """In a burst, callers wait their turn for a connection instead of failing."""
 
 
-def store_url(settings: Settings) -> str:
+def store_url(settings: StoreSettings) -> str:
     return settings.redis_url or private_redis_url(settings.data_dir)
 
 
-def store_address(settings: Settings) -> Address:
+def store_address(settings: StoreSettings) -> Address:
     return parse_address(store_url(settings), "--redis-url")
 
 
-def connect_store(settings: Settings) -> Client:
+def connect_store(settings: StoreSettings) -> Client:
     """One server's client connects when it is first used, and a cluster's at once."""
-    client = _connect(store_address(settings))
+    client: Client = _connect(store_address(settings))
     client.replicas = settings.replicas
     return client
 
 
-def connect_queue(settings: Settings) -> Client:
+def connect_queue(settings: StoreSettings) -> QueueClient:
     """A client of its own even on the store's server, since jobs never wait for replicas."""
     url = settings.queue_url
     address = parse_address(url, "--queue-url") if url else store_address(settings)
@@ -56,15 +54,10 @@ def connect_queue(settings: Settings) -> Client:
             "The job queue cannot run on Redis Cluster. Give --queue-url a Redis of its own, "
             "which needs no persistence."
         )
-    return _connect(address)
+    return cast(QueueClient, _connect(address))
 
 
-def redis_time(client: Client) -> int:
-    seconds, microseconds = client.time()
-    return int(seconds * 1000 + microseconds // 1000)
-
-
-def _connect(address: Address) -> Client:
+def _connect(address: Address) -> Any:
     options = _POOL | address.login
     tls = {} if address.tls is None else {"ssl": True, **address.tls}
     if address.kind == "cluster":

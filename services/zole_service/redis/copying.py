@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from redis import ResponseError
 
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 
 KINDS = ("string", "hash", "list", "set", "zset", "stream")
 _KEYS = 100
@@ -92,7 +92,7 @@ def _pieces(client: Client, piece: Piece, reply: Any) -> Iterator[Piece]:
         reply = _ask(client, piece, cursor)
 
 
-def _ask(client: Client, piece: Piece, cursor: Any) -> Any:
+def _ask(client: Any, piece: Piece, cursor: Any) -> Any:
     match piece.kind:
         case "string":
             return client.get(piece.key)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import NoScriptError
 
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 
 # A line such as this stands for another file of the same folder: --include effects.lua
 _INCLUDE = re.compile(rb"^--include (\S+)$", re.MULTILINE)

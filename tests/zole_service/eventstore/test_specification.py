@@ -28,6 +28,7 @@ from zole.sight import is_unsealed
 from zole_service.eventstore.envelope import Head, canonical, make_commit, signed_message
 from zole_service.eventstore.receipts import issue_receipt
 from zole_service.features.audit.samples import sample_files, sample_keys
+from zole_service.features.tables.event_format import TABLE_EVENTS
 
 ROOT = Path(__file__).parents[3]
 PAGE = ROOT / "docs" / "events.md"
@@ -44,7 +45,7 @@ def vectors(monkeypatch):
     monkeypatch.setattr("secrets.token_hex", lambda size: "5a" * size)
     event = SeedCommitted(1, *seed)
     commit = make_commit(
-        TABLE, Head(1, "ab" * 32), 1_799_172_002_120, Actor("service"), [event], KEY
+        TABLE_EVENTS, TABLE, Head(1, "ab" * 32), 1_799_172_002_120, Actor("service"), [event], KEY
     )
     (record,) = commit.records()
     return {

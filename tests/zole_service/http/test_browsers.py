@@ -1,6 +1,6 @@
 import pytest
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 APP = "https://play.example"
 ALLOWED = "Access-Control-Allow-Origin"

@@ -5,7 +5,9 @@ from zole_service.problems import ProblemError
 
 
 def limiter_of(site):
-    return Limiter(site.service, lambda: site.time.now / 1000)
+    return Limiter(
+        site.service.redis, site.service.keyring, site.service.now, lambda: site.time.now / 1000
+    )
 
 
 def admitted(limiter, limit, attempts=1, subject="anna"):

@@ -13,8 +13,8 @@ def finish_a_table(site, players):
 
 def test_the_first_results_go_at_once_and_those_that_follow_share_jobs(site, monkeypatch):
     monkeypatch.setattr(clock, "_GATHER_SECONDS", 600)
-    players, queues = site.players(), Queues(site.service.queue_redis)
-    timer = clock.Clock(site.service)
+    players, queues = site.players(), site.service.get(Queues)
+    timer = site.service.get(clock.Clock)
 
     for _ in range(11):
         finish_a_table(site, players)
@@ -28,4 +28,4 @@ def test_the_first_results_go_at_once_and_those_that_follow_share_jobs(site, mon
     worker = make_worker(site.service, ("results",))
     for job in queues.named["results"].job_ids:
         worker.job_class.fetch(job, worker.connection, worker.serializer).perform()
-    assert list(site.service.duties.tables_owed("results")) == []
+    assert list(site.service.schedule.ids_with("results")) == []

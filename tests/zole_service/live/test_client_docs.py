@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from zole.codec import EVENT_TYPES
+from zole_service.app import FEATURES, Settings
 from zole_service.http.openapi.document import openapi_document
-from zole_service.settings import Settings
 
 PAGE = (Path(__file__).parents[3] / "docs" / "clients.md").read_text(encoding="utf-8")
 
@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[3] / "docs" / "clients.md").read_text(encoding="u
 def test_the_page_names_every_event_type_with_its_fields():
     rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", PAGE.partition("\n## Events\n")[2], re.M)
     documented = {name: set(re.findall(r"`(\w+)`", fields)) for name, fields in rows[1:]}
-    schemas = openapi_document()["components"]["schemas"]
+    schemas = openapi_document(FEATURES)["components"]["schemas"]
 
     assert documented == {
         name: set(schemas[f"{kind.__name__}Event"]["properties"]["data"]["properties"])

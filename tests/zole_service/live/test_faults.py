@@ -4,10 +4,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import QUICK, ok, play_until, refused, seat_everyone
 from tests.support.streams import move, read_until, send_get, watch
 from tests.support.waiting import eventually
-from zole_service.redis import layout
 
 
 def subscribers(redis_server, table):

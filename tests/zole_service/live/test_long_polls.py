@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused
 from tests.support.waiting import eventually
-from zole_service.redis import layout
 
 
 def is_subscribed(redis_server, table):

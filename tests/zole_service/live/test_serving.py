@@ -6,11 +6,11 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import Caller, refused
 from tests.support.streams import read_until, send_get, watch
 from tests.support.waiting import eventually
-from zole_service.live.places import Places
-from zole_service.redis import layout
+from zole_service.live.slots import StreamSlots
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_streams_and_polls_are_limited_by_player_and_by_address(start_api, table
 
 
 def test_places_are_counted_across_processes_and_those_of_a_dead_one_lapse(site):
-    dead, living = Places(site.service.redis, 0.05), Places(site.service.redis, 600)
+    dead, living = StreamSlots(site.service.redis, 0.05), StreamSlots(site.service.redis, 600)
     assert living.take("anna", 2)
     assert dead.take("anna", 2)
 

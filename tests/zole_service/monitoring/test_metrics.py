@@ -25,13 +25,13 @@ class Process:
         registry = CollectorRegistry()
         self.moves = Counter("zole_moves", "", ["by"], registry=registry).labels("player")
         self.streams = Gauge("zole_open_streams", "", registry=registry)
-        self.upload = Uploader(site.service, name, registry).upload
+        self.upload = Uploader(site.service.totals, site.service.now, name, registry).upload
 
 
 @pytest.fixture
 def upload(site):
     """Uploads what this process has counted since the test began."""
-    uploader = Uploader(site.service, "tests")
+    uploader = Uploader(site.service.totals, site.service.now, "tests")
     uploader.upload()
     site.service.redis.delete(heartbeat_keys.TOTALS)
     return uploader.upload
@@ -76,7 +76,7 @@ def test_moves_latency_lateness_queues_and_lag_are_measured(site, upload):
     players[1].act(table, {"type": "bid", "contract": "zole"})
     players[1].act(table, {"type": "concede"})
     site.advance(1)
-    Queues(site.service.queue_redis).enqueue(site.lease_due())
+    site.service.get(Queues).enqueue(site.lease_due())
     site.advance(0.5)
     upload()
 

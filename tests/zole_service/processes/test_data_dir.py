@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from zole_service.problems import StartupError
 from zole_service.processes.data_dir import hold
-from zole_service.processes.failure import StartupError
 
 
 def test_a_new_data_directory_is_private(tmp_path):

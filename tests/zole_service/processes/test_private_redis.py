@@ -7,8 +7,8 @@ import psutil
 import pytest
 import redis
 
+from zole_service.problems import StartupError
 from zole_service.processes import redis_socket
-from zole_service.processes.failure import StartupError
 from zole_service.processes.private_redis import private_redis, private_redis_url
 from zole_service.processes.redis_binary import find_redis
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.processes.redis_binary import find_redis
 
 CONDA = """

@@ -1,9 +1,9 @@
 import pytest
 
-from zole_service.app import open_service
-from zole_service.processes.failure import StartupError
+from tests.support.service import open_service
+from zole_service.app import Settings
+from zole_service.problems import StartupError
 from zole_service.redis.addresses import parse_address
-from zole_service.settings import Settings
 
 
 @pytest.mark.parametrize(

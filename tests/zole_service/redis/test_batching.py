@@ -5,14 +5,14 @@ import pytest
 import redis
 
 from tests.support.waiting import eventually
-from zole_service.redis.batching import Batches, Line
+from zole_service.redis.batching import Batches, PipelinedConnection
 
 
 class HeldRedis:
     """A real Redis whose first batch waits until it is let go, and may then fail."""
 
     def __init__(self, client, failure=None):
-        self.line, self.failure = Line(client), failure
+        self.line, self.failure = PipelinedConnection(client), failure
         self.sizes, self.let_go = [], threading.Event()
 
     def send(self, commands):

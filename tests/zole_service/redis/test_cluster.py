@@ -5,21 +5,21 @@ import subprocess
 import pytest
 import redis
 
+from tests.support import layout
 from tests.support.certificates import Certificate
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Cluster, url_of
 from tests.support.server import ZOLE, Server, zole_environment
+from tests.support.service import open_service
 from tests.support.waiting import eventually
-from zole_service.app import open_service
+from zole_service.app import Settings
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
-from zole_service.features.results.rebuilding import rebuild
-from zole_service.processes.failure import StartupError
-from zole_service.redis import layout
+from zole_service.problems import StartupError
+from zole_service.rebuilding import rebuild
 from zole_service.redis.checks import require_writable
-from zole_service.settings import Settings
 
 PASSWORD = "hunter2/@#"
 
@@ -70,7 +70,7 @@ def test_playing_listing_rating_and_auditing_all_work_on_a_cluster(start_site, r
         ok(site.operator.get(f"/v1/operator/{path}"))
     assert site.operator.get("/metrics").status_code == 200
 
-    assert rebuild(site.service).rated_tables == 1
+    assert rebuild(site.service).counts["rated_tables"] == 1
     found = list(verify_store(site.service, store_trust(site.service)))
     assert all(isinstance(each, Report) and each.fault is None for each in found), found
     assert [each.verdict for each in found if each.table == table] == ["proved"]
@@ -132,7 +132,7 @@ def test_every_way_of_failing_to_reach_a_cluster_is_a_redis_error(tmp_path):
             lambda: client.pipeline(transaction=False).get("zole:any").execute(),
             lambda: list(client.scan_iter()),
             lambda: client.pubsub().subscribe("zole:any"),
-            site.service.pulse.beat,
+            site.service.heartbeats.beat,
         ):
             with pytest.raises(redis.RedisError):
                 attempt()

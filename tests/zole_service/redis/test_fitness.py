@@ -5,9 +5,9 @@ from structlog.testing import capture_logs
 
 from tests.support.redis_groups import Node
 from tests.support.redis_server import DURABLE
+from zole_service.app import Settings
 from zole_service.cli.running import start_service
-from zole_service.processes.failure import StartupError
-from zole_service.settings import Settings
+from zole_service.problems import StartupError
 
 NO_CONFIG = ("--rename-command", "CONFIG", "")
 

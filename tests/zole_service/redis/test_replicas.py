@@ -5,11 +5,11 @@ import signal
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import QUICK, Caller, ok, refused, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Node
 from tests.support.waiting import eventually
-from zole_service.redis import layout
 
 PASS = {"type": "bid", "contract": "pass"}
 

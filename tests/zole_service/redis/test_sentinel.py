@@ -9,12 +9,12 @@ from tests.support.certificates import Certificate
 from tests.support.clients import QUICK, refused, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Sentinelled, url_of
+from tests.support.service import open_service
 from tests.support.waiting import eventually
-from zole_service.app import open_service
+from zole_service.app import Settings
 from zole_service.jobs.queues import Queues
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.redis.checks import inspect_store
-from zole_service.settings import Settings
 
 PASSWORD = "hunter2/@#"
 PASS = {"type": "bid", "contract": "pass"}
@@ -66,7 +66,7 @@ def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_p
         site = InProcess(group.url, tmp_path, replicas=1)
         table, mover = dealt(site)
         acknowledged = mover.act(table, PASS)
-        queues = Queues(site.service.queue_redis)
+        queues = site.service.get(Queues)
         queues.depths()
 
         group.primary.kill()

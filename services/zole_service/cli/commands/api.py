@@ -7,14 +7,15 @@ import threading
 import click
 import gevent
 
-from zole_service.app import Service
+from zole_service.app import Settings
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service
 from zole_service.http.app import create_app
 from zole_service.http.serving.server import serve_http
+from zole_service.live.hub import Hub
 from zole_service.logs import configure_logs
-from zole_service.monitoring.reporting import Heartbeat
-from zole_service.settings import Settings
+from zole_service.monitoring.reporting import Reporter
+from zole_service.service import Service
 
 
 @click.command("api")
@@ -27,6 +28,7 @@ def command(settings: Settings, listener: int | None) -> None:
     # `zole serve`, which hands over a listener, has given the warnings already.
     service = start_service(settings, warn=listener is None)
     app = create_app(service)
+    app.extensions["zole.hub"] = service.get(Hub)  # For the worker to close when it stops.
     service.close()  # No connection may be shared with the processes that are forked next.
     os.register_at_fork(after_in_child=lambda: _start_heartbeat(service))
     serve_http(app, settings, listener)
@@ -35,6 +37,6 @@ def command(settings: Settings, listener: int | None) -> None:
 def _start_heartbeat(service: Service) -> None:
     """In each process that answers requests: their parent may be well while none of them is."""
     stop = threading.Event()
-    beating = gevent.spawn(Heartbeat(service, ["api"]).run, stop)
-    atexit.register(beating.join, timeout=2)
+    reporting = gevent.spawn(Reporter(service, ["api"]).run, stop)
+    atexit.register(reporting.join, timeout=2)
     atexit.register(stop.set)

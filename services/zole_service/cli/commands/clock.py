@@ -4,13 +4,14 @@ import threading
 
 import click
 
+from zole_service.app import Settings
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
-from zole_service.features.turns.outages import keep_settling
+from zole_service.hooks import Hooks
 from zole_service.jobs.clock import Clock
+from zole_service.jobs.tasks import CLOCK_THREAD
 from zole_service.logs import configure_logs
-from zole_service.monitoring.reporting import beating
-from zole_service.settings import Settings
+from zole_service.monitoring.reporting import reporting
 
 
 @click.command("clock")
@@ -21,6 +22,7 @@ def command(settings: Settings) -> None:
     exit_on_signals()
     service = start_service(settings, warn=False)
     stop = stop_on_signals()
-    threading.Thread(target=keep_settling, args=(service, stop), daemon=True).start()
-    with beating(service, ["clock"]):
-        Clock(service).run(stop)
+    for loop in service.get(Hooks).of(CLOCK_THREAD):
+        threading.Thread(target=loop, args=(stop,), daemon=True).start()
+    with reporting(service, ["clock"]):
+        service.get(Clock).run(stop)

@@ -7,18 +7,18 @@ from dataclasses import replace
 
 import click
 
+from zole_service.app import FEATURES, Settings
 from zole_service.cli.children import worker_children, zole_child
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import start_service
-from zole_service.features.operators.first_token import operator_token_file
 from zole_service.logs import configure_logs
+from zole_service.problems import StartupError
 from zole_service.processes.child import Child
 from zole_service.processes.data_dir import hold
-from zole_service.processes.failure import StartupError
 from zole_service.processes.private_redis import private_redis, private_redis_url
 from zole_service.processes.supervisor import supervise
 from zole_service.redis.connection import store_address
-from zole_service.settings import Settings
+from zole_service.settings import ANNOUNCE
 
 
 @click.command("serve")
@@ -82,7 +82,9 @@ def _is_ready(listener: socket.socket) -> bool:
 
 
 def _announce(settings: Settings, listener: socket.socket) -> None:
-    token = "ZOLE_OPERATOR_TOKEN" if settings.operator_token else operator_token_file(settings)
+
     click.echo(f"Zole is ready at http://{_address(listener)}")
-    click.echo(f"The operator token is in {token}")
+    for announce in ANNOUNCE.functions(FEATURES):
+        if line := announce(settings):
+            click.echo(line)
     click.echo(f"Data is in {settings.data_dir}. Press Ctrl-C to stop.")

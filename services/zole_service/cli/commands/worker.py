@@ -2,15 +2,17 @@
 
 import click
 
+from zole_service.app import FEATURES, Settings
 from zole_service.cli.children import worker_children
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
-from zole_service.jobs.queues import QUEUES, queues_to_serve
-from zole_service.jobs.worker import keep_working, warm_up
+from zole_service.jobs.following import FOLLOWERS_QUEUE, start_followers
+from zole_service.jobs.queues import QUEUES, idle_queues, queues_to_serve
+from zole_service.jobs.tasks import Tasks
+from zole_service.jobs.worker import keep_working
 from zole_service.logs import configure_logs
-from zole_service.monitoring.reporting import beating
+from zole_service.monitoring.reporting import reporting
 from zole_service.processes.supervisor import supervise
-from zole_service.settings import Settings
 
 
 @click.command("worker")
@@ -29,10 +31,14 @@ def command(settings: Settings, queues: tuple[str, ...]) -> None:
     exit_on_signals()
     service = start_service(settings, warn=False)
     if queues:
-        served = queues_to_serve(queues, sends_webhooks=bool(settings.webhook_url))
-        warm_up(served)
+        served = queues_to_serve(queues, idle_queues(FEATURES, settings))
+        for task in service.get(Tasks).named.values():
+            if task.queue in served:
+                task.warm_up()
         stop = stop_on_signals()
-        with beating(service, queues):
+        if FOLLOWERS_QUEUE in served:
+            start_followers(service, stop)
+        with reporting(service, queues):
             keep_working(service, served, stop)
     else:
         service.close()

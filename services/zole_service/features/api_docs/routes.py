@@ -5,8 +5,10 @@ from pathlib import Path
 
 from flask import Blueprint, Response, abort, send_file
 
+from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
 from zole_service.http.openapi.document import openapi_document, openapi_yaml
+from zole_service.http.routing import current_parts
 
 routes = Blueprint("docs", __name__)
 
@@ -43,9 +45,11 @@ def asset(name: str) -> Response:
 
 @routes.get("/openapi.json")
 def as_json() -> Response:
-    return json_response(openapi_document())
+    return json_response(openapi_document(current_parts().get(Features)))
 
 
 @routes.get("/openapi.yaml")
 def as_yaml() -> Response:
-    return Response(openapi_yaml(), content_type="application/yaml; charset=utf-8")
+    return Response(
+        openapi_yaml(current_parts().get(Features)), content_type="application/yaml; charset=utf-8"
+    )

@@ -9,18 +9,19 @@ from typing import Literal, NamedTuple
 from redis.exceptions import OutOfMemoryError
 
 from zole.instants import Instant
-from zole_service.app import Service
 from zole_service.eventstore.archive_files import Stub
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import DamagedHistoryError
 from zole_service.eventstore.snapshots import Snapshot
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.reports import UnreadableError
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
 from zole_service.features.tables import listings
-from zole_service.problems import ProblemError
-from zole_service.processes.failure import StartupError
+from zole_service.features.tables.event_format import TABLE_EVENTS
+from zole_service.features.tables.ids import TableId
+from zole_service.problems import ProblemError, StartupError
 from zole_service.whole_files import make_folder
 
 
@@ -32,25 +33,23 @@ class Archived(NamedTuple):
     detail: str
 
 
-def old_tables(service: Service, closed_by: Instant) -> Iterator[str]:
+def old_tables(env: AuditEnv, closed_by: Instant) -> Iterator[TableId]:
     """Those that are still in Redis, the oldest first."""
-    cursor = None
-    while page := service.index.page(listings.every("closed"), 500, cursor):
-        for cursor in page:
-            if cursor.at > closed_by:
-                return
-            if not service.streams.is_archived(cursor.table):
-                yield cursor.table
+    for at, table_id in env.tables.index.walk(listings.every("closed"), page=500):
+        if at > closed_by:
+            return
+        if not env.tables.streams.is_archived(table_id):
+            yield TableId(table_id)
 
 
-def archive_tables(service: Service, closed_by: Instant) -> Iterator[Archived]:
-    folder, trust = service.streams.files.folder, store_trust(service)
+def archive_tables(env: AuditEnv, closed_by: Instant) -> Iterator[Archived]:
+    folder, trust = env.tables.streams.files.folder, store_trust(env)
     try:
         with _alone_in(folder):
-            for table_id in old_tables(service, closed_by):
+            for table_id in old_tables(env, closed_by):
                 try:
-                    yield _archive(service, table_id, trust)
-                except (TamperedError, ProblemError) as error:
+                    yield _archive(env, table_id, trust)
+                except (DamagedHistoryError, ProblemError) as error:
                     yield Archived(table_id, "kept", str(error))
     except OSError as error:
         raise StartupError(
@@ -59,31 +58,33 @@ def archive_tables(service: Service, closed_by: Instant) -> Iterator[Archived]:
         ) from error
 
 
-def _archive(service: Service, table_id: str, trust: Trust) -> Archived:
-    streams, loaded = service.streams, service.tables.load(table_id)
+def _archive(env: AuditEnv, table_id: TableId, trust: Trust) -> Archived:
+    streams, loaded = env.tables.streams, env.tables.load(table_id)
     if loaded.table.status != "closed":
         return Archived(table_id, "kept", "it is listed as closed and is not: run `zole rebuild`")
-    stub = streams.files.write(table_id, loaded.head, streams.records(table_id, loaded.head.seq))
+    stub = streams.files.write(
+        TABLE_EVENTS, table_id, loaded.head, streams.records(table_id, loaded.head.seq)
+    )
     path = streams.files.path(stub)
-    if doubt := _doubt(service, stub, trust):
+    if doubt := _doubt(env, stub, trust):
         path.unlink()
         return Archived(table_id, "kept", doubt)
     # With its last state at hand, a list of tables reads no files.
     with suppress(OutOfMemoryError):
-        streams.save_snapshot(table_id, Snapshot(loaded.table, loaded.head))
+        streams.snapshots.save(table_id, Snapshot(loaded.table, loaded.head))
     if streams.replace_with_stub(stub) or streams.is_archived(table_id):
         return Archived(table_id, "archived", str(path))
     return Archived(table_id, "kept", "its history changed while it was being archived")
 
 
-def _doubt(service: Service, stub: Stub, trust: Trust) -> str | None:
+def _doubt(env: AuditEnv, stub: Stub, trust: Trust) -> str | None:
     """Read the file back both ways: as an auditor would, and as the service will."""
-    files = service.streams.files
+    files = env.tables.streams.files
     try:
         with files.path(stub).open("rb") as file:
             report, *others = verify_tables(read_export(file), trust)
         *_, last = (commit.head for commit in files.commits(stub, stub.head.seq))
-    except (UnreadableError, TamperedError) as error:
+    except (UnreadableError, DamagedHistoryError) as error:
         return f"its file did not read back ({error})"
     if report.fault:
         return f"it is not sound at seq {report.fault.seq}: {report.fault.reason}"

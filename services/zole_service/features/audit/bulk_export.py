@@ -1,26 +1,32 @@
 """An operator's export of one table or many, in any format."""
 
-from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from zole.codec import Json
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.archive_files import ArchiveUnavailableError
-from zole_service.eventstore.repository import Loaded
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit import spreadsheets
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import as_ndjson, export_lines
 from zole_service.features.audit.finding import Search, table_ids
 from zole_service.features.audit.looks import log_look
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
 from zole_service.problems import ProblemError
+from zole_service.text.printable import as_csv
 
 Format: TypeAlias = Literal["ndjson", "score-sheets", "ledgers"]
+
+
+_T = TypeVar("_T")
 
 
 class Selection(NamedTuple):
     """One table, or all that the search finds."""
 
-    table: str | None = None
+    table: TableId | None = None
     search: Search = Search()
     format: Format = "ndjson"
     open_hands: bool = False
@@ -29,16 +35,13 @@ class Selection(NamedTuple):
 class IncompleteExportError(ProblemError):
     """Raised after the last chunk: every other table has been written whole."""
 
-    def __init__(self, tables: list[str]) -> None:
-        detail = (
-            "The export lacks these tables, whose archive files cannot be read: "
-            f"{', '.join(tables)}. Put the files back in the archive folder (--archive-dir)."
-        )
+    def __init__(self, findings: list[str]) -> None:
+        detail = f"The export lacks the tables that cannot be read. {' '.join(findings)}"
         super().__init__(503, "archive_unavailable", detail)
 
 
 def export(
-    service: Service,
+    env: AuditEnv,
     operator: Actor,
     selection: Selection,
     on_table: Callable[[Loaded], None] = lambda loaded: None,
@@ -46,33 +49,37 @@ def export(
     """If one table is named, it is found, and the look logged, before this returns."""
     missing: list[str] = []
 
-    def opened(table_id: str) -> Loaded:
-        loaded = service.tables.load(table_id)
+    def opened(table_id: TableId) -> Loaded:
+        loaded = env.tables.load(table_id)
         if selection.open_hands and selection.format == "ndjson":
-            log_look(service, operator, loaded, loaded, "export")
+            log_look(env, operator, loaded, loaded, "export")
         on_table(loaded)
         return loaded
 
-    def readable() -> Iterator[Loaded]:
-        for table_id in table_ids(service, search):
+    def each_table(write: Callable[[Loaded], Iterable[_T]]) -> Iterator[_T]:
+        if only is not None:
+            yield from write(only)
+            return
+        for table_id in table_ids(env, search):
             try:
-                yield opened(table_id)
-            except ArchiveUnavailableError:
-                missing.append(table_id)
+                yield from write(opened(table_id))
+            except UNREADABLE as error:
+                missing.append(f"{str(error).rstrip('.')}.")
 
     def checked(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield from chunks
         if missing:
             raise IncompleteExportError(missing)
 
-    def lines() -> Iterator[Json]:
-        for loaded in tables:
-            yield from export_lines(service, loaded, open_hands=selection.open_hands)
-
-    one, search = selection.table, selection.search
-    tables = readable() if one is None else iter([opened(one)])
+    search, only = selection.search, None if selection.table is None else opened(selection.table)
     if selection.format == "score-sheets":
-        return checked(spreadsheets.score_sheets(service, tables))
+        return checked(
+            as_csv(spreadsheets.SHEET, each_table(partial(spreadsheets.sheet_rows, env)))
+        )
     if selection.format == "ledgers":
-        return checked(spreadsheets.ledgers(service, tables, search, one))
-    return checked(as_ndjson(lines()))
+        payments = each_table(partial(spreadsheets.payment_rows, env, only=search.player))
+        corrections = spreadsheets.correction_rows(env, search, selection.table)
+        return checked(as_csv(spreadsheets.LEDGER, chain(payments, corrections)))
+    return checked(
+        as_ndjson(each_table(partial(export_lines, env, open_hands=selection.open_hands)))
+    )

@@ -12,9 +12,10 @@ from zole.events import EntropyAdded, Event, SeedCommitted, TurnStarted
 from zole.instants import Instant, parse_instant
 from zole.shuffle import Seed
 from zole.terms import Actor, ActorKind
-from zole_service.eventstore.envelope import SIGNED_EVENTS, Content, Head, canonical, digest
+from zole_service.eventstore.envelope import Content, Head, canonical, digest
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import UnsoundError
+from zole_service.features.tables.event_format import SIGNED_EVENTS
 
 TABLE_ID = re.compile(r"[0-9a-f]{20}")
 _MINUTE = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:", re.ASCII)

@@ -7,16 +7,16 @@ import orjson
 
 from zole.codec import Json
 from zole.sight import is_unsealed
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
+from zole_service.features.audit.env import AuditEnv
+from zole_service.features.tables.repository import Loaded
 
 NDJSON = "application/x-ndjson"
 _LINES_A_CHUNK = 200
 
 
-def export_lines(service: Service, loaded: Loaded, *, open_hands: bool = False) -> Iterator[Json]:
+def export_lines(env: AuditEnv, loaded: Loaded, *, open_hands: bool = False) -> Iterator[Json]:
     """With `open_hands`, live cards are opened too. A seed never is before its deal is over."""
-    for record in service.streams.records(loaded.id, loaded.head.seq):
+    for record in env.tables.streams.records(loaded.id, loaded.head.seq):
         content = record.content
         unseal = content.opened is not None and (
             is_unsealed(loaded.table, content.data["deal"])

@@ -7,19 +7,19 @@ from typing import NamedTuple, get_args
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.terms import Status
-from zole_service.app import Service
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import DamagedHistoryError
 from zole_service.eventstore.index import Listing
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.tables import listings
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
-
-_PAGE = 100
 
 
 class Search(NamedTuple):
     """A table's date is that of its close, or while it is open that of its creation."""
 
-    player: str | None = None
+    player: PlayerId | None = None
     status: Status | None = None
     since: Instant | None = None
     until: Instant | None = None
@@ -28,36 +28,36 @@ class Search(NamedTuple):
         return (self.since is None or self.since <= at) and (self.until is None or at <= self.until)
 
 
-def find(service: Service, search: Search, after: Listing | None = None) -> Iterator[Listing]:
+def find(env: AuditEnv, search: Search, after: Listing | None = None) -> Iterator[Listing]:
     if search.until is not None:
         past_the_end = Listing(max(search.until + 1, 0), "")
         after = min(after or past_the_end, past_the_end)
-    lists = [_read_list(service, name, after) for name in _lists_for(search)]
+    lists = [env.tables.index.walk(name, after, newest_first=True) for name in _lists_for(search)]
     # A player's open tables share one list, whatever their status.
     mixed = search.player is not None and search.status not in (None, "closed")
     for listing in heapq.merge(*lists, reverse=True):
         if not search.spans(listing.at):
             return
-        if not mixed or describe(service, listing.table)["status"] == search.status:
+        if not mixed or describe(env, TableId(listing.id))["status"] == search.status:
             yield listing
 
 
-def table_ids(service: Service, search: Search) -> Iterator[str]:
+def table_ids(env: AuditEnv, search: Search) -> Iterator[TableId]:
     """As `find`. With nothing to search by it goes by the streams, and so misses no table."""
     if search == Search():
-        return service.streams.table_ids()
-    return (listing.table for listing in find(service, search))
+        return env.tables.ids()
+    return (TableId(listing.id) for listing in find(env, search))
 
 
-def describe(service: Service, table_id: str) -> Json:
+def describe(env: AuditEnv, table_id: TableId) -> Json:
     """One damaged table must not hide the others, so it is listed as such."""
     try:
-        loaded = service.tables.load(table_id)
-    except (TamperedError, ProblemError):
+        loaded = env.tables.load(table_id)
+    except (DamagedHistoryError, ProblemError):
         unknown = "origin", "created_at", "closed_at", "stake", "deals_played", "version"
         return {"id": table_id, "status": "damaged", **dict.fromkeys(unknown), "seats": []}
     table = loaded.table
-    names = service.players.names(seat.player for seat in table.seats if seat.player)
+    names = env.players.names(seat.player for seat in table.seats if seat.player)
     return {
         "id": table_id,
         "status": table.status,
@@ -86,11 +86,3 @@ def _lists_for(search: Search) -> list[str]:
         return [listings.every(status) for status in statuses]
     closed, unfinished = listings.closed_tables_of, listings.open_tables_of
     return sorted({(closed if s == "closed" else unfinished)(search.player) for s in statuses})
-
-
-def _read_list(service: Service, name: str, after: Listing | None) -> Iterator[Listing]:
-    while page := service.index.page(name, _PAGE, after, newest_first=True):
-        yield from page
-        if len(page) < _PAGE:
-            return
-        after = page[-1]

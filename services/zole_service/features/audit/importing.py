@@ -7,21 +7,20 @@ from typing import IO, Literal, NamedTuple, TypeAlias
 
 from zole.state import Table
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.archive_files import ArchiveUnavailableError
-from zole_service.eventstore.entries import Entry, TamperedError, pack
+from zole_service.eventstore.chains import Entry
 from zole_service.eventstore.envelope import GENESIS, Commit
+from zole_service.eventstore.errors import ArchiveUnavailableError, DamagedHistoryError
 from zole_service.eventstore.imports import store_whole
-from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.snapshots import Snapshot
+from zole_service.eventstore.streams import Streams
 from zole_service.features.audit.chain import Link
-from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.judging import Observer
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
-from zole_service.features.operators.recording import record
+from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
 
@@ -39,8 +38,8 @@ class Imported(NamedTuple):
 class _Spool:
     """One table's entries, kept aside while the rest of it is being verified."""
 
-    def __init__(self, file: IO[bytes], keyring: Keyring) -> None:
-        self._file, self._keyring = file, keyring
+    def __init__(self, file: IO[bytes], streams: Streams) -> None:
+        self._file, self._streams = file, streams
         self._table, self._count = "", 0
         self.end: Snapshot | None = None
         self.keys: set[str] = set()
@@ -58,7 +57,9 @@ class _Spool:
     def _add(self, links: list[Link], after: Table) -> None:
         prev, last = self.end.head.hash if self.end else GENESIS, links[-1]
         contents = [link.content for link in links]
-        entry = pack(Commit(self._table, prev, last.head, last.by, contents), self._keyring)
+        entry = self._streams.pack(
+            Commit(TABLE_EVENTS, self._table, prev, last.head, last.by, contents)
+        )
         self._file.write(marshal.dumps(tuple(entry)))
         self._count += 1
         self.end = Snapshot(after, last.head)
@@ -66,48 +67,48 @@ class _Spool:
 
 
 def import_tables(
-    service: Service, lines: Iterable[Line], public_keys: Iterable[str], operator: Actor
+    env: AuditEnv, lines: Iterable[Line], public_keys: Iterable[str], operator: Actor
 ) -> Iterator[Imported]:
     """The service's own keys are trusted, and those given. Each table stands or falls alone."""
-    own = [key.public_key for key in service.keyring.public_keys]
+    own = [key.public_key for key in env.keyring.public_keys]
     trust = Trust([*own, *public_keys])
     with SpooledTemporaryFile(_IN_MEMORY_BYTES) as file:
-        spool = _Spool(file, service.keyring)
+        spool = _Spool(file, env.tables.streams)
         for report in verify_tables(lines, trust, spool.start):
             if report.verdict != "proved" or spool.end is None:
                 yield _refused(report, _why_unproved(report))
-            elif not all(layout.is_id(s.player) for s in spool.end.table.seats if s.player):
+            elif not all(layout.is_id(s.player) for s in spool.end.state.seats if s.player):
                 yield _refused(report, "Its players' ids are not of the form that Zole gives.")
             else:
                 foreign = {trust.public_keys[key] for key in spool.keys}.difference(own)
-                yield _store(service, report, spool.entries(), spool.end, foreign, operator)
+                yield _store(env, report, spool.entries(), spool.end, foreign, operator)
 
 
 def _store(
-    service: Service,
+    env: AuditEnv,
     report: Report,
     entries: Iterator[Entry],
     end: Snapshot,
     foreign_keys: set[str],
     operator: Actor,
 ) -> Imported:
-    table, client, keyring = report.table, service.redis, service.keyring
-    met = _meet_stored(service, report)
+    table = report.table
+    met = _meet_stored(env, report)
     if met is None or met.outcome == "unchanged":
         for key in foreign_keys:
-            ImportedKeys(client, keyring).add(key)
+            env.imported_keys.add(key)
     if met is None:
         keys = sorted(foreign_keys)
-        record(service, operator, "import_table", table=table, head=report.head, public_keys=keys)
-        if not store_whole(client, keyring, table, entries, end, service.now()):
-            met = _meet_stored(service, report) or _refused(report, "Its id is in use here.")
+        env.log.record(operator, "import_table", table=table, head=report.head, public_keys=keys)
+        if not store_whole(env.tables, table, entries, end):
+            met = _meet_stored(env, report) or _refused(report, "Its id is in use here.")
     return met or Imported(table, "imported", report.events)
 
 
-def _meet_stored(service: Service, report: Report) -> Imported | None:
+def _meet_stored(env: AuditEnv, report: Report) -> Imported | None:
     try:
-        head = service.tables.load(report.table).head
-    except TamperedError as error:
+        head = env.tables.load(report.table).head
+    except DamagedHistoryError as error:
         return _refused(report, f"The stored history is damaged at seq {error.seq}.")
     except ArchiveUnavailableError as error:
         return _refused(report, error.detail)

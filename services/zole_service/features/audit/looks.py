@@ -8,25 +8,25 @@ from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.state import Table
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
-from zole_service.features.operators.recording import record
+from zole_service.features.audit.env import AuditEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
 from zole_service.problems import ProblemError
 
 
 def look_at(
-    service: Service,
+    env: AuditEnv,
     actor: Actor,
-    table_id: str,
+    table_id: TableId,
     *,
     seq: int | None = None,
     time: Instant | None = None,
     seat: int | None = None,
 ) -> tuple[Loaded, Json]:
     """The table after an event or at a time, and its view: all open, or as one seat saw it."""
-    latest = service.tables.load(table_id)
-    shown = find_moment(service, latest, seq, time, seat)
-    log_look(service, actor, latest, shown, "state", seat)
+    latest = env.tables.load(table_id)
+    shown = find_moment(env, latest, seq, time, seat)
+    log_look(env, actor, latest, shown, "state", seat)
     if seat is None:
         return shown, sight.open_view(shown.table)
     view = seat_view(shown.table, seat)
@@ -37,24 +37,24 @@ def look_at(
 
 
 def find_moment(
-    service: Service, latest: Loaded, seq: int | None, time: Instant | None, seat: int | None
+    env: AuditEnv, latest: Loaded, seq: int | None, time: Instant | None, seat: int | None
 ) -> Loaded:
     """The table after that event or at that time. A moment or seat that it lacks is refused."""
     if seat is not None and seat >= len(latest.table.seats):
         detail = f"This table's seats are 0 to {len(latest.table.seats) - 1}."
         raise ProblemError(422, "unknown_seat", detail)
     if time is not None:
-        seq = _last_event_by(service, latest, time)
+        seq = _last_event_by(env, latest, time)
     if seq is None or seq == latest.head.seq:
         return latest
     if not 1 <= seq <= latest.head.seq:
         detail = f"This table's events are 1 to {latest.head.seq}."
         raise ProblemError(404, "event_not_found", detail)
-    return service.tables.load_at(latest.id, seq)
+    return env.tables.replay(latest.id, seq)
 
 
 def log_look(
-    service: Service,
+    env: AuditEnv,
     actor: Actor,
     latest: Loaded,
     shown: Loaded,
@@ -69,7 +69,7 @@ def log_look(
     last_shown = max(last_dealt, last_preset)
     if last_shown and not sight.is_unsealed(latest.table, last_shown):
         where = {"deal": deal and deal.number, "version": shown.head.seq, "seat": seat}
-        record(service, actor, "look_at_hands", table=latest.id, through=through, **where)
+        env.log.record(actor, "look_at_hands", table=latest.id, through=through, **where)
 
 
 def seat_view(table: Table, seat: int) -> Json:
@@ -79,9 +79,9 @@ def seat_view(table: Table, seat: int) -> Json:
     return sight.view(table, seat)
 
 
-def _last_event_by(service: Service, latest: Loaded, time: Instant) -> int:
+def _last_event_by(env: AuditEnv, latest: Loaded, time: Instant) -> int:
     def time_of(seq: int) -> Instant:
-        return next(service.streams.commits(latest.id, seq, seq - 1)).head.at
+        return next(env.tables.streams.commits(latest.id, seq, seq - 1)).head.at
 
     if seq := bisect_right(range(1, latest.head.seq + 1), time, key=time_of):
         return seq

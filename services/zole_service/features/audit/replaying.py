@@ -8,11 +8,12 @@ from zole.codec import Json
 from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
 from zole.instants import Instant, format_instant
 from zole.terms import Actor
-from zole_service.app import Service
 from zole_service.eventstore.envelope import Record
-from zole_service.eventstore.repository import Loaded
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.looks import find_moment, log_look, seat_view
 from zole_service.features.audit.narration import tell_event, tell_state
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
 from zole_service.text.printable import printable
 from zole_service.text.times import last_instant
 
@@ -33,13 +34,13 @@ class Moment(NamedTuple):
 
 
 def replay(
-    service: Service, operator: Actor, table_id: str, until: Moment, seat: int | None
+    env: AuditEnv, operator: Actor, table_id: TableId, until: Moment, seat: int | None
 ) -> Iterator[Json]:
     """Each event with its `text`, and last the `state`. Any refusal comes before the first."""
-    latest = service.tables.load(table_id)
-    shown = find_moment(service, latest, until.seq, until.at, seat)
-    log_look(service, operator, latest, shown, "replay", seat)
-    return _account(service, shown, seat)
+    latest = env.tables.load(table_id)
+    shown = find_moment(env, latest, until.seq, until.at, seat)
+    log_look(env, operator, latest, shown, "replay", seat)
+    return _account(env, shown, seat)
 
 
 def as_text(account: Iterable[Json]) -> Iterator[str]:
@@ -64,15 +65,15 @@ def _line(item: Json) -> str:
     return f"{item['seq']:>6} {item['at'][11:-1]}  {text}\n"
 
 
-def _account(service: Service, loaded: Loaded, seat: int | None) -> Iterator[Json]:
+def _account(env: AuditEnv, loaded: Loaded, seat: int | None) -> Iterator[Json]:
     table, last = loaded.table, loaded.head.seq
     names: dict[int, str | None] = {}
     labels = [f"seat {number}" for number in range(len(loaded.table.seats))]
-    for commit in service.streams.commits(loaded.id, last):
+    for commit in env.tables.streams.commits(loaded.id, last):
         for record in commit.records()[: last - commit.first_seq + 1]:
-            event = record.content.event()
+            event = record.event()
             if isinstance(event, PlayerSeated):
-                name = names[event.seat] = service.players.names([event.player])[event.player]
+                name = names[event.seat] = env.players.names([event.player])[event.player]
                 labels[event.seat] = f"{printable(name or 'Player')} ({event.seat})"
             elif isinstance(event, BotSeated):
                 labels[event.seat] = f"{printable(event.level)} bot ({event.seat})"

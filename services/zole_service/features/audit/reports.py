@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from zole.codec import Json
+from zole_service.lifecycle import Disagreement
 
 Verdict: TypeAlias = Literal["proved", "unproved", "unsound"]
 CaveatCode: TypeAlias = Literal[
@@ -19,7 +20,7 @@ CaveatCode: TypeAlias = Literal[
 _LEAVE_UNPROVED: tuple[CaveatCode, ...] = ("no_close", "untrusted_key", "chain_only")
 
 
-class UnreadableError(Exception):
+class UnreadableError(ValueError):
     """Input that is no export, key or receipt. It says nothing about any history."""
 
     def __init__(self, reason: str, line: int | None = None) -> None:
@@ -80,18 +81,6 @@ class Report(NamedTuple):
                 "caveats": [caveat._asdict() for caveat in self.caveats],
             }
         )
-
-
-class Disagreement(NamedTuple):
-    """Something kept beside the streams that does not follow from them."""
-
-    subject: str
-    detail: str
-    table: str | None = None
-    player: str | None = None
-
-    def as_json(self) -> Json:
-        return {"disagreement": self._asdict()}
 
 
 @dataclass

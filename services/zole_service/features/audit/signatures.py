@@ -10,7 +10,7 @@ from zole_service.features.audit.trust import Trust
 _MOST_KEYS_NAMED = 8
 
 
-class Vouchers:
+class SignatureCheck:
     def __init__(self, table: str, trust: Trust) -> None:
         self._table, self._trust = table, trust
         self._receipts = sorted(trust.receipts.get(table, ()), key=lambda r: -r.version)

@@ -5,19 +5,20 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole.state import Table
-from zole_service.app import Service
-from zole_service.eventstore.effects import index_members
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import DamagedHistoryError
 from zole_service.eventstore.receipts import Receipt
-from zole_service.eventstore.repository import Loaded
-from zole_service.eventstore.snapshots import Snapshot, unpack_snapshot
+from zole_service.eventstore.snapshots import Snapshot
 from zole_service.features.audit.chain import Link
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import export_lines
-from zole_service.features.audit.imported_keys import ImportedKeys
 from zole_service.features.audit.reading import Line
-from zole_service.features.audit.reports import Disagreement, Report
+from zole_service.features.audit.reports import Report
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import Verifier
+from zole_service.features.tables.aggregate import TABLES
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.lifecycle import Disagreement
 from zole_service.redis import layout
 
 
@@ -27,32 +28,32 @@ class Checked(NamedTuple):
 
 
 def store_trust(
-    service: Service, public_keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()
+    env: AuditEnv, public_keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()
 ) -> Trust:
     """The service's own keys, those that its imports were trusted on, and any more."""
-    known = service.keyring.public_keys + ImportedKeys(service.redis, service.keyring).all()
+    known = env.keyring.public_keys + env.imported_keys.all()
     return Trust([*(key.public_key for key in known), *public_keys], receipts)
 
 
-def verify_public(service: Service, loaded: Loaded, trust: Trust) -> Report:
+def verify_public(env: AuditEnv, loaded: Loaded, trust: Trust) -> Report:
     """What anyone would find in the public export, so no finding can tell of a live card."""
-    return _verify(Verifier(loaded.id, trust), export_lines(service, loaded))
+    return _verify(Verifier(loaded.id, trust), export_lines(env, loaded))
 
 
-def verify_stored(service: Service, table_id: str, trust: Trust) -> Checked:
+def verify_stored(env: AuditEnv, table_id: TableId, trust: Trust) -> Checked:
     """With every sealed part open. Raises the 404 problem if there is no such table."""
     # Read first, so that a table in play cannot have a snapshot that is newer than its history.
-    snapshot = _SnapshotCheck(service, table_id)
+    snapshot = _SnapshotCheck(env, table_id)
     verifier = Verifier(table_id, trust, snapshot.observe)
     try:
-        loaded = service.tables.load(table_id)
-    except TamperedError as damage:
-        return Checked(_verify(verifier, _lines_before(service, damage)), [])
-    records = service.streams.records(table_id, loaded.head.seq)
+        loaded = env.tables.load(table_id)
+    except DamagedHistoryError as damage:
+        return Checked(_verify(verifier, _lines_before(env, damage)), [])
+    records = env.tables.streams.records(table_id, loaded.head.seq)
     report = _verify(verifier, (record.line(unseal=True) for record in records))
     if report.fault:
         return Checked(report, [])
-    return Checked(report, [*snapshot.disagreements(), *_unlisted(service, loaded)])
+    return Checked(report, [*snapshot.disagreements(), *_unlisted(env, loaded)])
 
 
 def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:
@@ -61,25 +62,24 @@ def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:
             verifier.take(Line(line))
             if verifier.fault:
                 break
-    except TamperedError as damage:
+    except DamagedHistoryError as damage:
         verifier.reject(verifier.next_seq, f"its storage is damaged ({damage})")
     return verifier.finish()
 
 
-def _lines_before(service: Service, damage: TamperedError) -> Iterator[Json]:
+def _lines_before(env: AuditEnv, damage: DamagedHistoryError) -> Iterator[Json]:
     """Loading starts from a snapshot, so there may be worse before what it met."""
-    for record in service.streams.records(damage.table, damage.seq):
+    for record in env.tables.streams.records(damage.id, damage.seq):
         yield record.line(unseal=True)
     raise damage
 
 
 class _SnapshotCheck:
-    def __init__(self, service: Service, table_id: str) -> None:
+    def __init__(self, env: AuditEnv, table_id: TableId) -> None:
         self._table_id = table_id
-        self._packed = layout.is_id(table_id) and service.redis.hget(
-            layout.snapshot(table_id), "state"
-        )
-        self._snapshot = unpack_snapshot(table_id, self._packed or b"", service.keyring)
+        snapshots = env.tables.streams.snapshots
+        self._packed = snapshots.stored(table_id) if layout.is_id(table_id) else None
+        self._snapshot = snapshots.unpack(table_id, self._packed)
         self._agrees: bool | None = None
 
     def observe(self, links: list[Link], table: Table) -> None:
@@ -100,10 +100,10 @@ class _SnapshotCheck:
         yield Disagreement("snapshot", detail, self._table_id)
 
 
-def _unlisted(service: Service, loaded: Loaded) -> Iterator[Disagreement]:
-    members = sorted(index_members(loaded.id, loaded.table))
-    listed = service.redis.zmscore(layout.index(layout.shard_of(loaded.id)), members)
+def _unlisted(env: AuditEnv, loaded: Loaded) -> Iterator[Disagreement]:
+    members = sorted(env.tables.effects.index_members(loaded.id, loaded.table))
+    listed = env.tables.client.zmscore(TABLES.keys.index(layout.shard_of(loaded.id)), members)
     # A table that has moved on meanwhile may be on other lists by now.
-    if None in listed and service.tables.load(loaded.id).head == loaded.head:
+    if None in listed and env.tables.load(loaded.id).head == loaded.head:
         missing = members[listed.index(None)].partition("|")[0]
         yield Disagreement("index", f"The list {missing} lacks this table.", loaded.id)

@@ -29,13 +29,13 @@ class Trust:
         self._for_samples_only = {key_id(key) for key in sample_keys()}
         self.receipts: dict[str, list[Receipt]] = {}
         for receipt in receipts:
-            message = receipt_message(receipt.table, receipt.version, receipt.head)
+            message = receipt_message(receipt.id, receipt.version, receipt.head)
             if receipt.key in self._keys and not self.holds(receipt.key, message, receipt.value):
                 raise UnreadableError(
-                    f"The receipt for version {receipt.version} of table {receipt.table} is not "
+                    f"The receipt for version {receipt.version} of table {receipt.id} is not "
                     "genuine: its signature does not hold. Check that it was copied exactly."
                 )
-            self.receipts.setdefault(receipt.table, []).append(receipt)
+            self.receipts.setdefault(receipt.id, []).append(receipt)
 
     def vouches(self, key: str, *, sample: bool) -> bool:
         """Whether this key's word counts for a table. The samples' key counts for no other."""

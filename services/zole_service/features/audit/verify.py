@@ -9,7 +9,7 @@ from zole_service.features.audit.fairness import Fairness
 from zole_service.features.audit.judging import Judge, Observer
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnreadableError, UnsoundError
-from zole_service.features.audit.signatures import Vouchers
+from zole_service.features.audit.signatures import SignatureCheck
 from zole_service.features.audit.trust import Trust
 
 # Most events are these, which are never sealed or signed.
@@ -25,7 +25,7 @@ class Verifier:
         self.fault: Fault | None = None
         self._head = Head()
         self._judge = Judge(observer)
-        self._vouchers = Vouchers(table, trust)
+        self._signatures = SignatureCheck(table, trust)
         self._has_receipts = table in trust.receipts
         self._fairness = Fairness()
 
@@ -45,7 +45,7 @@ class Verifier:
             if not routine:
                 self._fairness.note(link)
             if not routine or self._has_receipts:
-                self._vouchers.check(link)
+                self._signatures.check(link)
         except UnsoundError as error:
             self.reject(error.seq, error.reason)
         else:
@@ -65,7 +65,7 @@ class Verifier:
         try:
             if self.fault is None:
                 self._judge.finish()
-                self._vouchers.finish(self._head.seq)
+                self._signatures.finish(self._head.seq)
         except UnsoundError as error:
             self.reject(error.seq, error.reason)
         return Report(
@@ -74,7 +74,7 @@ class Verifier:
             deals=self._fairness.deals_finished,
             head=self._head.hash if self._head.seq else None,
             closed=self.closed,
-            signed_through=self._vouchers.signed_through,
+            signed_through=self._signatures.signed_through,
             chain_only_from=self._judge.stopped_at,
             fault=self.fault,
             caveats=() if self.fault else tuple(self._caveats()),
@@ -82,7 +82,7 @@ class Verifier:
 
     def _caveats(self) -> Iterator[Caveat]:
         if not self.closed:
-            unsigned = self._vouchers.signed_through + 1
+            unsigned = self._signatures.signed_through + 1
             detail = "It has no close, so later events may be missing."
             if unsigned <= self._head.seq:
                 detail += f" No trusted signature covers the events from seq {unsigned}."
@@ -93,7 +93,7 @@ class Verifier:
                 "what they depend on is still sealed, or lies past the end."
             )
             yield Caveat("chain_only", detail)
-        yield from self._vouchers.caveats()
+        yield from self._signatures.caveats()
         yield from self._fairness.caveats()
 
 

@@ -6,18 +6,21 @@ from pathlib import Path
 
 from zole_service import secret_files
 from zole_service.eventstore.archive_files import ArchiveFiles, Stub
-from zole_service.eventstore.entries import TamperedError
+from zole_service.eventstore.errors import TamperedError
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.feature_list import Features
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.file import BackupReader, BadBackupError, Secrets
-from zole_service.features.backup.stages import table_of
-from zole_service.processes.failure import StartupError
-from zole_service.settings import Settings
+from zole_service.features.backup.stages import KeySorter
+from zole_service.problems import StartupError
+from zole_service.settings import StoreSettings
 
 
-def check_file(reader: BackupReader, progress: Callable[[], object] = lambda: None) -> Contents:
+def check_file(
+    reader: BackupReader, features: Features, progress: Callable[[], object] = lambda: None
+) -> Contents:
     """Read it to its end. Raises `BadBackupError`."""
-    contents = Contents()
+    contents = Contents(features)
     for _ in contents.counting(reader.pieces(), progress):
         pass
     contents.made_at, contents.sha256, secrets = reader.manifest
@@ -26,7 +29,7 @@ def check_file(reader: BackupReader, progress: Callable[[], object] = lambda: No
     return contents
 
 
-def check_data_folder(settings: Settings, secrets: Secrets) -> None:
+def check_data_folder(settings: StoreSettings, secrets: Secrets) -> None:
     """Keys that are there already are kept, so they must be the backup's or a later rotation."""
     if not (settings.data_dir / KEYS_FILE).exists():
         return
@@ -43,14 +46,14 @@ def check_data_folder(settings: Settings, secrets: Secrets) -> None:
     )
 
 
-def check_archive(settings: Settings, reader: BackupReader) -> None:
+def check_archive(settings: StoreSettings, reader: BackupReader, sorter: KeySorter) -> None:
     """Without an archived table's file, the rebuild could not count its results."""
-    files, keyring = ArchiveFiles.of(settings), _keyring_of(reader.manifest.secrets)
+    files, keyring = ArchiveFiles(settings), _keyring_of(reader.manifest.secrets)
     missing, example = 0, None
     for piece in reader.pieces():
-        if piece.kind == "string" and (table := table_of(piece.key)):
+        if piece.kind == "string" and (history := sorter.history(piece.key)):
             try:
-                stub = Stub.unpack(table, piece.rows[0][0], keyring)
+                stub = Stub.unpack(*history, piece.rows[0][0], keyring)
             except TamperedError:
                 continue  # The rebuild reports it.
             if not files.path(stub).is_file():

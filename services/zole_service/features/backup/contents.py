@@ -1,33 +1,46 @@
 """Counting what passes into or out of a backup."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 
-from zole_service.features.backup.stages import table_of
-from zole_service.redis import layout
+from zole.codec import Json
+from zole_service.feature_list import Features
+from zole_service.features.backup.stages import KeySorter
+from zole_service.lifecycle import Stage
 from zole_service.redis.copying import Piece
 
 
-@dataclass
 class Contents:
-    """`tables` includes `archived_tables`, whose files are not in the backup."""
+    """Histories are counted with the archived ones, whose files are not in the backup."""
 
-    made_at: str = ""
-    sha256: str = ""
-    keys: int = 0
-    tables: int = 0
-    archived_tables: int = 0
-    players: int = 0
-    operator_token: bool = False
+    def __init__(self, features: Features) -> None:
+        self.sorter = KeySorter(features)
+        self.counts = dict.fromkeys(["keys", *self.sorter.counted], 0)
+        self.made_at = self.sha256 = ""
+        self.operator_token = False
+
+    @property
+    def archived(self) -> int:
+        return sum(count for name, count in self.counts.items() if name.startswith("archived_"))
+
+    def as_json(self) -> Json:
+        return {
+            "made_at": self.made_at,
+            "sha256": self.sha256,
+            **self.counts,
+            "operator_token": self.operator_token,
+        }
+
+    def __str__(self) -> str:
+        return f"Tables: {self.counts['tables']:,}. Players: {self.counts['players']:,}."
 
     def counting(self, pieces: Iterable[Piece], progress: Callable[[], object]) -> Iterator[Piece]:
         for piece in pieces:
             if piece.first:
-                self.keys += 1
-                is_table = table_of(piece.key) is not None
-                self.tables += is_table
-                self.archived_tables += is_table and piece.kind == "string"
-                name = piece.key.decode("latin-1")
-                self.players += name == layout.player(name[-21:-1])
+                self.counts["keys"] += 1
+                _, stage, name = self.sorter.group(piece.key)
+                if name:
+                    self.counts[name] += 1
+                if stage is Stage.HISTORIES and piece.kind == "string":
+                    self.counts[f"archived_{name}"] += 1
                 progress()
             yield piece

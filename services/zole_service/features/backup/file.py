@@ -11,9 +11,10 @@ from typing import IO, NamedTuple
 import orjson
 
 from zole.codec import Json
-from zole_service.eventstore.format import FORMAT as STORE_FORMAT
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 from zole_service.redis.copying import KINDS, Piece
+from zole_service.store_format import FORMAT as STORE_FORMAT
+from zole_service.store_format import can_read
 
 _NAME = "zole-backup"
 _VERSION = 1
@@ -130,7 +131,7 @@ def _made_at(header: bytes) -> str:
         raise BadBackupError(_FOREIGN) from None
     if name != _NAME:
         raise BadBackupError(_FOREIGN)
-    if versions != (_VERSION, STORE_FORMAT):
+    if versions[0] != _VERSION or not can_read(versions[1]):
         raise BadBackupError("it has a format that this release does not know. Upgrade zole")
     return str(made_at)
 

@@ -5,68 +5,59 @@ restore that what it finds is its own to throw away.
 """
 
 from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, closing
 from itertools import groupby, islice
 
-from zole.commands import RenewSecrets
 from zole.terms import Actor
 from zole_service import secret_files
-from zole_service.app import Service
-from zole_service.eventstore.entries import TamperedError
-from zole_service.eventstore.format import FORMAT, UNFINISHED
 from zole_service.eventstore.keyring import KEYS_FILE
-from zole_service.eventstore.repository import Loaded, Order
 from zole_service.features.backup.contents import Contents
+from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader, Secrets
-from zole_service.features.backup.stages import ALL_KEYS, Stage, stage_of
-from zole_service.features.interventions.log_check import rebuild_from_log
-from zole_service.features.operators.first_token import operator_token_file
-from zole_service.features.operators.log import DamagedLogError
-from zole_service.features.operators.recording import command_line_operator, record
-from zole_service.features.results.rebuilding import rebuild
-from zole_service.problems import ProblemError
-from zole_service.processes.failure import StartupError
+from zole_service.features.backup.stages import ALL_KEYS
+from zole_service.features.operators.settings import OperatorSettings
+from zole_service.hooks import Hooks
+from zole_service.lifecycle import RESTORE, OnProgress, Rebuilt, Stage
+from zole_service.parts import Parts
+from zole_service.problems import StartupError
+from zole_service.rebuilding import rebuild
 from zole_service.redis import layout
 from zole_service.redis.checks import require_supported
-from zole_service.redis.connection import Client, connect_store
+from zole_service.redis.connection import connect_store
 from zole_service.redis.copying import write_pieces
-from zole_service.settings import Settings
-
-
-@dataclass
-class Restored:
-    """`damaged` has a finding for each table, or the operator log, that could not be read."""
-
-    renewed_tables: int = 0
-    damaged: dict[str, str] = field(default_factory=dict)
+from zole_service.redis.protocol import Client
+from zole_service.store_format import FORMAT, UNFINISHED, migrate
 
 
 def restore(
-    settings: Settings, reader: BackupReader, progress: Callable[[], None] = lambda: None
-) -> Restored:
+    settings: OperatorSettings,
+    reader: BackupReader,
+    open_parts: Callable[[], AbstractContextManager[Parts]],
+    progress: Callable[[], None] = lambda: None,
+) -> Rebuilt:
+    """`open_parts` is called once the store is claimed and the keys are in place."""
     with closing(connect_store(settings)) as client:
         require_supported(client, "--redis-url")
         _take_empty_store(client)
     _put_secrets(settings, reader.manifest.secrets)
-    with closing(Service(settings, for_command=True)) as service:
-        restored, operator = Restored(), command_line_operator(service)
-        pieces = Contents().counting(reader.pieces(), progress)
-        # Seeds are renewed before any token is back, in case a process was left running.
+    with open_parts() as parts:
+        env, restored = parts.get(BackupEnv), Rebuilt()
+        operator, contents = env.log.command_line_operator(), Contents(env.features)
+        pieces = contents.counting(reader.pieces(), progress)
+        # The hooks run before any token is back, in case a process was left running.
         # Every backup has such a second half: at the least, its own entry in the operator log.
-        for is_people, half in groupby(pieces, lambda piece: stage_of(piece.key) is Stage.PEOPLE):
+        for is_people, half in groupby(
+            pieces, lambda piece: contents.sorter.group(piece.key).stage is Stage.PEOPLE
+        ):
             if is_people:
-                _renew_secrets(service, operator, restored, progress)
-            write_pieces(service.redis, half)
+                _run_hooks(parts, operator, restored, lambda *_: progress())
+            write_pieces(env.redis, half)
+        # The backup may be of an earlier release, and a migration is safe to repeat.
+        migrate(parts, done=())
         made_at, digest, _ = reader.manifest
-        try:
-            rebuild_from_log(service)
-        except DamagedLogError as error:
-            restored.damaged["operator log"] = error.detail
-        record(service, operator, "restore", made_at=made_at, sha256=digest)
-        restored.damaged |= rebuild(service, lambda *_: progress()).damaged
-        stamp = {"format": FORMAT, "keys": service.keyring.fingerprint}
-        service.redis.hset(layout.STORE, mapping=stamp)
+        env.log.record(operator, "restore", made_at=made_at, sha256=digest)
+        restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
+        env.redis.hset(layout.STORE, mapping={"format": FORMAT, "keys": env.keyring.fingerprint})
     return restored
 
 
@@ -83,23 +74,12 @@ def _take_empty_store(client: Client) -> None:
     client.hset(layout.STORE, "keys", "")
 
 
-def _put_secrets(settings: Settings, secrets: Secrets) -> None:
+def _put_secrets(settings: OperatorSettings, secrets: Secrets) -> None:
     secret_files.read_or_create(settings.data_dir / KEYS_FILE, lambda: secrets.keys)
     if token := secrets.operator_token:
-        secret_files.read_or_create(operator_token_file(settings), lambda: token)
+        secret_files.read_or_create(settings.operator_token_file, lambda: token)
 
 
-def _renew_secrets(
-    service: Service, operator: Actor, restored: Restored, progress: Callable[[], None]
-) -> None:
-    def order(loaded: Loaded) -> Order | None:
-        return None if loaded.table.status == "closed" else Order(RenewSecrets(), operator)
-
-    for table_id in service.streams.table_ids():
-        try:
-            if order(service.tables.load(table_id)):
-                service.tables.change(table_id, order)
-                restored.renewed_tables += 1
-        except (TamperedError, ProblemError) as error:
-            restored.damaged[table_id] = str(error)
-        progress()
+def _run_hooks(parts: Parts, operator: Actor, restored: Rebuilt, progress: OnProgress) -> None:
+    for restore_feature in parts.get(Hooks).of(RESTORE):
+        restore_feature(operator, restored, progress)

@@ -1,41 +1,45 @@
-"""The order in which keys are copied, which is what makes a backup taken during play hold together.
+"""The order in which keys are copied, and what they count as, by what features declare."""
 
-Keys that are named nowhere here go first. They can then be behind the histories, which a rebuild
-puts right, but never ahead of them. The operator log and the players go last, so that every
-intervention and every player in a copied history is in the backup too.
-"""
-
+import re
 from collections.abc import Iterator
-from enum import IntEnum
 
+from zole_service.eventstore.envelope import EventFormat
+from zole_service.eventstore.repository import repositories
+from zole_service.feature_list import Features
+from zole_service.lifecycle import KeyGroup, Stage
 from zole_service.redis import layout
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 
 ALL_KEYS = "zole:*"
-_LAST = (b"zole:{operators}:", b"zole:player:", b"zole:login:")
 
 
-class Stage(IntEnum):
-    OTHERS = 1
-    HISTORIES = 2
-    PEOPLE = 3
+class KeySorter:
+    def __init__(self, features: Features) -> None:
+        self._aggregates = [repository.aggregate for repository in repositories(features)]
+        self._groups = [
+            (re.compile(g.pattern.encode()), g) for g in features.collect("hooks", KeyGroup)
+        ]
+        kinds = [f"{aggregate.keys.kind}s" for aggregate in self._aggregates]
+        self.counted = [
+            *kinds,
+            *(f"archived_{kind}" for kind in kinds),
+            *(g.counted_as for _, g in self._groups if g.counted_as),
+        ]
 
+    def history(self, key: bytes) -> tuple[EventFormat, str] | None:
+        """The kind and the id of the history that this key is, if it is one."""
+        return next(((a.events, id) for a in self._aggregates if (id := a.keys.id_of(key))), None)
 
-def table_of(key: bytes) -> str | None:
-    """The table whose history this key is, if it is one."""
-    table = key[-20:].decode("latin-1")
-    return table if layout.is_id(table) and key == layout.stream(table).encode() else None
+    def group(self, key: bytes) -> KeyGroup:
+        if history := self.history(key):
+            return KeyGroup("", Stage.HISTORIES, f"{history[0].kind}s")
+        return next(
+            (g for pattern, g in self._groups if pattern.fullmatch(key)), KeyGroup("", Stage.OTHERS)
+        )
 
-
-def stage_of(key: bytes) -> Stage:
-    if key.startswith(_LAST):
-        return Stage.PEOPLE
-    return Stage.HISTORIES if table_of(key) else Stage.OTHERS
-
-
-def keys_in_order(client: Client) -> Iterator[bytes]:
-    """All but the store's stamp, which a restore writes itself when it has finished."""
-    for stage in Stage:
-        for key in client.scan_iter(match=ALL_KEYS, count=1000):
-            if stage_of(key) is stage and key != layout.STORE.encode():
-                yield key
+    def keys_in_order(self, client: Client) -> Iterator[bytes]:
+        """All but the store's stamp, which a restore writes itself when it has finished."""
+        for stage in Stage:
+            for key in client.scan_iter(match=ALL_KEYS, count=1000):
+                if self.group(key).stage is stage and key != layout.STORE.encode():
+                    yield key

@@ -8,25 +8,33 @@ import redis
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
-from zole_service.app import Service
-from zole_service.jobs.queues import QUEUE_OF, QUEUES, Queues
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.outbox import OutboxReader
+from zole_service.feature_list import Features
+from zole_service.features.health.env import HealthEnv
+from zole_service.jobs.queues import QUEUES, Queues
 from zole_service.metrics import REGISTRY
 
 
-def metrics_text(service: Service) -> bytes:
-    return generate_latest(_Collector(service))
+def metrics_text(env: HealthEnv) -> bytes:
+    return generate_latest(_Collector(env))
 
 
 class _Collector:
-    def __init__(self, service: Service) -> None:
-        self._service = service
+    def __init__(self, env: HealthEnv) -> None:
+        self._env = env
 
     def collect(self) -> Iterator[Metric]:
-        service, now = self._service, self._service.now()
-        yield from _counted(service.totals.read(now))
+        env, now = self._env, self._env.now()
+        env.parts.get(Features).collect("metrics", object)  # Registers their metrics.
+        yield from _counted(env.totals.read(now))
 
-        lags = service.duties.lags(now)
-        seconds = {task: lags.get(task, 0) / 1000 for task in QUEUE_OF if task != "review"}
+        lags = env.schedule.lags(now)
+        seconds = {
+            task: lags.get(task, 0) / 1000
+            for task, kind in env.tasks.named.items()
+            if kind.on_the_clock
+        }
         yield _gauge(
             "zole_duty_lag_seconds", "Age of the oldest work that is due.", "task", seconds
         )
@@ -35,10 +43,19 @@ class _Collector:
             "Age of the oldest result that is not in the ledgers and ratings yet.",
             seconds["results"],
         )
-        alive = service.pulse.alive()
+        followers = env.parts.get(Followers).of_outboxes
+        unread = {each.name: OutboxReader(env.parts, each).oldest_unread() for each in followers}
+        behind = {name: max(0, now - (at or now)) / 1000 for name, at in unread.items()}
+        yield _gauge(
+            "zole_follower_lag_seconds",
+            "Age of the oldest unread outbox entry.",
+            "follower",
+            behind,
+        )
+        alive = env.heartbeats.alive()
         running = {role: alive[role] for role in ("api", "clock", *QUEUES)}
         yield _gauge("zole_processes", "Live processes, by role or queue.", "role", running)
-        outages = service.pulse.uptime(after=0).outages
+        outages = env.heartbeats.uptime(after=0).outages
         yield GaugeMetricFamily(
             "zole_last_outage_end_seconds",
             "When the latest outage ended, in Unix time.",
@@ -46,7 +63,7 @@ class _Collector:
         )
         # The rest is still worth having while the queue's own Redis is down.
         with suppress(redis.RedisError):
-            depths = Queues(service.queue_redis).depths()
+            depths = env.parts.get(Queues).depths()
             yield _gauge("zole_queue_depth", "Jobs that wait for a worker.", "queue", depths)
 
 

@@ -8,32 +8,29 @@ from typing import Any
 
 from zole.codec import Json
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.idempotency import Request
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.log_check import OUTCOME
 from zole_service.features.operators.log import LogEntry, topic
-from zole_service.features.operators.recording import log_of, record_once
 from zole_service.problems import ProblemError
 
 
-def request_mark(service: Service, subject: str, request: Request | None) -> Json:
+def request_mark(env: InterventionsEnv, subject: str, key: IdempotencyKey | None) -> Json:
     """The detail by which a retry finds its first try."""
-    if request is None:
+    if key is None:
         return {}
-    return {
-        "request": service.keyring.mac("log-request", subject.encode() + request.key).hex()[:24]
-    }
+    return {"request": env.keyring.mac("log-request", subject.encode() + key.digest).hex()[:24]}
 
 
-def earlier_tries(service: Service, details: Json) -> list[LogEntry]:
+def earlier_tries(env: InterventionsEnv, details: Json) -> list[LogEntry]:
     if "request" not in details:
         return []
-    return list(log_of(service).about(topic("request", details["request"])))
+    return list(env.log.about(topic("request", details["request"])))
 
 
-def first_try(service: Service, action: str, details: Json) -> LogEntry | None:
+def first_try(env: InterventionsEnv, action: str, details: Json) -> LogEntry | None:
     """The entry of this very request, if it has been sent before."""
-    for entry in earlier_tries(service, details):
+    for entry in earlier_tries(env, details):
         if (entry.action, entry.details) != (action, details):
             detail = "You sent this Idempotency-Key with another request. Use a new key."
             raise ProblemError(422, "idempotency_key_reused", detail)
@@ -41,13 +38,13 @@ def first_try(service: Service, action: str, details: Json) -> LogEntry | None:
     return None
 
 
-def outcome_of(service: Service, intent: LogEntry) -> LogEntry | None:
-    return next(log_of(service).about(topic("of", intent.seq)), None)
+def outcome_of(env: InterventionsEnv, intent: LogEntry) -> LogEntry | None:
+    return next(env.log.about(topic("of", intent.seq)), None)
 
 
 def record_outcome(
-    service: Service, actor: Actor, intent: LogEntry, result: str, **details: Any
+    env: InterventionsEnv, actor: Actor, intent: LogEntry, result: str, **details: Any
 ) -> None:
     subject = {name: intent.details.get(name) for name in ("table", "player")}
     outcome = {"of": intent.seq, "result": result, **subject, **details}
-    record_once(service, actor, OUTCOME, outcome, lambda: outcome_of(service, intent))
+    env.log.record_once(actor, OUTCOME, outcome, lambda: outcome_of(env, intent))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from zole.codec import Json
-from zole_service.app import Service
+from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.operators.log import DamagedLogError, LogEntry, OperatorLog
-from zole_service.features.operators.recording import entries, log_of
+from zole_service.http.callers import PlayerId
 
 OUTCOME = "outcome"
 SUSPENDS = {"suspend_player": True, "reinstate_player": False}
@@ -29,9 +29,9 @@ class LogVerdict(NamedTuple):
         return {"sound": self.sound, **self._asdict()}
 
 
-def verify_log(service: Service, known_head: str | None = None) -> LogVerdict:
+def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdict:
     """Check every entry, the index and the suspensions. `known_head` catches a log cut short."""
-    log = log_of(service)
+    log = env.log
     count, head, indexed, fault = 0, None, 0, None
     unconfirmed: set[int] = set()
     suspensions: dict[str, LogEntry] = {}
@@ -51,7 +51,7 @@ def verify_log(service: Service, known_head: str | None = None) -> LogVerdict:
                 suspensions[entry.details["player"]] = entry
         for entry in suspensions.values():
             if entry.seq not in unconfirmed:
-                _check_suspension(service, entry)
+                _check_suspension(env, entry)
         if known_head is not None:
             fault = f"No entry has the hash {known_head}: the log was cut short, or is another."
         elif members > indexed:
@@ -61,18 +61,18 @@ def verify_log(service: Service, known_head: str | None = None) -> LogVerdict:
     return LogVerdict(count, head, sorted(unconfirmed), fault)
 
 
-def rebuild_from_log(service: Service) -> None:
+def rebuild_from_log(env: InterventionsEnv) -> None:
     """Make the index and the suspensions agree with the log."""
-    log = log_of(service)
-    suspended: dict[str, bool] = {}
+    log = env.log
+    suspended: dict[PlayerId, bool] = {}
     for entry in log.entries():
         log.index(entry)
         if entry.action in SUSPENDS:
             suspended[entry.details["player"]] = SUSPENDS[entry.action]
     _drop_strays(log)
     for player, flag in suspended.items():
-        if service.players.get(player):
-            service.players.set_suspended(player, flag)
+        if env.players.get(player):
+            env.players.set_suspended(player, flag)
 
 
 def _drop_strays(log: OperatorLog) -> None:
@@ -83,10 +83,10 @@ def _drop_strays(log: OperatorLog) -> None:
             log.unindex(member)
 
 
-def _check_suspension(service: Service, entry: LogEntry) -> None:
-    player = service.players.get(entry.details["player"])
+def _check_suspension(env: InterventionsEnv, entry: LogEntry) -> None:
+    player = env.players.get(entry.details["player"])
     if player is None or player.suspended == SUSPENDS[entry.action]:
         return
     # Unless an operator has decided otherwise while the log was being read.
-    if not any(later.action in SUSPENDS for later in entries(service, entry.seq, player=player.id)):
+    if not any(later.action in SUSPENDS for later in env.log.entries(entry.seq, player=player.id)):
         raise DamagedLogError(entry.seq, f"is contradicted by the record of player {player.id}")

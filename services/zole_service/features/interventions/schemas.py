@@ -1,16 +1,14 @@
 """What operators send and get: interventions, the operator log and refused moves."""
 
-from typing import Any, get_args
+from typing import get_args
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, fields, validate
 
-from zole.instants import Instant, parse_instant
 from zole.terms import Reason
+from zole_service.features.interventions.justification import LONGEST_NOTE
 from zole_service.features.interventions.log_check import OUTCOME, TWO_STEP
 from zole_service.features.interventions.players import LONGEST_REFERENCE, MOST_CHIPS
-from zole_service.features.interventions.reasons import LONGEST_NOTE
 from zole_service.features.operators.log import CORRECTION
-from zole_service.features.tables.schemas.views import LegalAction, Turn
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
@@ -20,34 +18,18 @@ from zole_service.http.fields import (
     list_of,
     one_of,
     open_enum,
+    some_id,
     time,
     whole,
 )
 
 _ELSEWHERE = (
     *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
-    *("import_table", "rotate_key"),
+    *("import_table", "rotate_key", "quarantine_table", "release_table"),
 )
 _LOOKS = "look_at_hands", "look_at_refusals", "backup"
 _SEATING = ["create_preset_table", "add_bot"]
 _ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE, *_SEATING]
-
-
-def some_id(description: str) -> Any:
-    valid = validate.Regexp(r"^[0-9a-f]{20}$", error="Must be an id: 20 of 0-9 and a-f.")
-    return fields.String(
-        validate=[valid, validate.Length(equal=20)], metadata=about(description, EXAMPLE_ID)
-    )
-
-
-class QueryTime(fields.DateTime):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Instant:  # type: ignore[override]
-        # An offset's "+" arrives as a space unless it was escaped.
-        text = f"{value[:-6]}+{value[-5:]}" if value[-6:-5] == " " else value
-        try:
-            return parse_instant(text.upper())
-        except (ValueError, OverflowError):
-            raise ValidationError("Must be a time such as 2027-01-05T18:00:00Z.") from None
 
 
 class Intervention(Schema):
@@ -77,6 +59,13 @@ class Suspension(Answer):
     player = always(fields.String, "The player's id.", EXAMPLE_ID)
     suspended = always(fields.Boolean, "As it is now.", True)
     open_tables = list_of(fields.String, "The tables that they still sit at.", [EXAMPLE_ID])
+
+
+class Quarantine(Answer):
+    table = always(fields.String, "The table's id.", EXAMPLE_ID)
+    quarantined = always(fields.Boolean, "As it is now.", True)
+    seq = always(fields.Integer, "The first event that cannot be read.", 14, null=True)
+    finding = always(fields.String, "Why not, in English.", "the history has a gap here", null=True)
 
 
 class LogActor(Answer):
@@ -126,18 +115,3 @@ class LogVerification(Answer):
     entries = always(fields.Integer, "How many passed.", 12)
     head = always(fields.String, "The hash of the last of them. Keep it.", EXAMPLE_HASH, null=True)
     unconfirmed = list_of(fields.Integer, "Interventions with no outcome in the log.", [])
-
-
-class RefusedMove(Answer):
-    arrived_at = time("By the clock that deadlines are judged by.")
-    player = always(fields.String, "Who sent it.", EXAMPLE_ID)
-    seat = always(fields.Integer, "Their seat.", 0)
-    action = always(LegalAction, "What they sent.")
-    code = always(fields.String, "The code that it was refused with.", "stale_turn")
-    version = always(fields.Integer, "The table's last event at that moment.", 14)
-    deal = always(fields.Integer, "The deal that was in hand.", 1, null=True)
-    turn = always(Turn, "The turn that was running.", null=True)
-
-
-class RefusedMoves(Answer):
-    refusals = list_of(RefusedMove, "Oldest first: each player's last 100, for a week.")

@@ -6,23 +6,21 @@ from typing import Literal, TypeAlias
 from zole import ZoleError
 from zole import commands as c
 from zole.codec import Json
-from zole.deciding import decide
-from zole.instants import Instant
-from zole.shuffle import Seed
-from zole.state import Table
 from zole.terms import Actor, Reason
-from zole_service.app import Service
-from zole_service.eventstore.idempotency import Request
-from zole_service.eventstore.repository import Loaded, Order
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.intents import (
     earlier_tries,
     outcome_of,
     record_outcome,
     request_mark,
 )
-from zole_service.features.interventions.reasons import Grounds
+from zole_service.features.interventions.justification import Justification
 from zole_service.features.operators.log import LogEntry
-from zole_service.features.operators.recording import record_once
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.operator_seating import try_out
+from zole_service.features.tables.repository import Loaded
 from zole_service.problems import ProblemError
 
 TableAction: TypeAlias = Literal["pause_table", "resume_table", "void_deal", "close_table"]
@@ -33,56 +31,46 @@ _COMMANDS: dict[TableAction, Callable[[Reason], c.Intervention]] = {
     "void_deal": c.VoidDeal,
     "close_table": c.CloseTable,
 }
-_TRIAL_SEEDS = (Seed.of(bytes(32)),) * c.SEEDS_PER_COMMAND
-
-
-def try_out(table: Table | None, action: c.Action, actor: Actor, now: Instant) -> None:
-    """Raise what the engine would, so that a request that changes nothing leaves no entry."""
-    decide(table, c.Command(action, actor, now, _TRIAL_SEEDS))
 
 
 def intervene(
-    service: Service,
+    env: InterventionsEnv,
     actor: Actor,
-    table_id: str,
+    table_id: TableId,
     action: TableAction,
-    grounds: Grounds,
+    justification: Justification,
     *,
     deal: int | None = None,
-    request: Request | None = None,
+    key: IdempotencyKey | None = None,
 ) -> Loaded:
     """With `deal`, it is refused unless that deal is the one in hand."""
-    command = _COMMANDS[action](grounds.reason)
-    details: Json = {"table": table_id, **grounds.details()}
-    details |= request_mark(service, table_id, request) | ({} if deal is None else {"deal": deal})
+    command = _COMMANDS[action](justification.reason)
+    details: Json = {"table": table_id, **justification.details()}
+    details |= request_mark(env, table_id, key) | ({} if deal is None else {"deal": deal})
     intent: LogEntry | None = None
 
     def unfinished() -> LogEntry | None:
-        for entry in earlier_tries(service, details):
-            if (entry.action, entry.details) == (action, details) and not outcome_of(
-                service, entry
-            ):
+        for entry in earlier_tries(env, details):
+            if (entry.action, entry.details) == (action, details) and not outcome_of(env, entry):
                 return entry
         return None
 
-    def order(loaded: Loaded) -> Order:
+    def request(loaded: Loaded) -> CommandRequest:
         nonlocal intent
         try_out(loaded.table, command, actor, loaded.now)
         if deal is not None and deal != loaded.table.deals_started:
             detail = f"The deal in hand is {loaded.table.deals_started}, not {deal}."
             raise ProblemError(409, "stale_turn", f"{detail} Nothing was changed.")
-        intent = intent or record_once(service, actor, action, details, unfinished)
-        return Order(command, actor)
+        intent = intent or env.log.record_once(actor, action, details, unfinished)
+        return CommandRequest(command, actor)
 
     try:
-        loaded = service.tables.change(table_id, order, request)
+        loaded = env.tables.change(table_id, request, key)
     except (ZoleError, ProblemError) as error:
         # After a 503 the act may have happened, so its entry stays unconfirmed.
         if intent and (isinstance(error, ZoleError) or error.status < 500):
-            record_outcome(service, actor, intent, "refused", code=error.code)
+            record_outcome(env, actor, intent, "refused", code=error.code)
         raise
     if intent := intent or unfinished():
-        record_outcome(
-            service, actor, intent, "done", version=loaded.head.seq, head=loaded.head.hash
-        )
+        record_outcome(env, actor, intent, "done", version=loaded.head.seq, head=loaded.head.hash)
     return loaded

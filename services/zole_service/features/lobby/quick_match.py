@@ -6,20 +6,18 @@ from zole.commands import CreateTable, Join
 from zole.instants import Instant
 from zole.rules import Rules
 from zole.terms import BotFill
-from zole_service.eventstore.idempotency import Request
-from zole_service.eventstore.repository import Loaded
+from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.lobby.matches import Matches
+from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import quick_matches
-from zole_service.features.tables.repository import load_existing
-from zole_service.features.tables.seating import Door
-from zole_service.problems import ProblemError
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.seating import Seating
+from zole_service.retries import retry
 
-# Each failed try means that a table has filled, so these run out only in a great crowd.
-_TRIES = 50
 _LOOKED_AT = 5
 
 
-class Wish(NamedTuple):
+class MatchRequest(NamedTuple):
     """With `bots_after_seconds` None, the player waits for people until the table expires."""
 
     rules: Rules
@@ -37,65 +35,73 @@ class Wish(NamedTuple):
         return waiting and (table.rules, len(table.seats)) == (self.rules, self.seats)
 
 
-def quick_match(door: Door, wish: Wish, request: Request | None) -> Loaded:
-    """Needs a door that the player has alone, or two copies of a request could part ways."""
-    service, player = door.service, door.applicant.player
-    matches, kind = Matches(service.redis), quick_matches(wish.rules, wish.seats)
-    if request and (earlier := _earlier_answer(door, matches, request)):
+def quick_match(seating: Seating, wanted: MatchRequest, key: IdempotencyKey | None) -> Loaded:
+    """`seating` must be the player's alone, or two copies of a request could part ways."""
+    env, player = seating.env, seating.caller.player
+    matches, kind = Matches(env.redis), quick_matches(wanted.rules, wanted.seats)
+    if key and (earlier := _earlier_answer(seating, matches, key)):
         return earlier
 
-    tried = None
-    for _ in range(_TRIES):
-        listed = (listing.table for listing in service.index.page(kind, _LOOKED_AT))
-        waiting = [loaded for loaded in load_existing(service, listed) if wish.is_met_by(loaded)]
+    tried: TableId | None = None
+
+    def attempt() -> Loaded | None:
+        nonlocal tried
+        listed = (listing.id for listing in env.tables.index.page(kind, _LOOKED_AT))
+        waiting = [
+            loaded for loaded in env.tables.load_readable(listed) if wanted.is_met_by(loaded)
+        ]
         waiting.sort(key=lambda loaded: loaded.table.seat_of(player) is None)
         tried = waiting[0].id if waiting else matches.gathering(kind, spent=tried)
-        if request:
+        if key:
             # Noted first: if this process dies once they are seated, the retry must find the table.
-            matches.note_attempt(request, tried, accepted=False)
-        if seated := _sit(door, wish, tried, exists=bool(waiting)):
-            if request:
-                matches.note_attempt(request, tried, accepted=True)
+            matches.note_attempt(key, tried, accepted=False)
+        if seated := _sit(seating, wanted, tried, exists=bool(waiting)):
+            if key:
+                matches.note_attempt(key, tried, accepted=True)
             return seated
-    detail = "Very many people are sitting down just now. Try again."
-    raise ProblemError(503, "table_busy", detail, headers={"Retry-After": "1"})
-
-
-def _earlier_answer(door: Door, matches: Matches, request: Request) -> Loaded | None:
-    if (attempt := matches.last_attempt(request)) is None:
         return None
-    for loaded in load_existing(door.service, [attempt.table]):
-        seated = loaded.table.seat_of(door.applicant.player) is not None
+
+    # Each failed attempt means that a table has filled.
+    return retry(attempt, "table")
+
+
+def _earlier_answer(seating: Seating, matches: Matches, key: IdempotencyKey) -> Loaded | None:
+    if (attempt := matches.last_attempt(key)) is None:
+        return None
+    for loaded in seating.env.tables.load_readable([attempt.table]):
+        seated = loaded.table.seat_of(seating.caller.player) is not None
         if loaded.table.created.origin == "quick_match" and (attempt.accepted or seated):
-            request.recall(attempt.remembered)
+            key.recall(attempt.remembered)
             return loaded
     return None
 
 
-def _sit(door: Door, wish: Wish, table_id: str, *, exists: bool) -> Loaded | None:
+def _sit(
+    seating: Seating, wanted: MatchRequest, table_id: TableId, *, exists: bool
+) -> Loaded | None:
     """The table with the player at it, or None if it has stopped waiting."""
     suits = False
 
     def new_table(now: Instant) -> CreateTable:
         return CreateTable(
-            rules=wish.rules,
-            seats=wish.seats,
+            rules=wanted.rules,
+            seats=wanted.seats,
             origin="quick_match",
-            expires_at=door.expiry(now),
-            bot_fill=wish.bot_fill(now),
+            expires_at=seating.expiry(now),
+            bot_fill=wanted.bot_fill(now),
         )
 
     def seat(loaded: Loaded) -> Join | None:
         nonlocal suits
-        suits = wish.is_met_by(loaded)
-        if suits and loaded.table.seat_of(door.applicant.player) is None:
-            return Join(bot_fill=wish.bot_fill(loaded.now))
+        suits = wanted.is_met_by(loaded)
+        if suits and loaded.table.seat_of(seating.caller.player) is None:
+            return Join(bot_fill=wanted.bot_fill(loaded.now))
         return None
 
-    if not exists and not any(load_existing(door.service, [table_id])):
-        made = door.create(new_table, table_id=table_id)
+    if not exists and not any(seating.env.tables.load_readable([table_id])):
+        made = seating.create(new_table, table_id=table_id)
         # Others may have filled it already. If someone else made it, we are not at it yet.
-        if made.table.seat_of(door.applicant.player) is not None:
+        if made.table.seat_of(seating.caller.player) is not None:
             return made
-    loaded = door.join(table_id, seat)
+    loaded = seating.join(table_id, seat)
     return loaded if suits else None

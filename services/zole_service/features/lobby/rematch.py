@@ -7,29 +7,30 @@ from zole.commands import AddBot, CreateTable, Join
 from zole.errors import IllegalError, NotAllowedError
 from zole.instants import Instant
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.idempotency import Request
-from zole_service.eventstore.repository import Loaded, Order
-from zole_service.features.tables.repository import load_if_any
-from zole_service.features.tables.seating import Door
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.seating import Seating
 
 # An offer that was withdrawn or has expired can be made again, but each is one more to look past.
 MOST_OFFERS = 10
 
 
-def find_rematch(service: Service, old: Loaded) -> tuple[str | None, Loaded | None]:
+def find_rematch(env: TablesEnv, old: Loaded) -> tuple[TableId | None, Loaded | None]:
     """The id of the table's rematch, and that table if it is on offer or has begun."""
     for offer in range(MOST_OFFERS):
-        table_id = _offer_id(service, old.id, offer)
-        loaded = load_if_any(service, table_id)
+        table_id = _offer_id(env, old.id, offer)
+        loaded = env.tables.load_if_any(table_id)
         if loaded is None or loaded.table.status != "closed" or loaded.table.deals_started:
             return table_id, loaded
     return None, None
 
 
-def rematch(door: Door, old: Loaded, request: Request | None) -> Loaded:
+def rematch(seating: Seating, old: Loaded, key: IdempotencyKey | None) -> Loaded:
     """Every step is skipped once done, so a request that was cut short can simply be repeated."""
-    service, player = door.service, door.applicant.player
+    env, player = seating.env, seating.caller.player
     own = old.table.seat_of(player)
     if own is None:
         raise NotAllowedError("not_seated", "Only a table's own players can ask for a rematch.")
@@ -37,59 +38,59 @@ def rematch(door: Door, old: Loaded, request: Request | None) -> Loaded:
         raise IllegalError(
             "no_rematch", "A rematch follows a table that was played and has closed."
         )
-    if request and (earlier := _earlier_answer(service, old, request)):
-        return _seat_bots(door, old, earlier)
+    if key and (earlier := _earlier_answer(env, old, key)):
+        return _seat_bots(seating, old, earlier)
 
-    table_id, offered = find_rematch(service, old)
+    table_id, offered = find_rematch(env, old)
     if table_id is None:
         raise IllegalError("no_rematch", "Too many offers have lapsed here. Make a new table.")
     if offered is None:
-        door.check(old.table.rules)
-        service.tables.create(partial(_empty_table, door, old), table_id=table_id)
+        seating.check(old.table.rules)
+        env.tables.create(partial(_empty_table, seating, old), id=table_id)
 
     def seat(loaded: Loaded) -> Join | None:
         return Join(own) if loaded.table.seat_of(player) is None else None
 
-    return _seat_bots(door, old, door.join(table_id, seat, request))
+    return _seat_bots(seating, old, seating.join(table_id, seat, key))
 
 
-def _offer_id(service: Service, old_id: str, offer: int) -> str:
-    return service.keyring.mac("rematch", f"{old_id} {offer}".encode()).hex()[:20]
+def _offer_id(env: TablesEnv, old_id: TableId, offer: int) -> TableId:
+    return TableId(env.keyring.mac("rematch", f"{old_id} {offer}".encode()).hex()[:20])
 
 
-def _earlier_answer(service: Service, old: Loaded, request: Request) -> Loaded | None:
+def _earlier_answer(env: TablesEnv, old: Loaded, key: IdempotencyKey) -> Loaded | None:
     """The offer at which this request was accepted, even if it has lapsed since."""
     for offer in count():
-        table_id, unknown = _offer_id(service, old.id, offer), list[Loaded]()
-        if load_if_any(service, table_id) is None:
+        table_id, unknown = _offer_id(env, old.id, offer), list[Loaded]()
+        if env.tables.load_if_any(table_id) is None:
             break
         # A table asks for an order only if it does not remember the request.
-        loaded = service.tables.change(table_id, unknown.append, request)
+        loaded = env.tables.change(table_id, unknown.append, key)
         if not unknown:
             return loaded
     return None
 
 
-def _empty_table(door: Door, old: Loaded, now: Instant) -> Order:
+def _empty_table(seating: Seating, old: Loaded, now: Instant) -> CommandRequest:
     table = CreateTable(
         rules=old.table.rules,
         seats=len(old.table.seats),
         origin="rematch",
         private=old.table.created.private,
-        expires_at=door.expiry(now),
+        expires_at=seating.expiry(now),
         rematch_of=old.id,
     )
     # A player who created it would be put at seat 0, not in their old seat.
-    return Order(table, Actor("service"))
+    return CommandRequest(table, Actor("service"))
 
 
-def _seat_bots(door: Door, old: Loaded, loaded: Loaded) -> Loaded:
-    def order(seat: int, level: str, latest: Loaded) -> Order | None:
-        seated = latest.table.seat_of(door.applicant.player) is not None
+def _seat_bots(seating: Seating, old: Loaded, loaded: Loaded) -> Loaded:
+    def request(seat: int, level: str, latest: Loaded) -> CommandRequest | None:
+        seated = latest.table.seat_of(seating.caller.player) is not None
         wanted = seated and latest.table.status == "waiting" and seat in latest.table.empty_seats
-        return Order(AddBot(level, seat), door.applicant.actor) if wanted else None
+        return CommandRequest(AddBot(level, seat), seating.caller.actor) if wanted else None
 
     for number, seat in enumerate(old.table.seats):
         if seat.bot is not None:
-            loaded = door.service.tables.change(loaded.id, partial(order, number, seat.bot))
+            loaded = seating.env.tables.change(loaded.id, partial(request, number, seat.bot))
     return loaded

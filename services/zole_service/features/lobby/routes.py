@@ -4,26 +4,28 @@ from functools import partial
 
 from zole import Rules
 from zole.codec import Json
-from zole_service.features.lobby.quick_match import Wish, quick_match
+from zole_service.features.lobby.filters import meets
+from zole_service.features.lobby.quick_match import MatchRequest, quick_match
 from zole_service.features.lobby.rematch import find_rematch, rematch
-from zole_service.features.lobby.schemas import LobbyQuery, RematchOffer, TableList
+from zole_service.features.lobby.schemas import LobbyQuery, QuickMatch, Rematch, RematchOffer
 from zole_service.features.tables import listings
-from zole_service.features.tables.browsing import browse, meets
-from zole_service.features.tables.list_views import present_listed, present_page
-from zole_service.features.tables.routes.seats import door_errors
-from zole_service.features.tables.schemas.seating import QuickMatch, Rematch
+from zole_service.features.tables.browsing import browse
+from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.schemas.lists import TableList
+from zole_service.features.tables.schemas.seating import NEW_TABLES, seating_errors
 from zole_service.features.tables.schemas.views import ViewWithReceipt
-from zole_service.features.tables.seating import door_for
-from zole_service.features.tables.views import is_visible, load_visible, present_change
-from zole_service.http.authentication import Access
+from zole_service.features.tables.seating import seating_for
+from zole_service.features.tables.view_types import TableView
+from zole_service.http.callers import Access
 from zole_service.http.paging import PageQuery
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Tables")
+routes = Routes(__name__, "Tables", TablesEnv)
 
 
 @routes.operation("GET", "/v1/tables", Access.VIEWER, query=LobbyQuery(), answer=TableList)
-def list_tables(call: Call) -> Json:
+def list_tables(call: Call[TablesEnv]) -> Json:
     """Browse the lobby
 
     Public tables, newest first. A request looks at 200 tables at most, so with filters a page can
@@ -31,21 +33,21 @@ def list_tables(call: Call) -> Json:
     """
     query = call.query
     name, wanted = listings.lobby(query["status"]), partial(meets, query)
-    page = browse(call.service, name, query["limit"], query.get("after"), wanted)
-    return present_page(call, page)
+    page = browse(call.env.tables, name, query["limit"], query.get("after"), wanted)
+    return call.env.views.page(page, call.caller)
 
 
 @routes.operation(
     "GET", "/v1/players/me/tables", Access.PLAYER, query=PageQuery(), answer=TableList
 )
-def list_my_tables(call: Call) -> Json:
+def list_my_tables(call: Call[TablesEnv]) -> Json:
     """List your open tables
 
     Every table that you sit at and that has not closed, with whose turn it is.
     """
-    name = listings.open_tables_of(str(call.caller.id))
-    page = browse(call.service, name, call.query["limit"], call.query.get("after"))
-    return present_page(call, page)
+    name = listings.open_tables_of(call.caller.player_id)
+    page = browse(call.env.tables, name, call.query["limit"], call.query.get("after"))
+    return call.env.views.page(page, call.caller)
 
 
 @routes.operation(
@@ -55,9 +57,10 @@ def list_my_tables(call: Call) -> Json:
     body=QuickMatch(),
     answer=ViewWithReceipt,
     idempotent=True,
-    errors=door_errors({422: "invalid_rules", 503: "table_busy"}),
+    quota=NEW_TABLES,
+    errors=seating_errors({422: "invalid_rules", 503: "table_busy"}),
 )
-def find_quick_match(call: Call) -> Json:
+def find_quick_match(call: Call[TablesEnv]) -> TableView:
     """Find a quick match
 
     Seats you with others who want the same rules and size. If you are waiting at such a table
@@ -65,10 +68,10 @@ def find_quick_match(call: Call) -> Json:
     """
     body = call.body
     rules = Rules.of(**body.get("rules", {}))
-    wish = Wish(rules, body["seats"], body["bots_after_seconds"], body["bot_level"])
-    with door_for(call.service, call.caller, body.get("entropy"), alone=True) as door:
-        loaded = quick_match(door, wish, call.request)
-    return present_change(call.service, loaded, call.caller)
+    wanted = MatchRequest(rules, body["seats"], body["bots_after_seconds"], body["bot_level"])
+    with seating_for(call.env, call.caller, body.get("entropy"), alone=True) as seating:
+        loaded = quick_match(seating, wanted, call.key)
+    return call.env.views.change(loaded, call.caller)
 
 
 @routes.operation(
@@ -78,26 +81,29 @@ def find_quick_match(call: Call) -> Json:
     body=Rematch(),
     answer=ViewWithReceipt,
     idempotent=True,
-    errors=door_errors({403: "not_seated", 409: "no_rematch table_full seat_taken table_closed"}),
+    quota=NEW_TABLES,
+    errors=seating_errors(
+        {403: "not_seated", 409: "no_rematch table_full seat_taken table_closed"}
+    ),
 )
-def join_rematch(call: Call, table_id: str) -> Json:
+def join_rematch(call: Call[TablesEnv], table_id: TableId) -> TableView:
     """Offer or accept a rematch
 
     Everyone who asks gets their old seat at the same new table, and the answer is its view.
     """
-    old = load_visible(call.service, table_id, call.caller)
-    with door_for(call.service, call.caller, call.body.get("entropy")) as door:
-        loaded = rematch(door, old, call.request)
-    return present_change(call.service, loaded, call.caller)
+    old = call.env.tables.load_visible(table_id, call.caller)
+    with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
+        loaded = rematch(seating, old, call.key)
+    return call.env.views.change(loaded, call.caller)
 
 
 @routes.operation("GET", "/v1/tables/<table_id>/rematch", Access.VIEWER, answer=RematchOffer)
-def get_rematch(call: Call, table_id: str) -> Json:
+def get_rematch(call: Call[TablesEnv], table_id: TableId) -> Json:
     """See whether a rematch is on offer
 
     Its seats show who has accepted.
     """
-    offered = find_rematch(call.service, load_visible(call.service, table_id, call.caller))[1]
-    if offered and offered.table.status != "waiting" and not is_visible(offered, call.caller):
+    offered = find_rematch(call.env, call.env.tables.load_visible(table_id, call.caller))[1]
+    if offered and offered.table.status != "waiting" and not offered.is_visible(call.caller):
         offered = None
-    return {"table": offered and present_listed(call.service, [offered], call.caller)[0]}
+    return {"table": offered and call.env.views.listed([offered], call.caller)[0]}

@@ -1,24 +1,23 @@
-"""Lists of tables, and the lobby's filters."""
+"""The lobby's filters, quick match and rematches."""
 
 from typing import get_args
 
-from marshmallow import fields
+from marshmallow import Schema, fields
 
 from zole import terms
 from zole.rules import CHOICES, RANGES
-from zole_service.features.tables.schemas.rules import Rules
-from zole_service.features.tables.schemas.views import Seat, Turn
+from zole_bots import LEVELS
+from zole_service.features.tables.schemas.lists import ListedTable
+from zole_service.features.tables.schemas.rules import RuleOptions
 from zole_service.http.fields import (
-    EXAMPLE_ID,
     Answer,
     about,
     always,
-    list_of,
+    entropy,
     one_of,
-    open_enum,
-    time,
+    whole,
 )
-from zole_service.http.paging import PageQuery, next_cursor, number
+from zole_service.http.paging import PageQuery, number
 
 
 class LobbyQuery(PageQuery):
@@ -36,30 +35,23 @@ class LobbyQuery(PageQuery):
     max_stake = number(*RANGES["stake"], "Only tables with this stake or less.")
 
 
-class ListedTable(Answer):
-    id = always(fields.String, "The table's id.", EXAMPLE_ID)
-    version = always(fields.Integer, "The last event's `seq`.", 3)
-    status = open_enum(terms.Status, "Seats can be taken while it is `waiting`.")
-    closed_reason = open_enum(terms.ClosedReason, "Null until it closes.", null=True)
-    origin = open_enum(terms.Origin, "What made the table.")
-    private = always(fields.Boolean, "Hidden from all but the invited.", False)
-    preset = always(fields.Boolean, "An operator chose the cards.", False)
-    rematch_of = always(fields.String, "The table that this one follows.", null=True)
-    created_at = time("When it was made.")
-    waits_until = time("When a waiting table gets its bots or expires.", null=True)
-    closed_at = time("Null until it closes.", null=True)
-    rules = always(Rules, "Every option, resolved.")
-    seats = list_of(Seat, "Every seat, empty ones too.")
-    deals_played = always(fields.Integer, "Voided deals do not count.", 0)
-    turn = always(Turn, "Whose turn it is. Null while waiting and once closed.", null=True)
-    you = always(fields.Integer, "Your seat, if you have one.", 0, null=True)
-    your_turn = always(fields.Boolean, "Whether the table is waiting for your move.", False)
-
-
-class TableList(Answer):
-    tables = list_of(ListedTable, "Newest first.")
-    next = next_cursor()
-
-
 class RematchOffer(Answer):
     table = always(ListedTable, "The rematch: `waiting` while on offer. Null if none.", null=True)
+
+
+class QuickMatch(Schema):
+    seats = whole(3, 5, "The table's size.", 3, load_default=3)
+    rules = fields.Nested(RuleOptions)
+    bots_after_seconds = whole(
+        0,
+        3600,
+        "After this wait, bots take the empty seats. Without it, you wait for people.",
+        30,
+        load_default=None,
+    )
+    bot_level = one_of(LEVELS, "The level of those bots.", load_default="medium")
+    entropy = entropy()
+
+
+class Rematch(Schema):
+    entropy = entropy()

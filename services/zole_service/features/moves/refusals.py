@@ -7,16 +7,16 @@ from zole import sight
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.terms import Actor
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
-from zole_service.features.moves.refusal_store import Refusals
-from zole_service.features.operators.recording import record
+from zole_service.features.moves.env import MovesEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import PlayerId
 
 _log = structlog.get_logger()
 
 
 def keep_refusal(
-    service: Service, loaded: Loaded, player: str | None, arrived: Instant, move: Json, code: str
+    env: MovesEnv, loaded: Loaded, player: PlayerId | None, arrived: Instant, move: Json, code: str
 ) -> None:
     """Only a seated player's. Failing to keep it must not change the answer that they get."""
     table, seat = loaded.table, loaded.table.seat_of(player)
@@ -33,24 +33,20 @@ def keep_refusal(
         "turn": sight.view(table)["turn"],
     }
     try:
-        _refusals(service).add(loaded.id, player, refusal)
+        env.refusals.add(loaded.id, player, refusal)
     except redis.RedisError as error:
         _log.warning("refusal_not_kept", table=loaded.id, error=type(error).__name__)
 
 
-def own_refusals(service: Service, table_id: str, player: str) -> list[Json]:
-    return _refusals(service).of(table_id, player)
+def own_refusals(env: MovesEnv, table_id: TableId, player: PlayerId) -> list[Json]:
+    return env.refusals.of(table_id, player)
 
 
-def all_refusals(service: Service, operator: Actor, table_id: str) -> list[Json]:
+def all_refusals(env: MovesEnv, operator: Actor, table_id: TableId) -> list[Json]:
     """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
-    table, kept = service.tables.load(table_id).table, _refusals(service)
-    players = [seat.player for seat in table.seats if seat.player]
+    table, kept = env.tables.load(table_id).table, env.refusals
+    players = [PlayerId(seat.player) for seat in table.seats if seat.player]
     found = [refusal for player in players for refusal in kept.of(table_id, player)]
     if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
-        record(service, operator, "look_at_refusals", table=table_id, deal=table.deals_started)
+        env.log.record(operator, "look_at_refusals", table=table_id, deal=table.deals_started)
     return sorted(found, key=lambda refusal: refusal["arrived_at"])
-
-
-def _refusals(service: Service) -> Refusals:
-    return Refusals(service.redis, service.keyring)

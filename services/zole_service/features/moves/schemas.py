@@ -1,11 +1,23 @@
-"""The moves that a player posts."""
+"""The moves that a player posts, and the record of those that were refused."""
 
 from typing import Any, get_args
 
 from marshmallow import Schema, ValidationError, fields, validate
 
 from zole.terms import BidName
-from zole_service.http.fields import TypedCard, about, entropy, one_of, whole
+from zole_service.features.tables.schemas.views import LegalAction, Turn
+from zole_service.http.fields import (
+    EXAMPLE_ID,
+    Answer,
+    TypedCard,
+    about,
+    always,
+    entropy,
+    list_of,
+    one_of,
+    time,
+    whole,
+)
 
 
 def _type(name: str, description: str) -> Any:
@@ -90,3 +102,18 @@ def register_actions(spec: Any) -> None:
         "examples": [{"type": "play", "card": "QC", "turn": 8}],
     }
     spec.components.schema(AnyAction.component, action)
+
+
+class RefusedMove(Answer):
+    arrived_at = time("By the clock that deadlines are judged by.")
+    player = always(fields.String, "Who sent it.", EXAMPLE_ID)
+    seat = always(fields.Integer, "Their seat.", 0)
+    action = always(LegalAction, "What they sent.")
+    code = always(fields.String, "The code that it was refused with.", "stale_turn")
+    version = always(fields.Integer, "The table's last event at that moment.", 14)
+    deal = always(fields.Integer, "The deal that was in hand.", 1, null=True)
+    turn = always(Turn, "The turn that was running.", null=True)
+
+
+class RefusedMoves(Answer):
+    refusals = list_of(RefusedMove, "Oldest first: each player's last 100, for a week.")

@@ -1,34 +1,39 @@
-"""The operator log: one stream of chained, authenticated entries, and an index derived from it.
+"""The operator log: a hash chain of all that operators do, with an index derived from it.
 
-An entry's `e` is its canonical JSON, `h` the SHA-256 of that, and `m` a nonce and a MAC.
+An entry is written before what it tells of. Its `e` is its canonical JSON, `h` the SHA-256 of that,
+and `m` a nonce and a MAC.
 """
 
-import hmac
-import secrets
-from collections.abc import Iterator
+import getpass
+import os
+from collections.abc import Callable, Iterator
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 from zole.codec import Json
 from zole.instants import Instant, format_instant, parse_instant
 from zole.terms import Actor
+from zole_service.eventstore.chains import NONCE_BYTES, Entry, append_entry, read_entries
+from zole_service.eventstore.effects import Plan
 from zole_service.eventstore.envelope import GENESIS, canonical
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.keys import shared_keys
+from zole_service.eventstore.macs import Mac
 from zole_service.problems import ProblemError
-from zole_service.redis.connection import Client
-from zole_service.redis.scripts import Scripts
-
-_lua = Scripts(__file__)
+from zole_service.redis import layout
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
+from zole_service.retries import retry
 
 LOG = "zole:{operators}:log"
 INDEX = "zole:{operators}:index"
 CORRECTION = "correct_balance"
+_KEYS = (LOG, layout.in_shard("operators", "snapshot"), INDEX, *shared_keys("operators"))
 
 _VERSION = 1
 _BATCH = 256
-_NONCE_BYTES = 6
 # The details by which entries can be found. `of` is the entry that an outcome belongs to.
 _INDEXED = ("table", "player", "request", "of")
 
@@ -76,17 +81,50 @@ def topic(name: str, value: object) -> str:
 
 
 class OperatorLog:
-    def __init__(self, client: Client, keyring: Keyring) -> None:
-        self._client = client
-        self._keyring = keyring
+    def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
+        self._client, self._keyring, self._now = client, keyring, now
+        self._mac = Mac(keyring, "operator-log", nonce_size=NONCE_BYTES)
+
+    def record(self, actor: Actor, action: str, **details: Any) -> LogEntry:
+        """Log it durably, or raise. It can be found by the details `table` and `player`."""
+        return self.record_once(actor, action, details, lambda: None)
+
+    def record_once(
+        self, actor: Actor, action: str, details: Json, earlier: Callable[[], LogEntry | None]
+    ) -> LogEntry:
+        """As `record`, unless `earlier` finds the entry. No other can come between the two."""
+        given = {name: value for name, value in details.items() if value is not None}
+
+        def attempt() -> LogEntry | None:
+            last = self.last()
+            return earlier() or self.append(last, self._now(), actor, action, given)
+
+        return retry(attempt, "operator_log")
+
+    def command_line_operator(self) -> Actor:
+        """The operator who runs a command, told apart by their account on the machine."""
+        try:
+            account = getpass.getuser()
+        except (KeyError, OSError):
+            account = str(os.getuid())
+        return Actor("operator", self._keyring.mac("command-line", os.fsencode(account)).hex()[:20])
+
+    def entries(
+        self, after: int = 0, table: str | None = None, player: str | None = None
+    ) -> Iterator[LogEntry]:
+        """The entries after that one, oldest first: all, or those about a table or a player."""
+        if table is not None:
+            found = self.about(topic("table", table), after)
+            return (entry for entry in found if player in (None, entry.details.get("player")))
+        return self._all(after) if player is None else self.about(topic("player", player), after)
 
     def last(self) -> LogEntry | None:
         found = self._client.xrevrange(LOG, count=1)
-        return self._unpack(*found[0]) if found else None
+        return self._first(found) if found else None
 
     def entry(self, seq: int) -> LogEntry | None:
         found = self._client.xrange(LOG, f"{seq}-0", f"{seq}-0")
-        return self._unpack(*found[0]) if found else None
+        return self._first(found) if found else None
 
     def append(
         self, last: LogEntry | None, now: Instant, by: Actor, action: str, details: Json
@@ -96,28 +134,26 @@ class OperatorLog:
         entry = LogEntry(seq, at, by, action, details, prev)
         text = canonical(entry.chained())
         entry = entry._replace(hash=sha256(text).hexdigest())
-        seal = self._seal(secrets.token_bytes(_NONCE_BYTES), text)
-        arguments = (prev if last else "", seq, entry.hash, seal, text, *entry.index_members())
-        stored = _lua.run(self._client, "append_operator_log", (LOG, INDEX), *arguments)
-        return entry if stored else None
+        stored = Entry(seq, entry.hash.encode(), self._mac.tag("", text), text)
+        expected, plan = prev.encode() if last else b"", Plan(list=entry.index_members())
+        appended = append_entry(self._client, _KEYS, expected, stored, plan, body_field=b"e")
+        return entry if appended.outcome == "stored" else None
 
-    def entries(self, after: int = 0) -> Iterator[LogEntry]:
-        """Every entry after that one, each checked against the one before."""
+    def _all(self, after: int) -> Iterator[LogEntry]:
+        """Each is checked against the one before."""
         prev = None if after else GENESIS
-        while found := self._client.xrange(LOG, f"({after}-0", "+", count=_BATCH):
-            for stored in found:
-                entry = self._unpack(*stored)
-                if entry.seq != after + 1:
-                    raise DamagedLogError(after + 1, "is missing")
-                if prev not in (None, entry.prev):
-                    raise DamagedLogError(entry.seq, "does not follow the one before it")
-                yield entry
-                after, prev = entry.seq, entry.hash
+        for entry in map(self._unpack, read_entries(self._client, LOG, after, _BATCH, b"e")):
+            if entry.seq != after + 1:
+                raise DamagedLogError(after + 1, "is missing")
+            if prev not in (None, entry.prev):
+                raise DamagedLogError(entry.seq, "does not follow the one before it")
+            yield entry
+            after, prev = entry.seq, entry.hash
 
     def about(self, name: str, after: int = 0) -> Iterator[LogEntry]:
         """The entries on one `topic`, oldest first."""
         start, stop = f"({name}|{after:015}", f"({name}}}"
-        while members := self._client.zrangebylex(INDEX, start, stop, 0, _BATCH):
+        while members := self._client.zrange(INDEX, start, stop, bylex=True, offset=0, num=_BATCH):
             numbers = [int(member.rpartition(b"|")[2]) for member in members]
             pipeline = self._client.pipeline(transaction=False)
             for seq in numbers:
@@ -125,7 +161,7 @@ class OperatorLog:
             for member, seq, found in zip(members, numbers, pipeline.execute(), strict=True):
                 if not found:
                     raise DamagedLogError(seq, "is missing")
-                entry = self._unpack(*found[0])
+                entry = self._first(found)
                 if member.decode(errors="replace") not in entry.index_members():
                     raise DamagedLogError(seq, "is indexed where it does not belong")
                 yield entry
@@ -150,20 +186,18 @@ class OperatorLog:
         if members := entry.index_members():
             self._client.zadd(INDEX, dict.fromkeys(members, 0))
 
-    def _unpack(self, entry_id: bytes, fields: dict[bytes, bytes]) -> LogEntry:
-        seq = int(entry_id.partition(b"-")[0])
-        text, seal = fields.get(b"e", b""), fields.get(b"m", b"")
+    def _first(self, found: list[tuple[bytes, dict[bytes, bytes]]]) -> LogEntry:
+        return self._unpack(Entry.from_reply(*found[0], b"e"))
+
+    def _unpack(self, entry: Entry) -> LogEntry:
+        seq, head, mac, text = entry
         digest = sha256(text).hexdigest()
-        sealed = hmac.compare_digest(seal, self._seal(seal[:_NONCE_BYTES], text))
-        if not sealed or fields.get(b"h") != digest.encode():
+        if not self._mac.is_genuine(mac, "", text) or head != digest.encode():
             raise DamagedLogError(seq, "fails authentication")
         stored = orjson.loads(text)
         if stored["v"] != _VERSION:
             raise DamagedLogError(seq, "was written by a later release")
-        if entry_id != b"%d-0" % stored["seq"]:
+        if seq != stored["seq"]:
             raise DamagedLogError(seq, "is out of its place")
         at, by = parse_instant(stored["at"]), Actor(**stored["by"])
         return LogEntry(seq, at, by, stored["action"], stored["details"], stored["prev"], digest)
-
-    def _seal(self, nonce: bytes, text: bytes) -> bytes:
-        return nonce + self._keyring.mac("operator-log", nonce + text)[:16]

@@ -9,7 +9,7 @@ import orjson
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.redis import layout
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 
 _KEY = "zole:operator-tokens"
 _PREFIX = "zo_"

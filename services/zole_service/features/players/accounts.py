@@ -2,21 +2,21 @@
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.app import Service
+from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.records import Player, Profile, owner_of
-from zole_service.http.callers import invalid_token, while_suspended
+from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
 
 
-def create_guest(service: Service, name: str) -> tuple[Player, str]:
-    if not service.settings.guests:
+def create_guest(env: PlayersEnv, name: str) -> tuple[Player, str]:
+    if not env.settings.guests:
         raise ProblemError(403, "guests_off", "Guests are turned off. Sign in with your login.")
-    return service.players.create(name, service.now())
+    return env.players.create(name, env.now())
 
 
-def own_profile(service: Service, player: str | None) -> Profile:
+def own_profile(env: PlayersEnv, player: PlayerId) -> Profile:
     """The profile of a caller who was just let in, unless they have been erased since."""
-    if (profile := service.players.profile(player or "")) is None:
+    if (profile := env.players.profile(player)) is None:
         raise invalid_token()
     return profile
 
@@ -31,25 +31,25 @@ def present_profile(profile: Profile) -> Json:
     }
 
 
-def rename(service: Service, profile: Profile, name: str) -> Profile:
+def rename(env: PlayersEnv, profile: Profile, name: str) -> Profile:
     if profile.player.suspended:
         raise while_suspended("change your name")
-    service.players.rename(profile.player.id, name)
-    return own_profile(service, profile.player.id)
+    env.players.rename(profile.player.id, name)
+    return own_profile(env, profile.player.id)
 
 
-def rotate_token(service: Service, presented: str) -> str:
+def rotate_token(env: PlayersEnv, presented: str) -> str:
     if (guest := owner_of(presented)) is None:
         raise _guests_only()
-    if (token := service.players.add_token(guest, presented)) is None:
+    if (token := env.players.add_token(guest, presented)) is None:
         raise invalid_token()
     return token
 
 
-def revoke_tokens(service: Service, profile: Profile) -> None:
+def revoke_tokens(env: PlayersEnv, profile: Profile) -> None:
     if profile.login is not None:
         raise _guests_only()
-    service.players.revoke_tokens(profile.player.id)
+    env.players.revoke_tokens(profile.player.id)
 
 
 def _guests_only() -> ProblemError:

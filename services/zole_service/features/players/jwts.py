@@ -10,9 +10,9 @@ import jwt
 from zole.codec import Json
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.key_set import ALGORITHMS, KeySet
+from zole_service.features.players.settings import PlayerSettings
 from zole_service.http.callers import invalid_token, unauthorized
-from zole_service.processes.failure import StartupError
-from zole_service.settings import Settings
+from zole_service.problems import StartupError
 from zole_service.text.names import clean_name
 
 _SKEW_SECONDS = 60  # For a login whose clock is ahead. An expiry gets none.
@@ -69,7 +69,7 @@ class Jwts:
         raise jwt.InvalidSignatureError("None of the login's keys signed it")
 
 
-def configured_jwts(settings: Settings, keyring: Keyring) -> Jwts | None:
+def configured_jwts(settings: PlayerSettings, keyring: Keyring) -> Jwts | None:
     issuer, audience, source = settings.jwt_issuer, settings.jwt_audience, settings.jwt_jwks
     if not (issuer or audience or source):
         return None

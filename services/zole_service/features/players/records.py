@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
+from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
-from zole_service.redis.connection import Client
+from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
 _lua = Scripts(__file__)
@@ -23,7 +24,7 @@ _RECENT_SECONDS = 1.0
 
 
 class Player(NamedTuple):
-    id: str
+    id: PlayerId
     name: str
     suspended: bool = False
 
@@ -36,10 +37,12 @@ class Profile(NamedTuple):
     login: str | None
 
 
-def owner_of(token: str) -> str | None:
+def owner_of(token: str) -> PlayerId | None:
     """The id that a guest token claims, whether or not the token is valid."""
     player_id = token.removeprefix(TOKEN_PREFIX).partition("_")[0]
-    return player_id if token.startswith(TOKEN_PREFIX) and layout.is_id(player_id) else None
+    return (
+        PlayerId(player_id) if token.startswith(TOKEN_PREFIX) and layout.is_id(player_id) else None
+    )
 
 
 class Players:
@@ -51,22 +54,22 @@ class Players:
 
     def create(self, name: str, now: Instant) -> tuple[Player, str]:
         """A new guest, and their token."""
-        player = Player(layout.new_id(), name)
+        player = Player(PlayerId(layout.new_id()), name)
         token = _new_token(player.id)
         fields = {"name": name, "created_at": now, self._token_field(token): "used"}
-        self._client.hset(layout.player(player.id), mapping=fields)
+        self._client.hset(player_key(player.id), mapping=fields)
         return player, token
 
     def create_for_login(self, name: str, login: str, now: Instant) -> Player:
-        player = Player(layout.new_id(), name)
+        player = Player(PlayerId(layout.new_id()), name)
         fields = {"name": name, "created_at": now, "login": self._login_value(player.id, login)}
-        self._client.hset(layout.player(player.id), mapping=fields)
+        self._client.hset(player_key(player.id), mapping=fields)
         return player
 
-    def get(self, player_id: str) -> Player | None:
+    def get(self, player_id: PlayerId) -> Player | None:
         return self._read(player_id)[0]
 
-    def profile(self, player_id: str) -> Profile | None:
+    def profile(self, player_id: PlayerId) -> Profile | None:
         player, (created_at, login) = self._read(player_id, "created_at", "login")
         if player is None:
             return None
@@ -77,7 +80,7 @@ class Players:
         wanted = list(dict.fromkeys(player_ids))
         pipeline = self._client.pipeline(transaction=False)
         for player_id in wanted:
-            pipeline.hget(layout.player(player_id), "name")
+            pipeline.hget(player_key(player_id), "name")
         names = zip(wanted, pipeline.execute(), strict=True)
         return {player_id: name and name.decode() for player_id, name in names}
 
@@ -100,60 +103,68 @@ class Players:
             return None
         return player
 
-    def with_login(self, player_id: str, login: str) -> Player | None:
+    def with_login(self, player_id: PlayerId, login: str) -> Player | None:
         player, (stored,) = self._read(player_id, "login")
         return player if stored == self._login_value(player_id, login).encode() else None
 
-    def add_token(self, player_id: str, presented: str) -> str | None:
+    def add_token(self, player_id: PlayerId, presented: str) -> str | None:
         """A successor to the token, or None if that one has just been revoked."""
         token = _new_token(player_id)
         fields = self._token_field(presented), self._token_field(token)
         return token if self._run("player_add_token", player_id, *fields, UNUSED_TOKENS) else None
 
-    def revoke_tokens(self, player_id: str) -> None:
+    def revoke_tokens(self, player_id: PlayerId) -> None:
         self._run("player_keep_token", player_id, "")
 
-    def attach_login(self, player_id: str, login: str) -> bool:
+    def attach_login(self, player_id: PlayerId, login: str) -> bool:
         """False if the player has another login, or is gone."""
         value = self._login_value(player_id, login)
         return self._run("player_set", player_id, "login", value, "once")
 
-    def detach_login(self, player_id: str) -> None:
-        self._client.hdel(layout.player(player_id), "login")
+    def detach_login(self, player_id: PlayerId) -> None:
+        self._client.hdel(player_key(player_id), "login")
 
-    def rename(self, player_id: str, name: str) -> None:
+    def rename(self, player_id: PlayerId, name: str) -> None:
         self._run("player_set", player_id, "name", name)
         self._recent = {}
 
-    def set_suspended(self, player_id: str, suspended: bool) -> None:
+    def set_suspended(self, player_id: PlayerId, suspended: bool) -> None:
         if suspended:
             self._run("player_set", player_id, "suspended", 1)
         else:
-            self._client.hdel(layout.player(player_id), "suspended")
+            self._client.hdel(player_key(player_id), "suspended")
 
-    def erase(self, player_id: str) -> None:
-        self._client.delete(layout.player(player_id))
+    def erase(self, player_id: PlayerId) -> None:
+        self._client.delete(player_key(player_id))
         self._recent = {}
 
     def _read(self, player_id: str, *more: str) -> tuple[Player | None, list[Any]]:
         """The player, and the other fields asked for."""
         if not layout.is_id(player_id):
             return None, [None] * len(more)
-        key = layout.player(player_id)
+        key = player_key(player_id)
         name, suspended, *values = self._client.hmget(key, "name", "suspended", *more)
-        player = None if name is None else Player(player_id, name.decode(), suspended is not None)
+        player = (
+            None
+            if name is None
+            else Player(PlayerId(player_id), name.decode(), suspended is not None)
+        )
         return player, values
 
-    def _run(self, script: str, player_id: str, *arguments: str | int) -> bool:
-        return bool(_lua.run(self._client, script, [layout.player(player_id)], *arguments))
+    def _run(self, script: str, player_id: PlayerId, *arguments: str | int) -> bool:
+        return bool(_lua.run(self._client, script, [player_key(player_id)], *arguments))
 
     def _token_field(self, token: str) -> str:
         return "token:" + self._keyring.mac("player-token", token.encode()).hex()[:40]
 
-    def _login_value(self, player_id: str, login: str) -> str:
+    def _login_value(self, player_id: PlayerId, login: str) -> str:
         proof = self._keyring.mac("player-login", f"{player_id}:{login}".encode())
         return f"{login}:{proof.hex()[:40]}"
 
 
-def _new_token(player_id: str) -> str:
+def _new_token(player_id: PlayerId) -> str:
     return f"{TOKEN_PREFIX}{player_id}_{secrets.token_hex(20)}"
+
+
+def player_key(player_id: str) -> str:
+    return f"zole:player:{{{player_id}}}"

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 
 from openskill.models import PlackettLuce
 
-from zole_service.app import Service
 from zole_service.eventstore.index import Listing
-from zole_service.eventstore.repository import Loaded
+from zole_service.features.ratings.env import RatingsEnv
 from zole_service.features.ratings.store import RatedTable, Rating, Ratings
-from zole_service.features.tables.repository import load_existing
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.retries import retry
 
 # Spelled out, so that a new default in the library cannot change anybody's rating.
 _MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 300)
@@ -39,50 +40,52 @@ def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[Rat
     return replayed
 
 
-def rate(service: Service, table_id: str) -> None:
+def rate(env: RatingsEnv, table_id: TableId) -> None:
     """Rate a table that `as_rated` accepts."""
-    ratings = Ratings(service.redis)
+    ratings = env.ratings
     # Each job takes on all that are pending, so quick ones cannot keep overtaking a long rewind.
     pending = ratings.add_pending(table_id)
-    _insert(ratings, _rated_among(service, pending))
+    _insert(ratings, _rated_among(env, pending))
     ratings.clear_pending(pending)
 
 
-def rebuild_ratings(service: Service, tables: Iterable[RatedTable]) -> None:
+def rebuild_ratings(env: RatingsEnv, tables: Iterable[RatedTable]) -> None:
     """Rate these tables afresh out of sight, with any that close meanwhile, and then switch."""
-    live = Ratings(service.redis)
+    live = env.ratings
     draft, ordered = live.draft(), sorted(tables)
     for start in range(0, len(ordered), _TABLES_PER_WRITE):
         _insert(draft, ordered[start : start + _TABLES_PER_WRITE])
     disowned: set[str] = set()
     while missing := live.adopt(draft, disowned):
-        late = _rated_among(service, [place.rpartition("|")[2] for place in missing])
+        late = _rated_among(env, [place.rpartition("|")[2] for place in missing])
         _insert(draft, late)
         disowned |= set(missing) - {table.place for table in late}
 
 
-def rated_before(service: Service, table_ids: Collection[str]) -> list[RatedTable]:
+def rated_before(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable]:
     """Those of the tables that are rated now, as the ratings themselves remember them."""
-    stored = Ratings(service.redis).tables_from("") if table_ids else []
+    stored = env.ratings.tables_from("") if table_ids else []
     return [table for table in stored if table.place.rpartition("|")[2] in table_ids]
 
 
-def _rated_among(service: Service, table_ids: Iterable[str]) -> list[RatedTable]:
-    rated = (as_rated(loaded) for loaded in load_existing(service, table_ids))
+def _rated_among(env: RatingsEnv, table_ids: Iterable[str]) -> list[RatedTable]:
+    rated = (as_rated(loaded) for loaded in env.tables.load_readable(table_ids))
     return [table for table in rated if table is not None]
 
 
 def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
     """Rewind to the earliest of the tables that are new, and rate all from there in order."""
-    while True:
+
+    def attempt() -> bool | None:
         revision = store.revision()
         new = {table.place: table for table in tables if not store.has(table.place)}
         if not new:
-            return
+            return True
         later = store.tables_from(min(new))
         ratings = store.of({player for table in new.values() for player in table.players})
         for table in reversed(later):
             ratings.update(zip(table.players, table.before, strict=True))
         ordered = sorted((new | {table.place: table for table in later}).values())
-        if store.write(revision, replay(ordered, ratings), ratings):
-            return
+        return store.write(revision, replay(ordered, ratings), ratings) or None
+
+    retry(attempt, "ratings")

@@ -2,12 +2,15 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
-from zole_service.redis.connection import Client
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import PlayerId
+from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
+from zole_service.retries import retry
 
 _lua = Scripts(__file__)
 
@@ -64,12 +67,14 @@ class Ratings:
         stored = self._client.hmget(self._players, list(players)) if players else []
         return {p: _rating(text) for p, text in zip(players, stored, strict=True) if text}
 
-    def rank_of(self, player: str) -> int | None:
+    def rank_of(self, player: PlayerId) -> int | None:
         rank = self._client.zrevrank(self._board, player)
         return None if rank is None else int(rank) + 1
 
     def leaders(self, skip: int, limit: int) -> list[str]:
-        return [p.decode() for p in self._client.zrevrange(self._board, skip, skip + limit - 1)]
+        return [
+            p.decode() for p in self._client.zrange(self._board, skip, skip + limit - 1, desc=True)
+        ]
 
     def tables_from(self, place: str) -> list[RatedTable]:
         """The rated tables at this place and after it, in order."""
@@ -103,19 +108,21 @@ class Ratings:
 
     def read_all(self) -> tuple[dict[str, bytes], dict[str, float], list[str]]:
         """Each player's stored text, the leaderboard and the order, of one revision."""
-        while True:
+
+        def attempt() -> Any:
             revision = self.revision()
             players = self._client.hgetall(self._players)
             board = self._client.zrange(self._board, 0, -1, withscores=True)
             order = self._client.zrange(self._order, 0, -1)
-            if self.revision() == revision:
-                break
+            return (players, board, order) if self.revision() == revision else None
+
+        players, board, order = retry(attempt, "ratings")
         stored = {player.decode(): text for player, text in players.items()}
         stored.pop(_REVISION, None)
         ordinals = {player.decode(): ordinal for player, ordinal in board}
         return stored, ordinals, [place.decode() for place in order]
 
-    def add_pending(self, table_id: str) -> list[str]:
+    def add_pending(self, table_id: TableId) -> list[str]:
         """Queue a table to be rated, and return all that are queued."""
         self._client.sadd(_PENDING, table_id)
         return list({table_id, *map(bytes.decode, self._client.smembers(_PENDING))})

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from zole.instants import Instant
-from zole_service.app import Service
 from zole_service.eventstore.index import Listing
-from zole_service.features.results.books import Book
+from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.sealed_hash import SealedHash
 from zole_service.features.results.sheets import Position
 from zole_service.features.results.statistics import Counts, add
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import PlayerId
 
 TOTAL = "total"
 
@@ -58,11 +60,11 @@ class Account(NamedTuple):
     share: Share | None
 
 
-def account_book(service: Service, player: str) -> Book:
-    return Book.of_player(service.redis, service.keyring, player)
+def account_book(env: ResultsEnv, player: PlayerId) -> SealedHash:
+    return SealedHash.of_player(env.redis, env.keyring, player)
 
 
-def share_of(position: Position, player: str) -> Share | None:
+def share_of(position: Position, player: PlayerId) -> Share | None:
     """None before the first result, and where an operator chose the cards."""
     tally = position.tally
     if not tally.counted_to or position.preset or player not in position.players:
@@ -84,33 +86,37 @@ def sum_of(shares: Iterable[Share]) -> Total:
     return total
 
 
-def ledger_order(shares: Mapping[str, Share]) -> list[str]:
+def ledger_order(shares: Mapping[TableId, Share]) -> list[str]:
     staked = ((table, share) for table, share in shares.items() if share.chips_a_point)
     return sorted(Listing(share.created_at, table).cursor for table, share in staked)
 
 
-def read_total(service: Service, player: str) -> Total:
-    return total_from_stored(account_book(service, player).read(TOTAL)[1][0])
+def read_total(env: ResultsEnv, player: PlayerId) -> Total:
+    return total_from_stored(account_book(env, player).read(TOTAL)[1][0])
 
 
-def read_account(service: Service, player: str, table_id: str) -> Account:
-    revision, (total, share) = account_book(service, player).read(TOTAL, table_id)
+def read_account(env: ResultsEnv, player: PlayerId, table_id: TableId) -> Account:
+    revision, (total, share) = account_book(env, player).read(TOTAL, table_id)
     return Account(revision, total_from_stored(total), share and Share(*share))
 
 
-def post(service: Service, player: str, table_id: str, account: Account, share: Share) -> bool:
+def post(
+    env: ResultsEnv, player: PlayerId, table_id: TableId, account: Account, share: Share
+) -> bool:
     """False if the account has changed since it was read."""
     if share == account.share:
         return True
     total = account.total.plus(account.share, -1).plus(share)
     fields = {TOTAL: tuple(total), table_id: tuple(share)}
     order = ledger_order({table_id: share})
-    return account_book(service, player).write(account.revision, fields, order)
+    return account_book(env, player).write(account.revision, fields, order)
 
 
-def replace(service: Service, player: str, revision: bytes, shares: Mapping[str, Share]) -> bool:
+def replace(
+    env: ResultsEnv, player: PlayerId, revision: bytes, shares: Mapping[TableId, Share]
+) -> bool:
     """Make these the whole account, at once. False if it has changed since `revision`."""
     fields: dict[str, Any] = {table: tuple(share) for table, share in shares.items()}
     if shares:
         fields[TOTAL] = tuple(sum_of(shares.values()))
-    return account_book(service, player).write(revision, fields, ledger_order(shares), replace=True)
+    return account_book(env, player).write(revision, fields, ledger_order(shares), replace=True)

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from zole.instants import Instant
 from zole.terms import Reason
-from zole_service.eventstore.keyring import Keyring
 from zole_service.features.operators.log import CORRECTION, OperatorLog, topic
-from zole_service.redis.connection import Client
+from zole_service.http.callers import PlayerId
 
 
 class Correction(NamedTuple):
@@ -20,16 +19,16 @@ class Correction(NamedTuple):
 
 
 class Corrections:
-    def __init__(self, client: Client, keyring: Keyring) -> None:
-        self._log = OperatorLog(client, keyring)
+    def __init__(self, log: OperatorLog) -> None:
+        self._log = log
 
-    def of(self, player: str) -> list[Correction]:
+    def of(self, player: PlayerId) -> list[Correction]:
         """Oldest first."""
         return [
             Correction(seq, at, details["chips"], details["reason"], details.get("table"))
             for seq, at, _, _, details, *_ in self._log.about(topic(CORRECTION, player))
         ]
 
-    def total(self, player: str) -> int:
+    def total(self, player: PlayerId) -> int:
         """In chips."""
         return sum(correction.chips for correction in self.of(player))

@@ -1,37 +1,45 @@
 """Bringing every projection of one table up to date. Safe to repeat, and to stop at any point."""
 
-from zole_service.app import Service
-from zole_service.features.ratings import rating
 from zole_service.features.results import accounts, sheets
-from zole_service.features.results.books import DamagedResultsError
+from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.sealed_hash import DamagedResultsError
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.hooks import Hook
+from zole_service.retries import retry
+
+# A table's sheet and accounts are up to date. Until this has returned, its results count as due.
+PROJECTED: Hook[[Loaded], None] = Hook()
 
 
-def project_table(service: Service, table_id: str) -> int:
+def project_table(env: ResultsEnv, table_id: TableId) -> int:
     """Returns the number of the last event that is now in every projection."""
-    loaded = service.tables.load(table_id)
+    loaded = env.tables.load(table_id)
     if not loaded.table.deals_started:
         return loaded.head.seq
-    players = [seat.player for seat in loaded.table.seats if seat.player is not None]
-    damage = None
-    while True:
+    unposted = loaded.players
+    damage: list[DamagedResultsError] = []
+
+    def attempt() -> bool | None:
         # Accounts are read before the sheet is, so an older share never overwrites a newer one.
         opened = {}
-        for player in players:
+        for player in unposted:
             try:
-                opened[player] = accounts.read_account(service, player, table_id)
+                opened[player] = accounts.read_account(env, player, table_id)
             except DamagedResultsError as error:
-                damage = error
-        position = sheets.write_up(service, table_id)
-        players = [
+                damage.append(error)
+        position = sheets.write_up(env, table_id)
+        unposted[:] = [
             player
             for player, account in opened.items()
             if (share := accounts.share_of(position, player))
-            and not accounts.post(service, player, table_id, account, share)
+            and not accounts.post(env, player, table_id, account, share)
         ]
-        if not players:
-            break
-    if rating.as_rated(loaded):
-        rating.rate(service, table_id)
-    if damage is not None:
-        raise damage
+        return None if unposted else True
+
+    retry(attempt, "account")
+    for projected in env.hooks.of(PROJECTED):
+        projected(loaded)
+    if damage:
+        raise damage[0]
     return loaded.head.seq

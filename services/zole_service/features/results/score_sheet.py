@@ -58,8 +58,8 @@ class Tally:
         return tuple(counts.get("points", 0) for counts in self.by_seat)
 
     def read(self, commit: Commit) -> Iterator[Line]:
-        for seq, content in enumerate(commit.contents, start=commit.first_seq):
-            if content.type in _READ and (line := self.apply(content.event(), seq, commit.head.at)):
+        for seq, event in commit.events(_READ):
+            if line := self.apply(event, seq, commit.head.at):
                 yield line
 
     def apply(self, event: e.Event, seq: int, at: Instant) -> Line | None:

@@ -8,11 +8,13 @@ from typing import Any
 from zole.instants import Instant
 from zole.state import Table
 from zole.terms import Pules
-from zole_service.app import Service
 from zole_service.eventstore.envelope import Commit, Head
-from zole_service.eventstore.repository import Loaded
-from zole_service.features.results.books import Book, DamagedResultsError
+from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.score_sheet import Line, Tally
+from zole_service.features.results.sealed_hash import DamagedResultsError, SealedHash
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.retries import retry
 
 POSITION = "position"
 LINES_PER_WRITE = 100
@@ -56,62 +58,65 @@ def chips_a_point(table: Table) -> int:
     return table.rules.stake if table.counts else 0
 
 
-def sheet_book(service: Service, table_id: str) -> Book:
-    return Book.of_table(service.redis, service.keyring, table_id)
+def sheet_book(env: ResultsEnv, table_id: TableId) -> SealedHash:
+    return SealedHash.of_table(env.redis, env.keyring, table_id)
 
 
-def stored_position(service: Service, table_id: str) -> Position | None:
-    (stored,) = sheet_book(service, table_id).read(POSITION)[1]
+def stored_position(env: ResultsEnv, table_id: TableId) -> Position | None:
+    (stored,) = sheet_book(env, table_id).read(POSITION)[1]
     return None if stored is None else Position.from_stored(stored)
 
 
-def write_up(service: Service, table_id: str) -> Position:
+def write_up(env: ResultsEnv, table_id: TableId) -> Position:
     """Bring the stored sheet up to the table's last event. Lines and position move together."""
-    book = sheet_book(service, table_id)
+    book = sheet_book(env, table_id)
     while True:
         revision, position = _read_position(book)
         # Loaded second, so that a position past its head means a history that lost its tail.
-        loaded = service.tables.load(table_id)
-        if position is None or not _is_in_history(service, loaded, position.head):
-            return rewrite(service, table_id)
+        loaded = env.tables.load(table_id)
+        if position is None or not _is_in_history(env, loaded, position.head):
+            return rewrite(env, table_id)
         if position.head == loaded.head:
             return position
-        lines = _advance(service, loaded, position, LINES_PER_WRITE)
+        lines = _advance(env, loaded, position, LINES_PER_WRITE)
         written = book.write(revision, lines | {POSITION: position.stored_form()})
         if written and position.head == loaded.head:
             return position
 
 
-def rewrite(service: Service, table_id: str) -> Position:
+def rewrite(env: ResultsEnv, table_id: TableId) -> Position:
     """Work the sheet out from the first event, and put it in the stored one's place at once."""
-    book, position = sheet_book(service, table_id), Position()
+    book, position = sheet_book(env, table_id), Position()
     lines: dict[str, Any] = {}
-    while True:
-        revision, loaded = book.revision(), service.tables.load(table_id)
-        if not _is_in_history(service, loaded, position.head):
+
+    def attempt() -> Position | None:
+        nonlocal position, lines
+        revision, loaded = book.revision(), env.tables.load(table_id)
+        if not _is_in_history(env, loaded, position.head):
             position, lines = Position(), {}
-        lines |= _advance(service, loaded, position)
+        lines |= _advance(env, loaded, position)
         fields = lines | {POSITION: position.stored_form()} if loaded.table.deals_started else {}
-        if book.write(revision, fields, replace=True):
-            return position
+        return position if book.write(revision, fields, replace=True) else None
+
+    return retry(attempt, "table")
 
 
-def sheet_lines(service: Service, loaded: Loaded, skip: int, limit: int) -> list[Line]:
+def sheet_lines(env: ResultsEnv, loaded: Loaded, skip: int, limit: int) -> list[Line]:
     """A page of the sheet, exact for `loaded`: what is not stored yet is read from the stream."""
     try:
         fields = map(str, range(skip, skip + limit))
-        stored, *page = sheet_book(service, loaded.id).read(POSITION, *fields)[1]
+        stored, *page = sheet_book(env, loaded.id).read(POSITION, *fields)[1]
     except DamagedResultsError:
         stored, page = None, []
     position = Position() if stored is None else Position.from_stored(stored)
     page = page[: max(0, position.tally.lines - skip)]
     # The sheet may have been written up further since the caller loaded the table.
-    latest = service.tables.load(loaded.id) if position.head.seq > loaded.head.seq else loaded
-    if None in page or not _is_in_history(service, latest, position.head):
+    latest = env.tables.load(loaded.id) if position.head.seq > loaded.head.seq else loaded
+    if None in page or not _is_in_history(env, latest, position.head):
         position, page = Position(), []
     lines = [line for line in map(line_from_stored, page) if line.seq <= loaded.head.seq]
     unwanted = max(0, skip - position.tally.lines)
-    unstored = _lines_after(service, loaded, position)
+    unstored = _lines_after(env, loaded, position)
     return lines + list(islice(unstored, unwanted, unwanted + limit - len(page)))
 
 
@@ -124,7 +129,7 @@ def _pules(stored: list[Any]) -> Pules:
     return Pules(stored[0], tuple(stored[1]))
 
 
-def _read_position(book: Book) -> tuple[bytes, Position | None]:
+def _read_position(book: SealedHash) -> tuple[bytes, Position | None]:
     try:
         revision, (stored,) = book.read(POSITION)
     except DamagedResultsError:
@@ -132,27 +137,27 @@ def _read_position(book: Book) -> tuple[bytes, Position | None]:
     return revision, None if stored is None else Position.from_stored(stored)
 
 
-def _is_in_history(service: Service, loaded: Loaded, head: Head) -> bool:
+def _is_in_history(env: ResultsEnv, loaded: Loaded, head: Head) -> bool:
     if head.seq >= loaded.head.seq:
         return head == loaded.head
     if head.seq == 0:
         return True
-    return next(service.streams.commits(loaded.id, head.seq + 1, head.seq)).prev == head.hash
+    return next(env.tables.streams.commits(loaded.id, head.seq + 1, head.seq)).prev == head.hash
 
 
-def _lines_after(service: Service, loaded: Loaded, position: Position) -> Iterator[Line]:
-    for commit in service.streams.commits(loaded.id, loaded.head.seq, position.head.seq):
+def _lines_after(env: ResultsEnv, loaded: Loaded, position: Position) -> Iterator[Line]:
+    for commit in env.tables.streams.commits(loaded.id, loaded.head.seq, position.head.seq):
         yield from position.read(commit)
 
 
 def _advance(
-    service: Service, loaded: Loaded, position: Position, enough: int | None = None
+    env: ResultsEnv, loaded: Loaded, position: Position, enough: int | None = None
 ) -> dict[str, Any]:
     """Move the position on, and return the new lines as they are stored, by number."""
     position.describe(loaded.table)
     lines: dict[str, Any] = {}
     first = position.tally.lines
-    for commit in service.streams.commits(loaded.id, loaded.head.seq, position.head.seq):
+    for commit in env.tables.streams.commits(loaded.id, loaded.head.seq, position.head.seq):
         for line in position.read(commit):
             lines[str(first + len(lines))] = [*line[:5], [*line.pules], *line[6:]]
         if enough is not None and len(lines) >= enough:

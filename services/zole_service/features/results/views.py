@@ -1,22 +1,18 @@
-"""Score sheets, ledger lines and ratings as JSON."""
-
-from collections.abc import Mapping
+"""Score sheets and ledger lines as JSON."""
 
 from zole import sight
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
-from zole_service.features.ratings.store import Rating, Ratings
+from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.ledger import LedgerLine
 from zole_service.features.results.score_sheet import Line, debts
 from zole_service.features.results.sheets import chips_a_point, sheet_lines
-from zole_service.features.tables.views import with_context
+from zole_service.features.tables.repository import Loaded
 
 
-def present_sheet(service: Service, loaded: Loaded, after: int, limit: int) -> Json:
-    table, lines = loaded.table, sheet_lines(service, loaded, after, limit + 1)
-    view = with_context(service, loaded, sight.view(table))
+def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Json:
+    table, lines = loaded.table, sheet_lines(env, loaded, after, limit + 1)
+    view = env.views.with_context(loaded, sight.view(table))
     owed = [
         debt._asdict() | {"chips": debt.points * chips_a_point(table)}
         for debt in debts(table.scores)
@@ -48,17 +44,6 @@ def present_ledger_line(line: LedgerLine) -> Json:
         "final": share is None or share.is_final,
         "reason": line.reason,
     }
-
-
-def present_ratings(service: Service, ranks: Mapping[str, int | None]) -> list[Json]:
-    """The ratings of these players, each given with their rank."""
-    ratings, names = Ratings(service.redis).of(ranks), service.players.names(ranks)
-    shown = []
-    for player, rank in ranks.items():
-        rating = ratings.get(player, Rating())
-        who = {"player": player, "name": names[player], "rank": rank}
-        shown.append(who | {"rating": rating.ordinal} | rating._asdict())
-    return shown
 
 
 def _line(number: int, line: Line) -> Json:

@@ -9,8 +9,8 @@ from zole.codec import Json
 from zole.events import DealFinished, DealStarted, Event
 from zole.instants import Instant
 from zole.sight import result_view
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded
+from zole_service.features.review.env import ReviewEnv
+from zole_service.features.tables.repository import Loaded
 from zole_service.problems import ProblemError
 
 _NEAR_EVENTS = 256
@@ -26,7 +26,7 @@ class FinishedDeal(NamedTuple):
     result: Json
 
 
-def finished_deal(service: Service, loaded: Loaded, number: int) -> FinishedDeal:
+def finished_deal(env: ReviewEnv, loaded: Loaded, number: int) -> FinishedDeal:
     table = loaded.table
     if not 1 <= number <= table.deals_started:
         detail = f"There is no such deal: this table has begun {table.deals_started}."
@@ -34,7 +34,7 @@ def finished_deal(service: Service, loaded: Loaded, number: int) -> FinishedDeal
     if table.deal is not None and table.deal.number == number:
         detail = f"Deal {number} is still being played. Ask again when it has finished."
         raise ProblemError(409, "deal_not_finished", detail)
-    for deal in finished_deals(service, loaded, _shortly_before(service, loaded, number)):
+    for deal in finished_deals(env, loaded, _shortly_before(env, loaded, number)):
         if deal.result["deal"] == number:
             return deal
         if deal.result["deal"] > number:
@@ -42,25 +42,23 @@ def finished_deal(service: Service, loaded: Loaded, number: int) -> FinishedDeal
     raise ProblemError(409, "deal_voided", f"Deal {number} was voided, so it has no review.")
 
 
-def finished_deals(service: Service, loaded: Loaded, after: int = 0) -> Iterator[FinishedDeal]:
+def finished_deals(env: ReviewEnv, loaded: Loaded, after: int = 0) -> Iterator[FinishedDeal]:
     """Those that began after that event."""
     # A deal's cards and result follow from its own events and the table's options.
     table = evolve(None, loaded.table.created)
-    events = _events(service, loaded, after)
+    events = _events(env, loaded, after)
     for seq, head, at, event in dropwhile(lambda x: not isinstance(x[3], DealStarted), events):
         table = evolve(table, event, at)
         if isinstance(event, DealFinished) and table.last_result:
             yield FinishedDeal(loaded.id, seq, head, at, result_view(table.last_result))
 
 
-def _shortly_before(service: Service, loaded: Loaded, number: int) -> int:
+def _shortly_before(env: ReviewEnv, loaded: Loaded, number: int) -> int:
     """An event before that deal's first, and near it."""
     low, high = 0, loaded.head.seq
     while high - low > _NEAR_EVENTS:
         middle = (low + high) // 2
-        starts = (
-            e.deal for *_, e in _events(service, loaded, middle) if isinstance(e, DealStarted)
-        )
+        starts = (e.deal for *_, e in _events(env, loaded, middle) if isinstance(e, DealStarted))
         if next(starts, number + 1) <= number:
             low = middle
         else:
@@ -69,9 +67,9 @@ def _shortly_before(service: Service, loaded: Loaded, number: int) -> int:
 
 
 def _events(
-    service: Service, loaded: Loaded, after: int
+    env: ReviewEnv, loaded: Loaded, after: int
 ) -> Iterator[tuple[int, str, Instant, Event]]:
-    for commit in service.streams.commits(loaded.id, loaded.head.seq, after):
-        for seq, event in enumerate(commit.events(), start=commit.first_seq):
+    for commit in env.tables.streams.commits(loaded.id, loaded.head.seq, after):
+        for seq, event in commit.events():
             if seq > after:
                 yield seq, commit.head.hash, commit.head.at, event

@@ -11,76 +11,75 @@ from typing import Any
 import zole_bots
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.app import Service
 from zole_service.eventstore.envelope import digest
-from zole_service.features.review.deal_reviews import reviews_of
-from zole_service.features.review.sample import Place, Scope, walk
-from zole_service.jobs.queues import Queues
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.review.env import QueuedReviewEnv, ReviewEnv
+from zole_service.features.review.sample import Place, ReportScope, walk
 
 REPORT_PREFIX = "report-"
 SLICE_SECONDS = 0.25
 _KEEP_SECONDS = 600
 
 
-def ask_for_report(service: Service, scope: Scope) -> tuple[Json | None, int]:
+def ask_for_report(env: QueuedReviewEnv, scope: ReportScope) -> tuple[Json | None, int]:
     """The report if it is ready, and the deals so far. Otherwise a worker is making it."""
-    reviews, name = reviews_of(service), REPORT_PREFIX + digest(list(scope))[:20]
+    reviews, name = env.reviews, REPORT_PREFIX + digest(list(scope))[:20]
     state = reviews.get(name)
     if state and state["report"]:
         return state["report"], Place(*state["place"]).deals
     if reviews.claim(name):
         if state is None:
             reviews.drop_parts(name)
-            _save(service, name, scope, Place(), None)
-        _enqueue(service, name)
+            _save(env, name, scope, Place(), None)
+        _enqueue(env, name)
     return None, Place(*state["place"]).deals if state else 0
 
 
-def work_on_report(service: Service, name: str) -> None:
-    reviews = reviews_of(service)
+def work_on_report(env: QueuedReviewEnv, name: str) -> None:
+    reviews = env.reviews
     if (state := reviews.get(name)) is None or state["report"]:
         return
-    scope, place = Scope(*state["scope"]), Place(*state["place"])
+    scope, place = ReportScope(*state["scope"]), Place(*state["place"])
     stop = time.monotonic() + SLICE_SECONDS
-    for place, deal, seated in walk(service, scope, place):  # noqa: B020
+    for place, deal, seated in walk(env, scope, place):  # noqa: B020
         if deal is not None:
             part = zole_bots.review_deal(deal.result), seated
             reviews.add_part(name, f"{deal.table}-{deal.seq}", part)
         if time.monotonic() >= stop:
             if reviews.get(name) == state:  # Or a second job has overtaken this one.
-                _save(service, name, scope, place, None)
+                _save(env, name, scope, place, None)
                 reviews.renew_claim(name)
-                _enqueue(service, name)
+                _enqueue(env, name)
             return
-    report = _sum_up(reviews.parts(name)) | _sample(service, scope, place)
+    report = _sum_up(reviews.parts(name)) | _sample(env, scope, place)
     if reviews.get(name) == state:
-        _save(service, name, scope, place, report)
+        _save(env, name, scope, place, report)
         reviews.drop_parts(name)
         reviews.release(name)
 
 
-def make_report(service: Service, scope: Scope, progress: Callable[[], object]) -> Json:
+def make_report(env: ReviewEnv, scope: ReportScope, progress: Callable[[], object]) -> Json:
     place = Place()
 
     def reviewed() -> Iterator[tuple[Json, Any]]:
         nonlocal place
         seen = set()  # A table that closes during the walk is met twice.
-        for step in walk(service, scope, place):
+        for step in walk(env, scope, place):
             place = step.place
             if step.deal is not None and step.deal[:2] not in seen:
                 seen.add(step.deal[:2])
                 yield zole_bots.review_deal(step.deal.result), step.seated
                 progress()
 
-    return _sum_up(reviewed()) | _sample(service, scope, place)
+    return _sum_up(reviewed()) | _sample(env, scope, place)
 
 
-def top_of_report(service: Service, report: Json, rows: int) -> Json:
+def top_of_report(env: ReviewEnv, report: Json, rows: int) -> Json:
     """The first rows of each list, with the players' names."""
     players, pairs = report["players"][:rows], report["pairs"][:rows]
     ids = [row["player"] for row in players]
     ids += [pair[side] for pair in pairs for side in ("giver", "receiver")]
-    names = service.players.names(ids)
+    names = env.players.names(ids)
     return report | {
         "player_count": len(report["players"]),
         "pair_count": len(report["pairs"]),
@@ -99,18 +98,20 @@ def _sum_up(parts: Iterable[tuple[Json, Any]]) -> Json:
     return report.summary()
 
 
-def _sample(service: Service, scope: Scope, place: Place) -> Json:
+def _sample(env: ReviewEnv, scope: ReportScope, place: Place) -> Json:
     return {
-        "made_at": format_instant(service.now()),
+        "made_at": format_instant(env.now()),
         "limit_reached": place.deals >= scope.deals,
         "unreadable_tables": place.unreadable,
     }
 
 
-def _save(service: Service, name: str, scope: Scope, place: Place, report: Json | None) -> None:
+def _save(
+    env: QueuedReviewEnv, name: str, scope: ReportScope, place: Place, report: Json | None
+) -> None:
     state = {"scope": list(scope), "place": list(place), "report": report}
-    reviews_of(service).put(name, state, _KEEP_SECONDS)
+    env.reviews.put(name, state, _KEEP_SECONDS)
 
 
-def _enqueue(service: Service, name: str) -> None:
-    Queues(service.queue_redis).enqueue([(name, "review", 0, 1)])
+def _enqueue(env: QueuedReviewEnv, name: str) -> None:
+    env.queues.enqueue([ScheduledTask(name, "review", 0, 1)])

@@ -4,20 +4,21 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.review.deal_reviews import ask_for_review
+from zole_service.features.review.env import QueuedReviewEnv
 from zole_service.features.review.report import ask_for_report, top_of_report
-from zole_service.features.review.sample import Scope
+from zole_service.features.review.sample import ReportScope
 from zole_service.features.review.schemas import (
     BeingMade,
     DealReview,
     GiveawayQuery,
     GiveawayReport,
 )
-from zole_service.features.tables.views import load_visible
+from zole_service.features.tables.ids import TableId
 from zole_service.http.answers import json_response
-from zole_service.http.authentication import Access
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Reviews")
+routes = Routes(__name__, "Reviews", QueuedReviewEnv)
 
 _ACCEPTED = {
     "responses": {
@@ -41,13 +42,13 @@ _ACCEPTED = {
     },
     doc=_ACCEPTED,
 )
-def get_deal_review(call: Call, table_id: str, number: int) -> Json | Response:
+def get_deal_review(call: Call[QueuedReviewEnv], table_id: TableId, number: int) -> Json | Response:
     """Review a finished deal
 
     For each card, the best play with every hand open, and what the played one cost.
     """
-    loaded = load_visible(call.service, table_id, call.caller)
-    return ask_for_review(call.service, loaded, number) or _being_made()
+    loaded = call.env.tables.load_visible(table_id, call.caller)
+    return ask_for_review(call.env, loaded, number) or _being_made()
 
 
 @routes.operation(
@@ -58,17 +59,17 @@ def get_deal_review(call: Call, table_id: str, number: int) -> Json | Response:
     answer=GiveawayReport,
     doc=_ACCEPTED,
 )
-def get_giveaways(call: Call) -> Json | Response:
+def get_giveaways(call: Call[QueuedReviewEnv]) -> Json | Response:
     """Report who gave payments away, and to whom
 
     It points at collusion and proves none. Only tables that count toward balances are read.
     """
     query = call.query
-    scope = Scope(query.get("player"), query.get("since"), query.get("until"), query["deals"])
-    report, deals = ask_for_report(call.service, scope)
+    scope = ReportScope(query.get("player"), query.get("since"), query.get("until"), query["deals"])
+    report, deals = ask_for_report(call.env, scope)
     if report is None:
         return _being_made(deals=deals)
-    return top_of_report(call.service, report, query["limit"])
+    return top_of_report(call.env, report, query["limit"])
 
 
 def _being_made(**progress: int) -> Response:

@@ -3,15 +3,16 @@
 from marshmallow import Schema, fields, validate
 
 from zole import terms
-from zole_service.features.interventions.schemas import QueryTime, some_id
 from zole_service.features.review.sample import DEFAULT_DEALS
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
+    QueryTime,
     about,
     always,
     list_of,
     open_enum,
+    some_id,
     time,
 )
 

@@ -1,6 +1,5 @@
 """Reviews and reports, made or under way. They live on the queue's Redis: all can be made again."""
 
-import hmac
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -8,19 +7,19 @@ from typing import Any
 import orjson
 
 from zole_service.eventstore.keyring import Keyring
-from zole_service.redis.connection import Client
+from zole_service.eventstore.macs import Mac
+from zole_service.redis.protocol import QueueClient
 
 # Change the number whenever a review would come out differently; older ones are then ignored.
 _PURPOSE = "review-1"
-_MAC_BYTES = 16
 _CLAIM_SECONDS = 15
 _PARTS_SECONDS = 3600
 
 
 class Reviews:
-    def __init__(self, client: Client, keyring: Keyring) -> None:
+    def __init__(self, client: QueueClient, keyring: Keyring) -> None:
         self._client = client
-        self._keyring = keyring
+        self._mac = Mac(keyring, _PURPOSE)
 
     def get(self, name: str) -> Any:
         """None if there is none that this service wrote under this name."""
@@ -54,18 +53,11 @@ class Reviews:
         self._client.unlink(_key(name, "parts"))
 
     def _pack(self, name: str, value: object) -> bytes:
-        body = zlib.compress(orjson.dumps(value))
-        return self._mac(name, body) + body
+        return self._mac.seal(f"{name}\0", zlib.compress(orjson.dumps(value)))
 
     def _unpack(self, name: str, packed: bytes | None) -> Any:
-        if packed is None:
-            return None
-        mac, body = packed[:_MAC_BYTES], packed[_MAC_BYTES:]
-        authentic = hmac.compare_digest(mac, self._mac(name, body))
-        return orjson.loads(zlib.decompress(body)) if authentic else None
-
-    def _mac(self, name: str, body: bytes) -> bytes:
-        return self._keyring.mac(_PURPOSE, name.encode() + b"\0" + body)[:_MAC_BYTES]
+        body = self._mac.open(f"{name}\0", packed)
+        return body and orjson.loads(zlib.decompress(body))
 
 
 def _key(name: str, kind: str) -> str:

@@ -5,6 +5,7 @@ from zole.rules import Rules
 from zole.state import Table
 from zole.terms import Status
 from zole_service.eventstore.envelope import digest
+from zole_service.http.callers import PlayerId
 
 
 def every(status: Status) -> str:
@@ -16,15 +17,15 @@ def lobby(status: Status) -> str:
     return f"lobby:{status}"
 
 
-def open_tables_of(player: str) -> str:
+def open_tables_of(player: PlayerId) -> str:
     return f"open:{player}"
 
 
-def closed_tables_of(player: str) -> str:
+def closed_tables_of(player: PlayerId) -> str:
     return f"closed:{player}"
 
 
-def public_history_of(player: str) -> str:
+def public_history_of(player: PlayerId) -> str:
     """The closed tables of a player that anyone may know of."""
     return f"shown:{player}"
 
@@ -42,7 +43,7 @@ def is_by_arrangement(table: Table) -> bool:
 def lists_of(table: Table) -> dict[str, Instant]:
     """Each list, with the time that orders it: of the close once closed, else of the creation."""
     closed, waiting = table.status == "closed", table.status == "waiting"
-    players = [seat.player for seat in table.seats if seat.player is not None]
+    players = [PlayerId(seat.player) for seat in table.seats if seat.player is not None]
     names = [every(table.status), *map(closed_tables_of if closed else open_tables_of, players)]
     if waiting and table.created.origin == "quick_match":
         names.append(quick_matches(table.rules, len(table.seats)))
@@ -52,3 +53,9 @@ def lists_of(table: Table) -> dict[str, Instant]:
         elif not closed and not (waiting and is_by_arrangement(table)):
             names.append(lobby(table.status))
     return dict.fromkeys(names, table.touched_at if closed else table.created_at)
+
+
+def in_quarantine(name: str) -> str | None:
+    """The list that a quarantined table is on in place of this one. Only operators see it."""
+    kind, _, rest = name.partition(":")
+    return {"all": name, "open": closed_tables_of(PlayerId(rest)), "closed": name}.get(kind)

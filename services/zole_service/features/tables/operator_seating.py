@@ -2,50 +2,57 @@
 
 from collections.abc import Callable
 
-from zole.commands import CreateTable
+from zole.commands import Action, CreateTable
 from zole.instants import Instant
-from zole_service.app import Service
-from zole_service.eventstore.idempotency import Request
-from zole_service.eventstore.repository import Loaded, Order, table_id_for
-from zole_service.features.interventions.tables import try_out
-from zole_service.features.operators.recording import record
-from zole_service.features.tables.seating import Door
+from zole.state import Table
+from zole.terms import Actor
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.tables.aggregate import TABLES, CommandRequest
+from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.seating import Seating
 
 
 def create_preset_table(
-    door: Door, table: Callable[[Instant], CreateTable], request: Request | None
+    seating: Seating, table: Callable[[Instant], CreateTable], key: IdempotencyKey | None
 ) -> Loaded:
     """The entry says how many deals were set, and holds none of their cards."""
-    table_id = table_id_for(request)  # The entry needs it beforehand.
+    table_id = seating.env.tables.new_id(key)  # The entry needs it beforehand.
 
     def logged(now: Instant) -> CreateTable:
-        action, actor = table(now), door.applicant.actor
-        door.check(action.rules)
+        action, actor = table(now), seating.caller.actor
+        seating.check(action.rules)
         try_out(None, action, actor, now)
         deals = len(action.preset_deals)
-        record(door.service, actor, "create_preset_table", table=table_id, deals=deals)
+        seating.env.log.record(actor, "create_preset_table", table=table_id, deals=deals)
         return action
 
-    return door.create(logged, request, table_id)
+    return seating.create(logged, key, TableId(table_id))
 
 
 def seat_bot(
-    service: Service,
-    table_id: str,
-    order: Callable[[Loaded], Order],
+    env: TablesEnv,
+    table_id: TableId,
+    request: Callable[[Loaded], CommandRequest],
     level: str,
-    request: Request | None,
+    key: IdempotencyKey | None,
 ) -> Loaded:
     """Carry out an order to add a bot. Only an operator's is logged."""
     is_logged = False
 
-    def logged(loaded: Loaded) -> Order:
+    def logged(loaded: Loaded) -> CommandRequest:
         nonlocal is_logged
-        given = order(loaded)
+        given = request(loaded)
         if given.by.kind == "operator" and not is_logged:
             try_out(loaded.table, given.action, given.by, loaded.now)
-            record(service, given.by, "add_bot", table=table_id, level=level)
+            env.log.record(given.by, "add_bot", table=table_id, level=level)
             is_logged = True
         return given
 
-    return service.tables.change(table_id, logged, request)
+    return env.tables.change(table_id, logged, key)
+
+
+def try_out(table: Table | None, action: Action, actor: Actor, now: Instant) -> None:
+    """Raise what the engine would, so that a request that changes nothing leaves no entry."""
+    TABLES.decide(table, CommandRequest(action, actor), now)

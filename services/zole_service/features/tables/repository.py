@@ -1,32 +1,55 @@
-"""Loading tables that a list or a projection names, and that may not be there."""
+"""Loading and changing tables. People, bots, timeouts and operators all come through here."""
 
-from collections.abc import Iterable, Iterator
-from http import HTTPStatus
+from collections.abc import Iterator
+from typing import Self
 
-from zole_service.app import Service
-from zole_service.eventstore.archive_files import ArchiveUnavailableError
-from zole_service.eventstore.entries import TamperedError
-from zole_service.eventstore.repository import Loaded
-from zole_service.problems import ProblemError
-
-UNREADABLE = (TamperedError, ArchiveUnavailableError)
-
-
-def load_if_any(service: Service, table_id: str) -> Loaded | None:
-    try:
-        return service.tables.load(table_id)
-    except ProblemError as problem:
-        if problem.status != HTTPStatus.NOT_FOUND:
-            raise
-        return None
+from zole.commands import Move
+from zole.state import Table
+from zole_service.eventstore.repository import Current, Repository
+from zole_service.features.tables.aggregate import TABLES, CommandRequest
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.metrics import MOVES
+from zole_service.http.callers import Caller, PlayerId
+from zole_service.problems import not_found
 
 
-def load_existing(service: Service, table_ids: Iterable[str]) -> Iterator[Loaded]:
-    """Those that exist and are sound: one damaged history must not stop work on the others."""
-    for table_id in table_ids:
-        try:
-            loaded = load_if_any(service, table_id)
-        except UNREADABLE:
-            continue
-        if loaded is not None:
-            yield loaded
+class Loaded(Current[Table]):
+    """A table as it stood at `now`."""
+
+    __slots__ = ()
+    id: TableId
+
+    @property
+    def table(self) -> Table:
+        return self.state
+
+    @property
+    def players(self) -> list[PlayerId]:
+        return [PlayerId(seat.player) for seat in self.table.seats if seat.player]
+
+    def is_insider(self, caller: Caller) -> bool:
+        return caller.role == "operator" or self.table.seat_of(caller.player) is not None
+
+    def is_visible(self, caller: Caller) -> bool:
+        return not self.table.created.private or self.is_insider(caller)
+
+    def require_visible(self, caller: Caller) -> Self:
+        """To outsiders, a private table does not exist."""
+        if not self.is_visible(caller):
+            raise not_found("table")
+        return self
+
+
+class Tables(Repository[CommandRequest, Loaded]):
+    aggregate = TABLES
+    loaded_type = Loaded
+
+    def ids(self) -> Iterator[TableId]:
+        return map(TableId, self.streams.ids())
+
+    def load_visible(self, table_id: TableId, caller: Caller) -> Loaded:
+        return self.load(table_id).require_visible(caller)
+
+    def on_stored(self, command: CommandRequest) -> None:
+        if isinstance(command.action, Move):
+            MOVES.labels(command.by.kind).inc()

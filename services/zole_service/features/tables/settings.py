@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from zole.rules import RANGES
-from zole_service.settings.declaring import setting
+from zole_service.http.settings import HttpSettings, rate
+from zole_service.settings import setting
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableSettings:
+class TableSettings(HttpSettings):
     max_stake: int = setting(
         1_000, "The highest stake, in chips a point.", least=0, most=RANGES["stake"][1]
     )
@@ -17,3 +18,5 @@ class TableSettings:
     max_open_tables: int = setting(
         200, "How many tables a player may sit at at once. Lifted with the rate limits.", least=1
     )
+    guest_stakes: bool = setting(True, "Whether guests may sit at tables with a stake.")
+    tables_per_hour: int = rate(1_000, "Tables that one player creates or asks to be matched to.")

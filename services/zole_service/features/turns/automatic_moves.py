@@ -10,17 +10,18 @@ from zole.commands import Bid, Move
 from zole.instants import Instant
 from zole.sight import stand_in_view
 from zole.terms import ActorKind
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded, Order
-from zole_service.eventstore.schedule import Duty
-from zole_service.metrics import BOT_FALLBACKS
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.turns.env import TurnsEnv
+from zole_service.features.turns.metrics import BOT_FALLBACKS
 
 _log = structlog.get_logger()
 
 
 def take_turn(
-    service: Service,
-    duty: Duty,
+    env: TurnsEnv,
+    task: ScheduledTask,
     due: Callable[[Table], Instant | None],
     actor: Callable[[Table], ActorKind],
 ) -> Instant | None:
@@ -29,29 +30,29 @@ def take_turn(
 
     def is_due(loaded: Loaded) -> bool:
         at = due(loaded.table)
-        return at is not None and at <= loaded.now and loaded.table.turns_started == duty.mark
+        return at is not None and at <= loaded.now and loaded.table.turns_started == task.seq
 
-    def order(loaded: Loaded) -> Order | None:
+    def request(loaded: Loaded) -> CommandRequest | None:
         nonlocal moved_at
         moved_at = loaded.now if is_due(loaded) else None
         if moved_at is None:
             return None
         kind = actor(loaded.table)
-        return Order(_choose(service, loaded, kind), Actor(kind), turn=duty.mark)
+        return CommandRequest(_choose(env, loaded, kind), Actor(kind), turn=task.seq)
 
     # A bot that looks at its cards is still on turn, and then also bids.
-    if is_due(service.tables.change(duty.table, order)):
-        service.tables.change(duty.table, order)
+    if is_due(env.tables.change(task.id, request)):
+        env.tables.change(task.id, request)
     return moved_at
 
 
-def _choose(service: Service, loaded: Loaded, kind: ActorKind) -> Move:
+def _choose(env: TurnsEnv, loaded: Loaded, kind: ActorKind) -> Move:
     table, turn = loaded.table, loaded.table.current_turn
     if kind != "bot" and table.current_deal.phase == "bidding":
         return Bid("pass")
     level = (kind == "bot" and table.seats[turn.seat].bot) or "easy"
     # From a secret, or opponents could test guesses at the bot's hand against its source.
-    seed = service.keyring.mac("bot", f"{loaded.id} {turn.number}".encode())[:8]
+    seed = env.keyring.mac("bot", f"{loaded.id} {turn.number}".encode())[:8]
     action = zole_bots.choose(
         stand_in_view(table), level, seed=int.from_bytes(seed) >> 1, on_fault=_report_fault
     )

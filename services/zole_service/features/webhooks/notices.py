@@ -7,7 +7,7 @@ from zole.codec import Json
 from zole.instants import format_instant, parse_instant
 from zole.state import Table
 from zole_service.eventstore.envelope import Record
-from zole_service.eventstore.repository import Loaded
+from zole_service.features.tables.repository import Loaded
 
 GIVE_UP_AFTER_MS = 24 * 3600 * 1000
 
@@ -37,7 +37,7 @@ def _news(record: Record, table: Table) -> tuple[str, Json] | None:
     people = [
         {"seat": n, "player": seat.player} for n, seat in enumerate(table.seats) if seat.player
     ]
-    match event := record.content.event():
+    match event := record.event():
         case e.TableStarted() if people:
             return "table_started", {"players": people}
         case e.TableClosed() if people:

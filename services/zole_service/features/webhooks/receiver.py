@@ -11,9 +11,9 @@ import orjson
 import structlog
 import urllib3
 
-from zole_service.app import Service
+from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.notices import Notice
-from zole_service.processes.failure import StartupError
+from zole_service.problems import StartupError
 
 Outcome: TypeAlias = Literal["delivered", "refused", "unreachable", "timed_out"]
 
@@ -23,21 +23,21 @@ _LEAST_SECRET_BYTES = 24
 _log = structlog.get_logger()
 
 
-def webhook_secret(service: Service) -> str:
-    derived = b64encode(service.keyring.mac("webhook-secret", b"")).decode()
-    return service.settings.webhook_secret or _PREFIX + derived
+def webhook_secret(env: WebhooksEnv) -> str:
+    derived = b64encode(env.keyring.mac("webhook-secret", b"")).decode()
+    return env.settings.webhook_secret or _PREFIX + derived
 
 
-def check_webhook_settings(service: Service) -> None:
+def check_webhook_settings(env: WebhooksEnv) -> None:
     """A mistake should stop the start, and not show as webhooks that never come."""
-    if service.settings.webhook_url:
-        _key(service)
-        _url(service)
+    if env.settings.webhook_url:
+        _key(env)
+        _url(env)
 
 
-def post(service: Service, notice: Notice) -> Outcome:
-    url, body, sent_at = _url(service), orjson.dumps(notice.body), str(service.now() // 1000)
-    signature = hmac.digest(_key(service), f"{notice.id}.{sent_at}.".encode() + body, "sha256")
+def post(env: WebhooksEnv, notice: Notice) -> Outcome:
+    url, body, sent_at = _url(env), orjson.dumps(notice.body), str(env.now() // 1000)
+    signature = hmac.digest(_key(env), f"{notice.id}.{sent_at}.".encode() + body, "sha256")
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "zole",
@@ -79,9 +79,9 @@ def _pool() -> urllib3.PoolManager:
     return urllib3.PoolManager()
 
 
-def _url(service: Service) -> urllib3.util.Url:
+def _url(env: WebhooksEnv) -> urllib3.util.Url:
     try:
-        url = urllib3.util.parse_url(service.settings.webhook_url or "")
+        url = urllib3.util.parse_url(env.settings.webhook_url or "")
     except urllib3.exceptions.LocationParseError:
         url = urllib3.util.Url()
     if url.scheme not in ("http", "https") or not url.host:
@@ -89,8 +89,8 @@ def _url(service: Service) -> urllib3.util.Url:
     return url
 
 
-def _key(service: Service) -> bytes:
-    secret = webhook_secret(service)
+def _key(env: WebhooksEnv) -> bytes:
+    secret = webhook_secret(env)
     try:
         key = b64decode(secret.removeprefix(_PREFIX), validate=True)
     except (binascii.Error, ValueError):

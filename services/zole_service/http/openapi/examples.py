@@ -1,24 +1,21 @@
-"""Whole examples for the OpenAPI document: from a real deal, or put together from their fields'."""
+"""Whole examples for the OpenAPI document: a feature's own, or put together from their fields'."""
 
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from zole import Game, sight
-from zole.codec import Json, encode_event
-from zole_service.http.fields import EXAMPLE_HASH, EXAMPLE_ID
+from zole.codec import Json
 
-_NOW = "2027-01-05T18:00:02.120Z"
-_PEOPLE = {EXAMPLE_ID: "Anna", "c41d08e97a6b35f2d0e8": "Jānis", "1b86f5a30c9e47d2b6a4": "Женя"}
+EXAMPLE_TIME = "2027-01-05T18:00:02.120Z"
 _PLAIN = {"string": "…", "integer": 0, "number": 0, "boolean": False}
 
 
 class Examples:
-    def __init__(self, schemas: Json) -> None:
+    def __init__(self, schemas: Json, chosen: Json) -> None:
         self._schemas = schemas
         written = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
-        self._chosen = _from_a_real_deal() | written["schemas"]
+        self._chosen = chosen | written["schemas"]
         self._texts = written["texts"]
         self.shared: Json = {}
 
@@ -57,31 +54,6 @@ class Examples:
             names = schema.get("required") or [n for n, p in properties.items() if "examples" in p]
             return {name: self._of(properties[name]) for name in properties if name in names}
         known = schema.get("enum") or schema.get("x-extensible-enum") or [_PLAIN[kind]]
-        return _NOW if schema.get("format") == "date-time" else schema.get("const", known[0])
-
-
-def _from_a_real_deal() -> Json:
-    game = Game(seed=1, first_dealer=2)
-    game.bid("zole")
-    game.play(game.hand()[0])
-    event = game.events[-2]
-    played = {
-        "seq": len(game.events) - 1,
-        "type": encode_event(event).type,
-        "at": _NOW,
-        "by": {"kind": "player", "id": EXAMPLE_ID},
-        "data": sight.event_data(event),
-        "hash": EXAMPLE_HASH,
-    }
-
-    def served(view: Json) -> Json:
-        for seat, (player, name) in zip(view["seats"], _PEOPLE.items(), strict=True):
-            seat.update(player=player, name=name)
-        return view | {"version": len(game.events), "created_at": _NOW}
-
-    return {
-        "View": served(game.view()),
-        "ViewWithReceipt": served(game.view(0)),
-        "OpenState": served(sight.open_view(game.table)),
-        "AnyEvent": played,
-    }
+        return (
+            EXAMPLE_TIME if schema.get("format") == "date-time" else schema.get("const", known[0])
+        )

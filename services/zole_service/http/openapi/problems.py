@@ -2,7 +2,6 @@
 
 from marshmallow import fields
 
-from zole_service.features.audit.schemas import ImportedTable
 from zole_service.http.fields import Answer, about, always
 
 
@@ -19,7 +18,4 @@ class Problem(Answer):
     detail = always(fields.String, "What to do, in English.", "It is seat 1's turn, not yours.")
     errors = fields.List(
         fields.Nested(FieldFault), metadata=about("With `invalid_request`: each faulty field.")
-    )
-    tables = fields.List(
-        fields.Nested(ImportedTable), metadata=about("With a failed import: the tables read.")
     )

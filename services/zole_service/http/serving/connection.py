@@ -8,7 +8,7 @@ from typing import Any
 
 import gevent
 
-from zole_service.http.serving.wire import Wire
+from zole_service.http.serving.open_response import OpenResponse
 
 ENVIRON_KEY = "zole.connection"
 _SEND_BUFFER_BYTES = 32 * 1024
@@ -16,18 +16,18 @@ _SPARE_FILES = 0.1
 
 
 class Connection:
-    __slots__ = ("_socket", "heir")
+    __slots__ = ("_socket", "take_over")
 
     def __init__(self, client: Any) -> None:
         self._socket = client
         # Set by a route. Once the headers are out it gets the descriptor, and whether to chunk.
-        self.heir: Callable[[int, bool], None] | None = None
+        self.take_over: Callable[[int, bool], None] | None = None
 
     @property
     def has_room_to_stay(self) -> bool:
         """Streams must leave some descriptors for moves, and for Redis."""
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        return most == resource.RLIM_INFINITY or Wire.open_count < most * (1 - _SPARE_FILES)
+        return most == resource.RLIM_INFINITY or OpenResponse.open_count < most * (1 - _SPARE_FILES)
 
     def limit_backlog(self, seconds: float) -> None:
         """Have the kernel hold little for this client, and give up on one that falls silent."""

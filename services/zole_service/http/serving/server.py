@@ -8,7 +8,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from zole_service.settings import Settings
+from zole_service.settings import ProcessSettings
 
 _MOST_FILES = 1 << 20
 
@@ -35,7 +35,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return self._app
 
 
-def serve_http(app: Flask, settings: Settings, listener: int | None = None) -> None:
+def serve_http(app: Flask, settings: ProcessSettings, listener: int | None = None) -> None:
     """Answer requests until told to stop. `listener` is an inherited socket to accept them on."""
     allow_many_files()
     host = f"[{settings.host}]" if ":" in settings.host else settings.host

@@ -82,13 +82,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
         if isinstance(body, list) and len(body) == 1:
             _write_at_once(response, body[0])
             return ()
-        if connection.heir is None or response.status_code != 200:
+        if connection.take_over is None or response.status_code != 200:
             return body  # type: ignore[no-any-return]
         body.close()
         response.force_close()
         with suppress(OSError):  # The heir finds that the client has gone, and clears up.
             response.send_headers()
-        connection.heir(client.detach(), response.chunked)
+        connection.take_over(client.detach(), response.chunked)
         raise StopIteration  # How gunicorn is told that it has done with a connection.
 
     def _drain(self, pool: Any) -> None:
@@ -104,7 +104,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         if len(pool):
             _log.warning("requests_cut_short", count=len(pool))
         with suppress(redis.RedisError), gevent.Timeout(0.5, False):
-            hub.free_places()
+            hub.free_slots()
 
 
 def _write_at_once(response: Any, body: bytes) -> None:

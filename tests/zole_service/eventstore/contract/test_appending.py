@@ -3,11 +3,11 @@
 import pytest
 import redis
 
+from tests.support import layout
 from tests.support.clients import ok, refused
 from zole import Actor
 from zole.commands import Bid
-from zole_service.eventstore.repository import Order
-from zole_service.redis import layout
+from zole_service.features.tables.aggregate import CommandRequest
 
 PASS = {"type": "bid", "contract": "pass"}
 ZOLE = {"type": "bid", "contract": "zole"}
@@ -36,7 +36,7 @@ def test_a_writer_who_is_overtaken_decides_again(site, start_site, players, tabl
         seen.append(loaded.table.current_turn.seat)
         if len(seen) == 1:
             players[0].act(table, PASS)
-        return Order(Bid("pass"), Actor("player", players[seen[-1]].id))
+        return CommandRequest(Bid("pass"), Actor("player", players[seen[-1]].id))
 
     after = start_site().service.tables.change(table, order)
 
@@ -86,7 +86,7 @@ def test_a_racing_repeat_is_known_by_its_key(site, players, table, monkeypatch):
 
 def test_a_repeated_creation_makes_one_table(site, players):
     made = {ok(players[0].post("/v1/tables", {}, key="k"), 201)["id"] for _ in range(3)}
-    assert set(site.service.streams.table_ids()) == made
+    assert set(site.service.streams.ids()) == made
     assert len(made) == 1
 
 
@@ -113,7 +113,7 @@ def test_a_warm_cache_follows_a_history_whose_tail_was_cut_off(site, start_site,
     lost = players[0].act(table, PASS)
     cut_off_last_entry(site, table)
     site.advance(1)
-    order = Order(Bid("pass"), Actor("player", players[0].id))
+    order = CommandRequest(Bid("pass"), Actor("player", players[0].id))
     other = start_site().service.tables.change(table, lambda _: order).head
 
     assert other.seq == lost["version"]
@@ -123,14 +123,14 @@ def test_a_warm_cache_follows_a_history_whose_tail_was_cut_off(site, start_site,
 def test_out_of_memory_refuses_a_move_whole_and_still_shows_the_table(
     site, servers, players, table
 ):
-    before, due = players[0].view(table), site.service.duties.earliest()
+    before, due = players[0].view(table), site.service.schedule.earliest()
     for server in servers:
         server.config_set("maxmemory", 1)
 
     refused(players[0].send(table, PASS, key="k"), 503, "store_unavailable")
     refused(site.nobody.get("/readyz"), 503, "store_unavailable")
     assert players[0].view(table) == before
-    assert site.service.duties.earliest() == due
+    assert site.service.schedule.earliest() == due
 
     for server in servers:
         server.config_set("maxmemory", 0)
@@ -139,11 +139,11 @@ def test_out_of_memory_refuses_a_move_whole_and_still_shows_the_table(
 
 def test_a_key_of_the_wrong_type_stops_an_append_before_its_first_write(site, players, table):
     client, before = site.service.redis, players[0].view(table)
-    client.set(layout.duties(layout.shard_of(table))[1], "not a hash")
+    client.set(layout.schedule(layout.shard_of(table))[1], "not a hash")
 
     with pytest.raises(redis.ResponseError, match="WRONGTYPE"):
         site.service.tables.change(
-            table, lambda _: Order(Bid("pass"), Actor("player", players[0].id))
+            table, lambda _: CommandRequest(Bid("pass"), Actor("player", players[0].id))
         )
     assert players[0].view(table) == before
 

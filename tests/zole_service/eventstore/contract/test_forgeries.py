@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import refused
-from zole_service.app import open_service
-from zole_service.eventstore.entries import TamperedError
-from zole_service.processes.failure import StartupError
-from zole_service.redis import layout
+from tests.support.service import open_service
+from zole_service.eventstore.errors import TamperedError
+from zole_service.problems import StartupError
+from zole_service.store_format import FORMAT
 
 PASS = {"type": "bid", "contract": "pass"}
 
@@ -47,8 +48,8 @@ def test_a_forged_snapshot_is_ignored(site, start_site, players, table, field):
 
 
 def test_a_store_of_a_later_format_is_refused(site):
-    site.service.redis.hset(layout.STORE, "format", 2)
-    with pytest.raises(StartupError, match=r"format 2.*Upgrade"):
+    site.service.redis.hset(layout.STORE, "format", FORMAT + 1)
+    with pytest.raises(StartupError, match=rf"format {FORMAT + 1}.*Upgrade"):
         open_service(site.settings)
 
 

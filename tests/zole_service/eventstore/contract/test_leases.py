@@ -4,7 +4,7 @@ PASS = {"type": "bid", "contract": "pass"}
 
 
 def seconds_until_due(site):
-    (at,) = site.service.duties.earliest().values()
+    (at,) = site.service.schedule.earliest().values()
     return (at - site.service.now()) / 1000
 
 
@@ -19,12 +19,12 @@ def test_a_due_duty_is_leased_once_and_then_backs_off_up_to_a_minute(site, table
         waits.append(seconds_until_due(site))
 
     assert waits == [2, 4, 8, 16, 32, 60, 60, 60]
-    assert site.service.duties.lags(site.service.now()) == {"timeout": sum(waits[:-1]) * 1000}
+    assert site.service.schedule.lags(site.service.now()) == {"timeout": sum(waits[:-1]) * 1000}
 
 
 def test_a_released_duty_is_due_again_with_no_backoff(site, table):
     site.advance(60)
-    site.service.duties.release(site.lease_due(), site.service.now())
+    site.service.schedule.release(site.lease_due(), site.service.now())
     assert site.lease_due() == [(table, "timeout", 1, 1)]
 
 
@@ -32,7 +32,7 @@ def test_a_late_release_leaves_the_next_turns_time_alone(site, players, table):
     site.advance(60)
     leased = site.lease_due()
     players[0].act(table, PASS)
-    site.service.duties.release(leased, site.service.now())
+    site.service.schedule.release(leased, site.service.now())
 
     assert seconds_until_due(site) == 60
     site.advance(60)
@@ -42,10 +42,10 @@ def test_a_late_release_leaves_the_next_turns_time_alone(site, players, table):
 def test_a_feed_stays_due_until_it_has_read_the_last_result(site, players, table):
     players[0].act(table, {"type": "bid", "contract": "zole"})
     players[0].act(table, {"type": "concede"})
-    (duty,) = site.lease_due()
-    duties, now = site.service.duties, site.service.now()
+    (task,) = site.lease_due()
+    schedule, now = site.service.schedule, site.service.now()
 
-    duties.finish_feed(table, "results", duty.mark - 1, now)
-    assert site.lease_due() == [duty]
-    duties.finish_feed(table, "results", duty.mark, now)
-    assert duties.earliest() == {}
+    schedule.caught_up(table, "results", task.seq - 1, now)
+    assert site.lease_due() == [task]
+    schedule.caught_up(table, "results", task.seq, now)
+    assert schedule.earliest() == {}

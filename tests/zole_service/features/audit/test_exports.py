@@ -10,7 +10,6 @@ from tests.support.clients import ok, refused
 from tests.support.histories import first, parse, report, reports, run_zole
 from zole import Actor
 from zole_service.eventstore.receipts import parse_receipt
-from zole_service.features.operators import recording as log
 from zole_service.text.printable import Name, as_csv
 
 
@@ -23,7 +22,7 @@ def keys_of(site):
 
 
 def looks(site):
-    return [e.details["table"] for e in log.entries(site.service) if e.action == "look_at_hands"]
+    return [e.details["table"] for e in site.service.log.entries() if e.action == "look_at_hands"]
 
 
 def rows(raw):
@@ -118,8 +117,7 @@ def test_the_ledger_adds_up_to_each_balance_with_its_corrections(site, play):
     play(players, deals=2)
     play(players)
     anna = players[0].id
-    log.record(
-        site.service,
+    site.service.log.record(
         Actor("operator", "x"),
         "correct_balance",
         player=anna,

@@ -18,7 +18,6 @@ from tests.support.histories import (
 from zole_service.features.audit import importing
 from zole_service.features.audit.imported_keys import IMPORTED_KEYS
 from zole_service.features.audit.samples import sample_files, sample_keys
-from zole_service.features.operators import recording as log
 from zole_service.features.results.accounts import read_total
 
 
@@ -56,7 +55,7 @@ def test_an_imported_table_is_the_same_table_listed_and_paid_once(site, elsewher
         found = ok(elsewhere.operator.get("/v1/operator/tables", player=seat["player"]))
         assert [each["id"] for each in found["tables"]] == [table]
         assert read_total(elsewhere.service, seat["player"]).chips == seat["score"] * 5
-    assert [entry.action for entry in log.entries(elsewhere.service)] == ["import_table"]
+    assert [entry.action for entry in elsewhere.service.log.entries()] == ["import_table"]
     assert all(elsewhere.service.redis.ttl(name) == -1 for name in table_keys(elsewhere))
     assert run_zole("audit", "verify", site=elsewhere).exit_code == 0
     assert ok(elsewhere.nobody.get("/v1/keys"))["imported_keys"][0]["public_key"] == key

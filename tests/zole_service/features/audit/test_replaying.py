@@ -3,7 +3,6 @@ import json
 from tests.support.clients import ok, refused
 from tests.support.histories import parse, run_zole
 from zole_service.features.audit.samples import SEEDS
-from zole_service.features.operators import recording as log
 
 SAMPLES = json.loads((SEEDS / "expected.json").read_text())
 
@@ -27,7 +26,7 @@ def test_the_account_tells_each_deal_with_names_cards_and_payments(site, play):
     assert f"{' '.join(result['hands'][1])}  Jānis (1)" in text
     assert f"Payments: Anna (0) {result['payments'][0]:+}, " in text
     assert "\nDeal 2, " in text
-    assert list(log.entries(site.service)) == []
+    assert list(site.service.log.entries()) == []
 
 
 def test_the_state_at_a_seq_or_a_time_is_the_state_then(site, play):
@@ -50,7 +49,7 @@ def test_as_a_seat_it_shows_just_what_that_player_was_shown_and_is_logged(site, 
         assert [e["data"] for e in events] == [e["data"] for e in player.events(table)]
         assert state["deal"] == player.view(table)["deal"]
     assert "seed" not in {name for event in account(site, table)[0] for name in event["data"]}
-    assert [entry.action for entry in log.entries(site.service)] == ["look_at_hands"] * 4
+    assert [entry.action for entry in site.service.log.entries()] == ["look_at_hands"] * 4
 
 
 def test_the_finished_deals_of_a_table_in_play_are_replayed_without_a_look(site, play):
@@ -58,9 +57,9 @@ def test_the_finished_deals_of_a_table_in_play_are_replayed_without_a_look(site,
     dealt = site.nobody.events(table)[-2]
     assert dealt["type"] == "cards_dealt"
     assert account(site, table, at=dealt["seq"] - 1)[1]["deal"]["hands"] == [None] * 3
-    assert list(log.entries(site.service)) == []
+    assert list(site.service.log.entries()) == []
     assert None not in account(site, table, at=dealt["seq"])[1]["deal"]["hands"]
-    assert [entry.details["deal"] for entry in log.entries(site.service)] == [2]
+    assert [entry.details["deal"] for entry in site.service.log.entries()] == [2]
 
 
 def test_every_kind_of_event_can_be_told_and_stopped_at(site):

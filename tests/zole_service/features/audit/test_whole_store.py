@@ -2,14 +2,13 @@
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import ok
 from tests.support.histories import parse, run_zole
 from zole import Actor
 from zole_service.eventstore.snapshots import Snapshot
-from zole_service.features.operators import recording as log
 from zole_service.features.operators.log import LOG
 from zole_service.features.results import accounts
-from zole_service.redis import layout
 
 
 @pytest.fixture
@@ -65,7 +64,7 @@ def test_a_history_that_lost_its_end_disagrees_with_its_snapshot_and_the_ledgers
 
 def test_a_snapshot_that_is_forged_or_wrong_disagrees_and_a_deleted_one_does_not(site, table):
     loaded = site.service.tables.load(table)
-    site.service.streams.save_snapshot(
+    site.service.streams.snapshots.save(
         table, Snapshot(loaded.table._replace(deals_played=9), loaded.head)
     )
     assert "snapshot" in verify(site)[2]
@@ -95,7 +94,7 @@ def test_a_wrong_balance_disagrees(site, table):
 
 def test_a_gap_in_the_operator_log_disagrees(site):
     for _ in range(3):
-        log.record(site.service, Actor("operator", "x"), "look_at_hands")
+        site.service.log.record(Actor("operator", "x"), "look_at_hands")
     site.service.redis.xdel(LOG, "2-0")
     assert verify(site) == (1, {}, {"operator_log"})
 

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.redis_groups import Cluster
 from tests.support.redis_server import RedisServer
 from tests.support.server import Server
+from tests.support.service import open_service
 from tests.zole_service.features.interventions.commands import run
 from tests.zole_service.features.results.club import (
     everything_shown,
@@ -20,13 +22,12 @@ from tests.zole_service.features.results.club import (
     play,
     quick_matched,
 )
-from zole_service.app import open_service
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.archive.archiving import archive_tables
 from zole_service.features.backup import restoring
 from zole_service.features.operators.first_token import operator_token
-from zole_service.processes.failure import StartupError
-from zole_service.redis import copying, layout
+from zole_service.problems import StartupError
+from zole_service.redis import copying
 
 WHY = {"reason": "fault", "note": "A test."}
 
@@ -237,7 +238,7 @@ def test_keys_that_were_rotated_after_the_backup_are_kept(site, target, file):
     assert Keyring(site.settings.data_dir).public_keys[0] == newest
 
 
-@pytest.mark.parametrize("step", ["_put_secrets", "_renew_secrets", "rebuild"])
+@pytest.mark.parametrize("step", ["_put_secrets", "_run_hooks", "rebuild"])
 def test_nothing_starts_on_an_interrupted_restore_and_a_second_one_finishes(
     site, target, start_restored, file, monkeypatch, step
 ):

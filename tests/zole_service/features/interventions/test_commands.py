@@ -4,10 +4,10 @@ from dataclasses import replace
 import pytest
 
 from tests.support.clients import ok, refused
+from tests.support.service import open_service
 from tests.zole_service.features.interventions.commands import run
 from tests.zole_service.features.results.club import play, quick_matched
-from zole_service.app import open_service
-from zole_service.settings import Settings
+from zole_service.app import Settings
 
 WHY = "--reason", "dispute", "--note", "Jānis said\n\x1b[2Jso."
 

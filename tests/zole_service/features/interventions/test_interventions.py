@@ -75,13 +75,13 @@ def test_a_repeated_void_never_voids_the_next_deal(site, players, table):
 
 
 def test_a_deal_that_ends_while_its_void_is_being_logged_stands(site, players, table, monkeypatch):
-    record_once = tables.record_once
+    record_once = OperatorLog.record_once
 
     def slowly(*arguments):
         play_until(table, players, lambda view: view["deals_played"] == 1)
         return record_once(*arguments)
 
-    monkeypatch.setattr(tables, "record_once", slowly)
+    monkeypatch.setattr(OperatorLog, "record_once", slowly)
     refused(order(site, table, "void", deal=1), 409, "stale_turn")
     assert players[0].view(table)["deal"]["number"] == 2
     assert log(site)[-1]["details"]["result"] == "refused"
@@ -138,7 +138,7 @@ def test_a_correction_counts_once_however_it_is_retried(site, players):
     refused(reused, 422, "idempotency_key_reused")
     refused(rule(site, anna, "corrections", chips=0, reference="0"), 422, "invalid_request")
 
-    corrections = Corrections(site.service.redis, site.service.keyring)
+    corrections = Corrections(site.service.log)
     assert [corrections.total(player.id) for player in players] == [-25, 15, 0]
 
 

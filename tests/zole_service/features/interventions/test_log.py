@@ -3,19 +3,18 @@ from hashlib import sha256
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import ok, refused
 from zole import Actor
 from zole_service.eventstore.envelope import GENESIS, digest
+from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
-from zole_service.features.interventions.reasons import Grounds
 from zole_service.features.operators.log import INDEX, LOG, DamagedLogError
-from zole_service.features.operators.recording import record
 from zole_service.features.results.corrections import Corrections
-from zole_service.redis import layout
 
 OPERATOR = Actor("operator", "0" * 20)
-WHY = Grounds("fault", "A test.")
+WHY = Justification("fault", "A test.")
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def anna(site):
 
 
 def total(site, player):
-    return Corrections(site.service.redis, site.service.keyring).total(player)
+    return Corrections(site.service.log).total(player)
 
 
 def rewrite(site, change):
@@ -46,7 +45,7 @@ def richer(fields):
 
 def test_entries_written_at_once_form_one_chain_that_a_reader_can_check(site):
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: record(site.service, OPERATOR, "look_at_hands"), range(20)))
+        list(pool.map(lambda _: site.service.log.record(OPERATOR, "look_at_hands"), range(20)))
     first = ok(site.operator.get("/v1/operator/log", limit=15))
     rest = ok(site.operator.get("/v1/operator/log", after=first["next"]))
     prev = GENESIS

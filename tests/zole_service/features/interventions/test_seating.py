@@ -1,12 +1,11 @@
 from tests.support.clients import ok, refused
 from tests.support.deals import EVEN
-from zole_service.features.operators.recording import entries
 
 PRESET = {"preset_deals": [EVEN] * 2}
 
 
 def logged(site):
-    return [(entry.action, entry.details) for entry in entries(site.service)]
+    return [(entry.action, entry.details) for entry in site.service.log.entries()]
 
 
 def test_a_preset_table_is_logged_once_and_without_its_cards(site):

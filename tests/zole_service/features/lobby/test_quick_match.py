@@ -8,8 +8,8 @@ from tests.support.clients import Caller, ok, refused
 from zole_service.features.lobby.matches import Matches
 
 
-def match(player, key=None, **wish):
-    return ok(player.post("/v1/quick-match", wish, key))
+def match(player, key=None, **wanted):
+    return ok(player.post("/v1/quick-match", wanted, key))
 
 
 def test_people_who_want_the_same_game_sit_together_however_they_spell_it(site):

@@ -2,10 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.waiting import eventually
-from zole_service.features.operators.recording import entries
-from zole_service.redis import layout
 
 ME = "/v1/players/me"
 STAKED = QUICK | {"stake": 5, "deals": 1, "melnais": False, "turn_seconds": 60}
@@ -89,7 +88,7 @@ def test_only_an_operator_erases_a_player_with_a_stake_in_play_and_the_deal_is_s
     site.run_due()
     assert ok(site.operator.get(f"/v1/players/{anna.id}/balance"))["chips"] == score * 5 != 0
     assert ok(janis.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"
-    assert [entry.action for entry in entries(site.service, player=anna.id)] == ["erase_player"]
+    assert [entry.action for entry in site.service.log.entries(player=anna.id)] == ["erase_player"]
     refused(site.operator.delete(f"/v1/operator/players/{anna.id}"), 404, "player_not_found")
 
 

@@ -1,6 +1,6 @@
+from tests.support import layout
 from tests.support.clients import Caller, ok, refused
 from zole_service.features.players.records import UNUSED_TOKENS
-from zole_service.redis import layout
 
 ME, TOKENS = "/v1/players/me", "/v1/players/me/tokens"
 

@@ -9,8 +9,9 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from tests.support.clients import Caller, ok, refused
 from tests.zole_service.features.players.login import public_jwk
 from zole_service.features.players.logins import point_login
-from zole_service.http.authentication import Access
-from zole_service.processes.failure import StartupError
+from zole_service.http.authentication import Authenticator
+from zole_service.http.callers import Access
+from zole_service.problems import StartupError
 
 ME = "/v1/players/me"
 
@@ -24,7 +25,7 @@ def test_a_login_is_always_the_same_player_and_never_a_guest(host, login, start_
     assert (first["name"], first["guest"]) == ("Dace", False)
     assert ok(me(start_site(**login.settings), login.token(name="Other"))) == first
     assert ok(me(host, login.token(sub="another")))["id"] != first["id"]
-    admit = host.app.extensions["zole.authenticator"].admit
+    admit = host.service.get(Authenticator).admit
     assert not admit(f"Bearer {login.token()}", Access.PLAYER).guest
     assert admit(f"Bearer {host.player().token}", Access.PLAYER).guest
 

@@ -5,7 +5,6 @@ from click.testing import CliRunner
 
 from tests.support.clients import Caller, refused
 from zole_service.cli.main import zole
-from zole_service.features.operators.recording import entries
 
 
 @pytest.fixture
@@ -26,7 +25,10 @@ def test_a_named_token_acts_under_its_own_id_until_it_is_revoked(site, token_com
     refused(ilze.post("/v1/tables"), 401, "invalid_token")
     assert json.loads(token_command("list", "--json").stdout)[0]["revoked_at"]
     assert "Ilze Bērziņa" in token_command("list").stdout
-    assert [entry.action for entry in entries(site.service)] == ["create_token", "revoke_token"]
+    assert [entry.action for entry in site.service.log.entries()] == [
+        "create_token",
+        "revoke_token",
+    ]
 
 
 def test_mistakes_are_named(token_command):

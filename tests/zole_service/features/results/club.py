@@ -5,7 +5,7 @@ import random
 from tests.support.clients import QUICK, ok
 from zole import Actor, parse_move
 from zole.actions import legal_actions
-from zole_service.eventstore.repository import Order
+from zole_service.features.tables.aggregate import CommandRequest
 
 STAKED = QUICK | {"stake": 5, "melnais": False, "all_pass": "pule"}
 
@@ -24,14 +24,14 @@ def play(site, table_id, deals=None, seed=0):
         actions = legal_actions(table, seat)
         passing = table.deal.phase == "bidding" and chance.random() < 0.5
         move = parse_move(actions[0] if passing else chance.choice(actions))
-        order = Order(move, Actor("player", table.seats[seat].player))
+        order = CommandRequest(move, Actor("player", table.seats[seat].player))
         table = tables.change(table_id, lambda _, order=order: order).table
     return table
 
 
 def quick_matched(players, **rules):
-    wish = {"seats": len(players), "rules": STAKED | rules}
-    return [ok(player.post("/v1/quick-match", wish))["id"] for player in players][-1]
+    wanted = {"seats": len(players), "rules": STAKED | rules}
+    return [ok(player.post("/v1/quick-match", wanted))["id"] for player in players][-1]
 
 
 def of_player(site, player, what, **query):

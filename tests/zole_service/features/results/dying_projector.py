@@ -6,12 +6,13 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from zole_service.app import open_service
+from zole_service.app import Settings
 from zole_service.features.ratings.store import Ratings
 from zole_service.features.results import sheets
-from zole_service.features.results.books import Book
+from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.projecting import project_table
-from zole_service.settings import Settings
+from zole_service.features.results.sealed_hash import SealedHash
+from zole_service.service import open_service
 
 
 def main(redis_url, data_dir, table, last_write):
@@ -26,9 +27,10 @@ def main(redis_url, data_dir, table, last_write):
 
         return write_and_die
 
-    Book.write, Ratings.write = dying(Book.write), dying(Ratings.write)
+    SealedHash.write, Ratings.write = dying(SealedHash.write), dying(Ratings.write)
     sheets.LINES_PER_WRITE = 3
-    project_table(open_service(Settings(redis_url=redis_url, data_dir=Path(data_dir))), table)
+    service = open_service(Settings(redis_url=redis_url, data_dir=Path(data_dir)))
+    project_table(service.get(ResultsEnv), table)
 
 
 if __name__ == "__main__":

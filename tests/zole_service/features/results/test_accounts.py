@@ -2,14 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import ok, refused, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
+from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, of_player, play
 from zole_service.eventstore import streams
-from zole_service.features.results.books import DamagedResultsError
-from zole_service.features.results.checking import disagreements
 from zole_service.features.results.projecting import project_table
-from zole_service.redis import layout
+from zole_service.features.results.sealed_hash import DamagedResultsError
 
 
 def balances(site, players):

@@ -4,10 +4,10 @@ import pytest
 
 from tests.support.clients import ok
 from tests.support.redis_server import RedisServer
+from tests.support.service import disagreements
 from tests.support.waiting import eventually, free_port
 from tests.zole_service.features.results.club import delete, everything_shown, play, quick_matched
-from zole_service.features.results.checking import disagreements
-from zole_service.features.results.rebuilding import rebuild
+from zole_service.rebuilding import rebuild
 
 
 @pytest.fixture
@@ -39,6 +39,6 @@ def test_matching_results_and_rebuilding_work_across_slots(start_site):
     assert [player["tables"] for player in live["leaderboard"]["players"]] == [6, 6, 6]
 
     delete(site, "*:sheet:*", "account:*", "{ratings}*", "*:snapshot:*", "{*}:index", "{*}:due")
-    assert rebuild(site.service).tables == 7
+    assert rebuild(site.service).counts["tables"] == 7
     assert everything_shown(site, players, tables) == live
     assert list(disagreements(site.service)) == []

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.support import layout
 from tests.support.clients import ok, seat_everyone
 from tests.support.server import ZOLE, zole_environment
+from tests.support.service import disagreements
 from tests.zole_service.features.results.club import (
     STAKED,
     delete,
@@ -20,9 +22,9 @@ from tests.zole_service.features.results.club import (
 )
 from zole_service.features.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.results import accounts
-from zole_service.features.results.checking import disagreements
-from zole_service.features.results.rebuilding import Rebuilt, rebuild
-from zole_service.redis import layout
+from zole_service.features.tables.event_format import TABLE_EVENTS
+from zole_service.lifecycle import Rebuilt
+from zole_service.rebuilding import rebuild
 
 PROJECTIONS = "*:sheet:*", "account:*", "{ratings}*"
 FROM_APPENDS = "*:snapshot:*", "{*}:index", "{*}:due", "{*}:marks"
@@ -55,8 +57,8 @@ def index_and_due_times(site):
     return [
         (
             redis.zrange(layout.index(shard), 0, -1),
-            redis.zrange(layout.duties(shard)[0], 0, -1, withscores=True),
-            redis.hgetall(layout.duties(shard)[1]),
+            redis.zrange(layout.schedule(shard)[0], 0, -1, withscores=True),
+            redis.hgetall(layout.schedule(shard)[1]),
         )
         for shard in range(layout.SHARDS)
     ]
@@ -83,7 +85,7 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
     assert set(site.service.redis.keys("*:snapshot:*")) == snapshots
     assert list(disagreements(site.service)) == []
     site.advance(60)
-    assert [duty.task for duty in site.run_due()] == ["timeout"]
+    assert [task.name for task in site.run_due()] == ["timeout"]
 
 
 def test_an_empty_store_rebuilds(site):
@@ -95,16 +97,16 @@ def test_archived_tables_are_rebuilt_too(site, club):
     streams = site.service.streams
     for table in reversed(club.tables[:3]):
         head = site.service.tables.load(table).head
-        stub = streams.files.write(table, head, streams.records(table, head.seq))
+        stub = streams.files.write(TABLE_EVENTS, table, head, streams.records(table, head.seq))
         assert streams.replace_with_stub(stub)
     delete(site, *PROJECTIONS, *FROM_APPENDS)
-    assert rebuild(site.service).tables == 5
+    assert rebuild(site.service).counts["tables"] == 5
     assert everything_shown(site, *club) == shown
     assert list(disagreements(site.service)) == []
 
     file = streams.files.path(stub)
     mislaid = file.rename(file.with_suffix(".mislaid"))
-    assert list(rebuild(site.service).damaged) == [stub.table]
+    assert list(rebuild(site.service).damaged) == [stub.id]
     mislaid.rename(file)
     assert everything_shown(site, *club) == shown
 
@@ -163,7 +165,7 @@ def test_a_projector_killed_in_mid_batch_leaves_what_a_rebuild_gives(site, last_
     play(site, table, deals=1)
     site.run_due()
     scores = play(site, table, seed=1).scores
-    assert [duty.task for duty in site.lease_due()] == ["results"]
+    assert [task.name for task in site.lease_due()] == ["results"]
     program = Path(__file__).with_name("dying_projector.py")
     arguments = site.settings.redis_url, site.settings.data_dir, table, str(last_write)
     assert subprocess.run([sys.executable, program, *arguments]).returncode == -signal.SIGKILL
@@ -171,7 +173,7 @@ def test_a_projector_killed_in_mid_batch_leaves_what_a_rebuild_gives(site, last_
     assert posted.count(6) == min(3, max(0, last_write - 2))
 
     site.advance(60)
-    assert [duty.attempt for duty in site.run_due()] == [2]
+    assert [task.attempt for task in site.run_due()] == [2]
     live = everything_shown(site, players, [table])
     assert [own["balance"]["chips"] for own in live["players"]] == [5 * score for score in scores]
     delete(site, *PROJECTIONS)
@@ -219,7 +221,7 @@ def spoil(site, club, how):
             site.run_due()
             redis.restore(account, 0, old, replace=True)
         case "a lost line":
-            redis.hdel(layout.of_table(table, "sheet"), "0")
+            redis.hdel(layout.key_of(table, "sheet"), "0")
         case "a wrong rating":
             ratings.write(ratings.revision(), [], {player.id: Rating(50.0, 1.0, 2)})
         case "a rated table that is none":
@@ -246,7 +248,7 @@ def spoil(site, club, how):
 )
 def test_the_check_finds_what_is_wrong_and_a_rebuild_mends_it(site, club, how, projection):
     spoil(site, club, how)
-    assert {found.projection for found in disagreements(site.service)} == {projection}
+    assert {found.subject for found in disagreements(site.service)} == {projection}
     rebuild(site.service)
     assert list(disagreements(site.service)) == []
 

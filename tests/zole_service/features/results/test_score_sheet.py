@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.support import layout
 from tests.support.clients import ok, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
 from tests.zole_service.features.results.club import STAKED, delete, play
 from zole import Actor, Game
 from zole.commands import VoidDeal
-from zole_service.eventstore.repository import Order
 from zole_service.features.results.score_sheet import Tally, debts
-from zole_service.redis import layout
+from zole_service.features.tables.aggregate import CommandRequest
 
 
 def sheet_of(caller, table, **query):
@@ -47,7 +47,9 @@ def test_debts_settle_every_score_and_nobody_both_pays_and_is_paid(some):
 def test_a_voided_deal_has_its_line_and_debts_come_with_the_close(site):
     players = site.players()
     table = seat_everyone(players[0], players, rules=STAKED | {"deals": 1})
-    site.service.tables.change(table, lambda _: Order(VoidDeal("fault"), Actor("operator", "1")))
+    site.service.tables.change(
+        table, lambda _: CommandRequest(VoidDeal("fault"), Actor("operator", "1"))
+    )
     sheet = sheet_of(site.nobody, table)
     assert [(x["kind"], x["deal"], x["void_reason"]) for x in sheet["lines"]] == [
         ("voided", 1, "operator")
@@ -96,7 +98,7 @@ def test_pages_are_the_same_whether_lines_are_stored_late_lost_or_forged(site, l
     assert partly_stored[-1]["totals"] == list(scores)
     site.run_due()
     assert every_line() == partly_stored
-    key = layout.of_table(table, "sheet")
+    key = layout.key_of(table, "sheet")
     site.service.redis.hset(key, "1", site.service.redis.hget(key, "2"))
     assert every_line() == partly_stored
     site.service.redis.hdel(key, "1")

@@ -30,7 +30,7 @@ def work(site):
 
 
 def queue(site):
-    return Queues(site.service.queue_redis).named["reviews"]
+    return site.service.get(Queues).named["reviews"]
 
 
 def test_a_review_is_202_until_a_worker_has_made_it_and_asking_twice_makes_one_job(site):

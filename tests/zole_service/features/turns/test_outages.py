@@ -7,10 +7,10 @@ import pytest
 
 from tests.support.clients import QUICK, ok, seat_everyone
 from tests.support.deals import EVEN
+from tests.support.service import run_task
 from zole.instants import format_instant
-from zole_service.eventstore.schedule import Duty
+from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.turns.outages import settle_outages
-from zole_service.jobs.worker import run_duty
 from zole_service.redis import heartbeat_keys
 
 
@@ -76,7 +76,7 @@ def test_players_see_the_new_deadline_long_before_the_old_one(site, turn):
     turn.outage(10, 20)
     turn.settle()
     assert turn.deadline_is(70)
-    assert site.service.pulse.unsettled_outage() is None
+    assert site.service.heartbeats.unsettled_outage() is None
 
 
 @pytest.mark.parametrize("settled_between", [False, True])
@@ -96,7 +96,10 @@ def test_many_clocks_and_workers_give_an_outage_back_once(start_site, turn):
     services = [start_site().service for _ in range(4)]
     turn.outage(50, 100)
     with ThreadPoolExecutor(8) as pool:
-        jobs = [pool.submit(run_duty, each, Duty(turn.table, "timeout", 1)) for each in services]
+        jobs = [
+            pool.submit(run_task, each, ScheduledTask(turn.table, "timeout", 1))
+            for each in services
+        ]
         jobs += [pool.submit(settle_outages, each, threading.Event()) for each in services]
     for job in jobs:
         job.result()
@@ -132,9 +135,9 @@ def test_a_hiccup_only_holds_a_timeout_until_the_next_beat(site, turn):
 @pytest.mark.parametrize(("silent_seconds", "outages"), [(0, 0), (5, 0), (61, 1)])
 def test_a_beat_after_a_long_silence_records_one_outage(start_site, silent_seconds, outages):
     service = start_site(outage_seconds=60).service
-    assert service.pulse.beat() is None
+    assert service.heartbeats.beat() is None
     last = service.redis.hincrby(heartbeat_keys.PULSE, "beat", -silent_seconds * 1000)
-    ended = [outage for _ in range(3) if (outage := service.pulse.beat())]
+    ended = [outage for _ in range(3) if (outage := service.heartbeats.beat())]
 
-    assert service.pulse.uptime(after=0).outages == ended
+    assert service.heartbeats.uptime(after=0).outages == ended
     assert [outage.since for outage in ended] == [last] * outages

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.deals import EVEN
-from zole_service.eventstore.schedule import Duty
-from zole_service.jobs.worker import run_duty
+from tests.support.service import run_task
+from zole_service.eventstore.schedule import ScheduledTask
 
 
 def timed_table(site, players, **table):
@@ -30,13 +30,13 @@ def test_a_timeout_comes_at_the_deadline_and_not_a_millisecond_before(site):
 def test_early_repeated_and_late_jobs_do_nothing(site):
     players = site.players()
     table = timed_table(site, players)
-    job = Duty(table, "timeout", 1)
-    run_duty(site.service, job)
-    run_duty(site.service, job._replace(task="bot"))
+    job = ScheduledTask(table, "timeout", 1)
+    run_task(site.service, job)
+    run_task(site.service, job._replace(name="bot"))
     assert moves(players[0], table) == []
     for _ in range(3):
         site.advance(60)
-        run_duty(site.service, job)
+        run_task(site.service, job)
     assert moves(players[0], table) == [(0, "timeout")]
 
 
@@ -44,7 +44,7 @@ def test_a_lost_job_is_issued_again(site):
     players = site.players()
     table = timed_table(site, players)
     site.advance(60)
-    assert site.lease_due() == [Duty(table, "timeout", 1)]
+    assert site.lease_due() == [ScheduledTask(table, "timeout", 1)]
     assert site.run_due() == []
     site.advance(2)
     site.run_due()
@@ -69,8 +69,8 @@ def test_a_bot_whose_job_keeps_failing_is_timed_out(site):
     table = timed_table(site, [anna], bots=["easy", "easy"], rules={"turn_seconds": None})
     anna.act(table, {"type": "bid", "contract": "pass"})
     site.advance(61)
-    (timeout,) = (duty for duty in site.lease_due() if duty.task == "timeout")
-    run_duty(site.service, timeout)
+    (timeout,) = (task for task in site.lease_due() if task.name == "timeout")
+    run_task(site.service, timeout)
     assert moves(anna, table)[1:] == [(1, "timeout")]
 
 

@@ -10,20 +10,21 @@ from typing import Any, get_args
 
 import click
 
-from zole_service.cli import flags as audit_options
-from zole_service.cli.audit_store import open_store
+from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
+from zole_service.cli.stores import existing_service
+from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.bulk_export import Format, IncompleteExportError, Selection, export
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.finding import Search
-from zole_service.features.operators.recording import command_line_operator
-from zole_service.settings import Settings
+from zole_service.features.tables.ids import TableId
 from zole_service.whole_files import written_whole
 
 
 @click.command("export")
 @click.argument("table", required=False)
-@audit_options.search_flags
+@audit_flags.search_flags
 @click.option(
     "--format",
     "kind",
@@ -43,25 +44,23 @@ from zole_service.whole_files import written_whole
 @with_store_settings
 def command(
     settings: Settings,
-    table: str | None,
+    table: TableId | None,
     kind: Format,
     open_hands: bool,
     output: Path | None,
     as_json: bool,
-    **flags: Any,
+    **searched: Any,
 ) -> None:
     """Export histories, score sheets or ledgers.
 
     It writes one TABLE, or all that the flags select, to standard output or a file.
     """
-    search = Search(**flags)
+    search = Search(**searched)
     if table is not None and search != Search():
         raise click.UsageError("Give a TABLE or search flags, not both.")
-    service, progress = open_store(settings), Progress("tables")
+    env, progress = existing_service(settings).get(AuditEnv), Progress("tables")
     selection = Selection(table, search, kind, open_hands)
-    chunks = export(
-        service, command_line_operator(service), selection, lambda _: progress.advance()
-    )
+    chunks = export(env, env.log.command_line_operator(), selection, lambda _: progress.advance())
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

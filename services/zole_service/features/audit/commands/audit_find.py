@@ -7,27 +7,30 @@ from typing import Any
 import click
 
 from zole.codec import Json
-from zole_service.cli import flags as audit_options
-from zole_service.cli.audit_store import open_store
+from zole_service.app import Settings
+from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_service
+from zole_service.features.audit import flags as audit_flags
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.finding import Search, describe, find
-from zole_service.settings import Settings
+from zole_service.features.tables.ids import TableId
 from zole_service.text.printable import printable
 
 
 @click.command("find")
-@audit_options.search_flags
+@audit_flags.search_flags
 @click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", help="Stop after N tables.")
-@audit_options.as_json
+@flags.as_json
 @with_store_settings
 def command(settings: Settings, limit: int | None, as_json: bool, **search: Any) -> None:
     """List tables by player, status and date, newest first.
 
     A table's date is that of its close, or while it is open that of its creation.
     """
-    service, table = open_store(settings), None
-    for listing in islice(find(service, Search(**search)), limit):
-        table = describe(service, listing.table)
+    env, table = existing_service(settings).get(AuditEnv), None
+    for listing in islice(find(env, Search(**search)), limit):
+        table = describe(env, TableId(listing.id))
         click.echo(json.dumps(table) if as_json else _row(table))
     if table is None:
         click.echo("No table was found.", err=True)

@@ -4,12 +4,13 @@ import json
 
 import click
 
-from zole_service.cli import flags as audit_options
-from zole_service.cli.audit_store import open_store
+from zole_service.app import Settings
+from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_service
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.replaying import Moment, as_text, replay
-from zole_service.features.operators.recording import command_line_operator
-from zole_service.settings import Settings
+from zole_service.features.tables.ids import TableId
 
 
 @click.command("replay")
@@ -17,22 +18,22 @@ from zole_service.settings import Settings
 @click.option(
     "--at",
     metavar="SEQ|TIME",
-    callback=audit_options.parsed_by(Moment.parse),
+    callback=flags.parsed_by(Moment.parse),
     help="Stop after this event, or at this time, as 2027-01-05T18:00:00Z.",
 )
 @click.option(
     "--as", "seat", type=click.IntRange(0), metavar="SEAT", help="Show only what this seat saw."
 )
-@audit_options.as_json
+@flags.as_json
 @with_store_settings
 def command(
-    settings: Settings, table: str, at: Moment | None, seat: int | None, as_json: bool
+    settings: Settings, table: TableId, at: Moment | None, seat: int | None, as_json: bool
 ) -> None:
     """Tell a table's history deal by deal, and then its whole state.
 
     A replay that reaches the deal in hand goes into the operator log.
     """
-    service = open_store(settings)
-    account = replay(service, command_line_operator(service), table, at or Moment(), seat)
+    env = existing_service(settings).get(AuditEnv)
+    account = replay(env, env.log.command_line_operator(), table, at or Moment(), seat)
     for text in (f"{json.dumps(item)}\n" for item in account) if as_json else as_text(account):
         click.echo(text, nl=False)

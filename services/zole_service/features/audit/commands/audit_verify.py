@@ -6,16 +6,18 @@ from typing import IO
 
 import click
 
-from zole_service.cli import flags as audit_options
+from zole_service.app import Settings
+from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.eventstore.receipts import Receipt
+from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.reading import read_export
-from zole_service.features.audit.reports import Disagreement, Report, Summary, UnreadableError
+from zole_service.features.audit.reports import Report, Summary, UnreadableError
 from zole_service.features.audit.trust import Trust, read_receipts
 from zole_service.features.audit.verify import verify_tables
-from zole_service.processes.failure import StartupError
-from zole_service.settings import Settings
+from zole_service.lifecycle import Disagreement
+from zole_service.problems import StartupError
 from zole_service.text.printable import printable
 
 _EXIT_CODES = {"proved": 0, "unsound": 1, "unproved": 3}
@@ -24,16 +26,16 @@ _UNREADABLE = 2
 
 @click.command("verify")
 @click.argument("file", type=click.File("rb"), required=False)
-@audit_options.public_keys
+@audit_flags.public_keys
 @click.option(
     "--receipt",
     "receipts",
     multiple=True,
     metavar="R",
-    callback=audit_options.each_read_by(read_receipts),
+    callback=audit_flags.each_read_by(read_receipts),
     help="A view's `receipt` that the history must agree with, or a file of them. Repeatable.",
 )
-@audit_options.as_json
+@flags.as_json
 @with_store_settings
 def command(
     settings: Settings,
@@ -85,16 +87,17 @@ def _of_store(
     # Imported here, since a file must be verified quickly and with no store.
     from redis import RedisError
 
-    from zole_service.cli.audit_store import open_store
+    from zole_service.cli.stores import existing_service
     from zole_service.eventstore.keyring import KEYS_FILE
+    from zole_service.features.audit.env import AuditEnv
     from zole_service.features.audit.stored import store_trust
     from zole_service.features.audit.whole_store import verify_store
 
     if not (settings.data_dir / KEYS_FILE).exists():
         raise UnreadableError(f"{settings.data_dir} holds no store. Give a FILE, or --data-dir.")
     try:
-        service = open_store(settings)
-        for found in verify_store(service, store_trust(service, public_keys, receipts)):
+        env = existing_service(settings).get(AuditEnv)
+        for found in verify_store(env, store_trust(env, public_keys, receipts)):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found
     except RedisError as error:

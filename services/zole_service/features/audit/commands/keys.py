@@ -4,11 +4,11 @@ import json
 
 import click
 
-from zole_service.cli.audit_store import open_store
+from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.stores import existing_service
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
-from zole_service.features.operators.recording import command_line_operator, record
-from zole_service.settings import Settings
+from zole_service.features.audit.env import AuditEnv
 
 
 @click.group("keys")
@@ -38,9 +38,9 @@ def rotate(settings: Settings) -> None:
 
     Running processes notice within a second. Hosts with a copy of keys.json need the new one.
     """
-    service = open_store(settings)
-    keyring = service.keyring
-    record(service, command_line_operator(service), "rotate_key", retiring=keyring.signing_key.id)
+    env = existing_service(settings).get(AuditEnv)
+    keyring = env.keyring
+    env.log.record(env.log.command_line_operator(), "rotate_key", retiring=keyring.signing_key.id)
     try:
         key = keyring.rotate()
     except OSError as error:

@@ -3,36 +3,45 @@
 from flask import Response
 
 from zole.codec import Json
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import NDJSON, as_ndjson, export_lines
 from zole_service.features.audit.schemas import LINES, Verification
 from zole_service.features.audit.stored import store_trust, verify_public
-from zole_service.features.tables.views import load_visible
-from zole_service.http.authentication import Access
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import Access
 from zole_service.http.downloads import download
+from zole_service.http.operation import EXPORTS
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Audit")
+routes = Routes(__name__, "Audit", AuditEnv)
 
 
 @routes.operation(
-    "GET", "/v1/tables/<table_id>/export", Access.VIEWER, answer=LINES, media_type=NDJSON
+    "GET",
+    "/v1/tables/<table_id>/export",
+    Access.VIEWER,
+    answer=LINES,
+    media_type=NDJSON,
+    quota=EXPORTS,
 )
-def export_table(call: Call, table_id: str) -> Response:
+def export_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     """Export the signed history
 
     It is the same for every caller. Finished deals are open; the deal in hand stays sealed.
     Check it with `zole audit verify`.
     """
-    loaded = load_visible(call.service, table_id, call.caller)
-    lines = as_ndjson(export_lines(call.service, loaded))
+    loaded = call.env.tables.load_visible(table_id, call.caller)
+    lines = as_ndjson(export_lines(call.env, loaded))
     return download(lines, NDJSON, f"zole-{loaded.id}.ndjson")
 
 
-@routes.operation("GET", "/v1/tables/<table_id>/verification", Access.VIEWER, answer=Verification)
-def verify_table(call: Call, table_id: str) -> Json:
+@routes.operation(
+    "GET", "/v1/tables/<table_id>/verification", Access.VIEWER, answer=Verification, quota=EXPORTS
+)
+def verify_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     """Have the service verify the public export
 
     This is the service's own word. For proof, verify the export yourself.
     """
-    loaded = load_visible(call.service, table_id, call.caller)
-    return verify_public(call.service, loaded, store_trust(call.service)).as_json()
+    loaded = call.env.tables.load_visible(table_id, call.caller)
+    return verify_public(call.env, loaded, store_trust(call.env)).as_json()

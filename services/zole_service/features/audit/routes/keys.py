@@ -4,12 +4,12 @@ from marshmallow import fields
 from redis import RedisError
 
 from zole.codec import Json
-from zole_service.features.audit.imported_keys import ImportedKeys
-from zole_service.http.authentication import Access
+from zole_service.features.audit.env import AuditEnv
+from zole_service.http.callers import Access
 from zole_service.http.fields import EXAMPLE_HASH, Answer, always, list_of
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Audit")
+routes = Routes(__name__, "Audit", AuditEnv)
 
 
 class PublicKey(Answer):
@@ -23,11 +23,11 @@ class PublicKeys(Answer):
 
 
 @routes.operation("GET", "/v1/keys", Access.PUBLIC, answer=PublicKeys)
-def list_keys(call: Call) -> Json:
+def list_keys(call: Call[AuditEnv]) -> Json:
     """List the signing keys"""
-    keyring = call.service.keyring
+    keyring = call.env.keyring
     try:
-        imported = ImportedKeys(call.service.redis, keyring).all()
+        imported = call.env.imported_keys.all()
     except RedisError:
         # Those who check a receipt during an outage need only the service's own keys.
         imported = []

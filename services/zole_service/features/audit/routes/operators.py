@@ -10,17 +10,19 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from zole.codec import Json
 from zole_service.eventstore.index import Listing
 from zole_service.features.audit import bulk_export, finding, importing, replaying, schemas
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import NDJSON, as_ndjson
 from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.reports import Summary, UnreadableError
 from zole_service.features.audit.stored import store_trust, verify_stored
 from zole_service.features.audit.whole_store import verify_store
-from zole_service.http.authentication import Access
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import Access
 from zole_service.http.downloads import download, giving_way
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
-routes = Routes(__name__, "Operator")
+routes = Routes(__name__, "Operator", AuditEnv)
 
 MAX_IMPORT_BYTES = 256 * 1024 * 1024
 _TEXT = {"schema": {"type": "string"}}
@@ -35,18 +37,16 @@ _OR_CSV = {"responses": {"200": {"content": {"text/csv": _TEXT}}}}
     query=schemas.FindQuery(),
     answer=schemas.FoundTables,
 )
-def find_tables(call: Call) -> Json:
+def find_tables(call: Call[AuditEnv]) -> Json:
     """Find tables by player, status and date
 
     A table's date is that of its close, or while it is open that of its creation.
     """
     at, _, table = call.query.get("after", "").partition("-")
     after, limit = Listing(int(at), table) if at else None, call.query["limit"]
-    found = list(
-        islice(finding.find(call.service, schemas.search_of(call.query), after), limit + 1)
-    )
+    found = list(islice(finding.find(call.env, schemas.search_of(call.query), after), limit + 1))
     return {
-        "tables": [finding.describe(call.service, each.table) for each in found[:limit]],
+        "tables": [finding.describe(call.env, TableId(each.id)) for each in found[:limit]],
         "next": "{}-{}".format(*found[limit - 1]) if len(found) > limit else None,
     }
 
@@ -61,14 +61,14 @@ def find_tables(call: Call) -> Json:
     errors={404: "event_not_found", 422: "unknown_seat"},
     doc={"responses": {"200": {"content": {NDJSON: _TEXT}}}},
 )
-def replay_table(call: Call, table_id: str) -> Response:
+def replay_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     """Replay a table deal by deal
 
     It ends with the whole state at that moment. As NDJSON, each event is a line with its `text`,
     and the last line has the `state`. A replay that reaches the deal in hand is logged.
     """
     until, seat = call.query.get("at", replaying.Moment()), call.query.get("seat")
-    account = replaying.replay(call.service, call.caller.actor, table_id, until, seat)
+    account = replaying.replay(call.env, call.caller.actor, table_id, until, seat)
     if call.query["format"] == "ndjson":
         return download(as_ndjson(account), NDJSON)
     return download(map(str.encode, replaying.as_text(account)), "text/plain")
@@ -83,7 +83,7 @@ def replay_table(call: Call, table_id: str) -> Response:
     media_type=NDJSON,
     doc=_OR_CSV,
 )
-def export_open_table(call: Call, table_id: str) -> Response:
+def export_open_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     """Export a table with its live hands open
 
     Exporting a table in play is logged. A seed stays sealed until its deal is over, even here.
@@ -101,7 +101,7 @@ def export_open_table(call: Call, table_id: str) -> Response:
     media_type=NDJSON,
     doc=_OR_CSV,
 )
-def export_tables(call: Call) -> Response:
+def export_tables(call: Call[AuditEnv]) -> Response:
     """Export all tables, or those that a search finds"""
     query, search = call.query, schemas.search_of(call.query)
     return _export(call, bulk_export.Selection(None, search, query["format"], query["open_hands"]))
@@ -113,9 +113,9 @@ def export_tables(call: Call) -> Response:
     Access.OPERATOR,
     answer=schemas.StoredVerification,
 )
-def verify_stored_table(call: Call, table_id: str) -> Json:
+def verify_stored_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     """Verify a stored table, the deal in hand included"""
-    report, disagreements = verify_stored(call.service, table_id, store_trust(call.service))
+    report, disagreements = verify_stored(call.env, table_id, store_trust(call.env))
     return report.as_json() | {"disagreements": [each._asdict() for each in disagreements]}
 
 
@@ -126,12 +126,12 @@ def verify_stored_table(call: Call, table_id: str) -> Json:
     answer={"type": "string"},
     media_type=NDJSON,
 )
-def verify_everything(call: Call) -> Response:
+def verify_everything(call: Call[AuditEnv]) -> Response:
     """Verify the whole store
 
     A line for each table and each `disagreement`, as they are found. The last has the `summary`.
     """
-    findings, summary = verify_store(call.service, store_trust(call.service)), Summary(True)
+    findings, summary = verify_store(call.env, store_trust(call.env)), Summary(True)
 
     def lines() -> Iterator[bytes]:
         for found in findings:
@@ -151,7 +151,7 @@ def verify_everything(call: Call) -> Response:
     errors={400: "unreadable_export", 409: "import_refused", 413: "body_too_large"},
     doc={"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}},
 )
-def import_tables(call: Call) -> Json:
+def import_tables(call: Call[AuditEnv]) -> Json:
     """Import closed tables
 
     The body is an export of up to 256 MiB, which may be gzipped. Each table is verified, and then
@@ -163,7 +163,7 @@ def import_tables(call: Call) -> Json:
     tables: list[Json] = []
     try:
         lines = giving_way(read_export(flask.request.stream))
-        for imported in importing.import_tables(call.service, lines, keys, call.caller.actor):
+        for imported in importing.import_tables(call.env, lines, keys, call.caller.actor):
             tables.append(imported._asdict())
     except UnreadableError as error:
         detail = f"The body cannot be read at {error}"
@@ -177,8 +177,8 @@ def import_tables(call: Call) -> Json:
     return {"tables": tables}
 
 
-def _export(call: Call, selection: bulk_export.Selection) -> Response:
-    chunks = bulk_export.export(call.service, call.caller.actor, selection)
+def _export(call: Call[AuditEnv], selection: bulk_export.Selection) -> Response:
+    chunks = bulk_export.export(call.env, call.caller.actor, selection)
     name = f"zole-{selection.table or 'tables'}"
     if selection.format == "ndjson":
         return download(chunks, NDJSON, f"{name}.ndjson")

@@ -5,15 +5,16 @@ from typing import Any
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from zole.codec import Json
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.looks import look_at
-from zole_service.features.interventions.schemas import QueryTime
+from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import OpenState
-from zole_service.features.tables.views import with_context
-from zole_service.http.authentication import Access
-from zole_service.http.fields import about
+from zole_service.features.tables.view_types import TableView
+from zole_service.http.callers import Access
+from zole_service.http.fields import QueryTime, about
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Operator")
+routes = Routes(__name__, "Operator", AuditEnv)
 
 
 class StateQuery(Schema):
@@ -45,11 +46,11 @@ class StateQuery(Schema):
         503: "operator_log_busy archive_unavailable",
     },
 )
-def get_open_state(call: Call, table_id: str) -> Json:
+def get_open_state(call: Call[AuditEnv], table_id: TableId) -> TableView:
     """Get the whole state after an event, with every hand open
 
     A look at the deal in hand goes into the operator log before it is answered.
     """
     seq, time, seat = map(call.query.get, ("at", "time", "seat"))
-    shown, view = look_at(call.service, call.caller.actor, table_id, seq=seq, time=time, seat=seat)
-    return with_context(call.service, shown, view)
+    shown, view = look_at(call.env, call.caller.actor, table_id, seq=seq, time=time, seat=seat)
+    return call.env.views.with_context(shown, view)

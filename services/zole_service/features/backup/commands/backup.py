@@ -3,17 +3,17 @@
 import json
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import existing_service
+from zole_service.eventstore.archive_files import ArchiveFiles
+from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.saving import back_up
-from zole_service.features.operators.recording import command_line_operator
-from zole_service.settings import Settings
 from zole_service.whole_files import written_whole
 
 
@@ -35,19 +35,19 @@ def command(settings: Settings, file: Path, overwrite: bool, as_json: bool) -> N
         if not piped and file.exists() and not (overwrite and file.is_file()):
             cure = "Add --overwrite" if file.is_file() else "Use `-` for a pipe"
             raise click.ClickException(f"{file} exists. {cure}, or choose another name.")
-        service = existing_service(settings)
+        env = existing_service(settings).get(BackupEnv)
         with nullcontext(sys.stdout.buffer) if piped else written_whole(file) as target:
-            contents = back_up(service, command_line_operator(service), target, progress.advance)
+            contents = back_up(env, env.log.command_line_operator(), target, progress.advance)
             target.flush()
     except OSError as error:
         raise click.ClickException(f"Cannot back up to {file}: {error.strerror}.") from error
     finally:
         progress.clear()
 
-    told = [f"Backed up to {file}. Tables: {contents.tables:,}. Players: {contents.players:,}."]
-    if contents.archived_tables:
-        folder = service.streams.files.folder
-        told.append(f"Archived tables: {contents.archived_tables:,}. Copy {folder} as well.")
+    told = [f"Backed up to {file}. {contents}"]
+    if contents.archived:
+        folder = ArchiveFiles(settings).folder
+        told.append(f"Archived tables: {contents.archived:,}. Copy {folder} as well.")
     if not contents.operator_token:
         told.append("The data folder has no operator token. Keep ZOLE_OPERATOR_TOKEN yourself.")
-    click.echo(json.dumps(asdict(contents)) if as_json else "\n".join(told), err=piped)
+    click.echo(json.dumps(contents.as_json()) if as_json else "\n".join(told), err=piped)

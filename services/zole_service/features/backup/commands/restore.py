@@ -4,19 +4,19 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
-from typing import IO
+from contextlib import closing, contextmanager
+from typing import IO, Any
 
 import click
 
+from zole_service.app import FEATURES
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import store_alone
 from zole_service.features.backup.checking import check_archive, check_data_folder, check_file
 from zole_service.features.backup.file import BackupReader
 from zole_service.features.backup.restoring import restore
-from zole_service.settings import Settings
+from zole_service.service import Service
 from zole_service.text.printable import printable
 
 
@@ -27,7 +27,7 @@ from zole_service.text.printable import printable
 @click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
 @with_store_settings
 def command(
-    settings: Settings, file: IO[bytes], check: bool, without_archive: bool, as_json: bool
+    settings: Any, file: IO[bytes], check: bool, without_archive: bool, as_json: bool
 ) -> None:
     """Restore a backup into an empty store, before the service is started on it.
 
@@ -39,32 +39,36 @@ def command(
     try:
         with _rereadable(file) as source:
             reader = BackupReader(source)
-            contents = check_file(reader, progress.advance)
+            contents = check_file(reader, FEATURES, progress.advance)
             if not check:
                 check_data_folder(settings, reader.manifest.secrets)
-                if contents.archived_tables and not without_archive:
-                    check_archive(settings, reader)
+                if contents.archived and not without_archive:
+                    check_archive(settings, reader, contents.sorter)
                 with store_alone(settings):
-                    restored = restore(settings, reader, progress.advance)
+                    restored = restore(
+                        settings,
+                        reader,
+                        lambda: closing(Service(settings, for_command=True)),
+                        progress.advance,
+                    )
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise click.ClickException(f"Cannot restore: {place}{error.strerror}.") from error
     finally:
         progress.clear()
 
-    size = f"Tables: {contents.tables:,}. Players: {contents.players:,}."
     if check:
-        told = printable(f"The backup of {contents.made_at} is whole. {size}")
-        click.echo(json.dumps(asdict(contents)) if as_json else told)
+        told = printable(f"The backup of {contents.made_at} is whole. {contents}")
+        click.echo(json.dumps(contents.as_json()) if as_json else told)
         return
     lines = [
-        f"Restored the backup of {contents.made_at}. {size}",
-        f"Unfinished tables, now with new seeds: {restored.renewed_tables:,}.",
+        f"Restored the backup of {contents.made_at}. {contents}",
+        f"Unfinished tables, now with new seeds: {restored.counts['renewed_tables']:,}.",
         *(f"Cannot read {name}: {finding}" for name, finding in restored.damaged.items()),
         "The service can be started.",
     ]
     told = "\n".join(map(printable, lines))
-    click.echo(json.dumps(asdict(contents) | asdict(restored)) if as_json else told)
+    click.echo(json.dumps(contents.as_json() | restored.as_json()) if as_json else told)
     if restored.damaged:
         raise SystemExit(3)
 

@@ -9,35 +9,32 @@ import click
 
 from zole.instants import format_instant
 from zole.terms import Actor, Reason
-from zole_service.app import Service
+from zole_service.app import Settings
+from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
+from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
-from zole_service.features.interventions.reasons import Grounds
+from zole_service.features.interventions.quarantining import quarantine_table, release_table
 from zole_service.features.interventions.tables import TableAction, intervene
 from zole_service.features.moves.refusals import all_refusals
-from zole_service.features.operators.recording import command_line_operator, entries
-from zole_service.redis.layout import is_id
-from zole_service.settings import Settings
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
 
-_as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 
-
-def _id(text: str) -> str:
-    if not is_id(typed := text.strip().lower()):
-        raise ValueError(f"{text!r:.50} is not an id, which has 20 hex digits.")
-    return typed
-
-
-def _with_grounds(act: Callable[..., None]) -> Callable[..., None]:
+def _with_justification(act: Callable[..., None]) -> Callable[..., None]:
     """Passes the service, the operator and their grounds."""
 
     @wraps(act)
-    def run(settings: Settings, reason: Reason, note: str, **flags: Any) -> None:
-        grounds, service = Grounds(reason, note), existing_service(settings)
-        act(service, command_line_operator(service), grounds, **flags)
+    def run(settings: Settings, reason: Reason, note: str, **options: Any) -> None:
+        justification, env = (
+            Justification(reason, note),
+            existing_service(settings).get(InterventionsEnv),
+        )
+        act(env, env.log.command_line_operator(), justification, **options)
 
     reasons = click.Choice(get_args(Reason))
     reason = click.option("--reason", type=reasons, required=True, help="Players may see it.")
@@ -51,105 +48,131 @@ def command() -> None:
 
 
 @command.command("pause")
-@click.argument("table", type=_id)
-@_with_grounds
-def pause(service: Service, by: Actor, grounds: Grounds, table: str) -> None:
+@click.argument("table", type=flags.an_id)
+@_with_justification
+def pause(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Stop play and the clock at a table."""
-    _intervene(service, by, table, "pause_table", grounds)
+    _intervene(env, by, table, "pause_table", justification)
 
 
 @command.command("resume")
-@click.argument("table", type=_id)
-@_with_grounds
-def resume(service: Service, by: Actor, grounds: Grounds, table: str) -> None:
+@click.argument("table", type=flags.an_id)
+@_with_justification
+def resume(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Let a paused table play on."""
-    _intervene(service, by, table, "resume_table", grounds)
+    _intervene(env, by, table, "resume_table", justification)
 
 
 @command.command("void")
-@click.argument("table", type=_id)
+@click.argument("table", type=flags.an_id)
 @click.argument("deal", type=click.IntRange(1))
-@_with_grounds
-def void(service: Service, by: Actor, grounds: Grounds, table: str, deal: int) -> None:
+@_with_justification
+def void(
+    env: InterventionsEnv, by: Actor, justification: Justification, table: TableId, deal: int
+) -> None:
     """Throw in the deal in hand, if its number is DEAL."""
-    _intervene(service, by, table, "void_deal", grounds, deal)
+    _intervene(env, by, table, "void_deal", justification, deal)
 
 
 @command.command("close")
-@click.argument("table", type=_id)
-@_with_grounds
-def close(service: Service, by: Actor, grounds: Grounds, table: str) -> None:
+@click.argument("table", type=flags.an_id)
+@_with_justification
+def close(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Close a table, voiding the deal in hand."""
-    _intervene(service, by, table, "close_table", grounds)
+    _intervene(env, by, table, "close_table", justification)
+
+
+@command.command("quarantine")
+@click.argument("table", type=flags.an_id)
+@_with_justification
+def quarantine(
+    env: InterventionsEnv, by: Actor, justification: Justification, table: TableId
+) -> None:
+    """Take a table whose history cannot be read out of play."""
+    found = quarantine_table(env, by, table, justification)
+    click.echo(f"Table {table} is quarantined. At event {found['seq']}, {found['finding']}.")
+
+
+@command.command("release")
+@click.argument("table", type=flags.an_id)
+@_with_justification
+def release(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
+    """Put a quarantined table back, once its history can be read."""
+    release_table(env, by, table, justification)
+    click.echo(f"Table {table} is back in use.")
 
 
 @command.command("correct")
-@click.argument("player", type=_id)
+@click.argument("player", type=flags.an_id)
 @click.option("--chips", type=int, required=True, help="What to add. It may be negative.")
 @click.option("--reference", required=True, help="Your name for it. A repeat adds nothing.")
-@click.option("--table", type=_id, metavar="ID", help="The table that it concerns.")
-@_with_grounds
+@click.option("--table", type=flags.an_id, metavar="ID", help="The table that it concerns.")
+@_with_justification
 def correct(
-    service: Service,
+    env: InterventionsEnv,
     by: Actor,
-    grounds: Grounds,
-    player: str,
+    justification: Justification,
+    player: PlayerId,
     chips: int,
     reference: str,
-    table: str | None,
+    table: TableId | None,
 ) -> None:
     """Correct a player's balance."""
-    entry = correct_balance(service, by, player, chips, reference, grounds, table=table)
+    entry = correct_balance(env, by, player, chips, reference, justification, table=table)
     when = format_instant(entry.at)
     click.echo(f"The correction of {chips:+,} chips is entry {entry.seq} of the log, of {when}.")
 
 
 @command.command("suspend")
-@click.argument("player", type=_id)
-@_with_grounds
-def suspend(service: Service, by: Actor, grounds: Grounds, player: str) -> None:
+@click.argument("player", type=flags.an_id)
+@_with_justification
+def suspend(
+    env: InterventionsEnv, by: Actor, justification: Justification, player: PlayerId
+) -> None:
     """Bar a player from sitting down and from moving."""
-    tables = set_suspension(service, by, player, True, grounds)["open_tables"]
+    tables = set_suspension(env, by, player, True, justification)["open_tables"]
     click.echo(f"Player {player} is suspended.")
     for table in tables:
         click.echo(f"They still sit at table {table}, where the clock will move for them.")
 
 
 @command.command("reinstate")
-@click.argument("player", type=_id)
-@_with_grounds
-def reinstate(service: Service, by: Actor, grounds: Grounds, player: str) -> None:
+@click.argument("player", type=flags.an_id)
+@_with_justification
+def reinstate(
+    env: InterventionsEnv, by: Actor, justification: Justification, player: PlayerId
+) -> None:
     """Lift a player's suspension."""
-    set_suspension(service, by, player, False, grounds)
+    set_suspension(env, by, player, False, justification)
     click.echo(f"Player {player} may play again.")
 
 
 @command.command("refusals")
-@click.argument("table", type=_id)
-@_as_json
+@click.argument("table", type=flags.an_id)
+@flags.as_json
 @with_store_settings
-def refusals(settings: Settings, table: str, as_json: bool) -> None:
+def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     """List a table's refused moves, with the time that each arrived."""
-    service = existing_service(settings)
-    for move in all_refusals(service, command_line_operator(service), table):
+    env = existing_service(settings).get(InterventionsEnv)
+    for move in all_refusals(env.moves, env.log.command_line_operator(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
         told = f"{move['arrived_at']}  {where}  {json.dumps(move['action'])}"
         click.echo(json.dumps(move) if as_json else told)
 
 
 @command.command("log")
-@click.option("--table", type=_id, metavar="ID", help="Only entries about this table.")
-@click.option("--player", type=_id, metavar="ID", help="Only entries about this player.")
+@click.option("--table", type=flags.an_id, metavar="ID", help="Only entries about this table.")
+@click.option("--player", type=flags.an_id, metavar="ID", help="Only entries about this player.")
 @click.option(
     "--after", type=click.IntRange(0, 10**15 - 1), default=0, metavar="SEQ", help="Only later ones."
 )
-@_as_json
+@flags.as_json
 @with_store_settings
 def list_log(
-    settings: Settings, table: str | None, player: str | None, after: int, as_json: bool
+    settings: Settings, table: TableId | None, player: PlayerId | None, after: int, as_json: bool
 ) -> None:
     """List the operator log, oldest first."""
-    for entry in entries(existing_service(settings), after, table, player):
+    for entry in existing_service(settings).get(InterventionsEnv).log.entries(after, table, player):
         details = json.dumps(entry.details, ensure_ascii=False)
         told = f"{entry.seq}  {format_instant(entry.at)}  {entry.by.id}  {entry.action}  {details}"
         click.echo(json.dumps(entry.line()) if as_json else printable(told))
@@ -158,14 +181,14 @@ def list_log(
 @command.command("verify-log")
 @click.option("--head", metavar="HASH", help="A head that you kept. It must still be in the log.")
 @click.option("--rebuild", is_flag=True, help="First make the index and suspensions follow it.")
-@_as_json
+@flags.as_json
 @with_store_settings
 def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -> None:
     """Verify the operator log. The exit status is 1 if it is not sound."""
-    service = existing_service(settings)
+    env = existing_service(settings).get(InterventionsEnv)
     if rebuild:
-        rebuild_from_log(service)
-    verdict = verify_log(service, head and head.strip().lower())
+        rebuild_from_log(env)
+    verdict = verify_log(env, head and head.strip().lower())
     told = f"The log is sound. Entries: {verdict.entries:,}. Head: {verdict.head or 'none'}"
     if verdict.unconfirmed:
         told += f"\nEntries with no outcome: {', '.join(map(str, verdict.unconfirmed))}"
@@ -175,13 +198,13 @@ def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -
 
 
 def _intervene(
-    service: Service,
+    env: InterventionsEnv,
     by: Actor,
-    table: str,
+    table: TableId,
     action: TableAction,
-    grounds: Grounds,
+    justification: Justification,
     deal: int | None = None,
 ) -> None:
-    after = intervene(service, by, table, action, grounds, deal=deal).table
+    after = intervene(env, by, table, action, justification, deal=deal).table
     in_hand = f", with deal {after.deal.number} in hand" if after.deal else ""
     click.echo(f"Table {table} is {after.status}{in_hand}.")

@@ -4,15 +4,18 @@ from collections.abc import Callable
 
 from zole.codec import Json
 from zole_service.features.interventions import schemas
+from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.players import correct_balance, set_suspension
-from zole_service.features.interventions.reasons import Grounds
+from zole_service.features.interventions.quarantining import quarantine_table, release_table
 from zole_service.features.interventions.tables import TableAction, intervene
+from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import ViewWithReceipt
-from zole_service.features.tables.views import present_change
-from zole_service.http.authentication import Access
+from zole_service.features.tables.view_types import TableView
+from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Handler, Routes
 
-routes = Routes(__name__, "Operator")
+routes = Routes(__name__, "Operator", InterventionsEnv)
 
 
 def _on_table(
@@ -42,7 +45,7 @@ def _on_player(verb: str) -> Callable[[Handler], Handler]:
 
 
 @_on_table("pause", "table_waiting table_paused table_closed")
-def pause_table(call: Call, table_id: str) -> Json:
+def pause_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     """Pause a table
 
     Moves are refused and the clock stands still.
@@ -51,7 +54,7 @@ def pause_table(call: Call, table_id: str) -> Json:
 
 
 @_on_table("resume", "table_waiting table_playing table_closed")
-def resume_table(call: Call, table_id: str) -> Json:
+def resume_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     """Resume a paused table
 
     The turn keeps the time that it had left.
@@ -60,7 +63,7 @@ def resume_table(call: Call, table_id: str) -> Json:
 
 
 @_on_table("void", "stale_turn table_waiting table_closed", schemas.Voiding)
-def void_deal(call: Call, table_id: str) -> Json:
+def void_deal(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     """Void the deal in hand
 
     Nothing is paid, and the same dealer deals again. The guard keeps a retry off the next deal.
@@ -69,7 +72,7 @@ def void_deal(call: Call, table_id: str) -> Json:
 
 
 @_on_table("close", "table_closed")
-def close_table(call: Call, table_id: str) -> Json:
+def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     """Close a table
 
     The deal in hand is voided. Finished deals stand, and personal pules are settled.
@@ -91,54 +94,84 @@ def close_table(call: Call, table_id: str) -> Json:
         503: "operator_log_busy",
     },
 )
-def create_correction(call: Call, player_id: str) -> Json:
+def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
     """Correct a balance
 
     The correction is its entry in the operator log. To undo one, add its opposite.
     """
     body = call.body
     return correct_balance(
-        call.service,
+        call.env,
         call.caller.actor,
         player_id,
         body["chips"],
         body["reference"],
-        _grounds(call),
+        _justification(call),
         table=body.get("table"),
-        request=call.request,
+        key=call.key,
     ).line()
 
 
+@routes.operation(
+    "POST",
+    "/v1/operator/tables/<table_id>/quarantine",
+    Access.OPERATOR,
+    body=schemas.Intervention(),
+    answer=schemas.Quarantine,
+    errors={409: "history_readable", 503: "operator_log_busy"},
+)
+def quarantine_damaged_table(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+    """Take a table whose history cannot be read out of play
+
+    Its clock stops and it leaves its players' lists. The history is kept as it is, and what the
+    table has paid stands. It is safe to repeat.
+    """
+    return quarantine_table(call.env, call.caller.actor, table_id, _justification(call))
+
+
+@routes.operation(
+    "POST",
+    "/v1/operator/tables/<table_id>/release",
+    Access.OPERATOR,
+    body=schemas.Intervention(),
+    answer=schemas.Quarantine,
+    errors={409: "history_unreadable", 503: "operator_log_busy table_busy"},
+)
+def release_quarantined_table(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+    """Put a quarantined table back, once its history can be read"""
+    return release_table(call.env, call.caller.actor, table_id, _justification(call))
+
+
 @_on_player("suspend")
-def suspend_player(call: Call, player_id: str) -> Json:
+def suspend_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
     """Suspend a player
 
     They can no longer sit down or move. Their seats stay on their account, and the clock plays
     them, so pause or close the tables in `open_tables` if it should not.
     """
     actor = call.caller.actor
-    return set_suspension(call.service, actor, player_id, True, _grounds(call), call.request)
+    return set_suspension(call.env, actor, player_id, True, _justification(call), call.key)
 
 
 @_on_player("reinstate")
-def reinstate_player(call: Call, player_id: str) -> Json:
+def reinstate_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
     """Lift a player's suspension"""
     actor = call.caller.actor
-    return set_suspension(call.service, actor, player_id, False, _grounds(call), call.request)
+    return set_suspension(call.env, actor, player_id, False, _justification(call), call.key)
 
 
-def _intervene(call: Call, table_id: str, action: TableAction) -> Json:
+def _intervene(call: Call[InterventionsEnv], table_id: TableId, action: TableAction) -> TableView:
     loaded = intervene(
-        call.service,
+        call.env,
         call.caller.actor,
         table_id,
         action,
-        _grounds(call),
+        _justification(call),
         deal=call.body.get("deal"),
-        request=call.request,
+        key=call.key,
     )
-    return present_change(call.service, loaded, call.caller)
+    return call.env.views.change(loaded, call.caller)
 
 
-def _grounds(call: Call) -> Grounds:
-    return Grounds(call.body["reason"], call.body["note"])
+def _justification(call: Call[InterventionsEnv]) -> Justification:
+    return Justification(call.body["reason"], call.body["note"])

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from zole.codec import Json
+from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.log_check import verify_log
 from zole_service.features.interventions.schemas import (
     LogCheckQuery,
@@ -10,18 +11,17 @@ from zole_service.features.interventions.schemas import (
     LogQuery,
     LogVerification,
 )
-from zole_service.features.operators.recording import entries
-from zole_service.http.authentication import Access
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Operator")
+routes = Routes(__name__, "Operator", InterventionsEnv)
 
 
 @routes.operation("GET", "/v1/operator/log", Access.OPERATOR, query=LogQuery(), answer=LogPage)
-def get_operator_log(call: Call) -> Json:
+def get_operator_log(call: Call[InterventionsEnv]) -> Json:
     """List the operator log"""
     query = call.query
-    found = entries(call.service, query["after"], query.get("table"), query.get("player"))
+    found = call.env.log.entries(query["after"], query.get("table"), query.get("player"))
     page = [entry.line() for entry in islice(found, query["limit"])]
     return {"entries": page, "next": page[-1]["seq"] if page else query["after"]}
 
@@ -33,6 +33,6 @@ def get_operator_log(call: Call) -> Json:
     query=LogCheckQuery(),
     answer=LogVerification,
 )
-def verify_operator_log(call: Call) -> Json:
+def verify_operator_log(call: Call[InterventionsEnv]) -> Json:
     """Verify the operator log"""
-    return verify_log(call.service, call.query.get("head")).as_json()
+    return verify_log(call.env, call.query.get("head")).as_json()

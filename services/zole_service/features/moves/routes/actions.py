@@ -1,17 +1,19 @@
 """Making a move."""
 
 from zole import ZoleError, parse_move
-from zole.codec import Json
-from zole_service.eventstore.repository import Loaded, Order
+from zole_service.features.moves.env import MovesEnv
 from zole_service.features.moves.refusals import keep_refusal
 from zole_service.features.moves.schemas import AnyAction
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.schemas.views import ViewWithReceipt
-from zole_service.features.tables.views import present_change, require_visible
-from zole_service.http.authentication import Access
+from zole_service.features.tables.view_types import TableView
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
-routes = Routes(__name__, "Play")
+routes = Routes(__name__, "Play", MovesEnv)
 
 
 @routes.operation(
@@ -21,6 +23,7 @@ routes = Routes(__name__, "Play")
     body=AnyAction(),
     answer=ViewWithReceipt,
     idempotent=True,
+    fast=True,
     errors={
         403: "not_seated player_suspended",
         409: "stale_turn not_your_turn wrong_phase card_not_held must_follow_suit bid_not_allowed "
@@ -30,33 +33,32 @@ routes = Routes(__name__, "Play")
         503: "table_busy",
     },
 )
-def send_action(call: Call, table_id: str) -> Json:
+def send_action(call: Call[MovesEnv], table_id: TableId) -> TableView:
     """Make a move
 
     Send any entry of the view's `legal_actions`. The answer comes once the move is durable.
     """
     body = call.body
-    move = Order(
+    move = CommandRequest(
         parse_move(body), call.caller.actor, body.get("entropy"), body.get("turn"), body.get("deal")
     )
 
     seen: list[Loaded] = []
 
-    def order(loaded: Loaded) -> Order:
-        seen.append(require_visible(loaded, call.caller))
+    def request(loaded: Loaded) -> CommandRequest:
+        seen.append(loaded.require_visible(call.caller))
         if call.caller.suspended:
             detail = "You are suspended, and the clock moves for your seat. Ask the operator."
             raise ProblemError(403, "player_suspended", detail)
         return move
 
-    tables, loaded = call.service.tables, None
+    tables = call.env.tables
     try:
-        if not call.service.redis.is_cluster:  # There each node has a clock of its own.
-            loaded = tables.change_as_known(table_id, order, call.request)
-        loaded = loaded or tables.change(table_id, order, call.request)
+        loaded = tables.change_as_known(table_id, request, call.key)
+        loaded = loaded or tables.change(table_id, request, call.key)
     except (ZoleError, ProblemError) as error:
         # Any other 503 leaves it open whether the move was stored.
         if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):
-            keep_refusal(call.service, seen[-1], call.caller.id, seen[0].now, body, error.code)
+            keep_refusal(call.env, seen[-1], call.caller.player, seen[0].now, body, error.code)
         raise
-    return present_change(call.service, loaded, call.caller)
+    return call.env.views.change(loaded, call.caller)

@@ -4,11 +4,14 @@ import click
 import orjson
 
 from zole.instants import format_instant
+from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_or_first_service, existing_service
-from zole_service.features.operators.recording import command_line_operator
-from zole_service.features.players import operators
-from zole_service.settings import Settings
+from zole_service.features.operators.env import OperatorsEnv
+from zole_service.features.operators.named_tokens import (
+    create_operator_token,
+    revoke_operator_token,
+)
 
 
 @click.group("token")
@@ -21,8 +24,8 @@ def command() -> None:
 @with_store_settings
 def create(settings: Settings, name: str) -> None:
     """Print a new operator token for NAME. It is shown only now."""
-    service = existing_or_first_service(settings)
-    made, token = operators.create_operator_token(service, command_line_operator(service), name)
+    env = existing_or_first_service(settings).get(OperatorsEnv)
+    made, token = create_operator_token(env, env.log.command_line_operator(), name)
     click.echo(f"Histories and the operator log will show {made.name} as {made.id}.", err=True)
     click.echo(token)
 
@@ -39,7 +42,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
             "revoked_at": None if token.revoked_at is None else format_instant(token.revoked_at),
             "name": token.name,
         }
-        for token in operators.operator_tokens(existing_service(settings)).all()
+        for token in existing_service(settings).get(OperatorsEnv).tokens.all()
     ]
     if as_json:
         click.echo(orjson.dumps(rows))
@@ -56,7 +59,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
 @with_store_settings
 def revoke(settings: Settings, name_or_id: str) -> None:
     """Revoke a named token. Every process refuses it from its next request on."""
-    service = existing_service(settings)
-    by = command_line_operator(service)
-    for token in operators.revoke_operator_token(service, by, name_or_id):
+    env = existing_service(settings).get(OperatorsEnv)
+    by = env.log.command_line_operator()
+    for token in revoke_operator_token(env, by, name_or_id):
         click.echo(f"Revoked the token of {token.name} ({token.id}).")

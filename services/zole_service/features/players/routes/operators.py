@@ -3,11 +3,12 @@
 from flask import Response
 
 from zole_service.features.players import operators
+from zole_service.features.players.env import PlayersEnv
 from zole_service.http.answers import no_content
-from zole_service.http.authentication import Access
+from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Operator")
+routes = Routes(__name__, "Operator", PlayersEnv)
 
 
 @routes.operation(
@@ -18,13 +19,13 @@ routes = Routes(__name__, "Operator")
     status=204,
     errors={404: "player_not_found", 503: "operator_log_busy"},
 )
-def revoke_guest_tokens(call: Call, player_id: str) -> Response:
+def revoke_guest_tokens(call: Call[PlayersEnv], player_id: PlayerId) -> Response:
     """Revoke a guest's tokens
 
     Nobody can act as this guest again. A login's JWTs are not affected. To bar someone for a
     while, suspend them.
     """
-    operators.revoke_guest_tokens(call.service, call.caller.actor, player_id)
+    operators.revoke_guest_tokens(call.env, call.caller.actor, player_id)
     return no_content()
 
 
@@ -36,11 +37,11 @@ def revoke_guest_tokens(call: Call, player_id: str) -> Response:
     status=204,
     errors={404: "player_not_found", 503: "operator_log_busy table_busy"},
 )
-def erase_player(call: Call, player_id: str) -> Response:
+def erase_player(call: Call[PlayersEnv], player_id: PlayerId) -> Response:
     """Erase a player
 
     They leave every open table, and their name and credentials are deleted for good. A deal in
     hand is played out, and paid under their id.
     """
-    operators.erase_player(call.service, call.caller.actor, player_id)
+    operators.erase_player(call.env, call.caller.actor, player_id)
     return no_content()

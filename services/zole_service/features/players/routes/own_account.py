@@ -4,15 +4,18 @@ from flask import Response, request
 
 from zole.codec import Json
 from zole_service.features.players import accounts
+from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase_oneself
 from zole_service.features.players.linking import link_guest
 from zole_service.features.players.records import Profile
 from zole_service.features.players.schemas import GuestLink, OwnProfile, PlayerName, PlayerWithToken
 from zole_service.http.answers import no_content
-from zole_service.http.authentication import Access, bearer_token
+from zole_service.http.authentication import bearer_token
+from zole_service.http.callers import Access
+from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Players")
+routes = Routes(__name__, "Players", PlayersEnv)
 
 
 @routes.operation(
@@ -23,18 +26,19 @@ routes = Routes(__name__, "Players")
     answer=PlayerWithToken,
     status=201,
     errors={403: "guests_off"},
+    quota=Quota("new guests from one address", "guests_per_hour", 3600),
 )
-def create_player(call: Call) -> Json:
+def create_player(call: Call[PlayersEnv]) -> Json:
     """Become a player
 
     The token is the guest's only credential, and does not expire. Keep it.
     """
-    player, token = accounts.create_guest(call.service, call.body["name"])
+    player, token = accounts.create_guest(call.env, call.body["name"])
     return {"id": player.id, "name": player.name, "token": token}
 
 
 @routes.operation("GET", "/v1/players/me", Access.PLAYER, answer=OwnProfile)
-def get_me(call: Call) -> Json:
+def get_me(call: Call[PlayersEnv]) -> Json:
     """Get your id and name
 
     The first request with a login's JWT makes its player.
@@ -50,9 +54,9 @@ def get_me(call: Call) -> Json:
     answer=OwnProfile,
     errors={403: "player_suspended"},
 )
-def rename_me(call: Call) -> Json:
+def rename_me(call: Call[PlayersEnv]) -> Json:
     """Change your name"""
-    return accounts.present_profile(accounts.rename(call.service, _own(call), call.body["name"]))
+    return accounts.present_profile(accounts.rename(call.env, _own(call), call.body["name"]))
 
 
 @routes.operation(
@@ -63,13 +67,13 @@ def rename_me(call: Call) -> Json:
     status=204,
     errors={403: "player_suspended", 409: "stake_in_play chips_owed", 503: "table_busy"},
 )
-def erase_me(call: Call) -> Response:
+def erase_me(call: Call[PlayersEnv]) -> Response:
     """Erase yourself
 
     You leave every open table, and your name and credentials are deleted for good. Histories keep
     your id, which then leads to nobody.
     """
-    erase_oneself(call.service, _own(call))
+    erase_oneself(call.env, _own(call))
     return no_content()
 
 
@@ -81,13 +85,13 @@ def erase_me(call: Call) -> Response:
     status=201,
     errors={403: "guests_only"},
 )
-def rotate_token(call: Call) -> Json:
+def rotate_token(call: Call[PlayersEnv]) -> Json:
     """Get a new guest token
 
     The old one works until a new one is first used, so if the answer is lost, ask again.
     """
     presented = bearer_token(request.headers["Authorization"])
-    token = accounts.rotate_token(call.service, presented)
+    token = accounts.rotate_token(call.env, presented)
     return {"id": call.caller.id, "name": call.caller.name, "token": token}
 
 
@@ -99,12 +103,12 @@ def rotate_token(call: Call) -> Json:
     status=204,
     errors={403: "guests_only"},
 )
-def revoke_my_tokens(call: Call) -> Response:
+def revoke_my_tokens(call: Call[PlayersEnv]) -> Response:
     """Revoke your guest tokens
 
     Nobody can act as this guest again. To shut out a thief and stay, get a new token and use it.
     """
-    accounts.revoke_tokens(call.service, _own(call))
+    accounts.revoke_tokens(call.env, _own(call))
     return no_content()
 
 
@@ -120,15 +124,15 @@ def revoke_my_tokens(call: Call) -> Response:
         422: "invalid_guest_token",
     },
 )
-def link_my_guest(call: Call) -> Json:
+def link_my_guest(call: Call[PlayersEnv]) -> Json:
     """Keep a guest's history after signing in
 
     Send it with your login's JWT, before you sit down with that login. The JWT then stands for the
     guest's id, and the guest's tokens are revoked. It is safe to repeat.
     """
-    player = link_guest(call.service, _own(call), call.body["guest_token"])
-    return accounts.present_profile(accounts.own_profile(call.service, player))
+    player = link_guest(call.env, _own(call), call.body["guest_token"])
+    return accounts.present_profile(accounts.own_profile(call.env, player))
 
 
-def _own(call: Call) -> Profile:
-    return accounts.own_profile(call.service, call.caller.id)
+def _own(call: Call[PlayersEnv]) -> Profile:
+    return accounts.own_profile(call.env, call.caller.player_id)

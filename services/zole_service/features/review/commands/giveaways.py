@@ -7,14 +7,15 @@ from collections.abc import Iterator
 import click
 
 from zole.codec import Json
+from zole_service.app import Settings
 from zole_service.cli.flags import parsed_by
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import existing_service
-from zole_service.features.interventions.players import require_player
+from zole_service.features.review.env import ReviewEnv
 from zole_service.features.review.report import make_report, top_of_report
-from zole_service.features.review.sample import DEFAULT_DEALS, Scope
-from zole_service.settings import Settings
+from zole_service.features.review.sample import DEFAULT_DEALS, ReportScope
+from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
 from zole_service.text.times import first_instant, last_instant
 
@@ -39,7 +40,7 @@ _WHEN = "A day in UTC, or a time with its zone."
 @with_store_settings
 def command(
     settings: Settings,
-    player: str | None,
+    player: PlayerId | None,
     since: int | None,
     until: int | None,
     deals: int,
@@ -47,11 +48,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Report who gave payments away, and to whom. It points at collusion and proves none."""
-    service, progress = existing_service(settings), Progress("deals")
+    env, progress = existing_service(settings).get(ReviewEnv), Progress("deals")
     if player is not None:
-        require_player(service, player)
-    report = make_report(service, Scope(player, since, until, deals), progress.advance)
-    report = top_of_report(service, report, limit)
+        env.lookup.require(player)
+    report = make_report(env, ReportScope(player, since, until, deals), progress.advance)
+    report = top_of_report(env, report, limit)
     progress.clear()
     click.echo(json.dumps(report) if as_json else "\n".join(map(printable, _tell(report))))
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 import click
 
 from zole.codec import Json
+from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
 from zole_service.features.review.deal_reviews import make_review
-from zole_service.settings import Settings
+from zole_service.features.review.env import QueuedReviewEnv
+from zole_service.features.tables.ids import TableId
 
 
 @click.command("review")
@@ -17,9 +19,11 @@ from zole_service.settings import Settings
 @click.argument("deal", type=int)
 @click.option("--json", "as_json", is_flag=True, help="Print what the API answers.")
 @with_store_settings
-def command(settings: Settings, table: str, deal: int, as_json: bool) -> None:
+def command(settings: Settings, table: TableId, deal: int, as_json: bool) -> None:
     """Review a finished deal: each card against the best play with open hands."""
-    review = make_review(existing_service(settings), table.strip().lower(), deal)
+    review = make_review(
+        existing_service(settings).get(QueuedReviewEnv), TableId(table.strip().lower()), deal
+    )
     click.echo(json.dumps(review) if as_json else "\n".join(_tell(review)))
 
 

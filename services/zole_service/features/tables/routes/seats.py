@@ -5,40 +5,35 @@ import hmac
 from flask import Response
 
 from zole import Rules
-from zole.codec import Json
 from zole.commands import AddBot, CreateTable, Join, Leave
 from zole.game import parse_layouts
 from zole.instants import Instant
-from zole_service.eventstore.repository import Loaded, Order
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.operator_seating import create_preset_table, seat_bot
-from zole_service.features.tables.schemas.seating import NewBot, NewSeat, NewTable
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.schemas.seating import (
+    NEW_TABLES,
+    NewBot,
+    NewSeat,
+    NewTable,
+    seating_errors,
+)
 from zole_service.features.tables.schemas.views import ViewWithReceipt
-from zole_service.features.tables.seating import door_for, refuse_if_suspended
-from zole_service.features.tables.views import invite_code, present_change, require_visible
+from zole_service.features.tables.seating import refuse_if_suspended, seating_for
+from zole_service.features.tables.view_types import TableView
 from zole_service.http.answers import json_response
-from zole_service.http.authentication import Access
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
-routes = Routes(__name__, "Tables")
+routes = Routes(__name__, "Tables", TablesEnv)
 
-_AT_THE_DOOR = {
-    403: "player_suspended guests_cannot_stake",
-    409: "too_many_open_tables",
-    422: "stake_too_high",
-    503: "player_busy",
-}
 _HOW_SEATS_ARE_GIVEN = {
     "quick_match": "Quick match alone gives out these seats. Use POST /v1/quick-match.",
     "rematch": "These seats are kept for a rematch. Ask for it at the table before this one.",
 }
-
-
-def door_errors(own: dict[int, str]) -> dict[int, str]:
-    """An operation's own error codes, with those of every way of sitting down."""
-    return own | {
-        status: f"{own.get(status, '')} {codes}" for status, codes in _AT_THE_DOOR.items()
-    }
 
 
 @routes.operation(
@@ -49,9 +44,10 @@ def door_errors(own: dict[int, str]) -> dict[int, str]:
     answer=ViewWithReceipt,
     status=201,
     idempotent=True,
-    errors=door_errors({403: "forbidden", 422: "invalid_rules invalid_table"}),
+    quota=NEW_TABLES,
+    errors=seating_errors({403: "forbidden", 422: "invalid_rules invalid_table"}),
 )
-def create_table(call: Call) -> Response:
+def create_table(call: Call[TablesEnv]) -> Response:
     """Create a table
 
     A player who creates it sits at seat 0. At an operator's table nobody is seated.
@@ -67,15 +63,15 @@ def create_table(call: Call) -> Response:
             private=body["private"],
             first_dealer=body.get("first_dealer"),
             preset_deals=parse_layouts(body.get("preset_deals", ())),
-            expires_at=door.expiry(now),
+            expires_at=seating.expiry(now),
         )
 
-    with door_for(call.service, call.caller, body.get("entropy")) as door:
+    with seating_for(call.env, call.caller, body.get("entropy")) as seating:
         if body.get("preset_deals"):
-            loaded = create_preset_table(door, table, call.request)
+            loaded = create_preset_table(seating, table, call.key)
         else:
-            loaded = door.create(table, call.request)
-    response = json_response(present_change(call.service, loaded, call.caller), 201)
+            loaded = seating.create(table, call.key)
+    response = json_response(call.env.views.change(loaded, call.caller), 201)
     response.headers["Location"] = f"/v1/tables/{loaded.id}"
     return response
 
@@ -87,14 +83,14 @@ def create_table(call: Call) -> Response:
     body=NewSeat(),
     answer=ViewWithReceipt,
     idempotent=True,
-    errors=door_errors(
+    errors=seating_errors(
         {
             409: "table_full seat_taken already_seated seats_reserved table_closed",
             422: "unknown_seat",
         }
     ),
 )
-def join_table(call: Call, table_id: str) -> Json:
+def join_table(call: Call[TablesEnv], table_id: TableId) -> TableView:
     """Take a seat
 
     Play starts when the last seat fills.
@@ -102,14 +98,14 @@ def join_table(call: Call, table_id: str) -> Json:
     invite = (call.body.get("invite") or "").encode()
 
     def seat(loaded: Loaded) -> Join:
-        if not hmac.compare_digest(invite, invite_code(call.service, table_id).encode()):
-            require_visible(loaded, call.caller)
+        if not hmac.compare_digest(invite, call.env.views.invite_code(table_id).encode()):
+            loaded.require_visible(call.caller)
         _refuse_if_reserved(loaded, "quick_match", "rematch")
         return Join(call.body.get("seat"))
 
-    with door_for(call.service, call.caller, call.body.get("entropy")) as door:
-        loaded = door.join(table_id, seat, call.request)
-    return present_change(call.service, loaded, call.caller)
+    with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
+        loaded = seating.join(table_id, seat, call.key)
+    return call.env.views.change(loaded, call.caller)
 
 
 @routes.operation(
@@ -125,20 +121,20 @@ def join_table(call: Call, table_id: str) -> Json:
         422: "unknown_seat",
     },
 )
-def add_bot(call: Call, table_id: str) -> Json:
+def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
     """Add a bot
 
     For a waiting table's own players, and operators. With a bot, it counts toward no balance.
     """
 
-    def order(loaded: Loaded) -> Order:
-        require_visible(loaded, call.caller)
+    def request(loaded: Loaded) -> CommandRequest:
+        loaded.require_visible(call.caller)
         refuse_if_suspended(call.caller)
         _refuse_if_reserved(loaded, "quick_match")
-        return Order(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
+        return CommandRequest(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
 
-    loaded = seat_bot(call.service, table_id, order, call.body["level"], call.request)
-    return present_change(call.service, loaded, call.caller)
+    loaded = seat_bot(call.env, table_id, request, call.body["level"], call.key)
+    return call.env.views.change(loaded, call.caller)
 
 
 @routes.operation(
@@ -149,18 +145,18 @@ def add_bot(call: Call, table_id: str) -> Json:
     idempotent=True,
     errors={403: "not_seated", 409: "table_closed"},
 )
-def leave_table(call: Call, table_id: str) -> Json:
+def leave_table(call: Call[TablesEnv], table_id: TableId) -> TableView:
     """Leave
 
     Before play the seat is freed. In play it is away for good, and stays on your account.
     """
 
-    def order(loaded: Loaded) -> Order:
-        require_visible(loaded, call.caller)
-        return Order(Leave(), call.caller.actor)
+    def request(loaded: Loaded) -> CommandRequest:
+        loaded.require_visible(call.caller)
+        return CommandRequest(Leave(), call.caller.actor)
 
-    loaded = call.service.tables.change(table_id, order, call.request)
-    return present_change(call.service, loaded, call.caller)
+    loaded = call.env.tables.change(table_id, request, call.key)
+    return call.env.views.change(loaded, call.caller)
 
 
 def _refuse_if_reserved(loaded: Loaded, *origins: str) -> None:

@@ -5,14 +5,15 @@ from hashlib import sha256
 import orjson
 from flask import Response, request
 
-from zole.codec import Json
+from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import View
-from zole_service.features.tables.views import load_visible, present_view
+from zole_service.features.tables.view_types import TableView
 from zole_service.http.answers import json_response
-from zole_service.http.authentication import Access
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Play")
+routes = Routes(__name__, "Play", TablesEnv)
 
 _ETAG = {
     "description": "Changes with anything in your view but `now`.",
@@ -35,16 +36,16 @@ _CONDITIONAL = {
 
 
 @routes.operation("GET", "/v1/tables/<table_id>", Access.VIEWER, answer=View, doc=_CONDITIONAL)
-def get_view(call: Call, table_id: str) -> Response:
+def get_view(call: Call[TablesEnv], table_id: TableId) -> Response:
     """Get the view
 
     A player's own, or a spectator's for anyone else.
     """
-    loaded = load_visible(call.service, table_id, call.caller)
-    return _unless_known(present_view(call.service, loaded, call.caller))
+    loaded = call.env.tables.load_visible(table_id, call.caller)
+    return _unless_known(call.env.views.view(loaded, call.caller))
 
 
-def _unless_known(view: Json) -> Response:
+def _unless_known(view: TableView) -> Response:
     # The head alone would miss who is looking, and names, which change with no event.
     tag = sha256(orjson.dumps(view | {"now": None})).hexdigest()[:32]
     if "If-None-Match" in request.headers and request.if_none_match.contains_weak(tag):

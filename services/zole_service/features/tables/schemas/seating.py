@@ -5,6 +5,7 @@ from marshmallow import Schema, fields, validate
 from zole_bots import LEVELS
 from zole_service.features.tables.schemas.rules import RuleOptions
 from zole_service.http.fields import Flag, TypedCard, about, entropy, one_of, whole
+from zole_service.http.operation import Quota
 
 
 class PresetDeal(Schema):
@@ -55,19 +56,19 @@ class NewBot(Schema):
     seat = whole(0, 4, "The seat to give it. Without it, the first that is free.", 2)
 
 
-class QuickMatch(Schema):
-    seats = whole(3, 5, "The table's size.", 3, load_default=3)
-    rules = fields.Nested(RuleOptions)
-    bots_after_seconds = whole(
-        0,
-        3600,
-        "After this wait, bots take the empty seats. Without it, you wait for people.",
-        30,
-        load_default=None,
-    )
-    bot_level = one_of(LEVELS, "The level of those bots.", load_default="medium")
-    entropy = entropy()
+NEW_TABLES = Quota("new tables", "tables_per_hour", 3600)
 
 
-class Rematch(Schema):
-    entropy = entropy()
+_SEATING_ERRORS = {
+    403: "player_suspended guests_cannot_stake",
+    409: "too_many_open_tables",
+    422: "stake_too_high",
+    503: "player_busy",
+}
+
+
+def seating_errors(own: dict[int, str]) -> dict[int, str]:
+    """An operation's own error codes, with those of every way of sitting down."""
+    return own | {
+        status: f"{own.get(status, '')} {codes}" for status, codes in _SEATING_ERRORS.items()
+    }

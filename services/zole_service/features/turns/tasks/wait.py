@@ -3,15 +3,22 @@
 from zole import Actor
 from zole.commands import EndWait
 from zole.timing import wait_ends
-from zole_service.app import Service
-from zole_service.eventstore.repository import Loaded, Order
-from zole_service.eventstore.schedule import Duty
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.turns.env import TurnsEnv
+from zole_service.jobs.tasks import task
 
 
-def run(service: Service, duty: Duty) -> None:
-    service.tables.change(duty.table, _order)
+@task("timeouts", "table")
+def wait(env: TurnsEnv, scheduled: ScheduledTask) -> None:
+    env.tables.change(scheduled.id, _request)
 
 
-def _order(loaded: Loaded) -> Order | None:
+def _request(loaded: Loaded) -> CommandRequest | None:
     due = wait_ends(loaded.table)
-    return Order(EndWait(), Actor("service")) if due is not None and due <= loaded.now else None
+    return (
+        CommandRequest(EndWait(), Actor("service"))
+        if due is not None and due <= loaded.now
+        else None
+    )

@@ -1,0 +1,13 @@
+#!lua flags=allow-oom
+-- A follower's job has read up to `seq`. Clear the task, or make it due again if more has come since.
+local due, marks, attempts = unpack(KEYS)
+local task, seq, now, channel, message = unpack(ARGV)
+
+redis.call('HDEL', attempts, task)
+if tonumber(redis.call('HGET', marks, task) or 0) > tonumber(seq) then
+  redis.call('ZADD', due, now, task)
+  redis.call('PUBLISH', channel, message)
+else
+  redis.call('ZREM', due, task)
+  redis.call('HDEL', marks, task)
+end

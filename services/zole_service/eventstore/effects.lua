@@ -1,0 +1,50 @@
+-- What follows from a change to a history, for append.lua, import.lua and rederive.lua to include.
+-- Their last argument is a Plan of effects.py.
+local stream, snapshot, index, due, marks, attempts, outbox = unpack(KEYS, 1, 7)
+local plan = cjson.decode(ARGV[#ARGV])
+
+local function last_hash()
+  local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
+  return last and last[2][2] or ''
+end
+
+-- Lua does not roll back, so call this before the first write.
+local function require_types()
+  for key, kind in pairs({
+    [snapshot] = 'hash', [index] = 'zset', [due] = 'zset', [marks] = 'hash', [attempts] = 'hash',
+    [outbox] = 'stream',
+  }) do
+    local found = redis.call('TYPE', key).ok
+    if found ~= kind and found ~= 'none' then
+      error(redis.error_reply('WRONGTYPE ' .. key .. ' is not a ' .. kind))
+    end
+  end
+end
+
+local function apply_effects(seq, head, state, mac, body)
+  if state ~= '' then redis.call('HSET', snapshot, 'seq', seq, 'head', head, 'state', state) end
+  for _, member in ipairs(plan.unlist or {}) do redis.call('ZREM', index, member) end
+  for _, member in ipairs(plan.list or {}) do redis.call('ZADD', index, 0, member) end
+  for _, task in ipairs(plan.clear or {}) do
+    redis.call('ZREM', due, task)
+    redis.call('HDEL', marks, task)
+    redis.call('HDEL', attempts, task)
+  end
+  for _, entry in ipairs(plan.schedule or {}) do
+    local task, at, mark = unpack(entry)
+    redis.call('ZADD', due, at, task)
+    redis.call('HSET', marks, task, mark)
+    redis.call('HDEL', attempts, task)
+  end
+  for _, entry in ipairs(plan.wake or {}) do
+    -- A follower that is already due or leased keeps its time: its job will see the newer seq.
+    local task, at = unpack(entry)
+    redis.call('ZADD', due, 'NX', at, task)
+    redis.call('HSET', marks, task, seq)
+  end
+  if plan.outbox then
+    redis.call('XADD', outbox, '*', 'h', head, 'm', mac or '', 'b', body or '', 'of', plan.outbox)
+  end
+  -- Readers also poll, so a refused announcement must not fail what is already written.
+  for channel, message in pairs(plan.publish or {}) do redis.pcall('PUBLISH', channel, message) end
+end

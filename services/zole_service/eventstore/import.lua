@@ -1,0 +1,17 @@
+#!lua
+-- Make a finished draft into a history, with all its effects: all or nothing.
+--include effects.lua
+local draft = KEYS[8]
+local entries, seq, head, state = unpack(ARGV, 1, 4)
+if redis.call('EXISTS', stream) == 1 then
+  redis.call('DEL', draft)
+  return 0
+end
+if redis.call('XLEN', draft) ~= tonumber(entries) then
+  return redis.error_reply('ERR part of the import was lost on the way; run it again')
+end
+require_types()
+redis.call('RENAME', draft, stream)
+redis.call('PERSIST', stream)
+apply_effects(seq, head, state)
+return 1

@@ -1,0 +1,118 @@
+"""Reading the outboxes: one stream a shard, with a copy of each commit that a `Follower` wants."""
+
+from typing import Any
+
+import structlog
+
+from zole.instants import Instant
+from zole_service.eventstore.chains import Entry
+from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.eventstore.followers import Follower, Followers
+from zole_service.eventstore.keys import outbox_key
+from zole_service.eventstore.repository import repositories
+from zole_service.feature_list import Features
+from zole_service.parts import Parts
+from zole_service.redis import layout
+from zole_service.redis.protocol import Client
+from zole_service.redis.scripts import Scripts
+
+_BATCH = 256
+_START = b"0-0"
+_SHARDS = range(layout.SHARDS)
+_SHARD_OF = {outbox_key(shard).encode(): shard for shard in _SHARDS}
+
+_lua = Scripts(__file__)
+_log = structlog.get_logger()
+
+
+class OutboxReader:
+    """Gives one follower its commits. Its positions are stored only by `save`."""
+
+    def __init__(self, parts: Parts, follower: Follower) -> None:
+        self._parts, self._follower = parts, follower
+        self._client = parts.get(Client)
+        self._positions: list[bytes] = []
+        self._unsaved: set[int] = set()
+        self._sources = {
+            kind.aggregate.keys.kind: (
+                parts.get(kind).streams,
+                frozenset(follower.follows[kind.aggregate]),
+            )
+            for kind in repositories(parts.get(Features))
+            if kind.aggregate in follower.follows
+        }
+
+    def step(self, wait_ms: int | None = None) -> bool:
+        """Run the follower on one batch. False if there was none."""
+        # After any failure, start again from what is stored: a failover may have lost entries.
+        positions, self._positions = self._positions or self._stored_positions(), []
+        found = self._read(positions, wait_ms)
+        if self._client.replicas:
+            for shard in found:  # Nothing is built on until the replicas have it.
+                self._client.replicated(outbox_key(shard), "XLEN", outbox_key(shard))
+        if commits := [
+            c for entries in found.values() for _, e in entries for c in self._commits(e)
+        ]:
+            self._parts.bind(self._follower.run)(commits)
+        for shard, entries in found.items():
+            positions[shard] = entries[-1][0]
+        self._positions = positions
+        self._unsaved.update(found)
+        return bool(found)
+
+    def save(self) -> None:
+        names = [each.name for each in self._parts.get(Followers).of_outboxes]
+        while self._positions and self._unsaved:
+            shard = self._unsaved.pop()
+            keys, position = (outbox_key(shard), _positions_key(shard)), self._positions[shard]
+            self._positions[shard] = _lua.run(
+                self._client, "save_position", keys, self._follower.name, position, *names
+            )
+
+    def catch_up(self) -> None:
+        while self.step():
+            pass
+        self.save()
+
+    def oldest_unread(self) -> Instant | None:
+        """When the oldest entry past the stored positions was written."""
+        found = self._read(self._stored_positions(), None, count=1).values()
+        return min((int(entries[0][0].partition(b"-")[0]) for entries in found), default=None)
+
+    def _stored_positions(self) -> list[bytes]:
+        pipeline = self._client.pipeline(transaction=False)
+        for shard in _SHARDS:
+            pipeline.hget(_positions_key(shard), self._follower.name)
+        return [position or _START for position in pipeline.execute()]
+
+    def _read(
+        self, positions: list[bytes], wait_ms: int | None, count: int = _BATCH
+    ) -> dict[int, list[Any]]:
+        if not self._client.is_cluster:
+            found = self._client.xread(dict(zip(_SHARD_OF, positions, strict=True)), count, wait_ms)
+            return {_SHARD_OF[key]: entries for key, entries in found}
+        pipeline = self._client.pipeline(transaction=False)  # No one command may span slots.
+        for key, position in zip(_SHARD_OF, positions, strict=True):
+            pipeline.xrange(key, b"(" + position, "+", count)
+        return {shard: entries for shard, entries in enumerate(pipeline.execute()) if entries}
+
+    def _commits(self, fields: dict[bytes, bytes]) -> list[Commit]:
+        """An entry with no body stands for a whole history that was imported."""
+        try:
+            kind, id, seq, *types = fields[b"of"].decode().split()
+            streams, wanted = self._sources.get(kind, (None, frozenset()))
+            if streams is None or (types and wanted.isdisjoint(types)):
+                return []
+            if fields[b"b"]:
+                return [
+                    streams.unpack(id, Entry(int(seq), fields[b"h"], fields[b"m"], fields[b"b"]))
+                ]
+            return [c for c in streams.commits(id, int(seq)) if not wanted.isdisjoint(c.types)]
+        except (*UNREADABLE, KeyError, ValueError) as error:
+            _log.error("outbox_entry_skipped", follower=self._follower.name, error=str(error))
+            return []
+
+
+def _positions_key(shard: int) -> str:
+    return layout.in_shard(shard, "outbox-positions")

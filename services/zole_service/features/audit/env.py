@@ -1,0 +1,22 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.records import Players
+from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.views import Views
+from zole_service.hooks import Hooks
+
+
+@dataclass(frozen=True)
+class AuditEnv:
+    keyring: Keyring
+    imported_keys: ImportedKeys
+    tables: Tables
+    views: Views
+    players: Players
+    log: OperatorLog
+    hooks: Hooks

@@ -1,0 +1,22 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.moves.env import MovesEnv
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.lookup import PlayerLookup
+from zole_service.features.players.records import Players
+from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.views import Views
+
+
+@dataclass(frozen=True)
+class InterventionsEnv:
+    keyring: Keyring
+    tables: Tables
+    views: Views
+    players: Players
+    lookup: PlayerLookup
+    log: OperatorLog
+    moves: MovesEnv

@@ -1,0 +1,22 @@
+"""How the operator log's index and the suspensions are rebuilt and verified."""
+
+from collections.abc import Iterator
+
+from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
+from zole_service.features.operators.log import DamagedLogError
+from zole_service.lifecycle import REBUILD, VERIFY, Disagreement, OnProgress, Rebuilt
+
+
+@REBUILD
+def rebuild(env: InterventionsEnv, report: Rebuilt, progress: OnProgress) -> None:
+    try:
+        rebuild_from_log(env)
+    except DamagedLogError as error:
+        report.damaged["operator log"] = error.detail
+
+
+@VERIFY
+def verify(env: InterventionsEnv) -> Iterator[Disagreement]:
+    if fault := verify_log(env).fault:
+        yield Disagreement("operator_log", fault)

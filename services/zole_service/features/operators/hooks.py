@@ -1,0 +1,30 @@
+"""How operators' tokens are recognised, and where the log comes in a backup."""
+
+import hmac
+
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.operators.first_token import operator_token
+from zole_service.features.operators.settings import OperatorSettings
+from zole_service.features.operators.tokens import OperatorTokens
+from zole_service.http.callers import IDENTIFY, Caller
+from zole_service.lifecycle import KeyGroup, Stage
+
+# After the histories, so that every intervention in a copied history is in the backup too.
+LOG_KEYS = KeyGroup(r"zole:\{operators\}:.*", Stage.PEOPLE)
+
+
+class _Credentials:
+    def __init__(self, settings: OperatorSettings, keyring: Keyring, named: OperatorTokens) -> None:
+        self.named, self._keyring = named, keyring
+        self.first = self.digest(operator_token(settings))
+
+    def digest(self, token: str) -> bytes:
+        return self._keyring.mac("operator-id", token.encode(errors="replace"))
+
+
+@IDENTIFY
+def identify_operator(credentials: _Credentials, token: str, may_be_new: bool) -> Caller | None:
+    if hmac.compare_digest(credentials.digest(token), credentials.first):
+        return Caller("operator", credentials.first.hex()[:20], "operator", guessable=True)
+    named = credentials.named.with_token(token)
+    return named and Caller("operator", named.id, named.name)

@@ -1,0 +1,20 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.records import Players
+from zole_service.features.players.settings import PlayerSettings
+from zole_service.hooks import Hooks
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
+
+
+@dataclass(frozen=True)
+class PlayersEnv:
+    settings: PlayerSettings
+    redis: Client
+    players: Players
+    log: OperatorLog
+    hooks: Hooks
+    now: Now

@@ -1,0 +1,16 @@
+"""The hooks by which other features take part in what happens to a player. Each gets their id."""
+
+from zole.codec import Json
+from zole_service.features.players.records import Profile
+from zole_service.hooks import Hook
+from zole_service.http.callers import PlayerId
+
+# Forget the player, or take them out of what they are in. It runs both before and after their
+# record is deleted, since their token works until then, so it must be safe to repeat.
+ERASE: Hook[[PlayerId], None] = Hook()
+# Raise the problem that keeps players from erasing themselves. Operators are not asked.
+MAY_ERASE_ONESELF: Hook[[Profile], None] = Hook()
+# Whether anything is on record under this id, even if its player is erased or was imported.
+HAS_HISTORY: Hook[[PlayerId], bool] = Hook()
+# The feature's fields of the player's download of their own data.
+OWN_DATA: Hook[[PlayerId], Json] = Hook()

@@ -1,0 +1,18 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.eventstore.schedule import Schedule
+from zole_service.features.players.lookup import PlayerLookup
+from zole_service.features.players.records import Players
+from zole_service.features.ratings.store import Ratings
+from zole_service.features.tables.repository import Tables
+
+
+@dataclass(frozen=True)
+class RatingsEnv:
+    ratings: Ratings
+    tables: Tables
+    players: Players
+    lookup: PlayerLookup
+    schedule: Schedule

@@ -1,0 +1,37 @@
+"""When tables are rated, and how ratings are rebuilt, verified and downloaded."""
+
+from zole.codec import Json
+from zole_service.features.players.extension_points import OWN_DATA
+from zole_service.features.ratings.checking import disagreements
+from zole_service.features.ratings.env import RatingsEnv
+from zole_service.features.ratings.rating import as_rated, rate, rated_before, rebuild_ratings
+from zole_service.features.ratings.views import present_ratings
+from zole_service.features.results.projecting import PROJECTED
+from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import PlayerId
+from zole_service.lifecycle import REBUILD, VERIFY, OnProgress, Rebuilt
+
+verify = VERIFY(disagreements)
+
+
+@PROJECTED
+def rate_if_rated(env: RatingsEnv, loaded: Loaded) -> None:
+    if as_rated(loaded):
+        rate(env, loaded.id)
+
+
+@REBUILD
+def rebuild(env: RatingsEnv, report: Rebuilt, progress: OnProgress) -> None:
+    sound = (id for id in env.tables.ids() if id not in report.damaged)
+    rated = [table for loaded in env.tables.load_readable(sound) if (table := as_rated(loaded))]
+    # A mislaid archive file must not cost anyone their rating.
+    rated += rated_before(env, report.damaged)
+    progress("ratings", 0, len(rated))
+    rebuild_ratings(env, rated)
+    progress("ratings", len(rated), len(rated))
+    report.counts["rated_tables"] = len(rated)
+
+
+@OWN_DATA
+def own_rating(env: RatingsEnv, player: PlayerId) -> Json:
+    return {"rating": present_ratings(env, {player: env.ratings.rank_of(player)})[0]}

@@ -1,0 +1,18 @@
+"""Ratings as JSON."""
+
+from collections.abc import Mapping
+
+from zole.codec import Json
+from zole_service.features.ratings.env import RatingsEnv
+from zole_service.features.ratings.store import Rating
+
+
+def present_ratings(env: RatingsEnv, ranks: Mapping[str, int | None]) -> list[Json]:
+    """The ratings of these players, each given with their rank."""
+    ratings, names = env.ratings.of(ranks), env.players.names(ranks)
+    shown = []
+    for player, rank in ranks.items():
+        rating = ratings.get(player, Rating())
+        who = {"player": player, "name": names[player], "rank": rank}
+        shown.append(who | {"rating": rating.ordinal} | rating._asdict())
+    return shown

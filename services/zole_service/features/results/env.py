@@ -1,0 +1,24 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.schedule import Schedule
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.lookup import PlayerLookup
+from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.views import Views
+from zole_service.hooks import Hooks
+from zole_service.redis.protocol import Client
+
+
+@dataclass(frozen=True)
+class ResultsEnv:
+    redis: Client
+    keyring: Keyring
+    tables: Tables
+    views: Views
+    lookup: PlayerLookup
+    log: OperatorLog
+    schedule: Schedule
+    hooks: Hooks

@@ -1,0 +1,38 @@
+"""A table's events as a topic, and what each caller is shown of them."""
+
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.view_types import EventView, TableView
+from zole_service.features.tables.views import present_event
+from zole_service.features.watching.env import WatchingEnv
+from zole_service.http.callers import NOBODY, Caller
+from zole_service.live.topics import HistoryTopic, Update
+
+
+class TableTopic(HistoryTopic[Loaded]):
+    __slots__ = ("_views",)
+
+    def __init__(self, env: WatchingEnv, table_id: TableId) -> None:
+        super().__init__(env.tables, table_id)
+        self._views = env.views
+
+    def viewer(self, latest: Loaded, caller: Caller) -> Caller:
+        table = latest.require_visible(caller).table
+        is_spectator = not table.created.private and table.seat_of(caller.player) is None
+        return NOBODY if is_spectator else caller
+
+    def present(
+        self, update: Update[Loaded], viewer: Caller, with_view: bool
+    ) -> tuple[list[EventView], TableView | None]:
+        # Seats are fixed before any card is dealt, so the seat now is the seat at every event.
+        seat = update.latest.table.seat_of(viewer.player)
+        events = [present_event(record, seat) for record in update.records]
+        if with_view and update.is_latest:
+            return events, self._views.view(update.latest, viewer, hurried=True)
+        return events, None
+
+    def is_over(self, latest: Loaded) -> bool:
+        return latest.table.status == "closed"
+
+    def goes_first(self, latest: Loaded, player: str | None) -> bool:
+        return latest.table.seat_of(player) is not None

@@ -1,0 +1,48 @@
+"""Hooks, by which a command or a feature calls on other features without naming them.
+
+A feature decorates a function with the hook. The function's first parameter names the part that
+it needs, usually the feature's `Env`, and the rest are the hook's own.
+"""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from zole_service.feature_list import Features
+from zole_service.parts import Parts
+
+_R = TypeVar("_R")
+_P = ParamSpec("_P")
+
+
+class Implementation(NamedTuple):
+    hook: object
+    function: Callable[..., Any]
+
+
+class Hook(Generic[_P, _R]):
+    """`module` is the module of a feature in which implementations are looked for."""
+
+    def __init__(self, module: str = "hooks") -> None:
+        self.module = module
+
+    def __call__(self, function: Callable[Concatenate[Any, _P], _R]) -> Implementation:
+        return Implementation(self, function)
+
+    def functions(self, features: Features) -> list[Callable[Concatenate[Any, _P], _R]]:
+        """The implementations as they were written, with no part built."""
+        found = features.collect(self.module, Implementation)
+        return [each.function for each in found if each.hook is self]
+
+
+class Hooks:
+    def __init__(self, parts: Parts, features: Features) -> None:
+        self._parts, self._features = parts, features
+        self._found: dict[object, list[Any]] = {}
+
+    def of(self, hook: Hook[_P, _R]) -> list[Callable[_P, _R]]:
+        """Every implementation, in the order of the features."""
+        if hook not in self._found:
+            self._found[hook] = [
+                self._parts.bind(function) for function in hook.functions(self._features)
+            ]
+        return self._found[hook]

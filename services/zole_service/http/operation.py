@@ -1,0 +1,41 @@
+"""What a route declares about itself."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from marshmallow import Schema
+
+from zole.codec import Json
+from zole_service.http.callers import Access
+
+
+class Quota(NamedTuple):
+    """A rate limit of some operations' own. `setting` names the setting that holds its size."""
+
+    what: str
+    setting: str
+    seconds: int
+
+
+EXPORTS = Quota("exports", "exports_per_minute", 60)
+
+
+class Operation(NamedTuple):
+    """One method of one path. Its options are those of `Routes.operation`."""
+
+    name: str
+    method: str
+    path: str
+    access: Access
+    env: type
+    answer: type[Schema] | Json | None
+    status: int = 200
+    media_type: str = "application/json"
+    body: Schema | None = None
+    query: Schema | None = None
+    idempotent: bool = False  # Whether it takes an Idempotency-Key.
+    errors: Mapping[int, str] = MappingProxyType({})  # Its own codes, separated by spaces.
+    quota: Quota | None = None
+    is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
+    fast: bool = False  # Whether it takes the way of `fast_path.py`.

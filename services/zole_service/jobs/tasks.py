@@ -1,0 +1,64 @@
+"""The kinds of job that features declare, and running one."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+import structlog
+
+from zole_service.eventstore.followers import Followers, StreamFollower
+from zole_service.eventstore.schedule import Schedule, ScheduledTask
+from zole_service.feature_list import Features
+from zole_service.hooks import Hook
+from zole_service.parts import Parts
+from zole_service.redis.now import Now
+
+_Run: TypeAlias = Callable[[Any, ScheduledTask], object]
+
+
+class Task(NamedTuple):
+    """`run(env, task)` does the job. It may be run twice, early or late, and must not mind."""
+
+    name: str
+    queue: str
+    run: _Run
+    subject: str  # What its ids are of, as the log names it.
+    batch: int = 1  # How many may share a job, where RQ's bookkeeping costs as much as the work.
+    enabled: Callable[[Any], bool] = lambda settings: True
+    warm_up: Callable[[], object] = lambda: None  # Run before a worker takes its first job.
+    on_the_clock: bool = True  # False for one that is only ever enqueued directly.
+
+
+# A loop that each clock runs in a thread, until the event is set.
+CLOCK_THREAD: Hook[[threading.Event], None] = Hook("tasks")
+
+
+def task(queue: str, subject: str, **options: Any) -> Callable[[_Run], Task]:
+    """Declare a task, named as its function."""
+    return lambda run: Task(run.__name__, queue, run, subject, **options)
+
+
+def all_tasks(features: Features) -> dict[str, Task]:
+    followers = (
+        Task(f.name, f.queue, f.run, f.aggregate.keys.kind, f.batch, f.enabled)
+        for f in features.collect("followers", StreamFollower)
+    )
+    return {each.name: each for each in (*features.collect("tasks", Task), *followers)}
+
+
+class Tasks:
+    def __init__(
+        self, parts: Parts, features: Features, followers: Followers, schedule: Schedule, now: Now
+    ) -> None:
+        self.named = all_tasks(features)
+        self._followers = {follower.name for follower in followers.of_streams}
+        self._parts, self._schedule, self._now = parts, schedule, now
+
+    def run(self, scheduled: ScheduledTask) -> None:
+        kind = self.named[scheduled.name]
+        with structlog.contextvars.bound_contextvars(
+            **{kind.subject: scheduled.id}, task=kind.name
+        ):
+            reached = self._parts.bind(kind.run)(scheduled)
+        if kind.name in self._followers and isinstance(reached, int):
+            self._schedule.caught_up(scheduled.id, kind.name, reached, self._now())

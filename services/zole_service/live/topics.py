@@ -1,0 +1,112 @@
+"""Topics: the things that can be watched, such as a table's events."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
+
+from zole.codec import Json
+from zole_service.eventstore.repository import Current, Repository
+from zole_service.http.callers import Caller
+from zole_service.problems import ProblemError, not_found
+from zole_service.redis import layout
+
+Message: TypeAlias = Mapping[str, Any]
+T = TypeVar("T")
+L = TypeVar("L", bound=Current[Any])
+
+
+class Cursor(NamedTuple):
+    """The last event that a reader has. After a failover its number alone can mean another."""
+
+    seq: int
+    hash: str
+
+
+class Update(NamedTuple, Generic[T]):
+    """The records up to `end`. Readers who share it keep what they make of it in `made`."""
+
+    latest: T
+    records: list[Any]
+    end: Cursor
+    is_latest: bool
+    is_final: bool
+    made: dict[Any, Any]
+
+
+class Topic(ABC, Generic[T]):
+    """One sequence of records. `T` is whatever `load` reads once for all who watch.
+
+    News is announced on `channel`. In case an announcement is lost, the field `h` of the last entry
+    of the Redis stream `stream` is compared with the head's hash now and then.
+    """
+
+    __slots__ = ("channel", "stream")
+    channel: str
+    stream: str
+
+    @abstractmethod
+    def load(self) -> T: ...
+
+    @abstractmethod
+    def head(self, latest: T) -> Cursor: ...
+
+    @abstractmethod
+    def read(self, latest: T, after: int, head: str | None, most: int) -> Update[T]:
+        """The records after `after`. It raises unless that one is there, with any `head` given."""
+
+    @abstractmethod
+    def cursor(self, latest: T, after: int, head: str | None) -> Cursor: ...
+
+    @abstractmethod
+    def viewer(self, latest: T, caller: Caller) -> Caller:
+        """Whom to present it to: NOBODY for all who see it alike. It raises to refuse."""
+
+    @abstractmethod
+    def present(
+        self, update: Update[T], viewer: Caller, with_view: bool
+    ) -> tuple[Sequence[Message], Message | None]:
+        """The records as messages, each with its `seq`, and any view that goes with them."""
+
+    def page(self, update: Update[T], messages: Sequence[Message]) -> Json:
+        end = update.end
+        return {"events": messages, "next": end.seq, "head": end.hash, "closed": update.is_final}
+
+    def is_over(self, latest: T) -> bool:
+        return False
+
+    def goes_first(self, latest: T, player: str | None) -> bool:
+        return False
+
+
+class HistoryTopic(Topic[L]):
+    """The events of one aggregate. Its records are the envelope's."""
+
+    __slots__ = ("id", "repository")
+
+    def __init__(self, repository: Repository[Any, L], id: str) -> None:
+        if not layout.is_id(id):
+            raise not_found(repository.kind)
+        self.repository, self.id = repository, id
+        keys = repository.streams.keys
+        self.channel, self.stream = keys.channel(id), keys.stream(id)
+
+    def load(self) -> L:
+        return self.repository.load(self.id)
+
+    def head(self, latest: L) -> Cursor:
+        return Cursor(latest.head.seq, latest.head.hash)
+
+    def read(self, latest: L, after: int, head: str | None, most: int) -> Update[L]:
+        until = min(latest.head.seq, after + most)
+        records = list(self.repository.streams.records(self.id, until, after))
+        before = records[0].chained["prev"] if records else latest.head.hash
+        if after > latest.head.seq or head not in (None, before):
+            detail = "Your position is not in this history. Fetch the view, and go on from it."
+            raise ProblemError(409, "history_diverged", detail)
+        end = Cursor(until, records[-1].hash) if records else self.head(latest)
+        is_latest = end.seq == latest.head.seq
+        return Update(latest, records, end, is_latest, is_latest and self.is_over(latest), {})
+
+    def cursor(self, latest: L, after: int, head: str | None) -> Cursor:
+        records = self.read(latest, after, head, 1).records
+        return Cursor(after, records[0].chained["prev"]) if records else self.head(latest)

@@ -1,0 +1,70 @@
+"""The service with its parts as attributes, so that a test can pass it as any feature's `Env`."""
+
+from zole_service import service as real
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.outbox import OutboxReader
+from zole_service.eventstore.schedule import Schedule
+from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.lookup import PlayerLookup
+from zole_service.features.players.records import Players
+from zole_service.features.ratings import checking as ratings
+from zole_service.features.ratings.store import Ratings
+from zole_service.features.results import checking as results
+from zole_service.features.tables.repository import Tables
+from zole_service.hooks import Hooks
+from zole_service.jobs.tasks import Tasks
+from zole_service.monitoring.heartbeats import Heartbeats
+from zole_service.monitoring.totals import Totals
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client, QueueClient
+from zole_service.settings import StoreSettings
+
+_PARTS = {
+    "settings": StoreSettings,
+    "redis": Client,
+    "queue_redis": QueueClient,
+    "keyring": Keyring,
+    "now": Now,
+    "hooks": Hooks,
+    "schedule": Schedule,
+    "heartbeats": Heartbeats,
+    "totals": Totals,
+    "log": OperatorLog,
+    "players": Players,
+    "lookup": PlayerLookup,
+    "tables": Tables,
+    "ratings": Ratings,
+    "imported_keys": ImportedKeys,
+}
+
+
+class Service(real.Service):
+    def __getattr__(self, name):
+        if name in ("streams", "index"):
+            return getattr(self.tables, name)
+        if name not in _PARTS:
+            raise AttributeError(name)
+        return self.get(_PARTS[name])
+
+
+def open_service(*arguments, **options):
+    service = real.open_service(*arguments, **options)
+    service.__class__ = Service
+    return service
+
+
+def run_task(service, task):
+    service.get(Tasks).run(task)
+
+
+def catch_up(service):
+    """Run every follower of the outboxes until it has nothing left to read."""
+    for follower in service.get(Followers).of_outboxes:
+        OutboxReader(service, follower).catch_up()
+
+
+def disagreements(service):
+    yield from results.disagreements(service)
+    yield from ratings.disagreements(service)

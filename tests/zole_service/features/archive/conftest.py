@@ -1,0 +1,1 @@
+from tests.zole_service.features.interventions.conftest import players, table  # noqa: F401
