@@ -1,4 +1,4 @@
-"""An event in its envelope, as it is hashed and exported (docs/operators/events.md)."""
+"""An event in its envelope, as it is hashed and exported (docs/contributors/events.md)."""
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator

@@ -1,0 +1,6 @@
+"""Jars of points that anyone can add to: a whole feature in one folder, for the tests alone."""
+
+from zole_service.app import FEATURES
+from zole_service.feature_list import Features
+
+WITH_JARS = Features((*FEATURES, "tests.support.jars"))
