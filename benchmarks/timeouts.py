@@ -32,7 +32,7 @@ def start_table(service, turn_seconds):
 
 def lateness(service, table):
     for commit in service.streams.commits(table, service.tables.load(table).head.seq):
-        for event in commit.events():
+        for _, event in commit.events():
             if isinstance(event, TurnStarted):
                 deadline = event.deadline
             elif isinstance(event, TurnTimedOut) and event.number <= ROUNDS:

@@ -73,7 +73,7 @@ def _compare(service, table, told, verdict):
 
 def _move_in(commit):
     """The sender's own move comes first: the talon's card may follow it."""
-    for event in commit.events():
+    for _, event in commit.events():
         match event:
             case events.BidMade():
                 return event.contract

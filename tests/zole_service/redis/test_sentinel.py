@@ -12,6 +12,7 @@ from tests.support.redis_groups import Sentinelled, url_of
 from tests.support.service import open_service
 from tests.support.waiting import eventually
 from zole_service.app import Settings
+from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.jobs.queues import Queues
 from zole_service.problems import StartupError
 from zole_service.redis.checks import inspect_store
@@ -73,7 +74,7 @@ def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_p
         eventually(lambda: mover.get(f"/v1/tables/{table}").status_code == 200, every=0.2)
         assert group.replica.is_primary
         assert mover.view(table)["head"] == acknowledged["head"]
-        queues.enqueue([(table, "timeout", 1, 1)])
+        queues.enqueue([ScheduledTask(table, "timeout", 1)])
         assert queues.depths()["timeouts"] == 1
 
         # With no replica left, it takes a lower setting to go on.

@@ -1,4 +1,4 @@
-"""The backup file (docs/operators/backup.md): gzipped JSON lines, from a header to a digest of them all."""
+"""The backup file: gzipped JSON lines, from a header to a digest of them all."""
 
 import gzip
 import zlib
