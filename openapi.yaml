@@ -169,7 +169,9 @@ paths:
           description: OK
           content:
             application/x-ndjson:
-              schema: {type: string, description: 'One event a line, as docs/events.md specifies.'}
+              schema:
+                type: string
+                description: One event a line, as docs/contributors/events.md specifies.
               example: |
                 {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
             text/csv:
@@ -689,7 +691,9 @@ paths:
           description: OK
           content:
             application/x-ndjson:
-              schema: {type: string, description: 'One event a line, as docs/events.md specifies.'}
+              schema:
+                type: string
+                description: One event a line, as docs/contributors/events.md specifies.
               example: |
                 {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
             text/csv:
@@ -1943,7 +1947,9 @@ paths:
           description: OK
           content:
             application/x-ndjson:
-              schema: {type: string, description: 'One event a line, as docs/events.md specifies.'}
+              schema:
+                type: string
+                description: One event a line, as docs/contributors/events.md specifies.
               example: |
                 {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
         '401':

@@ -27,7 +27,7 @@ Basis: TypeAlias = Literal[Grade, "31_or_more", "tricks", "points", "tie"]
 
 
 class Part(NamedTuple):
-    """One line in the explanation of a payment. docs/rules.md says what each kind's fields mean.
+    """One line in the explanation of a payment. docs/clients/rules.md explains each kind.
 
     `payments` are points by seat, and are all zero for a part that only tells what happened.
     `seats` are those whom the part is about, `rate` is its price, `basis` is what decided the

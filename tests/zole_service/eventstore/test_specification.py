@@ -1,4 +1,4 @@
-"""docs/events.md: its test vectors are what the service computes, and its verifier agrees."""
+"""docs/contributors/events.md: the service computes its test vectors, and its verifier agrees."""
 
 import re
 import shutil
@@ -31,7 +31,7 @@ from zole_service.features.audit.samples import sample_files, sample_keys
 from zole_service.features.tables.event_format import TABLE_EVENTS
 
 ROOT = Path(__file__).parents[3]
-PAGE = ROOT / "docs" / "events.md"
+PAGE = ROOT / "docs" / "contributors" / "events.md"
 
 
 def vectors(monkeypatch):

@@ -8,7 +8,7 @@ from zole.codec import EVENT_TYPES
 from zole_service.app import FEATURES, Settings
 from zole_service.http.openapi.document import openapi_document
 
-PAGE = (Path(__file__).parents[3] / "docs" / "clients.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/clients/clients.md").read_text(encoding="utf-8")
 
 
 def test_the_page_names_every_event_type_with_its_fields():

@@ -26,7 +26,10 @@ from zole_service.http.fields import (
 from zole_service.text.times import first_instant, last_instant
 
 _DAY_OR_TIME = "A day in UTC, or a time with its zone."
-LINES = {"type": "string", "description": "One event a line, as docs/events.md specifies."}
+LINES = {
+    "type": "string",
+    "description": "One event a line, as docs/contributors/events.md specifies.",
+}
 
 
 class _Parsed(fields.String):
