@@ -26,7 +26,7 @@ def parse_body(request: Request, schema: Schema) -> Json:
     if len(raw) > MAX_BODY_BYTES:
         raise body_too_large()
     try:
-        body = orjson.loads(raw.removeprefix(b"\xef\xbb\xbf")) if raw.strip() else {}
+        body = orjson.loads(raw.decode("utf-8-sig", "surrogateescape")) if raw.strip() else {}
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:
             raise _too_deep() from None

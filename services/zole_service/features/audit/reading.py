@@ -1,24 +1,20 @@
-"""Reading an export however it was saved: gzipped, with CRLF, a byte-order mark or blank lines."""
+"""Reading an export into events, with an error that says what is wrong with which line."""
 
-import codecs
-import gzip
-import io
 import json
-import zlib
 from collections.abc import Iterator
-from itertools import count
 from typing import IO, Any, NamedTuple
 
 import orjson
 
 from zole.codec import Json
 from zole_service.features.audit.reports import UnreadableError
+from zole_service.text.lines import BadLineError, numbered_lines
 
 # Some fifty times the longest event, so that a file with no line ends cannot fill the memory.
 MAX_LINE_LENGTH = 64 * 1024
-_GZIP = b"\x1f\x8b"
+_TOO_LONG = "this is too long to be an event of an export."
+_BAD_GZIP = "the gzip data is cut short or damaged here."
 _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
-_MARKS_OF_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Line(NamedTuple):
@@ -30,49 +26,15 @@ class Line(NamedTuple):
 
 def read_export(source: IO[bytes]) -> Iterator[Line]:
     """Raises `UnreadableError`, with the line's number, at anything that is not an event."""
-    number, found = 1, False
+    number = 0
     try:
-        text = _as_text(source)
-        for number in count(1):
-            if not (raw := text.readline(MAX_LINE_LENGTH)):
-                break
-            if len(raw) == MAX_LINE_LENGTH:
-                raise UnreadableError("this is too long to be an event of an export.", number)
-            # Files that were joined with `cat` have a byte-order mark each.
-            if stripped := raw.strip(" \t\n\ufeff"):
-                found = True
-                yield _parse(stripped, number)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise UnreadableError("the gzip data is cut short or damaged here.", number) from None
-    if not found:
+        for number, text in numbered_lines(source, MAX_LINE_LENGTH):
+            yield _parse(text, number)
+    except BadLineError as error:
+        cause = _TOO_LONG if error.fault == "too long" else _BAD_GZIP
+        raise UnreadableError(cause, error.number) from None
+    if not number:
         raise UnreadableError("the file holds no events.", 1)
-
-
-class _Rejoined(io.RawIOBase):
-    """A stream with its first bytes put back, since a pipe cannot seek."""
-
-    def __init__(self, start: bytes, rest: IO[bytes] | gzip.GzipFile) -> None:
-        self._start = start
-        # One read at a time, so that every line before a damaged block is still delivered.
-        self._read = getattr(rest, "read1", rest.read)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data, self._start = self._start or self._read(len(buffer)), b""
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def _as_text(source: IO[bytes] | gzip.GzipFile) -> IO[str]:
-    start = source.read(1) + source.read(1)
-    if start == _GZIP:
-        source = gzip.GzipFile(fileobj=io.BufferedReader(_Rejoined(start, source)))
-        start = source.read(2)
-    # Windows PowerShell writes UTF-16 when it redirects output.
-    encoding = "utf-16" if start in _MARKS_OF_UTF_16 else "utf-8"
-    return io.TextIOWrapper(io.BufferedReader(_Rejoined(start, source)), encoding, "replace")
 
 
 def _parse(text: str, number: int) -> Line:

@@ -1,11 +1,9 @@
 """The backup file: gzipped JSON lines, from a header to a digest of them all."""
 
 import gzip
-import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
-from itertools import count
 from typing import IO, NamedTuple
 
 import orjson
@@ -15,6 +13,7 @@ from zole_service.problems import StartupError
 from zole_service.redis.copying import KINDS, Piece
 from zole_service.store_format import FORMAT as STORE_FORMAT
 from zole_service.store_format import can_read
+from zole_service.text.lines import BadLineError, numbered_lines
 
 _NAME = "zole-backup"
 _VERSION = 1
@@ -99,27 +98,16 @@ class BackupReader:
     def _lines(self) -> Iterator[tuple[int, bytes]]:
         """It may have been unzipped on its way, and saved as text on another system."""
         self._source.seek(0)
-        zipped = self._source.read(2) == b"\x1f\x8b"
-        self._source.seek(0)
-        file = gzip.GzipFile(fileobj=self._source, mode="rb") if zipped else self._source
-        for number in count(1):
-            try:
-                line = file.readline(_LONGEST_LINE)
-            except EOFError:
-                raise BadBackupError(f"it is cut off at line {number}") from None
-            except (gzip.BadGzipFile, zlib.error) as error:
-                raise BadBackupError(f"it is damaged at or after line {number} ({error})") from None
-            if not line:
-                return
-            if text := line.removeprefix(b"\xef\xbb\xbf").strip():
-                yield number, text + b"\n"
+        try:
+            for number, text in numbered_lines(self._source, _LONGEST_LINE):
+                yield number, f"{text}\n".encode()
+        except BadLineError as error:
+            raise BadBackupError(f"it is {error.fault} at line {error.number}") from None
 
 
 def _made_at(header: bytes) -> str:
     if not header:
         raise BadBackupError("it is empty")
-    if header.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise BadBackupError("it was saved again as UTF-16 text. Use the file as it was written")
     try:
         value = orjson.loads(header)
         name, versions, made_at = (
