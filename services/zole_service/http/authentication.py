@@ -1,5 +1,9 @@
 """Who is calling, and whether a route lets them in."""
 
+from urllib.parse import quote, unquote
+
+from werkzeug.datastructures import Authorization
+
 from zole_service.hooks import Hooks
 from zole_service.http.callers import IDENTIFY, NOBODY, Access, Caller, invalid_token, unauthorized
 from zole_service.http.settings import HttpSettings
@@ -37,7 +41,8 @@ class Authenticator:
 
 
 def bearer_token(authorization: str) -> str:
-    scheme, _, token = authorization.partition(" ")
-    if scheme.lower() != "bearer" or not token.strip():
+    # Quoted, since an operator's token may hold a "=", which Werkzeug takes for a parameter.
+    parsed = Authorization.from_header(quote(authorization, safe=" "))
+    if parsed is None or parsed.type != "bearer" or not parsed.token:
         raise invalid_token("Send the token as `Authorization: Bearer <token>`.")
-    return token.strip()
+    return unquote(parsed.token).strip()

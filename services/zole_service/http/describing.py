@@ -1,5 +1,6 @@
 """One operation in OpenAPI's terms."""
 
+import inspect
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -47,7 +48,8 @@ SHARED_PARAMETERS = {
 }
 
 
-def describe_operation(operation: Operation) -> Json:
+def describe_operation(operation: Operation, handler: object, tag: str) -> Json:
+    summary, _, description = (inspect.getdoc(handler) or "").partition("\n\n")
     answer: Json = {"description": HTTPStatus(operation.status).phrase}
     if (schema := operation.answer) is not None:
         if operation.media_type == "text/event-stream" and isinstance(schema, dict):
@@ -56,9 +58,12 @@ def describe_operation(operation: Operation) -> Json:
         answer["content"] = {operation.media_type: {"schema": schema}}
     described: Json = {
         "operationId": re.sub(r"_(\w)", lambda found: found[1].upper(), operation.name),
+        "summary": summary,
+        **({"description": description} if description else {}),
+        "tags": [tag],
         "security": _security(operation.access),
-        "responses": {str(operation.status): answer},
         "parameters": [{"in": "query", "schema": type(operation.query)}] if operation.query else [],
+        "responses": {str(operation.status): answer},
     }
     if operation.idempotent:
         described["parameters"].append("IdempotencyKey")
@@ -67,7 +72,14 @@ def describe_operation(operation: Operation) -> Json:
             "required": any(field.required for field in body.fields.values()),
             "content": {"application/json": {"schema": getattr(body, "component", type(body))}},
         }
-    return described
+    return _overlaid(described, operation.doc or {})
+
+
+def _overlaid(under: Json, over: Json) -> Json:
+    return under | {
+        key: _overlaid(under[key], value) if isinstance(under.get(key), dict) else value
+        for key, value in over.items()
+    }
 
 
 def error_codes(operation: Operation, parameters: list[PathParameter]) -> dict[int, list[str]]:

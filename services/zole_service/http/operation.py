@@ -38,4 +38,5 @@ class Operation(NamedTuple):
     errors: Mapping[int, str] = MappingProxyType({})  # Its own codes, separated by spaces.
     quota: Quota | None = None
     is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
+    doc: Json | None = None  # Laid over the generated OpenAPI operation.
     fast: bool = False  # Whether it takes the way of `fast_path.py`.

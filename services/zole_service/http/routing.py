@@ -5,8 +5,7 @@ from functools import wraps
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import flask
-from flask import Response
-from flask_smorest import Blueprint
+from flask import Blueprint, Response
 
 from zole.codec import Json
 from zole_service.eventstore.idempotency import IdempotencyKey
@@ -14,7 +13,6 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access, Caller
-from zole_service.http.describing import describe_operation
 from zole_service.http.operation import Operation
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
 from zole_service.http.rate_limits import RateLimits
@@ -36,7 +34,7 @@ class Call(NamedTuple, Generic[E]):
 Handler: TypeAlias = Callable[..., Mapping[str, object] | Response]
 
 
-class Routes(Blueprint):  # type: ignore[misc]
+class Routes(Blueprint):
     """A module's operations. `tag` groups them in the docs, and their calls carry an `env`."""
 
     def __init__(self, module: str, tag: str, env: type) -> None:
@@ -45,12 +43,12 @@ class Routes(Blueprint):  # type: ignore[misc]
         self.operations: dict[str, tuple[Operation, Handler]] = {}
 
     def operation(
-        self, method: str, path: str, access: Access, *, doc: Json | None = None, **options: Any
+        self, method: str, path: str, access: Access, **options: Any
     ) -> Callable[[Handler], Handler]:
         """Serve `handler(call, **path_parameters)`, which returns a JSON object or a Response.
 
         Its name is the operation's id, and its docstring the summary and description. `options` are
-        the other fields of `Operation`, and `doc` is laid over the generated OpenAPI operation.
+        the other fields of `Operation`.
         """
 
         def register(handler: Handler) -> Handler:
@@ -66,8 +64,7 @@ class Routes(Blueprint):  # type: ignore[misc]
                     else json_response(answer, operation.status)
                 )
 
-            documented = self.doc(**(doc or {}))(self.doc(**describe_operation(operation))(serve))
-            self.add_url_rule(path, view_func=documented, methods=[method], tags=[self.tag])
+            self.add_url_rule(path, view_func=serve, methods=[method])
             return handler
 
         return register

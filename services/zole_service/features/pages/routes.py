@@ -1,10 +1,8 @@
 """The table and the replay viewer: static files that use nothing but the public API."""
 
-from functools import cache
-from hashlib import sha256
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, send_from_directory
 
 routes = Blueprint("pages", __name__)
 
@@ -42,18 +40,7 @@ def replay_page() -> Response:
 
 @routes.get("/web/<path:name>")
 def web_file(name: str) -> Response:
-    if name not in _files():
-        abort(404)
-    content, etag = _files()[name]
-    response = Response(content, mimetype=_TYPES[Path(name).suffix], headers=_HEADERS)
-    response.set_etag(etag)
-    response.make_conditional(request)
+    mimetype = _TYPES.get(Path(name).suffix) or abort(404)
+    response = send_from_directory(_WEB, name, mimetype=mimetype)
+    response.headers.update(_HEADERS)
     return response
-
-
-@cache
-def _files() -> dict[str, tuple[bytes, str]]:
-    """Every file that may be served, with its ETag. No request's path ever reaches the disk."""
-    paths = (path for path in _WEB.rglob("*") if path.suffix in _TYPES)
-    contents = {path.relative_to(_WEB).as_posix(): path.read_bytes() for path in paths}
-    return {name: (each, sha256(each).hexdigest()[:32]) for name, each in contents.items()}

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 import jwt
 import structlog
-import urllib3
 
 from zole_service.problems import ProblemError
 
@@ -19,7 +18,6 @@ FRESH_SECONDS = 300
 USABLE_SECONDS = 3600
 PAUSE_SECONDS = 5
 _TIMEOUT_SECONDS = 3
-_MAX_BYTES = 1024 * 1024
 # No HMAC: its key would be the published one.
 _RSA = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512")
 ALGORITHMS = (*_RSA, "ES256", "ES384", "ES512", "EdDSA")
@@ -68,9 +66,11 @@ class KeySet:
 
     def read(self) -> list[Key]:
         """Raises OSError or ValueError, saying why."""
-        raw = self._download() if self.is_url else Path(self._source).read_bytes()
+        source = self._source
         try:
-            document = json.loads(raw)
+            document = _download(source) if self.is_url else json.loads(Path(source).read_bytes())
+        except jwt.PyJWKClientError as error:
+            raise OSError(str(error)) from error
         except (ValueError, RecursionError) as error:
             raise ValueError(f"it is not JSON ({error})") from None
         listed = document.get("keys") if isinstance(document, dict) else None
@@ -102,16 +102,13 @@ class KeySet:
         else:
             self._read_at, self._failed_at = self._clock(), -math.inf
 
-    def _download(self) -> bytes:
-        try:
-            with urllib3.PoolManager(timeout=_TIMEOUT_SECONDS, retries=False) as pool:
-                response = pool.request("GET", self._source, preload_content=False)
-                with response:
-                    if response.status != 200:
-                        raise OSError(f"it answered with status {response.status}")
-                    return response.read(_MAX_BYTES)
-        except urllib3.exceptions.HTTPError as error:
-            raise OSError(f"it cannot be reached ({type(error).__name__})") from error
+
+def _download(url: str) -> Any:
+    """The library's cache is off, since it forgets the keys just when the login is down."""
+    client = jwt.PyJWKClient(
+        url, cache_jwk_set=False, headers={"User-Agent": "zole"}, timeout=_TIMEOUT_SECONDS
+    )
+    return client.fetch_data()
 
 
 def _signing_key(jwk: Any) -> Key | None:

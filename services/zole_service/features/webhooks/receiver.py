@@ -1,8 +1,7 @@
 """Posting to the operator's URL, signed as Standard Webhooks prescribes."""
 
-import binascii
-import hmac
 from base64 import b64decode, b64encode
+from datetime import UTC, datetime
 from functools import cache
 from typing import Literal, TypeAlias
 from urllib.parse import unquote
@@ -10,6 +9,7 @@ from urllib.parse import unquote
 import orjson
 import structlog
 import urllib3
+from standardwebhooks import Webhook
 
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.notices import Notice
@@ -36,14 +36,14 @@ def check_webhook_settings(env: WebhooksEnv) -> None:
 
 
 def post(env: WebhooksEnv, notice: Notice) -> Outcome:
-    url, body, sent_at = _url(env), orjson.dumps(notice.body), str(env.now() // 1000)
-    signature = hmac.digest(_key(env), f"{notice.id}.{sent_at}.".encode() + body, "sha256")
+    url, body, sent_at = _url(env), orjson.dumps(notice.body), env.now() // 1000
+    signature = Webhook(_key(env)).sign(notice.id, datetime.fromtimestamp(sent_at, UTC), body)
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "zole",
         "webhook-id": notice.id,
-        "webhook-timestamp": sent_at,
-        "webhook-signature": f"v1,{b64encode(signature).decode()}",
+        "webhook-timestamp": str(sent_at),
+        "webhook-signature": signature,
     } | urllib3.make_headers(basic_auth=url.auth and unquote(url.auth), basic_auth_encoding="utf-8")
     try:
         response = _pool().request(
@@ -93,7 +93,7 @@ def _key(env: WebhooksEnv) -> bytes:
     secret = webhook_secret(env)
     try:
         key = b64decode(secret.removeprefix(_PREFIX), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         key = b""
     if not secret.startswith(_PREFIX) or len(key) < _LEAST_SECRET_BYTES:
         raise StartupError(

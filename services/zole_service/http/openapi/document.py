@@ -6,8 +6,8 @@ from collections import ChainMap
 from functools import cache
 
 import orjson
-from flask import Flask
-from flask_smorest import Api
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
 
 from zole.codec import Json
 from zole_service.feature_list import Features
@@ -15,6 +15,7 @@ from zole_service.http.describing import (
     SHARED_PARAMETERS,
     Components,
     PathParameter,
+    describe_operation,
     error_codes,
 )
 from zole_service.http.openapi.compact_yaml import compact_yaml
@@ -41,7 +42,6 @@ _BEARER = {
 }
 # In the order in which a new client meets them. Any other tag follows.
 _FIRST_TAGS = ("Players", "Tables", "Play")
-_FIRST_KEYS = ("operationId", "summary", "description", "tags", "security", "parameters")
 
 
 def documented_path(path: str) -> str:
@@ -58,7 +58,7 @@ def openapi_document(features: Features) -> Json:
     paths: Json = {}
     for operation in operations:
         path, method = documented_path(operation.path), operation.method.lower()
-        item = paths.setdefault(path, _path_item(generated["paths"][path], parameters))
+        item = paths.setdefault(path, _path_item(path, parameters))
         item[method] = _finish(generated["paths"][path][method], operation, examples, parameters)
     tags = {item[method]["tags"][0] for item in paths.values() for method in _methods(item)}
     statuses = {status for operation in operations for status in error_codes(operation, parameters)}
@@ -85,29 +85,29 @@ def openapi_yaml(features: Features) -> str:
 
 
 def _generate(features: Features) -> Json:
-    app = Flask("zole_service", static_folder=None)
-    app.config.update(API_TITLE="Zole", API_VERSION="1", OPENAPI_VERSION="3.1.0")
-    api = Api(app, spec_kwargs={"info": {"description": _DESCRIPTION}})
-    api.spec.components.schema("Problem", schema=Problem)
+    spec = APISpec("Zole", "1", "3.1.0", [MarshmallowPlugin()], info={"description": _DESCRIPTION})
+    spec.components.schema("Problem", schema=Problem)
     for components in features.collect("openapi", Components):
-        components.register(api.spec)
+        components.register(spec)
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # Two schemas of one name must not pass in silence.
         for routes in features.collect("routes", Routes):
-            if routes.operations:
-                api.register_blueprint(routes)
-    document: Json = orjson.loads(orjson.dumps(api.spec.to_dict()))
-    for unused in ("Error", "PaginationMetadata"):  # The library's own, which this API never sends.
-        document["components"]["schemas"].pop(unused, None)
+            for operation, handler in routes.operations.values():
+                described = describe_operation(operation, handler, routes.tag)
+                spec.path(
+                    documented_path(operation.path),
+                    operations={operation.method.lower(): described},
+                )
+    document: Json = orjson.loads(orjson.dumps(spec.to_dict()))
     return document
 
 
-def _path_item(generated: Json, shared: list[PathParameter]) -> Json:
+def _path_item(path: str, shared: list[PathParameter]) -> Json:
     parameters = [
         {"$ref": f"#/components/parameters/{name}"}
-        if (name := parameter["name"]) in [each.name for each in shared]
-        else parameter
-        for parameter in generated.get("parameters", ())
+        if name in [each.name for each in shared]
+        else {"in": "path", "name": name, "required": True, "schema": {"type": "string"}}
+        for name in re.findall(r"{(\w+)}", path)
     ]
     return {"parameters": parameters} if parameters else {}
 
@@ -116,15 +116,13 @@ def _finish(
     described: Json, operation: Operation, examples: Examples, parameters: list[PathParameter]
 ) -> Json:
     responses = described.pop("responses")
-    responses.pop("default", None)
     for body in (described.get("requestBody", {}), *responses.values()):
         examples.add_to(body, operation.name)
     for status, codes in error_codes(operation, parameters).items():
         responses[str(status)] = error_response(status, codes)
     if not described["parameters"]:
         del described["parameters"]
-    first = {key: described[key] for key in _FIRST_KEYS if key in described}
-    return first | described | {"responses": dict(sorted(responses.items()))}
+    return described | {"responses": dict(sorted(responses.items()))}
 
 
 def _methods(path_item: Json) -> list[str]:

@@ -69,6 +69,18 @@ def test_a_suspension_outlasts_all_that_the_player_can_do(site):
     assert ok(rotated(anna).get(ME))["suspended"]
 
 
+def test_an_operator_s_token_may_hold_any_character(start_site):
+    token = 'a=b, c="%41" + 2=='
+    site = start_site(operator_token=token)
+    ok(
+        site.nobody.request(
+            "GET", "/v1/operator/log", headers={"Authorization": f"bearer  {token}"}
+        )
+    )
+    not_ascii = site.app.test_client().get(ME, headers={"Authorization": "Basic é"})
+    assert not_ascii.status_code == 401
+
+
 def test_odd_authorization_headers_are_refused_with_a_challenge(site):
     for header in (b"", b"Bearer", b"Basic YTpi", b"Bearer zp_", b"Bearer a.b.c", b"Bearer zo_"):
         response = site.nobody.request("GET", ME, headers={"Authorization": header})
