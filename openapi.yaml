@@ -104,6 +104,7 @@ paths:
         description: The most entries that the page may hold.
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -114,6 +115,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -164,6 +166,7 @@ paths:
         description: Open live hands too. Each such look is logged.
         schema: {type: boolean, default: false, examples: [false]}
         required: false
+      x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
           description: OK
@@ -182,7 +185,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -227,6 +232,7 @@ paths:
         description: The most players, and the most pairs, to list.
         schema: {type: integer, default: 100, minimum: 1, maximum: 1000, examples: [20]}
         required: false
+      x-operator-needs: the scope `read` or `moderate`
       responses:
         '200':
           description: OK
@@ -243,7 +249,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -269,6 +277,7 @@ paths:
           pattern: ^[0-9a-fA-F]{64}(,[0-9a-fA-F]{64})*$
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         required: false
+      x-operator-needs: the scope `admin`
       requestBody:
         required: true
         content:
@@ -287,7 +296,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '409': {$ref: '#/components/responses/Conflict', description: '`import_refused`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -338,6 +349,7 @@ paths:
           pattern: ^[0-9a-f]{20}$
           examples: [7f3a9c1e5b2d4068a1c3]
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -348,7 +360,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -370,6 +384,7 @@ paths:
           pattern: ^[0-9a-f]{64}$
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -380,7 +395,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -397,12 +414,15 @@ paths:
         hand is played out, and paid under their id.
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `admin`
       responses:
         '204': {description: No Content}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -420,6 +440,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `chips`
       requestBody:
         required: true
         content:
@@ -439,7 +460,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`, `table_not_found`'
@@ -462,6 +485,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate` or `intervene`
       requestBody:
         required: true
         content:
@@ -481,7 +505,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -506,6 +532,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate` or `intervene`
       requestBody:
         required: true
         content:
@@ -525,7 +552,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -549,12 +578,15 @@ paths:
         while, suspend them.
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `admin`
       responses:
         '204': {description: No Content}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -607,6 +639,7 @@ paths:
           pattern: ^[0-9]{1,15}-[0-9a-f]{20}$
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -617,7 +650,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -633,6 +668,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -652,7 +688,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -686,6 +724,7 @@ paths:
           enum: [ndjson, score-sheets, ledgers]
           examples: [ndjson]
         required: false
+      x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
           description: OK
@@ -704,7 +743,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -724,6 +765,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -743,7 +785,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -771,6 +815,7 @@ paths:
         table has paid stands. It is safe to repeat.
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -790,7 +835,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -811,6 +858,7 @@ paths:
       description: If any belongs to the deal in hand, this is logged as a look at live cards.
       tags: [Disputes]
       security: [{bearer: []}]
+      x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
           description: OK
@@ -821,7 +869,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -838,6 +888,7 @@ paths:
       summary: Put a quarantined table back, once its history can be read
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -857,7 +908,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -896,6 +949,7 @@ paths:
         description: For reading, or for programs.
         schema: {type: string, default: text, enum: [text, ndjson], examples: [text]}
         required: false
+      x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
           description: OK
@@ -912,7 +966,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`, `event_not_found`'
@@ -934,6 +990,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -953,7 +1010,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -995,6 +1054,7 @@ paths:
         description: Show only what this seat could see.
         schema: {type: integer, minimum: 0, maximum: 4, examples: [0]}
         required: false
+      x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
           description: OK
@@ -1005,7 +1065,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`, `event_not_found`'
@@ -1025,6 +1087,7 @@ paths:
       summary: Verify a stored table, the deal in hand included
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1035,7 +1098,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -1054,6 +1119,7 @@ paths:
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: true
         content:
@@ -1073,7 +1139,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -1098,6 +1166,7 @@ paths:
       description: A line for each table and each `disagreement`, as they are found. The last has the `summary`.
       tags: [Operator]
       security: [{bearer: []}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1109,7 +1178,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`operators_only`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '503':
           $ref: '#/components/responses/Unavailable'
@@ -1369,6 +1440,7 @@ paths:
       description: For the player and operators. `me` stands for your own id.
       tags: [Results]
       security: [{bearer: []}]
+      x-operator-needs: the scope `read` or `chips`
       responses:
         '200':
           description: OK
@@ -1379,7 +1451,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`not_your_account`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_your_account`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -1409,6 +1483,7 @@ paths:
         description: The most entries that the page may hold.
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1419,6 +1494,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -1449,6 +1525,7 @@ paths:
         description: The most entries that the page may hold.
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
+      x-operator-needs: the scope `read` or `chips`
       responses:
         '200':
           description: OK
@@ -1459,7 +1536,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`not_your_account`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_your_account`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -1477,6 +1556,7 @@ paths:
       description: Only tables that quick match seated with people alone are rated. `me` stands for your own id.
       tags: [Results]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1487,6 +1567,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -1505,6 +1586,7 @@ paths:
         own id.
       tags: [Results]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1515,6 +1597,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -1573,6 +1656,7 @@ paths:
       tags: [Tables]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: false
         content:
@@ -1594,7 +1678,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`forbidden`, `player_suspended`, `guests_cannot_stake`'
+          description: '`insufficient_scope`, `forbidden`, `player_suspended`, `guests_cannot_stake`'
         '409': {$ref: '#/components/responses/Conflict', description: '`too_many_open_tables`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
@@ -1688,6 +1772,7 @@ paths:
         description: Only tables with this stake or less.
         schema: {type: integer, minimum: 0, maximum: 1000000000}
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1698,6 +1783,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -1717,6 +1803,7 @@ paths:
         name: If-None-Match
         description: The `ETag` of the view that you have.
         schema: {type: string}
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1737,6 +1824,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -1805,6 +1893,7 @@ paths:
       tags: [Tables]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
       requestBody:
         required: false
         content:
@@ -1826,7 +1915,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`not_seated`, `player_suspended`'
+          description: '`insufficient_scope`, `not_seated`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -1852,6 +1941,7 @@ paths:
       description: For each card, the best play with every hand open, and what the played one cost.
       tags: [Reviews]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1868,6 +1958,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`, `deal_not_found`'
@@ -1909,6 +2000,7 @@ paths:
         description: Seconds to wait if there is no event yet. More counts as 55.
         schema: {type: number, default: 0.0, minimum: 0.0, examples: [0]}
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1919,6 +2011,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -1942,6 +2035,7 @@ paths:
         Check it with `zole audit verify`.
       tags: [Audit]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -1955,6 +2049,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -2045,6 +2140,7 @@ paths:
       description: Its seats show who has accepted.
       tags: [Tables]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -2055,6 +2151,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -2083,6 +2180,7 @@ paths:
         description: The most entries that the page may hold.
         schema: {type: integer, default: 100, minimum: 1, maximum: 500}
         required: false
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -2093,6 +2191,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -2225,6 +2324,7 @@ paths:
         name: Last-Event-ID
         description: The last `seq` that you have. It overrides `after`.
         schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -2244,6 +2344,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -2268,6 +2369,7 @@ paths:
         table's stream as you. It does nothing else.
       tags: [Play]
       security: [{bearer: []}]
+      x-operator-needs: the scope `read`
       responses:
         '201':
           description: Created
@@ -2278,6 +2380,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -2295,6 +2398,7 @@ paths:
       description: This is the service's own word. For proof, verify the export yourself.
       tags: [Audit]
       security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
       responses:
         '200':
           description: OK
@@ -2305,6 +2409,7 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'

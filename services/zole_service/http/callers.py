@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, NewType
 
 from zole.terms import Actor
 from zole_service.hooks import Hook
+from zole_service.http.scopes import ALL_SCOPES, Scope, describe_scopes, out_of_scope
 from zole_service.problems import ProblemError
 
 
@@ -44,6 +45,13 @@ class Caller(NamedTuple):
     suspended: bool = False
     guest: bool = True
     guessable: bool = False  # A person may have chosen the token.
+    scopes: frozenset[Scope] = frozenset()  # An operator's.
+
+    def require_scope(self, *any_of: Scope) -> None:
+        """Refuse an operator who has none of these. With none given, they need every scope."""
+        has_it = not self.scopes.isdisjoint(any_of) if any_of else self.scopes == ALL_SCOPES
+        if self.role == "operator" and not has_it:
+            raise out_of_scope(describe_scopes(any_of))
 
     @property
     def actor(self) -> Actor:

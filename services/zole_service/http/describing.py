@@ -12,6 +12,7 @@ from zole_service.http.callers import Access
 from zole_service.http.fields import EXAMPLE_ID
 from zole_service.http.operation import Operation
 from zole_service.http.parsing import MAX_KEY_LENGTH
+from zole_service.http.scopes import describe_scopes
 
 
 class PathParameter(NamedTuple):
@@ -65,6 +66,8 @@ def describe_operation(operation: Operation, handler: object, tag: str) -> Json:
         "parameters": [{"in": "query", "schema": type(operation.query)}] if operation.query else [],
         "responses": {str(operation.status): answer},
     }
+    if _admits_operators(operation):
+        described["x-operator-needs"] = describe_scopes(operation.scopes)
     if operation.idempotent:
         described["parameters"].append("IdempotencyKey")
     if (body := operation.body) is not None:
@@ -93,6 +96,7 @@ def error_codes(operation: Operation, parameters: list[PathParameter]) -> dict[i
         (reads_token, 401, "missing_token invalid_token token_expired guests_off"),
         (operation.access is Access.PLAYER, 403, "players_only"),
         (operation.access is Access.OPERATOR, 403, "operators_only"),
+        (_admits_operators(operation), 403, "insufficient_scope"),
         *(
             (f"<{p.name}>" in operation.path, *error)
             for p in parameters
@@ -113,6 +117,10 @@ def error_codes(operation: Operation, parameters: list[PathParameter]) -> dict[i
         if applies:
             codes[status] += [name for name in names.split() if name not in codes[status]]
     return dict(sorted(codes.items()))
+
+
+def _admits_operators(operation: Operation) -> bool:
+    return operation.access not in (Access.PUBLIC, Access.PLAYER)
 
 
 def _security(access: Access) -> list[Json]:

@@ -8,6 +8,7 @@ from marshmallow import Schema
 
 from zole.codec import Json
 from zole_service.http.callers import Access
+from zole_service.http.scopes import Scope
 
 
 class Quota(NamedTuple):
@@ -40,3 +41,14 @@ class Operation(NamedTuple):
     is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
     doc: Json | None = None  # Laid over the generated OpenAPI operation.
     fast: bool = False  # Whether it takes the way of `fast_path.py`.
+    scope: Scope | tuple[Scope, ...] = ()  # What an operator's token needs: any one of these.
+
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        """Those declared. Failing that, `read` for what others may read too, and otherwise none.
+
+        None means that only a token with every scope gets in.
+        """
+        if self.scope:
+            return (self.scope,) if isinstance(self.scope, str) else self.scope
+        return ("read",) if self.method == "GET" and self.access is not Access.OPERATOR else ()

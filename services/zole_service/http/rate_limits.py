@@ -23,6 +23,12 @@ class RateLimits:
 
     def admit(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in and they are within their limits."""
+        caller = self._within_limits(request, operation)
+        if caller.role == "operator":
+            caller.require_scope(*operation.scopes)
+        return caller
+
+    def _within_limits(self, request: Request, operation: Operation) -> Caller:
         authorization = request.environ.get("HTTP_AUTHORIZATION")
         if not (self._on and operation.is_limited):
             return self._authenticator.admit(authorization, operation.access)

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit import spreadsheets
 from zole_service.features.audit.env import AuditEnv
@@ -14,6 +13,7 @@ from zole_service.features.audit.finding import Search, table_ids
 from zole_service.features.audit.looks import log_look
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import Caller
 from zole_service.problems import ProblemError
 from zole_service.text.printable import as_csv
 
@@ -42,12 +42,14 @@ class IncompleteExportError(ProblemError):
 
 def export(
     env: AuditEnv,
-    operator: Actor,
+    operator: Caller,
     selection: Selection,
     on_table: Callable[[Loaded], None] = lambda loaded: None,
 ) -> Iterator[bytes]:
     """If one table is named, it is found, and the look logged, before this returns."""
     missing: list[str] = []
+    if selection.open_hands and selection.table is None:
+        operator.require_scope("hands")  # Now, since a download cannot be refused halfway.
 
     def opened(table_id: TableId) -> Loaded:
         loaded = env.tables.load(table_id)

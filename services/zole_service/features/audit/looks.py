@@ -7,16 +7,16 @@ from zole import sight
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.state import Table
-from zole.terms import Actor
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import Caller
 from zole_service.problems import ProblemError
 
 
 def look_at(
     env: AuditEnv,
-    actor: Actor,
+    operator: Caller,
     table_id: TableId,
     *,
     seq: int | None = None,
@@ -26,7 +26,7 @@ def look_at(
     """The table after an event or at a time, and its view: all open, or as one seat saw it."""
     latest = env.tables.load(table_id)
     shown = find_moment(env, latest, seq, time, seat)
-    log_look(env, actor, latest, shown, "state", seat)
+    log_look(env, operator, latest, shown, "state", seat)
     if seat is None:
         return shown, sight.open_view(shown.table)
     view = seat_view(shown.table, seat)
@@ -55,21 +55,25 @@ def find_moment(
 
 def log_look(
     env: AuditEnv,
-    actor: Actor,
+    operator: Caller,
     latest: Loaded,
     shown: Loaded,
     through: Literal["state", "replay", "export"],
     seat: int | None = None,
 ) -> None:
-    """Log a look at the table as `shown`, if it holds cards that are still sealed in `latest`."""
+    """Log a look at the table as `shown`, if it holds cards that are still sealed in `latest`.
+
+    An operator who may not see live cards is refused such a look.
+    """
     deal = shown.table.deal
     last_dealt = deal.number if deal and deal.hands else 0
     # A history holds every preset deal from its start. A state holds only the deal in hand.
     last_preset = 0 if through == "state" else latest.table.created.preset_deals
     last_shown = max(last_dealt, last_preset)
     if last_shown and not sight.is_unsealed(latest.table, last_shown):
+        operator.require_scope("hands")
         where = {"deal": deal and deal.number, "version": shown.head.seq, "seat": seat}
-        env.log.record(actor, "look_at_hands", table=latest.id, through=through, **where)
+        env.log.record(operator.actor, "look_at_hands", table=latest.id, through=through, **where)
 
 
 def seat_view(table: Table, seat: int) -> Json:

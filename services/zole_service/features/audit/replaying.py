@@ -7,13 +7,13 @@ from zole import sight
 from zole.codec import Json
 from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
 from zole.instants import Instant, format_instant
-from zole.terms import Actor
 from zole_service.eventstore.envelope import Record
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.looks import find_moment, log_look, seat_view
 from zole_service.features.audit.narration import tell_event, tell_state
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import Caller
 from zole_service.text.printable import printable
 from zole_service.text.times import last_instant
 
@@ -34,7 +34,7 @@ class Moment(NamedTuple):
 
 
 def replay(
-    env: AuditEnv, operator: Actor, table_id: TableId, until: Moment, seat: int | None
+    env: AuditEnv, operator: Caller, table_id: TableId, until: Moment, seat: int | None
 ) -> Iterator[Json]:
     """Each event with its `text`, and last the `state`. Any refusal comes before the first."""
     latest = env.tables.load(table_id)

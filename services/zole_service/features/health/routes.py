@@ -71,5 +71,5 @@ def _admit_scraper(token: str | None) -> None:
         # As any operators' route would, so that guesses at their token are limited here too.
         operation, _ = routes.operations["read_metrics"]
         current_parts().get(RateLimits).admit(
-            flask.request, operation._replace(access=Access.OPERATOR)
+            flask.request, operation._replace(access=Access.OPERATOR, scope="read")
         )

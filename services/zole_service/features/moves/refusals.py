@@ -6,11 +6,10 @@ import structlog
 from zole import sight
 from zole.codec import Json
 from zole.instants import Instant, format_instant
-from zole.terms import Actor
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import Caller, PlayerId
 
 _log = structlog.get_logger()
 
@@ -42,11 +41,12 @@ def own_refusals(env: MovesEnv, table_id: TableId, player: PlayerId) -> list[Jso
     return env.refusals.of(table_id, player)
 
 
-def all_refusals(env: MovesEnv, operator: Actor, table_id: TableId) -> list[Json]:
+def all_refusals(env: MovesEnv, operator: Caller, table_id: TableId) -> list[Json]:
     """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
     table, kept = env.tables.load(table_id).table, env.refusals
     players = [PlayerId(seat.player) for seat in table.seats if seat.player]
     found = [refusal for player in players for refusal in kept.of(table_id, player)]
     if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
-        env.log.record(operator, "look_at_refusals", table=table_id, deal=table.deals_started)
+        operator.require_scope("hands")
+        env.log.record(operator.actor, "look_at_refusals", table=table_id, deal=table.deals_started)
     return sorted(found, key=lambda refusal: refusal["arrived_at"])

@@ -7,6 +7,7 @@ from zole_service.features.operators.first_token import operator_token
 from zole_service.features.operators.settings import OperatorSettings
 from zole_service.features.operators.tokens import OperatorTokens
 from zole_service.http.callers import IDENTIFY, Caller
+from zole_service.http.scopes import ALL_SCOPES
 from zole_service.lifecycle import KeyGroup, Stage
 
 # After the histories, so that every intervention in a copied history is in the backup too.
@@ -25,6 +26,7 @@ class _Credentials:
 @IDENTIFY
 def identify_operator(credentials: _Credentials, token: str, may_be_new: bool) -> Caller | None:
     if hmac.compare_digest(credentials.digest(token), credentials.first):
-        return Caller("operator", credentials.first.hex()[:20], "operator", guessable=True)
+        first = credentials.first.hex()[:20]
+        return Caller("operator", first, "operator", guessable=True, scopes=ALL_SCOPES)
     named = credentials.named.with_token(token)
-    return named and Caller("operator", named.id, named.name)
+    return named and Caller("operator", named.id, named.name, scopes=named.scopes)

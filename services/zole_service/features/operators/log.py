@@ -21,6 +21,8 @@ from zole_service.eventstore.envelope import GENESIS, canonical
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.keys import shared_keys
 from zole_service.eventstore.macs import Mac
+from zole_service.http.callers import Caller
+from zole_service.http.scopes import ALL_SCOPES
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
 from zole_service.redis.now import Now
@@ -108,6 +110,10 @@ class OperatorLog:
         except (KeyError, OSError):
             account = str(os.getuid())
         return Actor("operator", self._keyring.mac("command-line", os.fsencode(account)).hex()[:20])
+
+    def command_line_caller(self) -> Caller:
+        """Whoever can run a command has the service's keys, and so every scope."""
+        return Caller("operator", self.command_line_operator().id, scopes=ALL_SCOPES)
 
     def entries(
         self, after: int = 0, table: str | None = None, player: str | None = None

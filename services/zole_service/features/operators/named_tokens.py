@@ -1,13 +1,19 @@
 """Making and revoking named operator tokens. Both go into the operator log."""
 
+from collections.abc import Collection
+
 from zole.terms import Actor
 from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.tokens import OperatorToken
+from zole_service.http.scopes import Scope
 from zole_service.problems import ProblemError
 from zole_service.text.names import clean_name
 
 
-def create_operator_token(env: OperatorsEnv, by: Actor, name: str) -> tuple[OperatorToken, str]:
+def create_operator_token(
+    env: OperatorsEnv, by: Actor, name: str, scopes: Collection[Scope] = ()
+) -> tuple[OperatorToken, str]:
+    """With no scopes, the token has them all."""
     try:
         name = clean_name(name)
     except ValueError as error:
@@ -16,8 +22,10 @@ def create_operator_token(env: OperatorsEnv, by: Actor, name: str) -> tuple[Oper
         detail = f"There is already a token named {name}. Revoke it, or choose another name."
         raise ProblemError(409, "name_taken", detail)
     # Logged second, for its id. A token that could not be logged is never shown, so never used.
-    made, token = env.tokens.create(name, env.now())
-    env.log.record(by, "create_token", operator=made.id, name=name)
+    made, token = env.tokens.create(name, env.now(), scopes)
+    env.log.record(
+        by, "create_token", operator=made.id, name=name, scopes=[*made.limited_to] or None
+    )
     return made, token
 
 

@@ -2,12 +2,14 @@
 
 import hmac
 import secrets
+from collections.abc import Collection
 from typing import NamedTuple
 
 import orjson
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
+from zole_service.http.scopes import ALL_SCOPES, Scope
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 
@@ -23,6 +25,11 @@ class OperatorToken(NamedTuple):
     created_at: Instant
     revoked_at: Instant | None = None
     proof: str = ""
+    limited_to: tuple[Scope, ...] = ()
+
+    @property
+    def scopes(self) -> frozenset[Scope]:
+        return frozenset(self.limited_to) or ALL_SCOPES
 
 
 class OperatorTokens:
@@ -30,8 +37,10 @@ class OperatorTokens:
         self._client = client
         self._keyring = keyring
 
-    def create(self, name: str, now: Instant) -> tuple[OperatorToken, str]:
-        record = OperatorToken(layout.new_id(), name, now)
+    def create(
+        self, name: str, now: Instant, scopes: Collection[Scope] = ()
+    ) -> tuple[OperatorToken, str]:
+        record = OperatorToken(layout.new_id(), name, now, limited_to=tuple(sorted(set(scopes))))
         token = f"{_PREFIX}{record.id}_{secrets.token_hex(24)}"
         self._write(record._replace(proof=self._proof(record, token)))
         return record, token
@@ -59,7 +68,8 @@ class OperatorTokens:
         self._client.hset(_KEY, record.id, orjson.dumps({"format": 1, **record._asdict()}))
 
     def _proof(self, record: OperatorToken, token: str) -> str:
-        proved = orjson.dumps([record.id, record.name, record.created_at, record.revoked_at, token])
+        fields = record.id, record.name, record.created_at, record.revoked_at
+        proved = orjson.dumps([*fields, token, *record.limited_to])
         return self._keyring.mac("operator-token", proved).hex()
 
 
@@ -76,6 +86,7 @@ def _decode(stored: bytes) -> OperatorToken | None:
             "created_at": int(),
             "revoked_at": int() | None,
             "proof": str(),
-        }:
-            return OperatorToken(*(fields[name] for name in OperatorToken._fields))
+        } if isinstance(scopes := fields.get("limited_to", []), list):
+            token = OperatorToken(*(fields[name] for name in OperatorToken._fields[:-1]))
+            return token._replace(limited_to=tuple(scopes))
     return None

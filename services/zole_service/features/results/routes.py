@@ -81,6 +81,7 @@ def get_statistics(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     "GET",
     "/v1/players/<player_id>/balance",
     Access.SIGNED_IN,
+    scope=("read", "chips"),
     answer=schemas.Balance,
     errors=_OF_CHIPS,
 )
@@ -98,6 +99,7 @@ def get_balance(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     "GET",
     "/v1/players/<player_id>/ledger",
     Access.SIGNED_IN,
+    scope=("read", "chips"),
     query=PageQuery(),
     answer=schemas.Ledger,
     errors=_OF_CHIPS,

@@ -55,6 +55,7 @@ def get_deal_review(call: Call[QueuedReviewEnv], table_id: TableId, number: int)
     "GET",
     "/v1/operator/giveaways",
     Access.OPERATOR,
+    scope=("read", "moderate"),
     query=GiveawayQuery(),
     answer=GiveawayReport,
     doc=_ACCEPTED,

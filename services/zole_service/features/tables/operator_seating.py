@@ -18,6 +18,7 @@ def create_preset_table(
     seating: Seating, table: Callable[[Instant], CreateTable], key: IdempotencyKey | None
 ) -> Loaded:
     """The entry says how many deals were set, and holds none of their cards."""
+    seating.caller.require_scope("hands")  # Whoever sets the cards knows them.
     table_id = seating.env.tables.new_id(key)  # The entry needs it beforehand.
 
     def logged(now: Instant) -> CreateTable:

@@ -68,7 +68,12 @@ def stream_events(call: Call[WatchingEnv], table_id: TableId) -> Response:
 
 
 @routes.operation(
-    "POST", "/v1/tables/<table_id>/tickets", Access.SIGNED_IN, answer=Ticket, status=201
+    "POST",
+    "/v1/tables/<table_id>/tickets",
+    Access.SIGNED_IN,
+    scope="read",
+    answer=Ticket,
+    status=201,
 )
 def create_ticket(call: Call[WatchingEnv], table_id: TableId) -> Json:
     """Get a ticket for a stream

@@ -67,7 +67,7 @@ def test_a_rebuild_a_verification_and_an_export_name_it_and_go_on(site, broken, 
 
     chunks = []
     with pytest.raises(IncompleteExportError, match=broken):
-        chunks += export(site.service, Actor("operator"), Selection())
+        chunks += export(site.service, site.service.log.command_line_caller(), Selection())
     assert sound.encode() in b"".join(chunks)
 
 

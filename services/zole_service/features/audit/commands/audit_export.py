@@ -60,7 +60,7 @@ def command(
         raise click.UsageError("Give a TABLE or search flags, not both.")
     env, progress = existing_service(settings).get(AuditEnv), Progress("tables")
     selection = Selection(table, search, kind, open_hands)
-    chunks = export(env, env.log.command_line_operator(), selection, lambda _: progress.advance())
+    chunks = export(env, env.log.command_line_caller(), selection, lambda _: progress.advance())
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

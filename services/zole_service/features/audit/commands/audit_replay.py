@@ -34,6 +34,6 @@ def command(
     A replay that reaches the deal in hand goes into the operator log.
     """
     env = existing_service(settings).get(AuditEnv)
-    account = replay(env, env.log.command_line_operator(), table, at or Moment(), seat)
+    account = replay(env, env.log.command_line_caller(), table, at or Moment(), seat)
     for text in (f"{json.dumps(item)}\n" for item in account) if as_json else as_text(account):
         click.echo(text, nl=False)

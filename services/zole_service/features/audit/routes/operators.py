@@ -34,6 +34,7 @@ _OR_CSV = {"responses": {"200": {"content": {"text/csv": _TEXT}}}}
     "GET",
     "/v1/operator/tables",
     Access.OPERATOR,
+    scope="read",
     query=schemas.FindQuery(),
     answer=schemas.FoundTables,
 )
@@ -55,6 +56,7 @@ def find_tables(call: Call[AuditEnv]) -> Json:
     "GET",
     "/v1/operator/tables/<table_id>/replay",
     Access.OPERATOR,
+    scope=("read", "hands"),
     query=schemas.ReplayQuery(),
     answer={"type": "string"},
     media_type="text/plain",
@@ -68,7 +70,7 @@ def replay_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     and the last line has the `state`. A replay that reaches the deal in hand is logged.
     """
     until, seat = call.query.get("at", replaying.Moment()), call.query.get("seat")
-    account = replaying.replay(call.env, call.caller.actor, table_id, until, seat)
+    account = replaying.replay(call.env, call.caller, table_id, until, seat)
     if call.query["format"] == "ndjson":
         return download(as_ndjson(account), NDJSON)
     return download(map(str.encode, replaying.as_text(account)), "text/plain")
@@ -78,6 +80,7 @@ def replay_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     "GET",
     "/v1/operator/tables/<table_id>/export",
     Access.OPERATOR,
+    scope=("read", "hands"),
     query=schemas.FormatQuery(),
     answer=schemas.LINES,
     media_type=NDJSON,
@@ -96,6 +99,7 @@ def export_open_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     "GET",
     "/v1/operator/export",
     Access.OPERATOR,
+    scope=("read", "hands"),
     query=schemas.ExportQuery(),
     answer=schemas.LINES,
     media_type=NDJSON,
@@ -111,6 +115,7 @@ def export_tables(call: Call[AuditEnv]) -> Response:
     "GET",
     "/v1/operator/tables/<table_id>/verification",
     Access.OPERATOR,
+    scope="read",
     answer=schemas.StoredVerification,
 )
 def verify_stored_table(call: Call[AuditEnv], table_id: TableId) -> Json:
@@ -123,6 +128,7 @@ def verify_stored_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     "GET",
     "/v1/operator/verification",
     Access.OPERATOR,
+    scope="read",
     answer={"type": "string"},
     media_type=NDJSON,
 )
@@ -146,6 +152,7 @@ def verify_everything(call: Call[AuditEnv]) -> Response:
     "POST",
     "/v1/operator/import",
     Access.OPERATOR,
+    scope="admin",
     query=schemas.ImportQuery(),
     answer=schemas.ImportedTables,
     errors={400: "unreadable_export", 409: "import_refused", 413: "body_too_large"},
@@ -178,7 +185,7 @@ def import_tables(call: Call[AuditEnv]) -> Json:
 
 
 def _export(call: Call[AuditEnv], selection: bulk_export.Selection) -> Response:
-    chunks = bulk_export.export(call.env, call.caller.actor, selection)
+    chunks = bulk_export.export(call.env, call.caller, selection)
     name = f"zole-{selection.table or 'tables'}"
     if selection.format == "ndjson":
         return download(chunks, NDJSON, f"{name}.ndjson")

@@ -38,6 +38,7 @@ class StateQuery(Schema):
     "GET",
     "/v1/operator/tables/<table_id>/state",
     Access.OPERATOR,
+    scope=("read", "hands"),
     query=StateQuery(),
     answer=OpenState,
     errors={
@@ -52,5 +53,5 @@ def get_open_state(call: Call[AuditEnv], table_id: TableId) -> TableView:
     A look at the deal in hand goes into the operator log before it is answered.
     """
     seq, time, seat = map(call.query.get, ("at", "time", "seat"))
-    shown, view = look_at(call.env, call.caller.actor, table_id, seq=seq, time=time, seat=seat)
+    shown, view = look_at(call.env, call.caller, table_id, seq=seq, time=time, seat=seat)
     return call.env.views.with_context(shown, view)

@@ -154,7 +154,7 @@ def reinstate(
 def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     """List a table's refused moves, with the time that each arrived."""
     env = existing_service(settings).get(InterventionsEnv)
-    for move in all_refusals(env.moves, env.log.command_line_operator(), table):
+    for move in all_refusals(env.moves, env.log.command_line_caller(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
         told = f"{move['arrived_at']}  {where}  {json.dumps(move['action'])}"
         click.echo(json.dumps(move) if as_json else told)

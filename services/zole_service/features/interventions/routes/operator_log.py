@@ -17,7 +17,9 @@ from zole_service.http.routing import Call, Routes
 routes = Routes(__name__, "Operator", InterventionsEnv)
 
 
-@routes.operation("GET", "/v1/operator/log", Access.OPERATOR, query=LogQuery(), answer=LogPage)
+@routes.operation(
+    "GET", "/v1/operator/log", Access.OPERATOR, scope="read", query=LogQuery(), answer=LogPage
+)
 def get_operator_log(call: Call[InterventionsEnv]) -> Json:
     """List the operator log"""
     query = call.query
@@ -30,6 +32,7 @@ def get_operator_log(call: Call[InterventionsEnv]) -> Json:
     "GET",
     "/v1/operator/log/verification",
     Access.OPERATOR,
+    scope="read",
     query=LogCheckQuery(),
     answer=LogVerification,
 )

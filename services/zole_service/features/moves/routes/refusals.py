@@ -19,11 +19,15 @@ def get_own_refusals(call: Call[MovesEnv], table_id: TableId) -> Json:
 
 
 @routes.operation(
-    "GET", "/v1/operator/tables/<table_id>/refusals", Access.OPERATOR, answer=RefusedMoves
+    "GET",
+    "/v1/operator/tables/<table_id>/refusals",
+    Access.OPERATOR,
+    scope=("read", "hands"),
+    answer=RefusedMoves,
 )
 def get_all_refusals(call: Call[MovesEnv], table_id: TableId) -> Json:
     """List every seat's refused moves
 
     If any belongs to the deal in hand, this is logged as a look at live cards.
     """
-    return {"refusals": all_refusals(call.env, call.caller.actor, table_id)}
+    return {"refusals": all_refusals(call.env, call.caller, table_id)}

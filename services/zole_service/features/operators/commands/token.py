@@ -1,8 +1,11 @@
 """`zole token`"""
 
+from typing import get_args
+
 import click
 import orjson
 
+from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
@@ -12,6 +15,9 @@ from zole_service.features.operators.named_tokens import (
     create_operator_token,
     revoke_operator_token,
 )
+from zole_service.http.scopes import Scope
+
+_SCOPE = click.Choice(get_args(Scope))
 
 
 @click.group("token")
@@ -21,11 +27,32 @@ def command() -> None:
 
 @command.command("create")
 @click.argument("name")
+@click.argument("more", nargs=-1, type=_SCOPE, metavar="")
+@click.option(
+    "--scope",
+    "scopes",
+    multiple=True,
+    type=_SCOPE,
+    help="Limit the token to these scopes, one or several. Without it, the token has them all.",
+)
 @with_store_settings
-def create(settings: Settings, name: str) -> None:
-    """Print a new operator token for NAME. It is shown only now."""
+def create(
+    settings: Settings, name: str, scopes: tuple[Scope, ...], more: tuple[Scope, ...]
+) -> None:
+    """Print a new operator token for NAME. It is shown only now.
+
+    \b
+    read       tables, players, balances, statements and logs, but no live card
+    chips      deposits, withdrawals, corrections and reversals
+    intervene  create, pause, void and close tables
+    hands      the cards of a deal in hand
+    moderate   suspensions, reports and chat
+    admin      imports, erasure and players' tokens
+    """
+    if more and not scopes:
+        raise click.UsageError(f"Put --scope before {more[0]}.")
     env = existing_or_first_service(settings).get(OperatorsEnv)
-    made, token = create_operator_token(env, env.log.command_line_operator(), name)
+    made, token = create_operator_token(env, env.log.command_line_operator(), name, scopes + more)
     click.echo(f"Histories and the operator log will show {made.name} as {made.id}.", err=True)
     click.echo(token)
 
@@ -35,12 +62,13 @@ def create(settings: Settings, name: str) -> None:
 @with_store_settings
 def list_tokens(settings: Settings, as_json: bool) -> None:
     """List the named tokens, revoked ones too."""
-    rows = [
+    rows: list[Json] = [
         {
             "id": token.id,
             "created_at": format_instant(token.created_at),
             "revoked_at": None if token.revoked_at is None else format_instant(token.revoked_at),
             "name": token.name,
+            "scopes": [scope for scope in get_args(Scope) if scope in token.scopes],
         }
         for token in existing_service(settings).get(OperatorsEnv).tokens.all()
     ]
@@ -51,6 +79,11 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
     for row in rows:
         click.echo(
             f"{row['id']}  {row['created_at']}  {row['revoked_at'] or '-':24}  {row['name']}"
+            + (
+                ""
+                if len(row["scopes"]) == len(_SCOPE.choices)
+                else f"  ({' '.join(row['scopes'])})"
+            )
         )
 
 
