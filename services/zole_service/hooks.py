@@ -20,7 +20,10 @@ class Implementation(NamedTuple):
 
 
 class Hook(Generic[_P, _R]):
-    """`module` is the module of a feature in which implementations are looked for."""
+    """A named point at which features are called.
+
+    `module` is the module of a feature in which implementations are looked for.
+    """
 
     def __init__(self, module: str = "hooks") -> None:
         self.module = module
@@ -35,6 +38,8 @@ class Hook(Generic[_P, _R]):
 
 
 class Hooks:
+    """Finds the implementations of a hook, and gives each the part that it names."""
+
     def __init__(self, parts: Parts, features: Features) -> None:
         self._parts, self._features = parts, features
         self._found: dict[object, list[Any]] = {}

@@ -53,7 +53,10 @@ class Stage(IntEnum):
 
 
 class KeyGroup(NamedTuple):
-    """Put one in a feature's `hooks` to give its keys a stage, or a count in a backup's report."""
+    """Keys that a backup treats alike.
+
+    Put one in a feature's `hooks` to give its keys a stage, or a count in a backup's report.
+    """
 
     pattern: str
     stage: Stage

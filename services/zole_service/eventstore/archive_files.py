@@ -55,6 +55,8 @@ class Stub(NamedTuple):
 
 
 class ArchiveFiles:
+    """Writes and reads the files in the archive folder."""
+
     def __init__(self, settings: StoreSettings) -> None:
         self.folder = settings.archive_dir or settings.data_dir / "archive"
 

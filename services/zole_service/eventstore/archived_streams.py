@@ -27,6 +27,8 @@ _lua = Scripts(__file__)
 
 
 class ArchivedStreams(Streams):
+    """Reads a history from Redis or, once it is archived, from its file."""
+
     def __init__(
         self, client: Client, keyring: Keyring, aggregate: Aggregate[Any, Any], files: ArchiveFiles
     ) -> None:

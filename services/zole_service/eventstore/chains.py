@@ -29,6 +29,8 @@ class Entry(NamedTuple):
 
 
 class Appended(NamedTuple):
+    """What became of an append. For a repeat, `remembered` is what its first try stored."""
+
     outcome: Literal["stored", "conflict", "repeat"]
     remembered: bytes = b""
 

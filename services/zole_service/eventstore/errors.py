@@ -20,6 +20,8 @@ class QuarantinedError(DamagedHistoryError):
 
 
 class ArchiveUnavailableError(ProblemError):
+    """An archived history's file is missing, or cannot be opened."""
+
     def __init__(self, kind: str, id: str, file_name: str, cause: str | None) -> None:
         super().__init__(
             503,

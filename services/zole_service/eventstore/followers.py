@@ -25,7 +25,9 @@ _KEEP_SECONDS = 2 * 24 * 3600
 
 
 class Follower(NamedTuple):
-    """`run(env, commits)` gets the commits that hold any of the event types in `follows`.
+    """A reader of the outboxes.
+
+    `run(env, commits)` gets the commits that hold any of the event types in `follows`.
 
     Each history's come in order. If it raises, it is given the same ones again. It starts where the
     outboxes do, so a new follower must find older events by itself.
@@ -37,7 +39,9 @@ class Follower(NamedTuple):
 
 
 class StreamFollower(NamedTuple):
-    """`run(env, task)` is a job for one history that has a new event of one of the `types`.
+    """A follower that runs as one job for each history.
+
+    `run(env, task)` is a job for one history that has a new event of one of the `types`.
 
     It returns the last `seq` that it has dealt with, or None to be run again after a backoff.
     `batch` and `enabled` are as in a `Task`.

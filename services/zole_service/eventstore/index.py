@@ -35,6 +35,8 @@ class Listing(NamedTuple):
 
 
 class Index:
+    """Reads the lists of one kind of aggregate."""
+
     def __init__(self, client: Client, keys: AggregateKeys) -> None:
         self._client, self._keys = client, keys
 

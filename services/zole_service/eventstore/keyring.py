@@ -37,6 +37,8 @@ class PublicKey(NamedTuple):
 
 
 class SigningKey:
+    """The Ed25519 key that signs events and receipts."""
+
     def __init__(self, private_key: str) -> None:
         self._key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(private_key))
         self.public_key = self._key.public_key().public_bytes_raw().hex()

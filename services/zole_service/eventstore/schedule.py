@@ -33,6 +33,8 @@ class ScheduledTask(NamedTuple):
 
 
 class Due(NamedTuple):
+    """When a task is to run, and for which step: see `ScheduledTask`."""
+
     at: Instant
     seq: int
 
@@ -46,6 +48,8 @@ def announcement(id: str, at: Instant) -> str:
 
 
 class Schedule:
+    """Leases, releases and inspects the tasks that are due."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
 

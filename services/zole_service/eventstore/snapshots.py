@@ -19,6 +19,8 @@ class Snapshot(NamedTuple):
 
 
 class Snapshots:
+    """Packs, stores and reads the snapshots of one kind of aggregate."""
+
     def __init__(self, client: Client, keyring: Keyring, aggregate: Aggregate[Any, Any]) -> None:
         self._client, self._aggregate = client, aggregate
         self._mac = Mac(keyring, f"{aggregate.keys.prefix}snapshot-{aggregate.snapshot_version}")

@@ -36,6 +36,8 @@ class Tail(NamedTuple):
 
 
 class Streams:
+    """Appends commits to histories in Redis, and reads them back."""
+
     def __init__(self, client: Client, keyring: Keyring, aggregate: Aggregate[Any, Any]) -> None:
         self._client, self._format = client, aggregate.events
         self.keys = aggregate.keys

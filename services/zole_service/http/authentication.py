@@ -11,6 +11,8 @@ from zole_service.problems import ProblemError
 
 
 class Authenticator:
+    """Identifies the caller of a request, and refuses one whom the route does not let in."""
+
     def __init__(self, settings: HttpSettings, hooks: Hooks) -> None:
         self._settings = settings
         self._identifiers = hooks.of(IDENTIFY)

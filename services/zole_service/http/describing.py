@@ -16,7 +16,10 @@ from zole_service.http.scopes import describe_scopes
 
 
 class PathParameter(NamedTuple):
-    """Put one in a feature's `openapi` to describe every path that has a parameter of this name."""
+    """A parameter of paths, as OpenAPI describes it.
+
+    Put one in a feature's `openapi` to describe every path that has a parameter of this name.
+    """
 
     name: str
     description: str
@@ -31,7 +34,10 @@ class PathParameter(NamedTuple):
 
 
 class Components(NamedTuple):
-    """Put one in a feature's `openapi` to add schemas to the spec, or whole examples by name."""
+    """A feature's additions to the OpenAPI document.
+
+    Put one in a feature's `openapi` to add schemas to the spec, or whole examples by name.
+    """
 
     register: Callable[[Any], None] = lambda spec: None
     examples: Callable[[], Json] = dict

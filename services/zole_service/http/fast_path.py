@@ -24,6 +24,8 @@ _HEADERS = (("Content-Type", "application/json"), ("Cache-Control", "no-store"),
 
 
 class FastPath:
+    """WSGI middleware that serves the operations marked `fast` itself."""
+
     def __init__(self, app: Flask, parts: Parts) -> None:
         self._app, self._flask, self._parts = app, app.wsgi_app, parts
         self._has_cors = bool(parts.get(HttpSettings).cors_origins)

@@ -37,6 +37,8 @@ class _Held:
 
 
 class Limiter:
+    """Counts requests against rate limits that all API processes share."""
+
     def __init__(
         self,
         client: Client,

@@ -22,6 +22,8 @@ _GATHER_SECONDS = 0.25
 
 
 class Clock:
+    """Turns tasks that are due into jobs on the queues."""
+
     def __init__(
         self, client: Client, now: Now, schedule: Schedule, tasks: Tasks, queues: Queues
     ) -> None:

@@ -37,6 +37,8 @@ def queues_to_serve(asked: tuple[str, ...], idle: set[str]) -> tuple[str, ...]:
 
 
 class Queues:
+    """RQ's queues, by name."""
+
     def __init__(self, client: QueueClient, tasks: Tasks) -> None:
         self._client = cast(redis.Redis, client)
         self._tasks = tasks.named

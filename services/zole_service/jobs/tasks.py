@@ -17,7 +17,10 @@ _Run: TypeAlias = Callable[[Any, ScheduledTask], object]
 
 
 class Task(NamedTuple):
-    """`run(env, task)` does the job. It may be run twice, early or late, and must not mind."""
+    """A kind of job.
+
+    `run(env, task)` does the job. It may be run twice, early or late, and must not mind.
+    """
 
     name: str
     queue: str
@@ -47,6 +50,8 @@ def all_tasks(features: Features) -> dict[str, Task]:
 
 
 class Tasks:
+    """Runs any feature's task by its name."""
+
     def __init__(
         self, parts: Parts, features: Features, followers: Followers, schedule: Schedule, now: Now
     ) -> None:

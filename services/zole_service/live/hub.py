@@ -41,6 +41,8 @@ class _Watched:
 
 
 class Hub:
+    """Passes each topic's news to all of this process's streams and long polls that watch it."""
+
     def __init__(self, client: Client, settings: LiveSettings) -> None:
         self.client, self.settings = client, settings
         self.slots = StreamSlots(client, settings.heartbeat_seconds)

@@ -37,6 +37,8 @@ class _Hub(Protocol):
 
 
 class KeepAlive:
+    """The thread that visits each watcher once a heartbeat."""
+
     def __init__(self, hub: _Hub) -> None:
         self._hub = hub
         self._interval = hub.settings.heartbeat_seconds

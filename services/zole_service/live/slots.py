@@ -20,6 +20,8 @@ class StreamSlot(NamedTuple):
 
 
 class StreamSlots:
+    """Leases slots for streams and long polls, up to each caller's limit."""
+
     def __init__(self, client: Client, renewal_seconds: float) -> None:
         self._client = client
         self._lease_ms = round(renewal_seconds * 3000)

@@ -18,7 +18,10 @@ _log = structlog.get_logger()
 
 
 class Subscriber:
-    """Only `run` touches the connection. The other methods leave word for it."""
+    """The thread that listens for announcements.
+
+    Only `run` touches the connection. The other methods leave word for it.
+    """
 
     def __init__(
         self, client: Client, on_news: Callable[[str], None], on_subscribed: Callable[[str], None]

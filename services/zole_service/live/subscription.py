@@ -27,7 +27,10 @@ class Live:
 
 
 class Subscription:
-    """Made during a request, of which it keeps nothing but the caller and their token."""
+    """The base of a stream and of a long poll.
+
+    Made during a request, of which it keeps nothing but the caller and their token.
+    """
 
     __slots__ = ("_authorization", "_caller", "_live", "_wants_view", "cursor", "slot", "topic")
 

@@ -25,13 +25,18 @@ class Outage(NamedTuple):
 
 
 class Uptime(NamedTuple):
-    """`last_beat` is None in a store that no API process has served."""
+    """When moves could last be taken, and the outages before that.
+
+    `last_beat` is None in a store that no API process has served.
+    """
 
     last_beat: Instant | None
     outages: list[Outage]
 
 
 class Heartbeats:
+    """Records that processes are alive, and the outages between the API's beats."""
+
     def __init__(self, client: Client, settings: ProcessSettings) -> None:
         self._client = client
         self.outage_ms = settings.outage_seconds * 1000

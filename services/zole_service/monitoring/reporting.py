@@ -21,6 +21,8 @@ _log = structlog.get_logger()
 
 
 class Reporter:
+    """The thread that sends one process's heartbeats and metrics."""
+
     def __init__(self, parts: Parts, roles: Sequence[str]) -> None:
         self._heartbeats, self._roles = parts.get(Heartbeats), roles
         self._process = secrets.token_hex(6)

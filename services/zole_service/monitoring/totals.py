@@ -15,7 +15,10 @@ _GAUGE_LIFE_MS = 10_000
 
 
 class Totals:
-    """Values go by sample: a metric's name with its labels, as text."""
+    """The totals of all processes' metrics.
+
+    Values go by sample: a metric's name with its labels, as text.
+    """
 
     def __init__(self, client: Client) -> None:
         self._client = client

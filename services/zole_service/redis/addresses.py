@@ -22,7 +22,10 @@ _ESCAPE = "In a password, write / ? # @ [ ] as %2F %3F %23 %40 %5B %5D."
 
 
 class Address(NamedTuple):
-    """`login`, `sentinel_login` and `tls` are redis-py's keyword arguments."""
+    """A parsed Redis URL.
+
+    `login`, `sentinel_login` and `tls` are redis-py's keyword arguments.
+    """
 
     kind: _Kind
     hosts: list[tuple[str, int]]

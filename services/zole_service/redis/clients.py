@@ -49,6 +49,8 @@ class ServerClient(redis.Redis):
 
 
 class ClusterClient(redis.RedisCluster):
+    """The client of a Redis Cluster."""
+
     is_cluster = True
     replicas = 0
     _in_doubt = False

@@ -7,7 +7,10 @@ from zole_service.redis.protocol import Client
 
 
 class Now:
-    """Call it for the time. Tests move the time with `adjust`."""
+    """Redis's clock.
+
+    Call it for the time. Tests move the time with `adjust`.
+    """
 
     def __init__(self, client: Client, adjust: Callable[[Instant], Instant]) -> None:
         self._client = client

@@ -26,7 +26,10 @@ from zole_service.whole_files import make_folder
 
 
 class Archived(NamedTuple):
-    """`kept` means left in Redis, and `detail` says why. Otherwise it is the file."""
+    """What became of one table.
+
+    `kept` means left in Redis, and `detail` says why. Otherwise it is the file.
+    """
 
     table: str
     outcome: Literal["archived", "kept"]

@@ -26,6 +26,8 @@ class _Deals:
 
 
 class Fairness:
+    """Checks that each deal's secrets were opened, and notes what limits the proof."""
+
     def __init__(self) -> None:
         self.deals_finished = 0
         self._created: e.TableCreated | None = None

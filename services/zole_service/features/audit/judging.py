@@ -37,7 +37,10 @@ _OPENINGS = (
 
 
 class Judge:
-    """Holds one command at a time. It stops at the first event that rests on a withheld secret."""
+    """Checks a history against the rules, by deciding each of its commands again.
+
+    Holds one command at a time. It stops at the first event that rests on a withheld secret.
+    """
 
     def __init__(self, observer: Observer | None = None) -> None:
         self.table: Table | None = None

@@ -18,7 +18,10 @@ _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
 
 
 class Line(NamedTuple):
-    """One event of an export. A `flaw` is a spelling that two readers could take differently."""
+    """One line of a score sheet.
+
+    One event of an export. A `flaw` is a spelling that two readers could take differently.
+    """
 
     event: Json
     flaw: str | None = None

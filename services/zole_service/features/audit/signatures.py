@@ -11,6 +11,8 @@ _MOST_KEYS_NAMED = 8
 
 
 class SignatureCheck:
+    """Checks one history's signatures, and the receipts that the auditor holds for it."""
+
     def __init__(self, table: str, trust: Trust) -> None:
         self._table, self._trust = table, trust
         self._receipts = sorted(trust.receipts.get(table, ()), key=lambda r: -r.version)

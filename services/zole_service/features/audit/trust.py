@@ -18,7 +18,10 @@ _LARGEST_FILE = 16 * 1024 * 1024
 
 
 class Trust:
-    """Raises `UnreadableError` for a receipt that names a trusted key and is not signed by it."""
+    """The public keys and receipts that a verification relies on.
+
+    Raises `UnreadableError` for a receipt that names a trusted key and is not signed by it.
+    """
 
     def __init__(self, public_keys: Iterable[str] = (), receipts: Iterable[Receipt] = ()) -> None:
         self.public_keys = {key_id(key): key.lower() for key in public_keys}

@@ -62,7 +62,10 @@ def write_backup(
 
 
 class BackupReader:
-    """Each `pieces` reads and checks the whole file. `manifest` is there once one has ended."""
+    """Reads a backup file.
+
+    Each `pieces` reads and checks the whole file. `manifest` is there once one has ended.
+    """
 
     manifest: Manifest
 

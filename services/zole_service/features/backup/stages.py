@@ -14,6 +14,8 @@ ALL_KEYS = "zole:*"
 
 
 class KeySorter:
+    """Tells each key's stage in a backup, and what it is counted as."""
+
     def __init__(self, features: Features) -> None:
         self._aggregates = [repository.aggregate for repository in repositories(features)]
         self._groups = [

@@ -14,7 +14,10 @@ TWO_STEP = {"pause_table", "resume_table", "void_deal", "close_table", *SUSPENDS
 
 
 class LogVerdict(NamedTuple):
-    """`unconfirmed` are the interventions with no outcome: under way, or cut off by a crash."""
+    """The result of verifying the operator log.
+
+    `unconfirmed` are the interventions with no outcome: under way, or cut off by a crash.
+    """
 
     entries: int
     head: str | None

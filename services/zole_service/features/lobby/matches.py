@@ -24,6 +24,8 @@ class Attempt(NamedTuple):
 
 
 class Matches:
+    """Where quick matches gather, and where each recent request for one was headed."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
 

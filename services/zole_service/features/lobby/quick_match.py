@@ -18,7 +18,10 @@ _LOOKED_AT = 5
 
 
 class MatchRequest(NamedTuple):
-    """With `bots_after_seconds` None, the player waits for people until the table expires."""
+    """The game that a player asks quick match for.
+
+    With `bots_after_seconds` None, the player waits for people until the table expires.
+    """
 
     rules: Rules
     seats: int

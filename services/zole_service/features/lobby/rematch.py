@@ -64,7 +64,7 @@ def _earlier_answer(env: TablesEnv, old: Loaded, key: IdempotencyKey) -> Loaded 
         table_id, unknown = _offer_id(env, old.id, offer), list[Loaded]()
         if env.tables.load_if_any(table_id) is None:
             break
-        # A table asks for an order only if it does not remember the request.
+        # `change` asks for a command only if it does not remember the request.
         loaded = env.tables.change(table_id, unknown.append, key)
         if not unknown:
             return loaded

@@ -17,6 +17,8 @@ KEEP_MS = 7 * 24 * 3600 * 1000
 
 
 class Refusals:
+    """Stores and reads the moves that were refused."""
+
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
         self._mac = Mac(keyring, "refusal-1")

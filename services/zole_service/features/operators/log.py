@@ -83,6 +83,8 @@ def topic(name: str, value: object) -> str:
 
 
 class OperatorLog:
+    """Appends to the operator log, and reads it."""
+
     def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
         self._client, self._keyring, self._now = client, keyring, now
         self._mac = Mac(keyring, "operator-log", nonce_size=NONCE_BYTES)

@@ -33,6 +33,8 @@ class OperatorToken(NamedTuple):
 
 
 class OperatorTokens:
+    """Stores named operator tokens, and recognises them."""
+
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
         self._keyring = keyring

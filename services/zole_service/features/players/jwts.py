@@ -27,6 +27,8 @@ class Login(NamedTuple):
 
 
 class Jwts:
+    """Verifies the JWTs of one issuer."""
+
     def __init__(self, issuer: str, audience: str, keys: KeySet, keyring: Keyring) -> None:
         self._issuer, self._audience = issuer, audience
         self._keys = keys

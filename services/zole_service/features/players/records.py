@@ -46,6 +46,8 @@ def owner_of(token: str) -> PlayerId | None:
 
 
 class Players:
+    """Stores players' records, and recognises their tokens."""
+
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
         self._keyring = keyring

@@ -34,7 +34,10 @@ class Rating(NamedTuple):
 
 
 class RatedTable(NamedTuple):
-    """`place` is its `Listing.cursor` at the close. `before` lets a late arrival rewind to here."""
+    """A closed table as the ratings remember it.
+
+    `place` is its `Listing.cursor` at the close. `before` lets a late arrival rewind to here.
+    """
 
     place: str
     players: Sequence[str]
@@ -43,6 +46,8 @@ class RatedTable(NamedTuple):
 
 
 class Ratings:
+    """Reads and writes the ratings in use, or a draft of them."""
+
     def __init__(self, client: Client, edition: str = "live") -> None:
         self._client = client
         self._is_draft = edition != "live"

@@ -20,7 +20,10 @@ _READ = frozenset(
 
 
 class Line(NamedTuple):
-    """`payments` and the running `totals` go by seat. `pules` are those open afterwards."""
+    """One line of a score sheet.
+
+    `payments` and the running `totals` go by seat. `pules` are those open afterwards.
+    """
 
     kind: LineKind
     seq: int

@@ -34,7 +34,10 @@ class DamagedResultsError(ProblemError):
 
 
 class SealedHash:
-    """`order` is a sorted set of names that is written along with the hash, for paging."""
+    """A Redis hash of JSON values, each with a MAC, that is changed by revision.
+
+    `order` is a sorted set of names that is written along with the hash, for paging.
+    """
 
     def __init__(self, client: Client, keyring: Keyring, key: str) -> None:
         self._client = client

@@ -17,7 +17,10 @@ _NEAR_EVENTS = 256
 
 
 class FinishedDeal(NamedTuple):
-    """`seq` is that of its last event, and `head` a hash that covers all of its events."""
+    """A finished deal, and its place in its table's history.
+
+    `seq` is that of its last event, and `head` a hash that covers all of its events.
+    """
 
     table: str
     seq: int

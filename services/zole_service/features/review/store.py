@@ -17,6 +17,8 @@ _PARTS_SECONDS = 3600
 
 
 class Reviews:
+    """A cache of reviews and reports, with the claims of the jobs that make them."""
+
     def __init__(self, client: QueueClient, keyring: Keyring) -> None:
         self._client = client
         self._mac = Mac(keyring, _PURPOSE)

@@ -12,7 +12,10 @@ MOST_LOOKED_AT = 200
 
 
 class Page(NamedTuple):
-    """`next` is None at the end of the list. A page before that may be short, or empty."""
+    """One page of a list of tables.
+
+    `next` is None at the end of the list. A page before that may be short, or empty.
+    """
 
     tables: list[Loaded]
     next: Listing | None

@@ -39,7 +39,7 @@ def seat_bot(
     level: str,
     key: IdempotencyKey | None,
 ) -> Loaded:
-    """Carry out an order to add a bot. Only an operator's is logged."""
+    """Add a bot to a table. It is logged only if an operator does it."""
     is_logged = False
 
     def logged(loaded: Loaded) -> CommandRequest:

@@ -41,6 +41,8 @@ class Loaded(Current[Table]):
 
 
 class Tables(Repository[CommandRequest, Loaded]):
+    """The repository of tables."""
+
     aggregate = TABLES
     loaded_type = Loaded
 

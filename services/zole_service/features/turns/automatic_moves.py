@@ -25,7 +25,7 @@ def take_turn(
     due: Callable[[Table], Instant | None],
     actor: Callable[[Table], ActorKind],
 ) -> Instant | None:
-    """Returns when it moved: never, if the duty's turn is over or not yet due."""
+    """Move for the seat on turn, and return when. None if the turn is over or not yet due."""
     moved_at = None
 
     def is_due(loaded: Loaded) -> bool:

@@ -13,7 +13,10 @@ GIVE_UP_AFTER_MS = 24 * 3600 * 1000
 
 
 class Notice(NamedTuple):
-    """`id` is the same at every attempt."""
+    """The id and the body of one webhook.
+
+    `id` is the same at every attempt.
+    """
 
     id: str
     body: Json

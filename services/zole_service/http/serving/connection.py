@@ -16,6 +16,8 @@ _SPARE_FILES = 0.1
 
 
 class Connection:
+    """The client's socket, as far as streams and long polls need it."""
+
     __slots__ = ("_socket", "take_over")
 
     def __init__(self, client: Any) -> None:

@@ -22,6 +22,8 @@ class Owner(Protocol):
 
 
 class OpenResponse:
+    """The sending side of a stream, with its heartbeats."""
+
     __slots__ = (
         "_chunked", "_ending", "_fd", "_owner", "_reader", "_stalled", "_timer", "_unsent",
         "_writer",

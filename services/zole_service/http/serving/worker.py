@@ -86,7 +86,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             return body  # type: ignore[no-any-return]
         body.close()
         response.force_close()
-        with suppress(OSError):  # The heir finds that the client has gone, and clears up.
+        with suppress(OSError):  # The stream finds that the client has gone, and clears up.
             response.send_headers()
         connection.take_over(client.detach(), response.chunked)
         raise StopIteration  # How gunicorn is told that it has done with a connection.

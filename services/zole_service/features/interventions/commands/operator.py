@@ -26,7 +26,7 @@ from zole_service.text.printable import printable
 
 
 def _with_justification(act: Callable[..., None]) -> Callable[..., None]:
-    """Passes the service, the operator and their grounds."""
+    """Adds --reason and --note, and passes the parts, the operator and those two."""
 
     @wraps(act)
     def run(settings: Settings, reason: Reason, note: str, **options: Any) -> None:
