@@ -1730,7 +1730,7 @@ paths:
       - in: query
         name: all_pass
         description: Only tables with this rule.
-        schema: {type: string, enum: [galds, galdins, pule], examples: [galds]}
+        schema: {type: string, enum: [galds, galdins, pule, rondo], examples: [galds]}
         required: false
       - in: query
         name: cut
@@ -2642,6 +2642,8 @@ components:
       - {$ref: '#/components/schemas/SeatWentAwayEvent'}
       - {$ref: '#/components/schemas/SeatReturnedEvent'}
       - {$ref: '#/components/schemas/PlayerLeftEvent'}
+      - {$ref: '#/components/schemas/TopUpRequestedEvent'}
+      - {$ref: '#/components/schemas/SeatToppedUpEvent'}
       - {$ref: '#/components/schemas/TablePausedEvent'}
       - {$ref: '#/components/schemas/TableResumedEvent'}
       - {$ref: '#/components/schemas/PulesSettledEvent'}
@@ -2814,7 +2816,7 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
-      description: A card went onto the table. In galds the talon's cards have `seat` null.
+      description: A card went onto the table. In galds and rondo the talon's cards have `seat` null.
     CardsBuriedEvent:
       type: object
       properties:
@@ -2916,7 +2918,7 @@ components:
           properties:
             contract:
               type: string
-              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
             declarer: {type: [integer, 'null']}
           required: [contract, declarer]
           additionalProperties: true
@@ -2931,14 +2933,14 @@ components:
           type: string
           description: The contract.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         played:
           type: integer
           description: Deals in which the player held cards.
           examples: [40]
         won:
           type: integer
-          description: Of those, won by their side; in galds and galdins, paid.
+          description: Of those, won by their side; with no declarer, paid.
           examples: [22]
         declared: {type: integer, description: 'Of those played, as the declarer.', examples: [14]}
         declared_won: {type: integer, description: 'Of those declared, won.', examples: [11]}
@@ -2999,10 +3001,10 @@ components:
           type: [string, 'null']
           description: Null in the bidding, or if passed out.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         declarer:
           type: [integer, 'null']
-          description: Null too in galds and galdins.
+          description: Null too in galds, galdins and rondo.
           examples: [0]
         tricks:
           type: array
@@ -3082,7 +3084,7 @@ components:
             deal: {type: integer}
             contract:
               type: [string, 'null']
-              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+              x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
             declarer: {type: [integer, 'null']}
             outcome: {type: string, x-extensible-enum: [won, lost, played, passed_out]}
             grade:
@@ -3150,10 +3152,10 @@ components:
           type: [string, 'null']
           description: Null in the bidding, or if passed out.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         declarer:
           type: [integer, 'null']
-          description: Null too in galds and galdins.
+          description: Null too in galds, galdins and rondo.
           examples: [0]
         tricks:
           type: array
@@ -3166,7 +3168,7 @@ components:
         deal: {type: integer, description: The deal's number., examples: [1]}
         outcome:
           type: string
-          description: For the declarer. Galds and galdins are `played`.
+          description: For the declarer. A deal without one is `played`.
           examples: [won]
           x-extensible-enum: [won, lost, played, passed_out]
         grade:
@@ -3175,6 +3177,7 @@ components:
           examples: [all_tricks]
           x-extensible-enum: [all_tricks, 91_or_more, 61_to_90, 31_to_60, 30_or_fewer, no_tricks]
         conceded: {type: boolean, description: Whether the declarer gave up., examples: [false]}
+        mazais_loss: {type: integer, description: The table's `rules.mazais_loss`., examples: [7]}
         points:
           type: array
           description: 'Card points by seat: of its tricks, and of its burial.'
@@ -3214,6 +3217,7 @@ components:
       - declarer
       - grade
       - hands
+      - mazais_loss
       - outcome
       - payments
       - players
@@ -3233,7 +3237,7 @@ components:
           type: [string, 'null']
           description: Null if the deal was passed out.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         declarer: {type: [integer, 'null'], description: The declarer's seat., examples: [0]}
         players:
           type: array
@@ -3437,7 +3441,7 @@ components:
     EventRules:
       type: object
       properties:
-        all_pass: {type: string, x-extensible-enum: [galds, galdins, pule]}
+        all_pass: {type: string, x-extensible-enum: [galds, galdins, pule, rondo]}
         mazais: {type: boolean}
         melnais: {type: boolean}
         stake: {type: integer}
@@ -3446,6 +3450,10 @@ components:
         cut: {type: string, x-extensible-enum: [auto, manual]}
         bot_delay_ms: {type: integer}
         deal_pause_ms: {type: integer}
+        mazais_overcall: {type: boolean}
+        mazais_loss: {type: integer, x-extensible-enum: [7, 6]}
+        sitting_out: {type: string, x-extensible-enum: [third, second]}
+        buy_in: {type: [integer, 'null']}
       required:
       - all_pass
       - mazais
@@ -3456,6 +3464,10 @@ components:
       - cut
       - bot_delay_ms
       - deal_pause_ms
+      - mazais_overcall
+      - mazais_loss
+      - sitting_out
+      - buy_in
       additionalProperties: true
     FieldFault:
       type: object
@@ -3780,6 +3792,7 @@ components:
           - expired
           - empty
           - operator
+          - out_of_chips
         origin:
           type: string
           description: What made the table.
@@ -3790,6 +3803,10 @@ components:
           description: Hidden from all but the invited.
           examples: [false]
         preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        counts:
+          type: boolean
+          description: 'False with a bot or preset deals: no chips are held or booked.'
+          examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -3826,6 +3843,7 @@ components:
       required:
       - closed_at
       - closed_reason
+      - counts
       - created_at
       - deals_played
       - id
@@ -4092,10 +4110,10 @@ components:
           type: [string, 'null']
           description: Null in the bidding, or if passed out.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         declarer:
           type: [integer, 'null']
-          description: Null too in galds and galdins.
+          description: Null too in galds, galdins and rondo.
           examples: [0]
         tricks:
           type: array
@@ -4183,6 +4201,7 @@ components:
           - expired
           - empty
           - operator
+          - out_of_chips
         origin:
           type: string
           description: What made the table.
@@ -4193,6 +4212,10 @@ components:
           description: Hidden from all but the invited.
           examples: [false]
         preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        counts:
+          type: boolean
+          description: 'False with a bot or preset deals: no chips are held or booked.'
+          examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -4216,6 +4239,10 @@ components:
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        top_up:
+          type: [array, 'null']
+          description: Null unless the next deal waits for chips.
+          items: {$ref: '#/components/schemas/Shortfall'}
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -4225,10 +4252,11 @@ components:
           description: Every action that you may send now.
           items: {$ref: '#/components/schemas/LegalAction'}
         deal:
-          description: Null while waiting and once closed.
+          description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/OpenDeal'}, {type: 'null'}]
       required:
       - closed_reason
+      - counts
       - created_at
       - deal
       - deals_played
@@ -4246,6 +4274,7 @@ components:
       - rules
       - seats
       - status
+      - top_up
       - turn
       - version
       - you
@@ -4446,7 +4475,7 @@ components:
       properties:
         seat:
           type: [integer, 'null']
-          description: Null for a card of the talon, in galds.
+          description: Null for a card of the talon, in galds and rondo.
           examples: [1]
         card: {type: string, description: 'Rank, then suit.', examples: [QH]}
       required: [card, seat]
@@ -4878,12 +4907,12 @@ components:
       properties:
         preset:
           type: string
-          enum: [standard, federation, online]
+          enum: [standard, federation, online, rondo]
           description: A set of defaults, which the other options override.
           examples: [standard]
         all_pass:
           type: string
-          enum: [galds, galdins, pule]
+          enum: [galds, galdins, pule, rondo]
           description: What happens when all three pass. The default is `galds`.
           examples: [galds]
         mazais:
@@ -4929,6 +4958,27 @@ components:
           maximum: 30000
           description: Added to the first turn after each result. The default is 3,000.
           examples: [3000]
+        mazais_overcall:
+          type: boolean
+          description: Whether a later player may bid zole over a mazais. The default is false.
+          examples: [false]
+        mazais_loss:
+          type: integer
+          minimum: 6
+          maximum: 7
+          description: 'What a lost mazais pays each other seat: 7, the default, or 6.'
+          examples: [7]
+        sitting_out:
+          type: string
+          enum: [third, second]
+          description: Which seat after the dealer sits out too, of five. The default is `third`.
+          examples: [third]
+        buy_in:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 1000000000000000
+          description: The chips that each seat brings. It needs a stake. Null sets no limit.
+          examples: [800]
       additionalProperties: false
     Rules:
       type: object
@@ -4937,7 +4987,7 @@ components:
           type: string
           description: What happens when all three pass. The default is `galds`.
           examples: [galds]
-          x-extensible-enum: [galds, galdins, pule]
+          x-extensible-enum: [galds, galdins, pule, rondo]
         mazais:
           type: boolean
           description: Whether mazais may be bid. The default is true.
@@ -4971,14 +5021,35 @@ components:
           type: integer
           description: Added to the first turn after each result. The default is 3,000.
           examples: [3000]
+        mazais_overcall:
+          type: boolean
+          description: Whether a later player may bid zole over a mazais. The default is false.
+          examples: [false]
+        mazais_loss:
+          type: integer
+          description: 'What a lost mazais pays each other seat: 7, the default, or 6.'
+          examples: [7]
+        sitting_out:
+          type: string
+          description: Which seat after the dealer sits out too, of five. The default is `third`.
+          examples: [third]
+          x-extensible-enum: [third, second]
+        buy_in:
+          type: [integer, 'null']
+          description: The chips that each seat brings. It needs a stake. Null sets no limit.
+          examples: [800]
       required:
       - all_pass
       - bot_delay_ms
+      - buy_in
       - cut
       - deal_pause_ms
       - deals
       - mazais
+      - mazais_loss
+      - mazais_overcall
       - melnais
+      - sitting_out
       - stake
       - turn_seconds
       additionalProperties: true
@@ -5064,7 +5135,11 @@ components:
           type: integer
           description: In points. Chips are points times the stake.
           examples: [4]
-      required: [away, bot, left, name, player, score, seat]
+        chips:
+          type: [integer, 'null']
+          description: What is left of its buy-in and top-ups, if one applies.
+          examples: [840]
+      required: [away, bot, chips, left, name, player, score, seat]
       additionalProperties: true
     SeatReturnedEvent:
       type: object
@@ -5082,6 +5157,22 @@ components:
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
       description: An away seat's player is back.
+    SeatToppedUpEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: seat_topped_up}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}, chips: {type: integer}}
+          required: [seat, chips]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: A player brought more chips to their seat.
     SeatVacatedEvent:
       type: object
       properties:
@@ -5156,10 +5247,10 @@ components:
           type: [string, 'null']
           description: Null unless one was played.
           examples: [lielais]
-          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins]
+          x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
         declarer:
           type: [integer, 'null']
-          description: Null too in galds and galdins.
+          description: Null too in galds, galdins and rondo.
           examples: [0]
         outcome:
           type: [string, 'null']
@@ -5202,6 +5293,16 @@ components:
       - seq
       - totals
       - void_reason
+      additionalProperties: true
+    Shortfall:
+      type: object
+      properties:
+        seat:
+          type: integer
+          description: A seat that could not pay for the next deal.
+          examples: [0]
+        chips: {type: integer, description: The least that it must top up., examples: [120]}
+      required: [chips, seat]
       additionalProperties: true
     Statistics:
       type: object
@@ -5312,6 +5413,7 @@ components:
               - expired
               - empty
               - operator
+              - out_of_chips
             operator_reason:
               type: [string, 'null']
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
@@ -5455,6 +5557,22 @@ components:
           examples: ['2027-01-05T18:00:02.120Z']
       required: [expires_at, ticket]
       additionalProperties: true
+    TopUpRequestedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: top_up_requested}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}, chips: {type: integer}}
+          required: [seat, chips]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: This seat lacks `chips` to pay for the next deal. Its turn to top up follows.
     Trick:
       type: object
       properties:
@@ -5641,6 +5759,7 @@ components:
           - expired
           - empty
           - operator
+          - out_of_chips
         origin:
           type: string
           description: What made the table.
@@ -5651,6 +5770,10 @@ components:
           description: Hidden from all but the invited.
           examples: [false]
         preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        counts:
+          type: boolean
+          description: 'False with a bot or preset deals: no chips are held or booked.'
+          examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -5674,6 +5797,10 @@ components:
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        top_up:
+          type: [array, 'null']
+          description: Null unless the next deal waits for chips.
+          items: {$ref: '#/components/schemas/Shortfall'}
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -5683,11 +5810,12 @@ components:
           description: Every action that you may send now.
           items: {$ref: '#/components/schemas/LegalAction'}
         deal:
-          description: Null while waiting and once closed.
+          description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
         invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
       required:
       - closed_reason
+      - counts
       - created_at
       - deal
       - deals_played
@@ -5706,6 +5834,7 @@ components:
       - rules
       - seats
       - status
+      - top_up
       - turn
       - version
       - you
@@ -5742,6 +5871,7 @@ components:
           - expired
           - empty
           - operator
+          - out_of_chips
         origin:
           type: string
           description: What made the table.
@@ -5752,6 +5882,10 @@ components:
           description: Hidden from all but the invited.
           examples: [false]
         preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        counts:
+          type: boolean
+          description: 'False with a bot or preset deals: no chips are held or booked.'
+          examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -5775,6 +5909,10 @@ components:
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        top_up:
+          type: [array, 'null']
+          description: Null unless the next deal waits for chips.
+          items: {$ref: '#/components/schemas/Shortfall'}
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -5784,7 +5922,7 @@ components:
           description: Every action that you may send now.
           items: {$ref: '#/components/schemas/LegalAction'}
         deal:
-          description: Null while waiting and once closed.
+          description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
         invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
         receipt:
@@ -5793,6 +5931,7 @@ components:
             catches a history that was cut short or rewritten.'
       required:
       - closed_reason
+      - counts
       - created_at
       - deal
       - deals_played
@@ -5812,6 +5951,7 @@ components:
       - rules
       - seats
       - status
+      - top_up
       - turn
       - version
       - you
@@ -6009,6 +6149,7 @@ components:
         origin: operator
         private: false
         preset: false
+        counts: true
         rematch_of: null
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
@@ -6022,6 +6163,10 @@ components:
           cut: auto
           bot_delay_ms: 600
           deal_pause_ms: 3000
+          mazais_overcall: false
+          mazais_loss: 7
+          sitting_out: third
+          buy_in: null
         seats:
         - seat: 0
           player: 7f3a9c1e5b2d4068a1c3
@@ -6030,6 +6175,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 1
           player: c41d08e97a6b35f2d0e8
           name: Jānis
@@ -6037,6 +6183,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 2
           player: 1b86f5a30c9e47d2b6a4
           name: Женя
@@ -6044,9 +6191,11 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         you: null
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
+        top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         legal_actions: []
@@ -6172,6 +6321,7 @@ components:
           origin: player
           private: false
           preset: false
+          counts: true
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
           waits_until: '2027-01-05T18:00:02.120Z'
@@ -6186,6 +6336,10 @@ components:
             cut: auto
             bot_delay_ms: 600
             deal_pause_ms: 3000
+            mazais_overcall: false
+            mazais_loss: 7
+            sitting_out: third
+            buy_in: 800
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3
@@ -6194,6 +6348,7 @@ components:
             away: false
             left: false
             score: 4
+            chips: 840
           deals_played: 0
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
@@ -6213,6 +6368,7 @@ components:
           away: false
           left: false
           score: 4
+          chips: 840
         lines:
         - line: 1
           kind: deal
@@ -6273,6 +6429,7 @@ components:
           origin: player
           private: false
           preset: false
+          counts: true
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
           waits_until: '2027-01-05T18:00:02.120Z'
@@ -6287,6 +6444,10 @@ components:
             cut: auto
             bot_delay_ms: 600
             deal_pause_ms: 3000
+            mazais_overcall: false
+            mazais_loss: 7
+            sitting_out: third
+            buy_in: 800
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3
@@ -6295,6 +6456,7 @@ components:
             away: false
             left: false
             score: 4
+            chips: 840
           deals_played: 0
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
@@ -6327,6 +6489,7 @@ components:
         origin: operator
         private: false
         preset: false
+        counts: true
         rematch_of: null
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
@@ -6340,6 +6503,10 @@ components:
           cut: auto
           bot_delay_ms: 600
           deal_pause_ms: 3000
+          mazais_overcall: false
+          mazais_loss: 7
+          sitting_out: third
+          buy_in: null
         seats:
         - seat: 0
           player: 7f3a9c1e5b2d4068a1c3
@@ -6348,6 +6515,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 1
           player: c41d08e97a6b35f2d0e8
           name: Jānis
@@ -6355,6 +6523,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 2
           player: 1b86f5a30c9e47d2b6a4
           name: Женя
@@ -6362,9 +6531,11 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         you: 1
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
+        top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         legal_actions:
@@ -6398,6 +6569,7 @@ components:
         origin: operator
         private: false
         preset: false
+        counts: true
         rematch_of: null
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
@@ -6411,6 +6583,10 @@ components:
           cut: auto
           bot_delay_ms: 600
           deal_pause_ms: 3000
+          mazais_overcall: false
+          mazais_loss: 7
+          sitting_out: third
+          buy_in: null
         seats:
         - seat: 0
           player: 7f3a9c1e5b2d4068a1c3
@@ -6419,6 +6595,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 1
           player: c41d08e97a6b35f2d0e8
           name: Jānis
@@ -6426,6 +6603,7 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         - seat: 2
           player: 1b86f5a30c9e47d2b6a4
           name: Женя
@@ -6433,9 +6611,11 @@ components:
           away: false
           left: false
           score: 0
+          chips: null
         you: 0
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
+        top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         legal_actions: [{type: concede, deal: 1}]

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from training.gradient import adam_step
-from training.self_play import practise
+from training.self_play import practise, practise_rondo
 from zole_bots.kernels import weights
 from zole_bots.kernels.chance import new_dice
 from zole_bots.kernels.deal import DEAL
-from zole_bots.kernels.network import DECISIONS, NETWORK, THOUGHT
+from zole_bots.kernels.network import DECISIONS, NETWORK, PLAY_RONDO, THOUGHT
 
 DEALS_A_STEP = 256
 
@@ -32,18 +32,22 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="weights to go on from")
     parser.add_argument("--step-size", type=float, default=0.002)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rondo", action="store_true", help="train rondo's net, and only that")
     options = parser.parse_args()
 
     networks = weights.read(options.start) if options.start else untrained(options.seed)
     gradients = weights.blank(NETWORK, len(DECISIONS))
-    flat, flat_gradients = networks.view("f4"), gradients.view("f4")
+    # Rondo's net comes last. It learns by itself, on deals that the bidding's net would pass.
+    trained = slice(PLAY_RONDO, None) if options.rondo else slice(PLAY_RONDO)
+    study = practise_rondo if options.rondo else practise
+    flat, flat_gradients = networks[trained].view("f4"), gradients[trained].view("f4")
     momentum, variance = np.zeros_like(flat), np.zeros_like(flat)
     workspace = weights.blank(THOUGHT, 2), np.zeros(2, DEAL), np.zeros(1, DEAL), np.zeros(10)
     dice = new_dice(options.seed)
     steps = max(1, options.deals // DEALS_A_STEP)
     for step in range(1, steps + 1):
         left = 1 - step / steps
-        practise(networks, gradients, *workspace, dice, 0.03 + 0.04 * left, DEALS_A_STEP)
+        study(networks, gradients, *workspace, dice, 0.03 + 0.04 * left, DEALS_A_STEP)
         step_size = options.step_size * min(step / 100, left + 0.01)
         adam_step(flat, flat_gradients, momentum, variance, step_size)
         if step % 500 == 0 or step == steps:

@@ -15,10 +15,12 @@ from zole_bots.kernels.deal import (
     NOBODY,
     PASS,
     PULE,
+    RONDO,
     ZOLE,
     bury,
     holding_with_talon,
     is_over,
+    lead_rondo,
     payment,
     play,
     playable,
@@ -46,9 +48,23 @@ def practise(networks, gradients, thoughts, deals, blank, values, dice, whim, ho
         for _ in range(2):
             _shuffle(deals, blank, dice)
             _study_bid(networks, gradients, thoughts, deals, values, dice, whim)
-        _deal_for_contract(networks, thoughts[0], deals, blank, dice)
+        kind, roll = 0, uniform(dice)
+        while kind < 4 and roll > _SHARES[kind]:
+            kind += 1
+        contract, hands_seen = _CONTRACTS[kind], _HANDS_SEEN[kind]
+        _deal_for_contract(networks, thoughts[0], deals, blank, dice, contract, hands_seen)
         if deals[0].contract == LIELAIS:
             _study_burial(networks, gradients, thoughts, deals, values, dice, whim)
+        _study_play(networks, gradients, thoughts, deals, values, dice, whim)
+
+
+@numba.njit(_nrt=False)
+def practise_rondo(networks, gradients, thoughts, deals, blank, values, dice, whim, how_many):
+    """As `practise`, for the play of rondo alone, at tables of every size."""
+    for _ in range(how_many):
+        _deal_for_contract(networks, thoughts[0], deals, blank, dice, RONDO, 3)
+        deals[0].seats = 3 + int(2.5 * uniform(dice))
+        lead_rondo(deals[0])
         _study_play(networks, gradients, thoughts, deals, values, dice, whim)
 
 
@@ -62,17 +78,14 @@ def _shuffle(deals, blank, dice):
     top = draw(dice, left, 1)
     deal.talon[0], deal.talon[1] = first(top), first(left & ~top)
     deal.seats, deal.all_pass, deal.mazais_allowed = 3, GALDS, 1
+    deal.mazais_loss = 7
 
 
 @kernel
-def _deal_for_contract(networks, thought, deals, blank, dice):
+def _deal_for_contract(networks, thought, deals, blank, dice, contract, hands_seen):
     """Of several deals take the one that best suits a contract, so rare ones are practised too."""
-    kind, roll = 0, uniform(dice)
-    while kind < 4 and roll > _SHARES[kind]:
-        kind += 1
-    contract, declarer = _CONTRACTS[kind], int(3 * uniform(dice))
-    best = -1e9
-    for _ in range(_HANDS_SEEN[kind]):
+    declarer, best = int(3 * uniform(dice)), -1e9
+    for _ in range(hands_seen):
         _shuffle(deals, blank, dice)
         deal, fit = deals[0], 1e9
         for player in range(3):
@@ -171,6 +184,8 @@ def _study_play(networks, gradients, thoughts, deals, values, dice, whim):
 def _reward(deal, player):
     """The payment on one scale for all contracts, and a little for the margin."""
     paid = float(payment(deal, player))
+    if deal.contract == RONDO:
+        return paid / 2 - 0.005 * deal.points[player]
     if deal.declarer == NOBODY:
         return paid / 2 - 0.05 * deal.tricks[player]
     side = 1 if player == deal.declarer else -1

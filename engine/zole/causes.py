@@ -11,7 +11,7 @@ from zole.shuffle import Layout, Seed
 from zole.terms import Actor
 
 # These come before the event that shows what was asked for.
-_PRELUDES = (e.EntropyAdded, e.TurnTimedOut, e.SeatWentAway, e.SeatReturned)
+_PRELUDES = (e.EntropyAdded, e.TurnTimedOut, e.SeatWentAway, e.SeatReturned, e.PulesSettled)
 
 
 def command_behind(events: Sequence[e.Event], by: Actor, at: Instant) -> c.Command:
@@ -100,6 +100,10 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.AddBot(event.level, event.seat)
         case e.SeatVacated() | e.PlayerLeft():
             return c.Leave()
+        case e.SeatToppedUp():
+            return c.TopUp(event.chips)
+        case e.TableClosed(reason="out_of_chips"):
+            return c.EndWait()
         case e.TablePaused():
             return c.PauseTable(event.reason)
         case e.TableResumed():

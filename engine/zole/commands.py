@@ -84,8 +84,18 @@ class Leave:
 
 
 @dataclass(frozen=True, slots=True)
+class TopUp:
+    """Bring more chips to one's seat. It is not a move, since the chips must be held first."""
+
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
 class EndWait:
-    """The table has waited as long as it may: fill it with bots, or bring it to a close."""
+    """The table has waited as long as it may: fill it with bots, or bring it to a close.
+
+    The service sends it, or a `timeout` when a turn to top up runs out.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +134,7 @@ class RenewSecrets:
 Move: TypeAlias = Cut | Look | Bid | Bury | Play | Concede | Resume
 Intervention: TypeAlias = PauseTable | ResumeTable | VoidDeal | CloseTable | RenewSecrets
 Action: TypeAlias = (
-    Move | Intervention | CreateTable | Join | AddBot | Leave | EndWait | GiveTimeBack
+    Move | Intervention | CreateTable | Join | AddBot | Leave | TopUp | EndWait | GiveTimeBack
 )
 
 

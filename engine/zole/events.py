@@ -42,6 +42,7 @@ class Event:
 class TableCreated(Event):
     """Always first: the options, and the version of the rules that the table is judged under."""
 
+    version = 2
     rules_version: RulesVersion
     rules: Rules
     seats: int
@@ -204,7 +205,7 @@ class CardsBuried(Event):
 
 @dataclass(frozen=True, slots=True)
 class CardPlayed(Event):
-    """A card went onto the table. In galds the talon's cards have `seat` null."""
+    """A card went onto the table. In galds and rondo the talon's cards have `seat` null."""
 
     seat: int | None
     card: Card
@@ -303,6 +304,22 @@ class PlayerLeft(Event):
     """A person left during play. The seat is away for good, and stays on their account."""
 
     seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class TopUpRequested(Event):
+    """This seat lacks `chips` to pay for the next deal. Its turn to top up follows."""
+
+    seat: int
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class SeatToppedUp(Event):
+    """A player brought more chips to their seat."""
+
+    seat: int
+    chips: int
 
 
 @dataclass(frozen=True, slots=True)

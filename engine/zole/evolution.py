@@ -119,7 +119,7 @@ def _dealer_drawn(table: Table, event: e.DealerDrawn, at: Instant) -> Table:
 @_on(e.DealStarted)
 def _deal_started(table: Table, event: e.DealStarted, at: Instant) -> Table:
     deal = Deal(event.deal, event.dealer, event.players, table.next_seed, table.next_entropy)
-    return table._replace(deal=deal, deals_started=event.deal, next_entropy=NO_ENTROPY)
+    return table._replace(deal=deal, turn=None, deals_started=event.deal, next_entropy=NO_ENTROPY)
 
 
 @_on(e.PackCut)
@@ -218,7 +218,7 @@ def _deal_finished(table: Table, event: e.DealFinished, at: Instant) -> Table:
         deals_played=table.deals_played + 1,
         deal=None,
         turn=None,
-        last_result=Result(deal, event, table.pules),
+        last_result=Result(deal, event, table.pules, table.rules.mazais_loss),
         showing_result=True,
     )
 
@@ -264,6 +264,17 @@ def _player_left(table: Table, event: e.PlayerLeft, at: Instant) -> Table:
     return _with_seat(table, event.seat, away=True, left=True)._replace(touched_at=at)
 
 
+@_on(e.TopUpRequested)
+def _top_up_requested(table: Table, event: e.TopUpRequested, at: Instant) -> Table:
+    return table
+
+
+@_on(e.SeatToppedUp)
+def _seat_topped_up(table: Table, event: e.SeatToppedUp, at: Instant) -> Table:
+    topped_up = table.seats[event.seat].topped_up + event.chips
+    return _with_seat(table, event.seat, topped_up=topped_up)._replace(touched_at=at)
+
+
 @_on(e.TablePaused)
 def _table_paused(table: Table, event: e.TablePaused, at: Instant) -> Table:
     return table._replace(status="paused", paused_at=at)
@@ -284,5 +295,10 @@ def _pules_settled(table: Table, event: e.PulesSettled, at: Instant) -> Table:
 @_on(e.TableClosed)
 def _table_closed(table: Table, event: e.TableClosed, at: Instant) -> Table:
     return table._replace(
-        status="closed", closed_reason=event.reason, presets=(), paused_at=None, touched_at=at
+        status="closed",
+        turn=None,
+        closed_reason=event.reason,
+        presets=(),
+        paused_at=None,
+        touched_at=at,
     )

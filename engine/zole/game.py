@@ -60,7 +60,8 @@ class Game:
     def __repr__(self) -> str:
         deal = self.table.deal
         if deal is None:
-            return f"<Game: closed, scores {self.scores}>"
+            state = "closed" if self.turn is None else f"seat {self.turn} to top up"
+            return f"<Game: {state}, scores {self.scores}>"
         by = "" if deal.declarer is None else f" by seat {deal.declarer}"
         contract = f"{deal.contract}{by}, " if deal.contract else ""
         return (
@@ -119,6 +120,10 @@ class Game:
         """The declarer gives up the remaining tricks, whoever is on turn."""
         deal = self.table.deal
         self.act({"type": "concede"}, deal.declarer if deal else None)
+
+    def top_up(self, chips: int, seat: int | None = None) -> None:
+        """Bring more chips to a table with a `buy_in`."""
+        self.table = self._send(self.table, c.TopUp(chips), _player(self._seat(seat)))
 
     def _seat(self, seat: int | None) -> int:
         return (self.turn or 0) if seat is None else seat

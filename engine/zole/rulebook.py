@@ -18,6 +18,7 @@ class Rulebook(NamedTuple):
     rates: dict[Contract, dict[Grade, int]]  # What each other seat pays the declarer.
     mazais_win: int
     all_pass_rate: int  # In galds and galdins.
+    rondo_rates: dict[str, int]  # What a hand that does not lose is owed.
     timeouts_until_away: int
 
 
@@ -33,6 +34,7 @@ _VERSION_1 = Rulebook(
     },
     mazais_win=6,
     all_pass_rate=2,
+    rondo_rates={"no_tricks": 3, "30_or_fewer": 2, "31_or_more": 1},
     timeouts_until_away=2,
 )
 

@@ -4,15 +4,33 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from zole.errors import InvalidError
 
-AllPass: TypeAlias = Literal["galds", "galdins", "pule"]
+AllPass: TypeAlias = Literal["galds", "galdins", "pule", "rondo"]
 CutRule: TypeAlias = Literal["auto", "manual"]
+MazaisLoss: TypeAlias = Literal[7, 6]
+SittingOut: TypeAlias = Literal["third", "second"]
+
+# With the greatest win on top of this, a seat's chips are still exact in a double.
+MOST_CHIPS = 10**15
 
 PRESETS: dict[str, dict[str, Any]] = {
     "standard": {},
     "federation": {"all_pass": "pule", "mazais": False, "melnais": False, "deals": 24},
     "online": {"all_pass": "galdins"},
+    "rondo": {
+        "all_pass": "rondo",
+        "mazais_overcall": True,
+        "mazais_loss": 6,
+        "sitting_out": "second",
+        "melnais": False,
+        "deals": 24,
+    },
 }
-CHOICES: dict[str, tuple[str, ...]] = {"all_pass": get_args(AllPass), "cut": get_args(CutRule)}
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "all_pass": get_args(AllPass),
+    "cut": get_args(CutRule),
+    "mazais_loss": get_args(MazaisLoss),
+    "sitting_out": get_args(SittingOut),
+}
 RANGES = {
     # At most this, the chips of the longest table stay exact in a double, and so in any JSON.
     "stake": (0, 1_000_000_000),
@@ -20,8 +38,9 @@ RANGES = {
     "turn_seconds": (1, 604_800),
     "bot_delay_ms": (0, 5_000),
     "deal_pause_ms": (0, 30_000),
+    "buy_in": (1, MOST_CHIPS),
 }
-NULLABLE = ("deals", "turn_seconds")
+NULLABLE = ("deals", "turn_seconds", "buy_in")
 _SHORTEST_STAKED_TURN = 10
 
 
@@ -37,6 +56,14 @@ class Rules(NamedTuple):
     cut: CutRule = "auto"
     bot_delay_ms: int = 600
     deal_pause_ms: int = 3_000
+    mazais_overcall: bool = False
+    mazais_loss: MazaisLoss = 7
+    sitting_out: SittingOut = "third"
+    buy_in: int | None = None
+
+    @property
+    def has_pules(self) -> bool:
+        return self.all_pass in ("pule", "rondo")
 
     @classmethod
     def of(cls, preset: str = "standard", **options: Any) -> "Rules":
@@ -59,9 +86,10 @@ class Rules(NamedTuple):
 
 def check_rules(rules: Rules) -> None:
     for name, choices in CHOICES.items():
-        if getattr(rules, name) not in choices:
-            raise _invalid(f"{name} must be one of {', '.join(choices)}.")
-    for name in ("mazais", "melnais"):
+        value = getattr(rules, name)
+        if type(value) is not type(choices[0]) or value not in choices:
+            raise _invalid(f"{name} must be one of {', '.join(map(str, choices))}.")
+    for name in ("mazais", "melnais", "mazais_overcall"):
         if type(getattr(rules, name)) is not bool:
             raise _invalid(f"{name} must be true or false.")
     for name, (least, most) in RANGES.items():
@@ -72,6 +100,8 @@ def check_rules(rules: Rules) -> None:
             raise _invalid(f"{name} must be a whole number from {least} to {most}.")
     if rules.melnais and not rules.stake:
         raise _invalid("melnais needs a stake. Set a stake, or leave melnais out.")
+    if rules.buy_in and not rules.stake:
+        raise _invalid("buy_in needs a stake. Set a stake, or leave buy_in out.")
     if rules.stake and rules.turn_seconds and rules.turn_seconds < _SHORTEST_STAKED_TURN:
         raise _invalid(f"turn_seconds must be {_SHORTEST_STAKED_TURN} or more with a stake.")
 

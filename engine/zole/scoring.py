@@ -63,10 +63,11 @@ def closing_payments(pules: Pules) -> Payments:
 
 def _tally(deal: Deal, seats: int) -> Tally:
     points, tricks, grade = [0] * seats, [0] * seats, None
+    talons_owner = deal.dealer if deal.contract == "rondo" and seats > 3 else None
     for trick in deal.tricks:
-        if trick.winner is not None:
-            points[trick.winner] += trick.points
-            tricks[trick.winner] += 1
+        if (taker := talons_owner if trick.winner is None else trick.winner) is not None:
+            points[taker] += trick.points
+            tricks[taker] += 1
     if deal.declarer is not None and deal.contract != "mazais":
         points[deal.declarer] += card_points(deal.buried or ())
         grade = grade_of(points[deal.declarer], tricks[deal.declarer])

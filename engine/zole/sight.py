@@ -6,6 +6,7 @@ until it is named in this file. `seat` is the caller's, or None for a spectator.
 
 from zole import events as e
 from zole.actions import legal_actions, moves_on_turn
+from zole.buy_in import chips_left, shortfalls
 from zole.cards import Hand
 from zole.codec import TABLE_CODEC, Json
 from zole.instants import format_instant
@@ -31,6 +32,7 @@ def view(table: Table, seat: int | None = None) -> Json:
         "origin": created.origin,
         "private": created.private,
         "preset": created.preset_deals > 0,
+        "counts": table.counts,
         "rematch_of": created.rematch_of,
         "created_at": format_instant(table.created_at),
         "next_commitment": None if closed else table.next_seed.commitment,
@@ -44,12 +46,14 @@ def view(table: Table, seat: int | None = None) -> Json:
                 "away": each.away,
                 "left": each.left,
                 "score": each.score,
+                "chips": chips_left(table, number),
             }
             for number, each in enumerate(table.seats)
         ],
         "you": seat,
         "deals_played": table.deals_played,
         "turn": _turn(table),
+        "top_up": _top_up(table),
         "deal": table.deal and _public_deal(table.deal) | _own_cards(table.deal, seat),
         "pules": {"common": table.pules.common, "personal": list(table.pules.personal)},
         "last_result": table.last_result and result_view(table.last_result),
@@ -89,6 +93,7 @@ def result_view(result: Result) -> Json:
         "outcome": finished.outcome,
         "grade": finished.grade,
         "conceded": deal.conceded,
+        "mazais_loss": result.mazais_loss,
         "points": list(finished.points),
         "tricks_won": list(finished.tricks_won),
         "payments": list(finished.payments),
@@ -110,7 +115,8 @@ def event_data(event: e.Event, seat: int | None = None) -> Json:
 
 def is_unsealed(table: Table, deal: int) -> bool:
     """Whether the sealed parts of this deal are open to everyone."""
-    return table.status == "closed" or deal < table.deals_started
+    last_over = table.deals_started - (table.deal is not None)
+    return table.status == "closed" or deal <= last_over
 
 
 def _cards_of(event: e.Event, seat: int) -> Hand | None:
@@ -134,6 +140,12 @@ def _turn(table: Table) -> Json | None:
         "seat": turn.seat,
         "deadline": None if deadline is None else format_instant(deadline),
     }
+
+
+def _top_up(table: Table) -> list[Json] | None:
+    if not table.awaits_top_up:
+        return None
+    return [{"seat": seat, "chips": chips} for seat, chips in shortfalls(table).items()]
 
 
 def _public_deal(deal: Deal) -> Json:

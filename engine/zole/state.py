@@ -25,6 +25,7 @@ class Seat(NamedTuple):
     deals_away: int = 0
     left: bool = False
     bot_fill: BotFill | None = None
+    topped_up: int = 0  # Chips, beyond the buy-in.
 
     @property
     def is_empty(self) -> bool:
@@ -89,10 +90,14 @@ class Result:
     deal: Deal
     finished: DealFinished
     pules_before: Pules | None = field(default=None, compare=False)
+    mazais_loss: int = 7  # So that a review needs nothing but the result.
 
 
 class Table(NamedTuple):
-    """Everything that is known of a table. `deal` and `turn` are None unless it is in play."""
+    """Everything that is known of a table. `deal` and `turn` are None unless it is in play.
+
+    While it waits for a seat to top up, that seat has the `turn` and there is no `deal`.
+    """
 
     created: TableCreated
     created_at: Instant
@@ -143,6 +148,10 @@ class Table(NamedTuple):
             or self.created.origin == "sample"
             or any(seat.bot for seat in self.seats)
         )
+
+    @property
+    def awaits_top_up(self) -> bool:
+        return self.deal is None and self.turn is not None
 
     @property
     def current_deal(self) -> Deal:

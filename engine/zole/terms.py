@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from zole.instants import Instant
 
 BidName: TypeAlias = Literal["pass", "lielais", "zole", "melnais", "mazais"]
-Contract: TypeAlias = Literal["lielais", "zole", "melnais", "mazais", "galds", "galdins"]
+Contract: TypeAlias = Literal["lielais", "zole", "melnais", "mazais", "galds", "galdins", "rondo"]
 Phase: TypeAlias = Literal["cutting", "bidding", "burying", "playing"]
 Status: TypeAlias = Literal["waiting", "playing", "paused", "closed"]
 Origin: TypeAlias = Literal["player", "operator", "quick_match", "rematch", "sample"]
@@ -19,7 +19,15 @@ AwayReason: TypeAlias = Literal["timeouts", "idle"]
 Reason: TypeAlias = Literal["dispute", "misconduct", "fault", "maintenance", "other"]
 VoidReason: TypeAlias = Literal["operator", "table_closed", "restored", "idle"]
 ClosedReason: TypeAlias = Literal[
-    "completed", "player_left", "all_away", "away_too_long", "idle", "expired", "empty", "operator"
+    "completed",
+    "player_left",
+    "all_away",
+    "away_too_long",
+    "idle",
+    "expired",
+    "empty",
+    "operator",
+    "out_of_chips",
 ]
 
 

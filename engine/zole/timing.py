@@ -27,7 +27,8 @@ def automatic_move_due(table: Table) -> Instant | None:
     turn = table.turn
     if table.status != "playing" or turn is None or not table.seats[turn.seat].is_automatic:
         return None
-    return turn.ready
+    # The service brings no chips for an away seat.
+    return None if table.awaits_top_up else turn.ready
 
 
 def timeout_due(table: Table) -> Instant | None:

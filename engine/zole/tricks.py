@@ -6,7 +6,7 @@ from zole.cards import SUIT, Card, Hand, beats, card_points
 
 
 class Played(NamedTuple):
-    """A card on the table. In galds the talon plays too, with `seat` None."""
+    """A card on the table. In galds and rondo the talon plays too, with `seat` None."""
 
     seat: int | None
     card: Card

@@ -22,4 +22,24 @@ class Upcaster(NamedTuple):
     down: Callable[[Json], Json] | None = None
 
 
-TABLE_UPCASTERS: list[Upcaster] = []
+# The options that version 2 of `table_created` added, as every earlier table plays them.
+ADDED_OPTIONS = {
+    "mazais_overcall": False,
+    "mazais_loss": 7,
+    "sitting_out": "third",
+    "buy_in": None,
+}
+
+
+def _with_added_options(created: Json) -> Json:
+    return created | {"rules": created["rules"] | ADDED_OPTIONS}
+
+
+def _without_added_options(created: Json) -> Json:
+    rules = {name: value for name, value in created["rules"].items() if name not in ADDED_OPTIONS}
+    return created | {"rules": rules}
+
+
+TABLE_UPCASTERS: list[Upcaster] = [
+    Upcaster("table_created", 1, _with_added_options, _without_added_options),
+]

@@ -26,8 +26,9 @@ _HARMLESS_EXCESS = 0.1
 
 CAVEAT = (
     "Costs are measured with open hands, which no player had, so honest players give points away "
-    "too. A pair that stands out is a reason to read its deals, not proof. Bids, burials, galds "
-    "and galdins are not judged, and a declarer who loses on purpose is counted but not tested."
+    "too. A pair that stands out is a reason to read its deals, not proof. Bids, burials, galds, "
+    "galdins and rondo are not judged, and a declarer who loses on purpose is counted but not "
+    "tested."
 )
 
 

@@ -16,8 +16,8 @@ FORMAT = 1
 def review_deal(result: Mapping[str, Any]) -> Json:
     """Review a view's `last_result`. Payments are in points, and leave pules out.
 
-    Galds and galdins get `reviewed: false` and no cards: with three sides, a card's worth depends
-    on whom the other two choose to hurt, so it has no one value.
+    Galds, galdins and rondo get `reviewed: false` and no cards: with three sides, a card's worth
+    depends on whom the other two choose to hurt, so it has no one value.
     """
     review: Json = {
         "format": FORMAT,
@@ -57,7 +57,8 @@ def _face_up(result: Mapping[str, Any]) -> "OpenHands":
     if buried:
         holding = [*hands[declarer], *result["talon"]]
         hands[declarer] = [card for card in holding if card not in buried]
-    return OpenHands(hands, result["contract"], declarer, buried)
+    # A result from a service of the first release does not say what a lost mazais pays.
+    return OpenHands(hands, result["contract"], declarer, buried, result.get("mazais_loss", 7))
 
 
 def _par(deal: "OpenHands", result: Mapping[str, Any]) -> "Value":

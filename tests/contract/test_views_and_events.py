@@ -33,6 +33,7 @@ def test_the_check_fails_for_an_undocumented_field_value_or_event(site):
     [
         (3, {"all_pass": "galds"}),
         (4, {"all_pass": "pule", "stake": 1, "turn_seconds": 600, "cut": "manual"}),
+        (5, {"preset": "rondo", "stake": 1, "turn_seconds": 600, "buy_in": 500}),
     ],
 )
 def test_every_view_of_a_random_table_fits_its_schema(site, seats, rules):
@@ -50,8 +51,8 @@ def test_every_view_of_a_random_table_fits_its_schema(site, seats, rules):
 def test_a_real_event_of_every_type_fits_its_schema(site):
     anna, _, zhenya = players = site.players()
 
-    def order(table, action, by="operator"):
-        site.service.tables.change(table, lambda _: CommandRequest(action, Actor(by)))
+    def order(table, action, by="operator", sender=None):
+        site.service.tables.change(table, lambda _: CommandRequest(action, Actor(by, sender)))
 
     def on_turn(table):
         return players[anna.view(table)["turn"]["seat"]]
@@ -90,7 +91,15 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
         site.run_due()
     players[away[0]].act(slow, {"type": "resume"})
 
-    tables = (waiting, played, blind, ruled, slow)
+    chips = {"stake": 1, "turn_seconds": 600, "melnais": False, "buy_in": 16}
+    short = seat_everyone(anna, players, rules=QUICK | chips)
+    loser = on_turn(short)
+    move(short, type="bid", contract="zole")
+    loser.act(short, {"type": "concede"})
+    validate(anna.view(short), "View")
+    order(short, commands.TopUp(16), "player", loser.id)
+
+    tables = (waiting, played, blind, ruled, slow, short)
     events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
     for event in events:
         validate(event, SCHEMA_OF[event["type"]])

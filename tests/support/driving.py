@@ -59,6 +59,8 @@ class Driver:
         return self.send(move, player(self.seat))
 
     def move_for_seat(self, kind):
+        if self.table.awaits_top_up:
+            return self.send(c.EndWait(), Actor(kind))
         if self.table.deal.phase == "bidding" and kind != "bot":
             return self.send(c.Bid("pass"), Actor(kind))
         return self.send(parse_move(stand_in_view(self.table)["legal_actions"][0]), Actor(kind))

@@ -5,24 +5,38 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 from tests.support.driving import OPERATOR, SERVICE, Driver, player
-from zole import IllegalError, legal_actions, parse_move
+from zole import IllegalError, Rules, legal_actions, parse_move
 from zole import commands as c
+from zole.buy_in import least_buy_in, shortfalls
+from zole.rules import CHOICES
 from zole.shuffle import entropy_digest
 
 
+def rule_options():
+    """Every option that changes how a deal is played or paid."""
+    return st.fixed_dictionaries(
+        {name: st.sampled_from(choices) for name, choices in CHOICES.items()}
+        | {"mazais": st.booleans(), "mazais_overcall": st.booleans()},
+        optional={"melnais": st.just(False)},
+    )
+
+
 @st.composite
-def drivers(draw):
-    seats = draw(st.integers(3, 5))
+def drivers(draw, buy_in=None):
+    """With `buy_in` true, every table is of people who bring barely enough chips."""
+    seats, options = draw(st.integers(3, 5)), draw(rule_options())
+    options["stake"] = 5 if buy_in else draw(st.sampled_from([0, 5]))
+    people = draw(st.integers(1, seats))
+    if buy_in or (options["stake"] and draw(st.booleans())):
+        options["buy_in"] = least_buy_in(Rules.of(**options), seats) + draw(st.integers(0, 40))
+        people = seats
     return Driver(
         seats,
-        people=draw(st.integers(1, seats)),
+        people=people,
         seed=draw(st.integers(0, 2**32)),
         table={"first_dealer": None},
-        all_pass=draw(st.sampled_from(["galds", "galdins", "pule"])),
-        mazais=draw(st.booleans()),
-        stake=draw(st.sampled_from([0, 5])),
-        cut=draw(st.sampled_from(["auto", "manual"])),
         deals=draw(st.integers(1, 4)),
+        **options,
     )
 
 
@@ -40,10 +54,13 @@ def _anything(driver, chance):
     people = [number for number, seat in enumerate(table.seats) if seat.player]
     if table.status == "paused" and roll > 0.3:
         driver.send(c.ResumeTable("other"), OPERATOR)
-    elif table.status == "paused" or roll < 0.02:
+    elif table.status == "paused" or roll < (0.3 if table.awaits_top_up else 0.02):
         with suppress(IllegalError):
             driver.send(*chance.choice(_rare_commands(driver, chance.choice(people))))
-    elif roll < 0.1:
+    elif table.awaits_top_up and roll > 0.4:
+        seat, chips = chance.choice(list(shortfalls(table).items()))
+        driver.send(c.TopUp(chance.choice([1, chips, chips])), player(seat))
+    elif table.awaits_top_up or roll < 0.1:
         driver.time_out()
     elif roll < 0.15 and (actions := legal_actions(table, seat := chance.choice(people))):
         driver.send(parse_move(chance.choice(actions)), player(seat))
@@ -64,5 +81,6 @@ def _rare_commands(driver, seat):
         (c.RenewSecrets(), OPERATOR),
         (c.GiveTimeBack(driver.now - 500, driver.now), SERVICE),
         (c.Leave(), player(seat)),
+        (c.TopUp(7), player(seat)),
     ]
     return [*often, *often, (c.CloseTable("other"), OPERATOR)]

@@ -4,7 +4,8 @@ from zole import InvalidError, Rules
 
 
 def test_the_standard_rules():
-    assert Rules.of() == ("galds", True, False, 0, None, 60, "auto", 600, 3000)
+    assert Rules.of()[:9] == ("galds", True, False, 0, None, 60, "auto", 600, 3000)
+    assert Rules.of()[9:] == (False, 7, "third", None)
 
 
 def test_options_override_a_preset():
@@ -33,6 +34,12 @@ def test_a_stake_turns_melnais_on_unless_it_is_ruled_out():
         ({"mazais": 1}, "true or false"),
         ({"all_pass": "redeal"}, "galds, galdins, pule"),
         ({"preset": "house"}, "standard, federation, online"),
+        ({"mazais_loss": 5}, "mazais_loss must be one of 7, 6"),
+        ({"mazais_loss": 6.0}, "mazais_loss must be one of 7, 6"),
+        ({"mazais_overcall": 1}, "true or false"),
+        ({"sitting_out": "first"}, "third, second"),
+        ({"buy_in": 100}, "buy_in needs a stake"),
+        ({"stake": 1, "buy_in": 0}, "buy_in must be"),
         ({"jokers": 2}, "'jokers' is not an option"),
     ],
 )

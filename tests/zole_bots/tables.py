@@ -5,7 +5,7 @@ import random
 import zole
 import zole_bots
 
-CONTRACTS = ("lielais", "zole", "melnais", "mazais", "galds", "galdins")
+CONTRACTS = ("lielais", "zole", "melnais", "mazais", "galds", "galdins", "rondo")
 
 
 def preset(hands, talon, seats=3, **rules):
@@ -17,7 +17,7 @@ def preset(hands, talon, seats=3, **rules):
 def at_first_card(contract, seed, seats=3):
     """A one-deal game in this contract, declared by a random player who buries at random."""
     dice = random.Random(seed)
-    all_pass = "galdins" if contract == "galdins" else "galds"
+    all_pass = contract if contract in ("galdins", "rondo") else "galds"
     stake = int(contract == "melnais")
     game = zole.Game(seats, seed=seed, deals=1, all_pass=all_pass, stake=stake)
     for _ in range(3 if contract == all_pass else dice.randrange(3)):

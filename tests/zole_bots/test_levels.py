@@ -11,6 +11,13 @@ from zole_bots.thinking import expert
 
 STRONG = ["QC QS QH QD JC JS AD AC", "JH JD TD KD TC 9C AS 9H", "9D 8D KC TS 9S KS AH TH"]
 LOW = ["7D 8D 9C KC 9S KS 9H KH", "QC QS JH JD TD KD TC AS", "QH QD JC JS AD AC TS AH"]
+FILLERS = ["QH JC JD AD KD AC KC AH", "QD JS TD 7D TC 9C KS TH"]
+RONDO = {"all_pass": "rondo", "mazais_overcall": True}
+
+
+def play(game, cards):
+    for card in cards.split():
+        game.play(card)
 
 
 def play_to_the_close(game, level):
@@ -29,6 +36,7 @@ def play_to_the_close(game, level):
         (3, {}),
         (4, {"preset": "federation"}),
         (5, {"stake": 1, "cut": "manual", "preset": "online"}),
+        (5, {"preset": "rondo"}),
     ],
 )
 def test_every_level_plays_whole_tables_with_legal_moves(level, seats, rules):
@@ -53,6 +61,43 @@ def test_a_hand_that_cannot_lose_is_bid_for_its_worth(level, hands, talon, bid):
 @pytest.mark.parametrize("level", zole_bots.LEVELS)
 def test_a_bot_looks_at_its_cards_before_it_bids(level):
     assert strict_choice(zole.Game(seed=1, stake=1).view(), level)["type"] == "look"
+
+
+@pytest.mark.parametrize("level", zole_bots.LEVELS)
+def test_a_mazais_is_overcalled_with_a_sure_zole_and_with_nothing_less(level):
+    game = preset([LOW[0], "QC QS QH QD JC JS AD AC", "JH JD TD KD TC AS TS AH"], "9D TH", **RONDO)
+    game.bid("mazais")
+    assert strict_choice(game.view(), level, samples=256)["contract"] == "zole"
+    game.bid("pass")
+    assert strict_choice(game.view(), level, samples=256)["contract"] == "pass"
+
+
+@pytest.mark.parametrize("level", zole_bots.LEVELS)
+def test_in_rondo_a_ten_goes_to_the_dealer_under_the_talons_ace(level):
+    game = preset(["QC QS JH 9D 8D TS 9S KH", *FILLERS], "AS 9H", seats=4, **RONDO)
+    for _ in range(3):
+        game.bid("pass")
+    assert strict_choice(game.view(), level, samples=256)["card"] == "TS"
+
+
+def test_where_the_payment_is_fixed_expert_still_takes_the_points():
+    hands = ["QH QD JD TD KC KS KH 9H", "QC JS KD 8D TC 9C 9S AH", "QS JC JH 9D 7D AS TS TH"]
+    game = preset(hands, "AC AD")
+    for bid in ("pass", "pass", "lielais"):
+        game.bid(bid)
+    game.bury("AS", "TH")
+    play(game, "KC 9C AC TS KS 9S JH TD JS TC 7D QH JD KD JC 9D QD 8D 9H AH")
+    # The queen of clubs is still out, so the ace of trumps is banked now or lost.
+    assert {strict_choice(game.view(), "expert", seed=n)["card"] for n in range(5)} == {"AD"}
+
+
+def test_in_mazais_expert_never_keeps_the_ace_and_throws_the_king():
+    hands = ["TC JD QS KS TS JC AD AC", "TH AS 9S QC QD TD QH JS", "9D 8D 7D AH KH 9C 9H JH"]
+    game = preset(hands, "KC KD")
+    for bid in ("pass", "pass", "mazais"):
+        game.bid(bid)
+    play(game, "QS JS JH TC 9S 9C AC QC 9H AS")
+    assert {strict_choice(game.view(), "expert", seed=n)["card"] for n in range(5)} == {"AH"}
 
 
 def test_expert_repeats_itself_for_a_seed_whatever_else_is_thinking():

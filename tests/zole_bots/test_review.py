@@ -78,3 +78,11 @@ def test_a_record_with_a_card_that_was_not_held_is_refused():
     result["tricks"][0]["cards"][0]["card"] = result["talon"][0]
     with pytest.raises(ValueError, match="cannot be played here"):
         review_deal(result)
+
+
+@pytest.mark.parametrize("loss", [7, 6])
+def test_a_review_prices_a_lost_mazais_as_its_table_does(loss):
+    game = preset(HANDS, "7D 9H", mazais_loss=loss)
+    game.bid("mazais")
+    game.concede()
+    assert review_deal(game.last_result)["par"]["payments"] == [-2 * loss, loss, loss]

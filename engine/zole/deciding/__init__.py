@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from zole import commands as c
-from zole.deciding import interventions, moves, seating, waiting
+from zole.deciding import interventions, moves, seating, topping_up, waiting
 from zole.deciding.draft import Draft
 from zole.errors import IllegalError, NotAllowedError
 from zole.events import Event
@@ -43,6 +43,10 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
             seating.add_bot(draft, action)
         case c.Leave():
             seating.leave(draft)
+        case c.TopUp():
+            topping_up.top_up(draft, action.chips)
+        case c.EndWait() if command.by.kind == "timeout":
+            topping_up.time_out(draft)
         case c.EndWait():
             _require_sender(command, "service")
             waiting.end_wait(draft)

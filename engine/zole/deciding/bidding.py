@@ -4,15 +4,17 @@ from zole import events as e
 from zole.cards import Hand, sort_cards
 from zole.deciding.dealing import finish_deal
 from zole.deciding.draft import Draft
-from zole.deciding.playing import require_held
+from zole.deciding.playing import lead, require_held
 from zole.errors import IllegalError, InvalidError
-from zole.state import Table
+from zole.state import Call, Deal, Table
 from zole.terms import BidName, Contract
 
 
 def legal_bids(table: Table, seat: int) -> tuple[BidName, ...]:
     if seat in table.current_deal.face_down:
         return ("melnais",)
+    if _standing_bid(table.current_deal):
+        return ("pass", "zole")
     usual: tuple[BidName, ...] = ("pass", "lielais", "zole")
     return (*usual, "mazais") if table.rules.mazais else usual
 
@@ -30,15 +32,17 @@ def bid(draft: Draft, seat: int, contract: BidName) -> None:
     if contract not in legal_bids(draft.table, seat):
         raise _refusal(draft.table, seat, contract)
     draft.add(e.BidMade(seat, contract))
-    deal, all_pass = draft.table.current_deal, draft.table.rules.all_pass
-    if contract != "pass":
+    deal, rules = draft.table.current_deal, draft.table.rules
+    if contract != "pass" and not (contract == "mazais" and rules.mazais_overcall):
         _end_bidding(draft, contract, seat)
     elif len(deal.bids) < len(deal.players):
         draft.start_turn(deal.player_after(seat))
-    elif all_pass == "pule":
+    elif mazais := _standing_bid(deal):
+        _end_bidding(draft, "mazais", mazais.seat)
+    elif rules.all_pass == "pule":
         finish_deal(draft)
     else:
-        _end_bidding(draft, all_pass, None)
+        _end_bidding(draft, rules.all_pass, None)
 
 
 def bury(draft: Draft, seat: int, cards: Hand) -> None:
@@ -51,6 +55,11 @@ def bury(draft: Draft, seat: int, cards: Hand) -> None:
     draft.start_turn(deal.players[0])
 
 
+def _standing_bid(deal: Deal) -> Call | None:
+    """A mazais that may still be overcalled. No other bid lets the bidding go on."""
+    return next((call for call in deal.bids if call.contract == "mazais"), None)
+
+
 def _end_bidding(draft: Draft, contract: Contract, declarer: int | None) -> None:
     deal = draft.table.current_deal
     draft.add(e.ContractSet(contract, declarer))
@@ -60,7 +69,7 @@ def _end_bidding(draft: Draft, contract: Contract, declarer: int | None) -> None
         draft.add(e.TalonTaken(deal.number, declarer, deal.dealt.talon))
         draft.start_turn(declarer)
     else:
-        draft.start_turn(deal.players[0])
+        lead(draft, deal.players[0])
 
 
 def _refusal(table: Table, seat: int, contract: str) -> IllegalError:
@@ -69,4 +78,5 @@ def _refusal(table: Table, seat: int, contract: str) -> IllegalError:
     if contract == "melnais" and table.rules.melnais:
         return IllegalError("already_looked", "You have seen your cards, so melnais is gone.")
     allowed = ", ".join(legal_bids(table, seat))
-    return IllegalError("bid_not_allowed", f"{contract} is not played here. Bid one of {allowed}.")
+    why = "does not overcall mazais" if _standing_bid(table.current_deal) else "is not played here"
+    return IllegalError("bid_not_allowed", f"{contract} {why}. Bid one of {allowed}.")

@@ -1,5 +1,6 @@
 """When a table closes, and what is settled then."""
 
+from zole.buy_in import shortfalls
 from zole.deciding.draft import Draft
 from zole.events import PulesSettled, TableClosed
 from zole.scoring import closing_payments
@@ -19,6 +20,8 @@ def reason_to_close(table: Table) -> ClosedReason | None:
         return "all_away"
     if rules.stake and any(seat.deals_away >= len(table.seats) for seat in people):
         return "away_too_long"
+    if any(table.seats[seat].left for seat in shortfalls(table)):
+        return "out_of_chips"
     return None
 
 

@@ -1,9 +1,11 @@
 """From one deal to the next: the draw, the cut, the cards, and the result."""
 
 from zole import events as e
+from zole.buy_in import shortfalls
 from zole.deciding.closing import close, reason_to_close
 from zole.deciding.draft import Draft
 from zole.errors import InvalidError
+from zole.rules import SittingOut
 from zole.scoring import score_deal
 from zole.shuffle import (
     CUT_POSITIONS,
@@ -14,16 +16,21 @@ from zole.shuffle import (
     shuffled_pack,
 )
 
-_PLACES_FROM_DEALER = {3: (1, 2, 0), 4: (1, 2, 3), 5: (1, 2, 4)}
+_PLACES_FROM_DEALER = {
+    "third": {3: (1, 2, 0), 4: (1, 2, 3), 5: (1, 2, 4)},
+    "second": {3: (1, 2, 0), 4: (1, 2, 3), 5: (1, 3, 4)},
+}
 
 
-def players_for(dealer: int, seats: int) -> tuple[int, ...]:
+def players_for(dealer: int, seats: int, sitting_out: SittingOut = "third") -> tuple[int, ...]:
     """The three who play, forehand first.
 
     >>> players_for(0, 3), players_for(0, 4), players_for(0, 5)
     ((1, 2, 0), (1, 2, 3), (1, 2, 4))
+    >>> players_for(0, 5, "second")
+    (1, 3, 4)
     """
-    return tuple((dealer + step) % seats for step in _PLACES_FROM_DEALER[seats])
+    return tuple((dealer + step) % seats for step in _PLACES_FROM_DEALER[sitting_out][seats])
 
 
 def start_deal(draft: Draft) -> None:
@@ -32,7 +39,8 @@ def start_deal(draft: Draft) -> None:
     if dealer is None:
         dealer, rounds = draw_for_dealer(table.next_seed.secret, table.next_entropy, seats)
         draft.add(e.DealerDrawn(dealer, rounds))
-    draft.add(e.DealStarted(table.deals_started + 1, dealer, players_for(dealer, seats)))
+    players = players_for(dealer, seats, table.rules.sitting_out)
+    draft.add(e.DealStarted(table.deals_started + 1, dealer, players))
     draft.commit_next_seed()
 
     deal, cutter = draft.table.current_deal, (dealer - 1) % seats
@@ -59,10 +67,16 @@ def finish_deal(draft: Draft) -> None:
 
 
 def deal_again_or_close(draft: Draft) -> None:
-    if reason := reason_to_close(draft.table):
+    """Between deals. Seats that could not pay for the next one get a turn each to top up first."""
+    table = draft.table
+    if reason := reason_to_close(table):
         close(draft, reason)
-    else:
+    elif not (short := shortfalls(table)):
         start_deal(draft)
+    elif table.turn is None or table.turn.seat not in short:
+        seat = min(short)
+        draft.add(e.TopUpRequested(seat, short[seat]))
+        draft.start_turn(seat)
 
 
 def _give_out(draft: Draft, layout: Layout) -> None:

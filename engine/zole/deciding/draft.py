@@ -2,7 +2,7 @@
 
 from zole.commands import Command
 from zole.errors import IllegalError, NotAllowedError
-from zole.events import EntropyAdded, Event, SeedCommitted, TurnStarted
+from zole.events import EntropyAdded, Event, SeatReturned, SeedCommitted, TurnStarted
 from zole.evolution import evolve
 from zole.state import Table
 from zole.timing import deadline_for
@@ -43,6 +43,19 @@ class Draft:
         if seat is None:
             raise NotAllowedError("not_seated", "You have no seat at this table.")
         return seat
+
+    def return_to(self, seat: int) -> None:
+        """A player who acts is no longer away, unless they have left for good."""
+        state = self.table.seats[seat]
+        if state.left:
+            raise IllegalError("seat_left", "You have left this table, and cannot come back to it.")
+        if state.away:
+            self.add(SeatReturned(seat))
+
+    def require_deal(self) -> None:
+        if self.table.awaits_top_up:
+            seat = self.table.current_turn.seat
+            raise IllegalError("awaiting_top_up", f"No deal is in hand until seat {seat} tops up.")
 
     def require_status(self, *allowed: str) -> None:
         if self.table.status not in allowed:

@@ -20,6 +20,7 @@ def intervene(draft: Draft, action: c.Intervention) -> None:
             _resume(draft, action.reason)
         case c.VoidDeal():
             draft.require_status("playing", "paused")
+            draft.require_deal()
             _void(draft, "operator", action.reason)
             deal_again_or_close(draft)
         case c.CloseTable():

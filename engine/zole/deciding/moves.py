@@ -26,6 +26,7 @@ def make(draft: Draft, move: c.Move) -> None:
     if isinstance(move, c.Resume):
         return
 
+    draft.require_deal()
     deal, turn = draft.table.current_deal, draft.table.current_turn
     if seat != turn.seat and not isinstance(move, c.Look | c.Concede):
         raise IllegalError("not_your_turn", f"It is seat {turn.seat}'s turn, not yours.")
@@ -55,13 +56,9 @@ def make(draft: Draft, move: c.Move) -> None:
 def _admit_player(draft: Draft, move: c.Move) -> int:
     seat = draft.senders_seat()
     _require_current(draft)
-    state = draft.table.seats[seat]
-    if state.left:
-        raise IllegalError("seat_left", "You have left this table, and cannot come back to it.")
-    if state.away:
-        draft.add(e.SeatReturned(seat))
-    elif isinstance(move, c.Resume):
+    if isinstance(move, c.Resume) and not draft.table.seats[seat].away:
         raise IllegalError("not_away", "You are not away, so there is nothing to resume.")
+    draft.return_to(seat)
     return seat
 
 
@@ -98,7 +95,8 @@ def _require_current(draft: Draft) -> None:
             ("deal", command.deal, table.deal),
         ):
             if guard is not None and (now is None or guard != now.number):
-                state = "the table is closed" if now is None else f"this is {name} {now.number}"
+                over = "the table is closed" if table.status == "closed" else "that deal is over"
+                state = over if now is None else f"this is {name} {now.number}"
                 raise IllegalError(
                     "stale_turn", f"That was meant for {name} {guard}, but {state}. Fetch the view."
                 )

@@ -1,4 +1,4 @@
-"""Playing the tricks, with the talon as a fourth hand in galds, and conceding."""
+"""Playing the tricks, with the talon as a fourth hand in galds and rondo, and conceding."""
 
 from zole import events as e
 from zole.cards import SUIT, Card, Hand, card_points
@@ -42,9 +42,19 @@ def concede(draft: Draft, seat: int) -> None:
     finish_deal(draft)
 
 
-def _turn_up_talon(draft: Draft, deal: Deal) -> None:
-    if deal.contract == "galds" and len(deal.tricks) < len(deal.dealt.talon):
-        draft.add(e.CardPlayed(None, deal.dealt.talon[len(deal.tricks)]))
+def lead(draft: Draft, winner: int | None) -> None:
+    """Start a trick. The talon leads if it won the last, and always in rondo, while it can."""
+    deal = draft.table.current_deal
+    talon_led = (winner is None or deal.contract == "rondo") and _turn_up_talon(draft, deal)
+    draft.start_turn(deal.players[0] if talon_led or winner is None else winner)
+
+
+def _turn_up_talon(draft: Draft, deal: Deal) -> bool:
+    if deal.contract not in ("galds", "rondo") or len(deal.tricks) >= len(deal.dealt.talon):
+        return False
+    card = deal.dealt.talon[len(deal.tricks)]
+    draft.add(e.CardPlayed(None, card))
+    return True
 
 
 def _take_trick(draft: Draft) -> None:
@@ -56,8 +66,5 @@ def _take_trick(draft: Draft) -> None:
     mazais_lost = deal.contract == "mazais" and winner == deal.declarer
     if mazais_lost or len(deal.tricks) == TRICKS_PER_DEAL:
         finish_deal(draft)
-    elif winner is None:
-        _turn_up_talon(draft, deal)
-        draft.start_turn(deal.players[0])
     else:
-        draft.start_turn(winner)
+        lead(draft, winner)

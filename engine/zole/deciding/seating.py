@@ -1,6 +1,7 @@
 """Making a table, filling its seats, and leaving it."""
 
 from zole import events as e
+from zole.buy_in import least_buy_in
 from zole.cards import PACK, sort_cards
 from zole.commands import AddBot, Command, CreateTable, Join
 from zole.deciding import dealing
@@ -74,6 +75,8 @@ def leave(draft: Draft) -> None:
     if draft.table.status != "waiting":
         if not draft.table.seats[seat].left:
             draft.add(e.PlayerLeft(seat))
+            if draft.table.awaits_top_up:
+                dealing.deal_again_or_close(draft)
         return
     draft.add(e.SeatVacated(seat))
     table = draft.table
@@ -119,6 +122,7 @@ def _check_creation(action: CreateTable, by: ActorKind) -> None:
         raise _invalid(f"rules_version must be one of {', '.join(map(str, RULEBOOKS))}.")
     if action.seats not in TABLE_SIZES:
         raise _invalid("seats must be 3, 4 or 5.")
+    _check_buy_in(action)
     if len(action.bots) > (room := action.seats - (by == "player")):
         raise _invalid(f"bots lists {len(action.bots)} levels, but only {room} seats are free.")
     if len(action.bots) == action.seats and not (action.rules.deals or action.preset_deals):
@@ -129,6 +133,15 @@ def _check_creation(action: CreateTable, by: ActorKind) -> None:
         # A public export shows a preset deal that is still sealed as no cards at all.
         if layout != ((), ()):
             check_layout(layout, number)
+
+
+def _check_buy_in(action: CreateTable) -> None:
+    if action.rules.buy_in is None:
+        return
+    least = least_buy_in(action.rules, action.seats, action.rules_version)
+    if action.rules.buy_in < least:
+        detail = f"buy_in must be at least {least}, the most that the first deal can cost a seat."
+        raise InvalidError("invalid_rules", detail)
 
 
 def _invalid(detail: str) -> InvalidError:

@@ -13,7 +13,9 @@ def end_wait(draft: Draft) -> None:
     table, due = draft.table, wait_ends(draft.table)
     if due is None or draft.command.at < due:
         raise IllegalError("not_due", "This table has not waited that long.")
-    if table.status == "playing":
+    if table.awaits_top_up:
+        close(draft, "out_of_chips")
+    elif table.status == "playing":
         _abandon(draft)
     elif fill := earliest_bot_fill(table):
         for seat in table.empty_seats:

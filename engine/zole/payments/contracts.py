@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from zole.payments.parts import Basis, Part, collect
 from zole.payments.pules import receive_pule, take_pule, write_pule
+from zole.payments.rondo import rondo_parts
 from zole.rulebook import Rulebook
 from zole.rules import Rules
 from zole.state import Deal
@@ -30,12 +31,16 @@ def settle(deal: Deal, tally: Tally, pules: Pules, rules: Rules, book: Rulebook)
     """The one place that prices a deal, both to pay it and to explain it."""
     if deal.contract is None:
         return Settlement("passed_out", *write_pule(pules))
+    if deal.contract == "rondo":
+        written, pules = write_pule(pules)
+        shares = rondo_parts(deal, tally.points, tally.tricks, book)
+        return Settlement("played", shares + written, pules)
     if deal.declarer is None:
         return Settlement("played", [_galds_or_galdins(deal, tally, book.all_pass_rate)], pules)
     if tally.grade is not None:
         rate = book.rates[deal.contract][tally.grade]
     elif deal.conceded or tally.tricks[deal.declarer]:
-        rate = -7
+        rate = -rules.mazais_loss
     else:
         rate = book.mazais_win
     settled = settle_declared(deal.declarer, rate, pules, tally.grade)

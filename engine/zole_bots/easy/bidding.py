@@ -16,7 +16,7 @@ def choose_bid(hand: Sequence[str], allowed: Collection[str]) -> str:
     worth = hand_worth(hand)
     if worth >= _ZOLE_FROM:
         return "zole"
-    if worth >= _LIELAIS_FROM:
+    if "lielais" in allowed and worth >= _LIELAIS_FROM:
         return "lielais"
     if "mazais" in allowed and _can_duck_everything(hand):
         return "mazais"

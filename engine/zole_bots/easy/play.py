@@ -33,6 +33,8 @@ class _Turn:
 def choose_card(deal: Mapping[str, Any], seat: int, playable: list[str]) -> str:
     turn = _read(deal, seat, playable)
     declarer = deal["declarer"]
+    if deal["contract"] == "rondo":
+        return _avoid_points(turn)
     if declarer is None or (deal["contract"] == "mazais" and seat == declarer):
         return _avoid_tricks(turn)
     if deal["contract"] == "mazais":
@@ -96,6 +98,14 @@ def _avoid_tricks(turn: _Turn) -> str:
     if not turn.waiting:
         return min(turn.playable, key=_weakness)
     return max(turn.playable, key=_weakness)
+
+
+def _avoid_points(turn: _Turn) -> str:
+    if turn.losers:
+        return max(turn.losers, key=lambda card: POINTS[card] - _weakness(card))
+    if not turn.waiting:
+        return min(turn.playable, key=lambda card: (POINTS[card] // 5, _weakness(card)))
+    return max(turn.playable, key=lambda card: _weakness(card) - POINTS[card] / 2)
 
 
 def _defend_mazais(turn: _Turn, declarer: int) -> str:

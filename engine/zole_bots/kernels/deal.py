@@ -6,9 +6,9 @@ from zole_bots.kernels.bits import BEATEN_BY, POINTS, SUIT, after, following, po
 from zole_bots.kernels.compiling import Record, kernel
 
 #: A contract is its index here, and the first four are also the bids that a bot considers.
-CONTRACTS = ("pass", "lielais", "zole", "mazais", "melnais", "galds", "galdins", "pule")
-PASS, LIELAIS, ZOLE, MAZAIS, MELNAIS, GALDS, GALDINS, PULE = range(len(CONTRACTS))
-#: The declarer of galds and galdins, and the talon when it plays.
+CONTRACTS = ("pass", "lielais", "zole", "mazais", "melnais", "galds", "galdins", "pule", "rondo")
+PASS, LIELAIS, ZOLE, MAZAIS, MELNAIS, GALDS, GALDINS, PULE, RONDO = range(len(CONTRACTS))
+#: The declarer of galds, galdins and rondo, and the talon when it plays.
 NOBODY = 3
 
 #: What each other seat pays the declarer at each grade, from no trick up to every trick.
@@ -20,6 +20,8 @@ DEAL = np.dtype(
         ("seats", "i4"),
         ("all_pass", "i4"),
         ("mazais_allowed", "i4"),
+        ("mazais_overcall", "i4"),
+        ("mazais_loss", "i4"),
         ("pule_open", "i4"),
         ("hands", "i4", 3),
         ("talon", "i4", 2),
@@ -111,6 +113,15 @@ def _finish_trick(deal: Record) -> None:
     deal.turn = 0 if winner == NOBODY else winner
     if winner == NOBODY and deal.tricks_played == 1:
         _lay(deal, deal.talon[1], NOBODY)
+    lead_rondo(deal)
+
+
+@kernel
+def lead_rondo(deal: Record) -> None:
+    """In rondo, have the talon lead the first or the second trick, unless it has already."""
+    if deal.contract == RONDO and deal.tricks_played < 2 and not deal.suit_led:
+        _lay(deal, deal.talon[deal.tricks_played], NOBODY)
+        deal.turn = 0
 
 
 @kernel
@@ -126,7 +137,7 @@ def payment_at(deal: Record, reached: int, player: int) -> int:
     """What a player collects if the declarer reaches a grade. Mazais is won at grade 0."""
     rate: int
     if deal.contract == MAZAIS:
-        rate = -7 if reached else 6
+        rate = -deal.mazais_loss if reached else 6
     elif deal.contract == LIELAIS:
         rate = LIELAIS_RATES[reached]
     else:
@@ -144,6 +155,8 @@ def payment(deal: Record, player: int) -> int:
         return payment_at(deal, reached, player)
     if deal.contract == PULE:
         return 0
+    if deal.contract == RONDO:
+        return _rondo_payment(deal, player)
     # Galds singles out the least taken, to be paid; galdins the most, to pay.
     sign = 1 if deal.contract == GALDS else -1
     extreme, tied, own = 1 << 20, 0, 0
@@ -158,3 +171,31 @@ def payment(deal: Record, player: int) -> int:
         return 0
     amount: int = 2 * (deal.seats - tied) if own == extreme else -2 * tied
     return sign * amount
+
+
+@kernel
+def _rondo_payment(deal: Record, player: int) -> int:
+    # With four or five seats the talon is the dealer's hand, and with five it is owed twice.
+    hands, most = min(deal.seats, 4), 0
+    for hand in range(hands):
+        most = max(most, deal.points[hand])
+    debt = losers = losers_before = 0
+    for hand in range(hands):
+        if deal.points[hand] == most:
+            losers += 1
+            losers_before += hand < player
+            continue
+        owed = 3 if deal.tricks[hand] == 0 else 2 if deal.points[hand] <= 30 else 1
+        if hand == player:
+            return owed
+        debt += owed * (deal.seats - 3 if hand == NOBODY else 1)
+    return -(debt // losers + (losers_before < debt % losers))
+
+
+@kernel
+def margin(deal: Record, player: int) -> int:
+    """How well a finished deal went for a player in card points: the more, the better."""
+    if deal.contract == MAZAIS:
+        return 0
+    points: int = deal.points[player if deal.declarer == NOBODY else deal.declarer]
+    return points if player == deal.declarer else -points

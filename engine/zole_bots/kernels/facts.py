@@ -19,7 +19,7 @@ from zole_bots.kernels.bits import (
     points_in,
 )
 from zole_bots.kernels.compiling import Record, kernel
-from zole_bots.kernels.deal import GALDS, LIELAIS, MAZAIS, NOBODY, playable
+from zole_bots.kernels.deal import GALDINS, GALDS, LIELAIS, MAZAIS, NOBODY, RONDO, playable
 from zole_bots.kernels.network import (
     BID,
     BURY,
@@ -28,6 +28,7 @@ from zole_bots.kernels.network import (
     PLAY_GALDINS,
     PLAY_GALDS,
     PLAY_MAZAIS,
+    PLAY_RONDO,
 )
 
 # The first fact of each group, followed by the groups' sizes.
@@ -46,7 +47,9 @@ def describe_bid(thought: Record, deal: Record, player: int, hand: int) -> None:
     thought.decision = BID
     _describe_cards(thought, hand, ALL_CARDS & ~hand, 0)
     _note(thought, _PLACE + player)
-    _note(thought, _STANDING + 3 * (deal.all_pass - GALDS) + player)
+    # Rondo is bid as galdins is: in both, the hand that takes the most pays all the others.
+    all_pass = GALDINS if deal.all_pass == RONDO else deal.all_pass
+    _note(thought, _STANDING + 3 * (all_pass - GALDS) + player)
     _note(thought, _STANDING + 9 + deal.seats - 3)
     _note(thought, _STANDING + 12 + deal.pule_open)
     thought.option_count = 3 + deal.mazais_allowed
@@ -88,7 +91,9 @@ def describe_play(thought: Record, deal: Record) -> None:
         for suit in range(3):
             if deal.voids[other] >> TRUMP_COUNT + 4 * suit & 1:
                 _note(thought, _VOID + 4 * side + thought.slots[suit])
-    if deal.declarer == NOBODY:
+    if deal.contract == RONDO:
+        _describe_rondo(thought, deal, me)
+    elif deal.declarer == NOBODY:
         _describe_race(thought, deal, me)
     elif deal.contract == MAZAIS:
         thought.decision = PLAY_MAZAIS
@@ -126,6 +131,26 @@ def _describe_race(thought: Record, deal: Record, me: int) -> None:
         _note(thought, _STANDING + 9 + 34 * side + deal.tricks[other])
         _note(thought, _STANDING + 22 + 34 * side + tricks)
         _note(thought, _STANDING + 35 + 34 * side + points)
+
+
+@kernel
+def _describe_rondo(thought: Record, deal: Record, me: int) -> None:
+    thought.decision = PLAY_RONDO
+    own = deal.points[me]
+    most = deal.points[NOBODY] if deal.seats > 3 else 0
+    _note(thought, _STANDING + deal.seats - 3)
+    _note(thought, _STANDING + 3 + most // 8)
+    _note(thought, _STANDING + 15 + (own + 1) // 4)
+    _note(thought, _STANDING + 46 + (deal.tricks[me] == 0))
+    other = me
+    for side in range(2):
+        other = after(other)
+        most = max(most, deal.points[other])
+        lead = min(max((deal.points[other] - own) // 4, -15), 15)
+        _note(thought, _STANDING + 48 + 49 * side + (deal.points[other] + 1) // 8)
+        _note(thought, _STANDING + 79 + 49 * side + lead)
+        _note(thought, _STANDING + 95 + 49 * side + (deal.tricks[other] == 0))
+    _note(thought, _STANDING + 166 + min(max((most - own) // 3, -20), 20))
 
 
 @kernel

@@ -6,16 +6,19 @@ import numpy as np
 from zole_bots.kernels.bits import count, first
 from zole_bots.kernels.chance import draw, uniform
 from zole_bots.kernels.compiling import Array, Record, array_of, entry_point, kernel
-from zole_bots.kernels.deal import DEAL, LIELAIS, MELNAIS, PASS, play, playable, set_burial
+from zole_bots.kernels.deal import DEAL, LIELAIS, play, playable, set_burial
 from zole_bots.kernels.facts import describe_bid, describe_burial, describe_play
 from zole_bots.kernels.instinct import rate
 from zole_bots.kernels.network import NETWORK, THOUGHT
+
+#: In place of a bid that has not been made, or that says nothing of the hand.
+SILENT = -1
 
 #: What one player knows of the deal so far.
 EVIDENCE = np.dtype(
     [
         ("me", "i4"),
-        ("passes", "i4"),
+        ("bids", "i4", 3),  # each player's, or SILENT
         ("play_count", "i4"),
         ("plays", "i4", 24),
         ("unseen", "i4"),
@@ -130,11 +133,8 @@ def _bidding_likelihood(
 ) -> float:
     likelihood = 1.0
     for player in range(3):
-        bid = PASS if player < evidence.passes else deal.contract
-        # A blind bid says nothing of the hand.
-        if player == evidence.me or bid == MELNAIS:
-            continue
-        if player < evidence.passes or player == deal.declarer:
+        bid = evidence.bids[player]
+        if player != evidence.me and bid != SILENT:
             hand = deal.hands[player]
             if bid == LIELAIS:
                 hand = draw(dice, hand | deal.buried, 8)

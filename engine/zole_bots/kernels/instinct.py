@@ -10,11 +10,13 @@ from zole_bots.kernels.bits import first
 from zole_bots.kernels.compiling import Array, Record, kernel
 from zole_bots.kernels.deal import (
     LIELAIS,
+    MAZAIS,
     NOBODY,
     PASS,
     bury,
     holding_with_talon,
     is_over,
+    lead_rondo,
     play,
     playable,
 )
@@ -26,6 +28,7 @@ LUCKS = 4096
 _NOISE = -np.log(-np.log((np.random.RandomState(0).permutation(LUCKS) + 0.5) / LUCKS))
 #: Bids are rated in whole payments and vary more between players than cards do.
 BID_WHIM = 4.0
+_NO_OVERCALLS = 1 << LIELAIS | 1 << MAZAIS
 
 
 @kernel
@@ -56,13 +59,20 @@ def settle_contract(
     networks: Array, thought: Record, deal: Record, player: int, bid: int, whim: float, luck: int
 ) -> None:
     """Make `player` bid `bid`, and finish the bidding and the burial by instinct."""
-    while bid == PASS and player < 2:
+    while True:
+        if bid != PASS:
+            deal.contract, deal.declarer = bid, player
+        may_overcall = deal.contract == MAZAIS and deal.mazais_overcall != 0
+        if player == 2 or not (deal.contract == PASS or may_overcall):
+            break
         player += 1
         describe_bid(thought, deal, player, deal.hands[player])
         rate(networks, thought)
-        bid = favourite(thought, BID_WHIM * whim, luck + 256 + 4 * player, 0)
-    deal.contract = deal.all_pass if bid == PASS else bid
-    deal.declarer = NOBODY if bid == PASS else player
+        barred = _NO_OVERCALLS if may_overcall else 0
+        bid = favourite(thought, BID_WHIM * whim, luck + 256 + 4 * player, barred)
+    if deal.contract == PASS:
+        deal.contract, deal.declarer = deal.all_pass, NOBODY
+        lead_rondo(deal)
     if bid == LIELAIS:
         describe_burial(thought, player, holding_with_talon(deal))
         rate(networks, thought)

@@ -10,8 +10,10 @@ from zole_bots.kernels.compiling import Record, kernel
 from zole_bots.kernels.rows import mix_rows
 
 #: Each kind of decision has a network of its own.
-DECISIONS = ("bid", "bury", "declare", "defend", "mazais", "galds", "galdins")
-BID, BURY, DECLARE, DEFEND, PLAY_MAZAIS, PLAY_GALDS, PLAY_GALDINS = range(len(DECISIONS))
+DECISIONS = ("bid", "bury", "declare", "defend", "mazais", "galds", "galdins", "rondo")
+BID, BURY, DECLARE, DEFEND, PLAY_MAZAIS, PLAY_GALDS, PLAY_GALDINS, PLAY_RONDO = range(
+    len(DECISIONS)
+)
 
 FACTS = 800
 TRAITS = 128

@@ -6,7 +6,17 @@ An option is a bid, a pair of cards to bury, or a card, according to the stage.
 import numba
 
 from zole_bots.kernels.compiling import Array, array_of, entry_point
-from zole_bots.kernels.deal import DEAL, MAZAIS, bury, holding_with_talon, payment, payment_at, play
+from zole_bots.kernels.deal import (
+    DEAL,
+    MAZAIS,
+    bury,
+    holding_with_talon,
+    lead_rondo,
+    margin,
+    payment,
+    payment_at,
+    play,
+)
 from zole_bots.kernels.facts import describe_bid, describe_burial, describe_play
 from zole_bots.kernels.instinct import play_out, rate, settle_contract
 from zole_bots.kernels.network import NETWORK, THOUGHT
@@ -21,6 +31,7 @@ _NUMBER, _NUMBERS, _TABLE = numba.int64, numba.int64[::1], numba.float64[:, ::1]
 @entry_point(array_of(DEAL), numba.int32[::1])
 def advance(deals: Array, cards: Array) -> None:
     """Play these cards, in order, in the first deal."""
+    lead_rondo(deals[0])
     for card in cards:
         play(deals[0], card)
 
@@ -49,6 +60,7 @@ def consider(networks: Array, thoughts: Array, deals: Array, stage: int, me: int
     numba.float64,
     _NUMBERS,
     _TABLE,
+    _TABLE,
 )
 def play_options_out(
     networks: Array,
@@ -61,8 +73,9 @@ def play_options_out(
     whim: float,
     lucks: Array,
     payments: Array,
+    margins: Array,
 ) -> None:
-    """What each option pays in each deal, when everyone goes on from their own view alone."""
+    """Each option's payment and card points in each deal, when all go on from their own views."""
     thought, deal = thoughts[0], scratch[0]
     for row in range(len(deals)):
         for column in range(len(options)):
@@ -75,6 +88,7 @@ def play_options_out(
                 play(deal, options[column])
             play_out(networks, thought, deal, me, whim, lucks[row])
             payments[row, column] = payment(deal, me)
+            margins[row, column] = margin(deal, me)
 
 
 @entry_point(array_of(MEMORY), array_of(DEAL), _NUMBERS, _TABLE)

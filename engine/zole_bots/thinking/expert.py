@@ -1,5 +1,6 @@
 """The expert bot: the option with the best expected payment over deals that fit what it knows."""
 
+from collections.abc import Sized
 from time import monotonic
 
 import numpy as np
@@ -30,20 +31,28 @@ _WHIM = 0.12
 # By the cards left in hand: how many of a round's samples are solved, and their share of the say.
 _SOLVED = (0, 0, 64, 64, 64, 32, 16, 4, 0)
 _SOLVER_SHARE = 0.15
+# In mazais, a card is ruled out if the solver finds it never better than another on this many.
+_SAMPLES_TO_RULE_OUT = 256
 
 
 def choose(view: View, seed: int, samples: int, budget_ms: float | None) -> Action:
     """Sample in rounds until one option is left, the samples are used up, or time is."""
     deadline = None if budget_ms is None else monotonic() + budget_ms / 1000
     situation = Situation.of(view)
-    race = Race(_candidates(situation))
-    sampler = Sampler(situation, seed)
+    candidates, sampler = _candidates(situation), Sampler(situation, seed)
     samples = min(samples, _ENOUGH_FOR_AN_ENDING + sampler.layouts)
-    while samples > 0 and len(race.options) > 1:
-        if deadline is not None and monotonic() >= deadline:
-            break
+
+    def may_sample(options: Sized) -> bool:
+        return samples > 0 and len(options) > 1 and (deadline is None or monotonic() < deadline)
+
+    in_mazais = situation.stage == PLAYING and situation.now[0]["contract"] == MAZAIS
+    if in_mazais and may_sample(candidates):
+        deals, _ = sampler.draw(min(samples, _SAMPLES_TO_RULE_OUT))
+        candidates = _without_dominated(candidates, deals)
+    race = Race(candidates)
+    while may_sample(race.options):
         deals, weight = sampler.draw(min(samples, _SAMPLES_A_ROUND))
-        race.record(sampler.payments(deals, race.options), weight)
+        race.record(*sampler.outcomes(deals, race.options), weight)
         samples -= len(deals)
     return situation.action(race.leader)
 
@@ -56,6 +65,22 @@ def _candidates(situation: Situation) -> dict[int, float]:
         if rating > rated[0][1] - _HOPELESS and not repeats:
             candidates[option] = rating
     return candidates
+
+
+def _without_dominated(candidates: dict[int, float], deals: Array) -> dict[int, float]:
+    """Drop each card that, with open hands, is never better than some other and at times worse."""
+    solved = _solve(deals, np.array(list(candidates), np.int64)).T
+    return {
+        card: rating
+        for (card, rating), own in zip(candidates.items(), solved, strict=True)
+        if not any((other >= own).all() and (other > own).any() for other in solved)
+    }
+
+
+def _solve(deals: Array, cards: Array) -> Array:
+    payments = np.empty((len(deals), len(cards)))
+    solve_cards(workspace.memory, deals, cards, payments)
+    return payments
 
 
 class Sampler:
@@ -88,10 +113,10 @@ class Sampler:
         marks = (np.arange(how_many) + self._random.random()) * (running[-1] / how_many)
         return guesses.take(running.searchsorted(marks), mode="clip"), running[-1]
 
-    def payments(self, deals: Array, options: Array) -> Array:
-        """Each option's mean payment: as people would play on, and as the solver would."""
+    def outcomes(self, deals: Array, options: Array) -> tuple[Array, Array]:
+        """Each option's mean payment, as people and as the solver would play on, and its points."""
         situation = self._situation
-        played = np.empty((len(deals), len(options)))
+        played, margins = np.empty((2, len(deals), len(options)))
         play_options_out(
             weights.trained(),
             workspace.thought,
@@ -103,12 +128,12 @@ class Sampler:
             _WHIM,
             self._random.integers(LUCKS, size=len(deals)),
             played,
+            margins,
         )
         now = situation.now[0]
         to_solve = _SOLVED[8 - now["tricks_played"]]
-        if situation.stage != PLAYING or now["declarer"] == NOBODY or not to_solve:
-            return played.mean(axis=0)
-        deals = deals[:: _SAMPLES_A_ROUND // to_solve].copy()
-        solved = np.empty((len(deals), len(options)))
-        solve_cards(workspace.memory, deals, options, solved)
-        return (1 - _SOLVER_SHARE) * played.mean(axis=0) + _SOLVER_SHARE * solved.mean(axis=0)
+        payments = played.mean(axis=0)
+        if situation.stage == PLAYING and now["declarer"] != NOBODY and to_solve:
+            solved = _solve(deals[:: _SAMPLES_A_ROUND // to_solve].copy(), options)
+            payments = (1 - _SOLVER_SHARE) * payments + _SOLVER_SHARE * solved.mean(axis=0)
+        return payments, margins.mean(axis=0)

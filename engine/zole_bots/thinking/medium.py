@@ -3,10 +3,11 @@
 from itertools import combinations
 
 from zole_bots.kernels import weights
-from zole_bots.kernels.trials import BURYING, consider
+from zole_bots.kernels.deal import CONTRACTS
+from zole_bots.kernels.trials import BIDDING, BURYING, consider
 from zole_bots.thinking.situation import Situation
 from zole_bots.thinking.workspace import workspace
-from zole_bots.views import Action, View
+from zole_bots.views import Action, View, actions
 
 
 def choose(view: View) -> Action:
@@ -22,4 +23,7 @@ def rated_options(situation: Situation) -> dict[int, float]:
     rated = list(zip(options, thought["ratings"].tolist(), strict=False))
     if situation.stage == BURYING:
         rated = [(1 << a | 1 << b, x + y) for (a, x), (b, y) in combinations(rated, 2)]
+    elif situation.stage == BIDDING:
+        legal = {action["contract"] for action in actions(situation.view, "bid")}
+        rated = [(bid, rating) for bid, rating in rated if CONTRACTS[bid] in legal]
     return dict(sorted(rated, key=lambda item: -item[1]))

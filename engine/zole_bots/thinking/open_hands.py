@@ -27,10 +27,12 @@ class OpenHands:
         contract: str,
         declarer: int,
         buried: Sequence[str] = (),
+        mazais_loss: int = 7,
     ) -> None:
         self._deals = np.zeros(1, DEAL)
         deal = self._deal = self._deals[0]
         deal["seats"] = 2  # With one other seat, a payment is the rate.
+        deal["mazais_loss"] = mazais_loss
         deal["hands"] = [to_bits(hand) for hand in hands]
         deal["contract"], deal["declarer"] = CONTRACTS.index(contract), declarer
         deal["points"][declarer] = points(buried)

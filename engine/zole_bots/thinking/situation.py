@@ -9,8 +9,8 @@ import numpy as np
 
 from zole_bots.kernels.bits import ALL_CARDS, POINTS, SUIT
 from zole_bots.kernels.compiling import Array
-from zole_bots.kernels.deal import CONTRACTS, DEAL, NOBODY
-from zole_bots.kernels.inference import EVIDENCE
+from zole_bots.kernels.deal import CONTRACTS, DEAL, MAZAIS, NOBODY
+from zole_bots.kernels.inference import EVIDENCE, SILENT
 from zole_bots.kernels.trials import BIDDING, BURYING, PLAYING, advance
 from zole_bots.pack import PACK, PLACE, from_bits, points, to_bits
 from zole_bots.views import Action, View, bid_action, bury_action, play_action
@@ -48,6 +48,7 @@ class Situation:
         if deal["buried"]:
             known["buried"], known["points"][me] = to_bits(deal["buried"]), points(deal["buried"])
 
+        advance(start, plays[:0])  # In rondo the talon has led before anyone plays.
         now = start.copy()
         advance(now, plays)
         if deal["phase"] == "playing" and now[0]["turn"] != me:
@@ -85,7 +86,7 @@ class Situation:
         evidences = np.zeros(1, EVIDENCE)
         evidence = evidences[0]
         evidence["me"], evidence["others"] = self.me, others
-        evidence["passes"] = sum(bid["contract"] == "pass" for bid in self.view["deal"]["bids"])
+        evidence["bids"] = _telling_bids([bid["contract"] for bid in self.view["deal"]["bids"]])
         evidence["play_count"] = len(self.plays)
         evidence["plays"][: len(self.plays)] = self.plays
         evidence["unseen"], evidence["voids"], evidence["lacking"] = (
@@ -97,6 +98,15 @@ class Situation:
         evidence["asides"][: len(asides)] = list(asides)
         evidence["deals_up_to"][: len(asides)] = np.cumsum(list(asides.values()))
         return evidences
+
+
+def _telling_bids(bids: list[str]) -> list[int]:
+    """A blind bid says nothing of the hand, and a pass after a mazais next to nothing."""
+    told = [SILENT] * 3
+    for player, bid in enumerate(bids):
+        if bid != "melnais" and not (bid == "pass" and "mazais" in bids[:player]):
+            told[player] = CONTRACTS.index(bid)
+    return told
 
 
 def _check_cards(deal: View, laid: list[View], you: int) -> None:
@@ -120,9 +130,15 @@ def _contract_and_rules(view: View) -> Array:
     deal["seats"] = len(view["seats"])
     deal["all_pass"] = CONTRACTS.index(view["rules"]["all_pass"])
     deal["mazais_allowed"] = view["rules"]["mazais"]
+    # A view from a service of the first release has neither of these.
+    deal["mazais_overcall"] = view["rules"].get("mazais_overcall", False)
+    deal["mazais_loss"] = view["rules"].get("mazais_loss", 7)
     deal["pule_open"] = bool(pules["common"] or any(pules["personal"]))
     deal["contract"] = CONTRACTS.index(shown["contract"] or "pass")
     declarer = shown["declarer"]
+    for bid in shown["bids"] if shown["phase"] == "bidding" else ():
+        if bid["contract"] == "mazais":  # It stands unless it is overcalled.
+            deal["contract"], declarer = MAZAIS, bid["seat"]
     deal["declarer"] = NOBODY if declarer is None else shown["players"].index(declarer)
     return deals
 

@@ -29,5 +29,5 @@ def test_a_simulated_deal_follows_the_engines_turns_and_pays_what_it_pays(contra
         deals, _ = Sampler(situation, seed).draw(1)
         paid, last = np.empty((1, 1)), np.array([PLACE[card]])
         records = weights.trained(), workspace.thought, workspace.deal, deals
-        play_options_out(*records, PLAYING, situation.me, last, 0.0, last, paid)
+        play_options_out(*records, PLAYING, situation.me, last, 0.0, last, paid, paid.copy())
         assert paid[0, 0] == game.last_result["payments"][view["you"]]

@@ -1,5 +1,6 @@
 """docs/contributors/events.md: the service computes its test vectors, and its verifier agrees."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -115,6 +116,12 @@ def test_the_javascript_verifier_proves_the_samples(node):
     )
     assert (code, said.count(": proved")) == (0, len(sample_files())), said
     assert "5 shuffles" in said
+
+
+def test_the_javascript_verifier_proves_a_rondo_table_with_a_buy_in(node):
+    history = ROOT / "tests" / "golden" / "histories" / "rondo-with-a-buy-in.ndjson"
+    code, said = node(list(map(json.loads, history.read_text().splitlines())), KEY.public_key)
+    assert (code, "3 shuffles" in said) == (0, True), said
 
 
 def test_the_javascript_verifier_follows_tied_draws_and_renewed_seeds(node):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 import orjson
 
-from zole.codec import EVENT_TYPES, EncodedEvent, Json, decode_event, encode_event
+from zole.codec import EVENT_TYPES, TABLE_CODEC, EncodedEvent, Json, decode_event
 from zole.errors import InvalidError
 from zole.events import EntropyAdded, Event, SeedCommitted, TurnStarted
 from zole.instants import Instant, parse_instant
@@ -132,7 +132,7 @@ def _event(content: Content, sealed: Any) -> Event:
     if kind is None or not kind.sealed:
         if kind and (sealed is not None or opened is not None):
             raise _FlawError(f"{name} has no sealed part")
-        turn = _turn_started(data) if kind is TurnStarted and version == 1 else None
+        turn = _turn_started(data) if kind is TurnStarted and version == kind.version else None
         return turn or _public_event(name, version, canonical(data))
     if not _is_hex(sealed, 64):
         raise _FlawError(f"{name} lacks the digest of its sealed part")
@@ -154,12 +154,13 @@ def _turn_started(data: Json) -> TurnStarted | None:
 @lru_cache(maxsize=2048)
 def _public_event(name: str, version: int, spelled: bytes) -> Event:
     data = orjson.loads(spelled)
-    event = decode_event(EncodedEvent(name, version, data, None))
+    latest = TABLE_CODEC.upcast(EncodedEvent(name, version, data, None))
+    event = decode_event(latest)
     try:
-        respelled = encode_event(event).data
+        respelled = TABLE_CODEC.encode_latest(event)
     except OverflowError:
         respelled = None
-    if respelled != data:
+    if respelled != latest:
         raise _FlawError("a time in its data is not written as 2027-01-05T18:00:02.120Z is")
     if isinstance(event, EntropyAdded) and not _is_hex(event.digest, 64):
         raise _FlawError("its digest is not 64 hex digits")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from zole import events as e
 from zole.causes import command_behind
-from zole.codec import encode_event
+from zole.codec import TABLE_CODEC, encode_event
 from zole.commands import SEEDS_PER_COMMAND, Command
 from zole.deciding import carry_out
 from zole.deciding.draft import Draft
@@ -156,7 +156,7 @@ def _hides_cards(link: Link) -> bool:
 
 
 def _difference(recorded: e.Event, due: e.Event) -> str:
-    found, wanted = encode_event(recorded), encode_event(due)
+    found, wanted = TABLE_CODEC.encode_latest(recorded), TABLE_CODEC.encode_latest(due)
     if found.type != wanted.type:
         return f"the rules call for {wanted.type} here, not {found.type}"
     has, should = found.data | (found.secret or {}), wanted.data | (wanted.secret or {})

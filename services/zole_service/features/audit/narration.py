@@ -21,6 +21,8 @@ _SENTENCES = {
     "seat_went_away": "{who} is away ({reason}), and the service moves for the seat.",
     "seat_returned": "{who} is back.",
     "player_left": "{who} leaves, and the service moves for the seat.",
+    "top_up_requested": "{who} needs {chips} more chips for the next deal.",
+    "seat_topped_up": "{who} tops up with {chips} chips.",
     "table_paused": "An operator pauses the table ({reason}).",
     "table_resumed": "An operator resumes the table ({reason}).",
 }
@@ -125,6 +127,8 @@ def _tell_result(data: Json, seats: Sequence[str]) -> str:
     if (declarer := data["declarer"]) is not None:
         taken = f"{data['points'][declarer]} points and {data['tricks_won'][declarer]} of 8 tricks"
         result = f"{seats[declarer]} {data['outcome']} the {data['contract']} with {taken}"
+    elif data["contract"] == "rondo":
+        result = f"rondo is over, with points {data['points']} by seat, and a pule is written"
     elif data["contract"]:
         result = f"{data['contract']} is over, with tricks {data['tricks_won']} by seat"
     else:

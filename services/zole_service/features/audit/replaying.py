@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from zole import sight
-from zole.codec import Json
+from zole.codec import TABLE_CODEC, Json
 from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
 from zole.instants import Instant, format_instant
 from zole_service.eventstore.envelope import Record
@@ -93,7 +93,5 @@ def _account(env: AuditEnv, loaded: Loaded, seat: int | None) -> Iterator[Json]:
 def _data(record: Record, event: Event, seat: int | None) -> Json:
     if seat is not None:
         return sight.event_data(event, seat)
-    data, opened = record.content.data, record.content.opened
-    if opened is None or isinstance(event, SeedCommitted):
-        return data
-    return {**data, **opened["data"]}
+    _, _, data, secret = TABLE_CODEC.encode_latest(event)
+    return data if secret is None or isinstance(event, SeedCommitted) else data | secret

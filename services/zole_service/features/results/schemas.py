@@ -22,7 +22,7 @@ class SheetLine(Answer):
     deal = always(fields.Integer, "Null on the line of the pules.", 1, null=True)
     dealer = always(fields.Integer, "The dealer's seat.", 2, null=True)
     contract = open_enum(terms.Contract, "Null unless one was played.", null=True)
-    declarer = always(fields.Integer, "Null too in galds and galdins.", 0, null=True)
+    declarer = always(fields.Integer, "Null too in galds, galdins and rondo.", 0, null=True)
     outcome = open_enum(terms.Outcome, "For the declarer. Null unless finished.", null=True)
     grade = open_enum(terms.Grade, "The row of the payment table, where one applies.", null=True)
     void_reason = open_enum(terms.VoidReason, "Null unless voided.", null=True)
@@ -55,7 +55,7 @@ class ScoreSheet(Answer):
 class ContractStatistics(Answer):
     contract = open_enum(terms.Contract, "The contract.")
     played = always(fields.Integer, "Deals in which the player held cards.", 40)
-    won = always(fields.Integer, "Of those, won by their side; in galds and galdins, paid.", 22)
+    won = always(fields.Integer, "Of those, won by their side; with no declarer, paid.", 22)
     declared = always(fields.Integer, "Of those played, as the declarer.", 14)
     declared_won = always(fields.Integer, "Of those declared, won.", 11)
     points = always(fields.Integer, "Won less lost, also while sitting out.", 9)

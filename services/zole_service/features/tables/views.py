@@ -98,6 +98,7 @@ def present_event(record: Record, seat: int | None) -> EventView:
 
 _FROM_THE_VIEW = (
     "status", "closed_reason", "origin", "private", "preset", "rematch_of", "created_at", "rules",
+    "counts",
     "seats", "deals_played", "turn",
 )  # fmt: skip
 

@@ -6,7 +6,7 @@ import structlog
 
 import zole_bots
 from zole import Actor, Table, parse_move
-from zole.commands import Bid, Move
+from zole.commands import Bid, EndWait, Move
 from zole.instants import Instant
 from zole.sight import stand_in_view
 from zole.terms import ActorKind
@@ -46,8 +46,10 @@ def take_turn(
     return moved_at
 
 
-def _choose(env: TurnsEnv, loaded: Loaded, kind: ActorKind) -> Move:
+def _choose(env: TurnsEnv, loaded: Loaded, kind: ActorKind) -> Move | EndWait:
     table, turn = loaded.table, loaded.table.current_turn
+    if table.awaits_top_up:
+        return EndWait()
     if kind != "bot" and table.current_deal.phase == "bidding":
         return Bid("pass")
     level = (kind == "bot" and table.seats[turn.seat].bot) or "easy"

@@ -16,6 +16,8 @@ from zole_service.features.results.accounts import read_total
 
 EXPECTED = json.loads((SEEDS / "expected.json").read_text())
 STORED_FORMS = sorted((Path(__file__).parents[3] / "golden").glob("store-*"))
+# What the samples lack, since they were made before it. These are signed with the tests' key.
+LATER_HISTORIES = sorted((Path(__file__).parents[3] / "golden" / "histories").iterdir())
 
 
 def results(site, table):
@@ -36,10 +38,17 @@ def results(site, table):
 def test_the_samples_cover_every_contract_table_size_and_type_of_event():
     assert [path.name for path in sample_files()] == sorted(EXPECTED)
     contracts = {name for table in EXPECTED.values() for name in table["contracts"]}
+    later = [line for path in LATER_HISTORIES for line in parse(path.read_bytes())]
+    contracts |= {line["data"]["contract"] for line in later if line["type"] == "deal_finished"}
     assert contracts == {*get_args(Contract), None}
     assert {len(table["scores"]) for table in EXPECTED.values()} == {3, 4, 5}
     types = {line["type"] for path in sample_files() for line in sample(path.stem)}
-    assert types == set(EVENT_TYPES)
+    assert types | {line["type"] for line in later} == set(EVENT_TYPES)
+
+
+@pytest.mark.parametrize("path", LATER_HISTORIES, ids=lambda path: path.stem)
+def test_a_history_with_later_rules_is_proved(path):
+    assert run_zole("audit", "verify", path, "--public-key", KEY.public_key).exit_code == 0
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 import zole_bots
+from zole.rules import CHOICES
 
 
 def _cores() -> int:
@@ -42,7 +43,7 @@ def _cores() -> int:
 )
 @click.option(
     "--all-pass",
-    type=click.Choice(["galds", "galdins", "pule"]),
+    type=click.Choice(CHOICES["all_pass"]),
     default="galds",
     show_default=True,
     help="What happens after three passes.",

@@ -17,6 +17,9 @@ class ListedTable(Answer):
     origin = open_enum(terms.Origin, "What made the table.")
     private = always(fields.Boolean, "Hidden from all but the invited.", False)
     preset = always(fields.Boolean, "An operator chose the cards.", False)
+    counts = always(
+        fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
+    )
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
     created_at = time("When it was made.")
     waits_until = time("When a waiting table gets its bots or expires.", null=True)

@@ -17,6 +17,10 @@ _MEANING = {
     "cut": "Whether cutting is a turn of its own. The default is `auto`.",
     "bot_delay_ms": "The least time that a bot's turn takes. The default is 600.",
     "deal_pause_ms": "Added to the first turn after each result. The default is 3,000.",
+    "mazais_overcall": "Whether a later player may bid zole over a mazais. The default is false.",
+    "mazais_loss": "What a lost mazais pays each other seat: 7, the default, or 6.",
+    "sitting_out": "Which seat after the dealer sits out too, of five. The default is `third`.",
+    "buy_in": "The chips that each seat brings. It needs a stake. Null sets no limit.",
 }
 
 
@@ -35,6 +39,12 @@ class RuleOptions(Schema):
     cut = one_of(CHOICES["cut"], _MEANING["cut"])
     bot_delay_ms = _number("bot_delay_ms", 600)
     deal_pause_ms = _number("deal_pause_ms", 3000)
+    mazais_overcall = Flag(metadata=about(_MEANING["mazais_overcall"], False))
+    mazais_loss = whole(
+        min(CHOICES["mazais_loss"]), max(CHOICES["mazais_loss"]), _MEANING["mazais_loss"], 7
+    )
+    sitting_out = one_of(CHOICES["sitting_out"], _MEANING["sitting_out"])
+    buy_in = _number("buy_in", 800)
 
 
 class Rules(Answer):
@@ -47,3 +57,7 @@ class Rules(Answer):
     cut = open_enum(CHOICES["cut"], _MEANING["cut"])
     bot_delay_ms = always(fields.Integer, _MEANING["bot_delay_ms"], 600)
     deal_pause_ms = always(fields.Integer, _MEANING["deal_pause_ms"], 3000)
+    mazais_overcall = always(fields.Boolean, _MEANING["mazais_overcall"], False)
+    mazais_loss = always(fields.Integer, _MEANING["mazais_loss"], 7)
+    sitting_out = open_enum(CHOICES["sitting_out"], _MEANING["sitting_out"])
+    buy_in = always(fields.Integer, _MEANING["buy_in"], 800, null=True)

@@ -40,6 +40,14 @@ class Seat(Answer):
     away = always(fields.Boolean, "The service moves for this seat.", False)
     left = always(fields.Boolean, "Its player has left, and is away for good.", False)
     score = always(fields.Integer, "In points. Chips are points times the stake.", 4)
+    chips = always(
+        fields.Integer, "What is left of its buy-in and top-ups, if one applies.", 840, null=True
+    )
+
+
+class Shortfall(Answer):
+    seat = always(fields.Integer, "A seat that could not pay for the next deal.", 0)
+    chips = always(fields.Integer, "The least that it must top up.", 120)
 
 
 class Turn(Answer):
@@ -54,7 +62,7 @@ class Bid(Answer):
 
 
 class PlayedCard(Answer):
-    seat = always(fields.Integer, "Null for a card of the talon, in galds.", 1, null=True)
+    seat = always(fields.Integer, "Null for a card of the talon, in galds and rondo.", 1, null=True)
     card = always(fields.String, "Rank, then suit.", "QH")
 
 
@@ -73,7 +81,7 @@ class _AnyDeal(Answer):
     players = list_of(fields.Integer, "The three seats that play, forehand first.", [0, 1, 2])
     bids = list_of(Bid, "Passes too.")
     contract = open_enum(terms.Contract, "Null in the bidding, or if passed out.", null=True)
-    declarer = always(fields.Integer, "Null too in galds and galdins.", 0, null=True)
+    declarer = always(fields.Integer, "Null too in galds, galdins and rondo.", 0, null=True)
     tricks = list_of(Trick, "The finished tricks.")
     trick = list_of(PlayedCard, "The unfinished trick.")
 
@@ -89,9 +97,10 @@ class Deal(_AnyDeal):
 
 class DealResult(_AnyDeal):
     deal = always(fields.Integer, "The deal's number.", 1)
-    outcome = open_enum(terms.Outcome, "For the declarer. Galds and galdins are `played`.")
+    outcome = open_enum(terms.Outcome, "For the declarer. A deal without one is `played`.")
     grade = open_enum(terms.Grade, "The row of the payment table, where one applies.", null=True)
     conceded = always(fields.Boolean, "Whether the declarer gave up.", False)
+    mazais_loss = always(fields.Integer, "The table's `rules.mazais_loss`.", 7)
     points = _by_seat("Card points by seat: of its tricks, and of its burial.", [73, 30, 17])
     tricks_won = _by_seat("By seat.", [5, 2, 1])
     payments = _by_seat("Points by seat, pules included. They sum to zero.", [2, -1, -1])
@@ -120,6 +129,9 @@ class _AnyView(Answer):
     origin = open_enum(terms.Origin, "What made the table.")
     private = always(fields.Boolean, "Hidden from all but the invited.", False)
     preset = always(fields.Boolean, "An operator chose the cards.", False)
+    counts = always(
+        fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
+    )
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
     created_at = time("When it was made.")
     next_commitment = always(
@@ -130,13 +142,14 @@ class _AnyView(Answer):
     you = always(fields.Integer, "Your seat, or null for a spectator.", 0, null=True)
     deals_played = always(fields.Integer, "Voided deals do not count.", 0)
     turn = always(Turn, "Null while waiting and once closed.", null=True)
+    top_up = list_of(Shortfall, "Null unless the next deal waits for chips.", null=True)
     pules = always(Pules, "The open pules.")
     last_result = always(DealResult, "The latest finished deal, face up.", null=True)
     legal_actions = list_of(LegalAction, "Every action that you may send now.")
 
 
 class View(_AnyView):
-    deal = always(Deal, "Null while waiting and once closed.", null=True)
+    deal = always(Deal, "Null while waiting, during a `top_up`, and once closed.", null=True)
     invite = always(fields.String, "Lets others join a waiting private table.", null=True)
 
 
@@ -155,4 +168,4 @@ class OpenDeal(Deal):
 
 
 class OpenState(_AnyView):
-    deal = always(OpenDeal, "Null while waiting and once closed.", null=True)
+    deal = always(OpenDeal, "Null while waiting, during a `top_up`, and once closed.", null=True)
