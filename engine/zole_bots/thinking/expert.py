@@ -31,7 +31,7 @@ _WHIM = 0.12
 # By the cards left in hand: how many of a round's samples are solved, and their share of the say.
 _SOLVED = (0, 0, 64, 64, 64, 32, 16, 4, 0)
 _SOLVER_SHARE = 0.15
-# In mazais, a card is ruled out if the solver finds it never better than another on this many.
+# The declarer of a mazais rules out a card that is never better than another on this many.
 _SAMPLES_TO_RULE_OUT = 256
 
 
@@ -45,8 +45,9 @@ def choose(view: View, seed: int, samples: int, budget_ms: float | None) -> Acti
     def may_sample(options: Sized) -> bool:
         return samples > 0 and len(options) > 1 and (deadline is None or monotonic() < deadline)
 
-    in_mazais = situation.stage == PLAYING and situation.now[0]["contract"] == MAZAIS
-    if in_mazais and may_sample(candidates):
+    # Not for a defender, whose best card depends on a partner who is no solver.
+    now = situation.now[0]
+    if (now["contract"], now["declarer"]) == (MAZAIS, situation.me) and may_sample(candidates):
         deals, _ = sampler.draw(min(samples, _SAMPLES_TO_RULE_OUT))
         candidates = _without_dominated(candidates, deals)
     race = Race(candidates)
