@@ -194,6 +194,95 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/operator/feed:
+    get:
+      operationId: readFeed
+      summary: Read the register's entries
+      description: At most 1,000 a page. With `wait`, the answer comes as soon as there is one.
+      tags: [Operator]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `next`. Until a break, that is the index of the last entry that you have.
+        schema: {type: integer, default: -1, minimum: -1, maximum: 9007199254740992}
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait if there is no event yet. More counts as 55.
+        schema: {type: number, default: 0.0, minimum: 0.0, examples: [0]}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FeedPage'}
+              examples: {FeedPage: {$ref: '#/components/examples/FeedPage'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`cursor_beyond_break`, `cursor_beyond_end`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `register_damaged`, `archive_unavailable`'
+  /v1/operator/feed/stream:
+    get:
+      operationId: streamFeed
+      summary: Stream the register's entries
+      description: Server-sent events, each once and in order. If it ends, open it again from the last `id`.
+      tags: [Operator]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `next`. Until a break, that is the index of the last entry that you have.
+        schema: {type: integer, default: -1, minimum: -1, maximum: 9007199254740992}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last `seq` that you have. It overrides `after`.
+        schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                description: Each message's `data` is a `RegisterEntry`, and its `id` is a cursor.
+                examples: ["id: 41\nevent: message\ndata: {\"index\":41,\"type\":\"deal_settled\"}\n\n"]
+              example: |+
+                id: 41
+                event: message
+                data: {"index":41,"type":"deal_settled"}
+
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`cursor_beyond_break`, `cursor_beyond_end`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `server_full`, `register_damaged`, `archive_unavailable`'
   /v1/operator/giveaways:
     get:
       operationId: getGiveaways
@@ -3469,6 +3558,16 @@ components:
       - sitting_out
       - buy_in
       additionalProperties: true
+    FeedPage:
+      type: object
+      properties:
+        entries:
+          type: array
+          description: In order, with no gaps.
+          items: {$ref: '#/components/schemas/RegisterEntry'}
+        next: {type: integer, description: The `after` to send next., examples: [41]}
+      required: [entries, next]
+      additionalProperties: true
     FieldFault:
       type: object
       properties:
@@ -4813,6 +4912,42 @@ components:
           items: {$ref: '#/components/schemas/RefusedMove'}
       required: [refusals]
       additionalProperties: true
+    RegisterEntry:
+      type: object
+      properties:
+        index: {type: integer, description: 'Its place in the register, from 0.', examples: [41]}
+        booked_at:
+          type: string
+          format: date-time
+          description: When it was entered. It never goes backwards.
+          examples: ['2027-01-05T18:00:02.120Z']
+        type:
+          type: string
+          description: What happened.
+          examples: [table_opened]
+          x-extensible-enum:
+          - table_opened
+          - deal_settled
+          - pules_settled
+          - table_closed
+          - chips_moved
+          - operator_acted
+          - break_declared
+        salt:
+          type: string
+          description: Keeps the public leaf from being guessed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c]
+        table:
+          type: string
+          description: The table, where there is one.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        seq: {type: integer, description: The event that it was made from., examples: [71]}
+        head:
+          type: string
+          description: That event's `hash`.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [booked_at, index, salt, type]
+      additionalProperties: true
     Rematch:
       type: object
       properties:
@@ -6016,6 +6151,14 @@ components:
         next: 15
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         closed: false
+    FeedPage:
+      value:
+        entries:
+        - index: 41
+          booked_at: '2027-01-05T18:00:02.120Z'
+          type: table_opened
+          salt: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c
+        next: 41
     FoundTables:
       value:
         tables:

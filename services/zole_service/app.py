@@ -15,6 +15,7 @@ FEATURES = Features(
         "operators",
         "players",
         "tables",
+        "register",
         "moves",
         "turns",
         "watching",

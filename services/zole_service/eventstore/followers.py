@@ -9,7 +9,7 @@ holds up no other.
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import Commit
@@ -23,6 +23,8 @@ _LOCK_SECONDS = 30
 # Longer than any task is tried for, so that a stray job finds nothing to do again.
 _KEEP_SECONDS = 2 * 24 * 3600
 
+Follows: TypeAlias = Mapping[Aggregate[Any, Any], Collection[str]]
+
 
 class Follower(NamedTuple):
     """A reader of the outboxes.
@@ -30,12 +32,19 @@ class Follower(NamedTuple):
     `run(env, commits)` gets the commits that hold any of the event types in `follows`.
 
     Each history's come in order. If it raises, it is given the same ones again. It starts where the
-    outboxes do, so a new follower must find older events by itself.
+    outboxes do, so a new follower must find older events by itself. `between(env)` is for such
+    work: it is called after each batch and each second, and says whether it has more to do.
+    `follows` can be a function of the features, where other features say what is followed.
     """
 
     name: str
-    follows: Mapping[Aggregate[Any, Any], Collection[str]]
+    follows: Follows | Callable[[Features], Follows]
     run: Callable[[Any, list[Commit]], None]
+    between: Callable[[Any], bool] | None = None
+    pause_seconds: float = 0.05  # Lets a batch gather.
+
+    def types(self, features: Features) -> Follows:
+        return self.follows(features) if callable(self.follows) else self.follows
 
 
 class StreamFollower(NamedTuple):
@@ -63,6 +72,7 @@ class Followers:
     def __init__(self, features: Features, is_on: Callable[[StreamFollower], bool]) -> None:
         self.of_outboxes = features.collect("followers", Follower)
         self.of_streams = features.collect("followers", StreamFollower)
+        self._followed = [each.types(features) for each in self.of_outboxes]
         self._is_on = is_on
 
     def waking(self, aggregate: Aggregate[Any, Any]) -> list[StreamFollower]:
@@ -71,7 +81,7 @@ class Followers:
         ]
 
     def outbox_types(self, aggregate: Aggregate[Any, Any]) -> set[str]:
-        return {name for each in self.of_outboxes for name in each.follows.get(aggregate, ())}
+        return {name for each in self._followed for name in each.get(aggregate, ())}
 
 
 class StreamPosition:

@@ -1,5 +1,6 @@
 """Reading the outboxes: one stream a shard, with a copy of each commit that a `Follower` wants."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import structlog
@@ -34,20 +35,22 @@ class OutboxReader:
         self._client = parts.get(Client)
         self._positions: list[bytes] = []
         self._unsaved: set[int] = set()
+        self.is_behind = False
+        follows = follower.types(parts.get(Features))
         self._sources = {
             kind.aggregate.keys.kind: (
                 parts.get(kind).streams,
-                frozenset(follower.follows[kind.aggregate]),
+                frozenset(follows[kind.aggregate]),
             )
             for kind in repositories(parts.get(Features))
-            if kind.aggregate in follower.follows
+            if kind.aggregate in follows
         }
 
     def step(self, wait_ms: int | None = None) -> bool:
-        """Run the follower on one batch. False if there was none."""
+        """Run the follower on one batch. False if there was nothing to do."""
         # After any failure, start again from what is stored: a failover may have lost entries.
         positions, self._positions = self._positions or self._stored_positions(), []
-        found = self._read(positions, wait_ms)
+        found = self._read(positions, None if self.is_behind else wait_ms)
         if self._client.replicas:
             for shard in found:  # Nothing is built on until the replicas have it.
                 self._client.replicated(outbox_key(shard), "XLEN", outbox_key(shard))
@@ -59,7 +62,9 @@ class OutboxReader:
             positions[shard] = entries[-1][0]
         self._positions = positions
         self._unsaved.update(found)
-        return bool(found)
+        has_more = self._follower.between and self._parts.bind(self._follower.between)()
+        self.is_behind = bool(has_more) or any(len(each) == _BATCH for each in found.values())
+        return bool(found or has_more)
 
     def save(self) -> None:
         names = [each.name for each in self._parts.get(Followers).of_outboxes]
@@ -74,6 +79,16 @@ class OutboxReader:
         while self.step():
             pass
         self.save()
+
+    def unread(self) -> Iterator[Commit]:
+        """The commits past the stored positions. It only reads."""
+        positions = self._stored_positions()
+        while found := self._read(positions, None):
+            for shard, entries in found.items():
+                positions[shard] = entries[-1][0]
+                yield from (commit for _, fields in entries for commit in self._commits(fields))
+            if all(len(entries) < _BATCH for entries in found.values()):
+                return
 
     def oldest_unread(self) -> Instant | None:
         """When the oldest entry past the stored positions was written."""

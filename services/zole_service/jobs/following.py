@@ -13,8 +13,8 @@ from zole_service.redis.protocol import Client
 
 FOLLOWERS_QUEUE = "results"
 _WAIT_MS = 1_000
-_PAUSE_SECONDS = 0.05  # Lets a batch gather.
 _CLUSTER_PAUSE_SECONDS = 0.2  # There the outboxes are polled.
+_BEHIND_PAUSE_SECONDS = 0.02  # Lets the worker's jobs in.
 _SAVE_SECONDS = 1.0
 _RETRY_SECONDS = 1.0
 
@@ -28,11 +28,11 @@ def start_followers(parts: Parts, stop: threading.Event) -> None:
 
 def _follow(parts: Parts, follower: Follower, stop: threading.Event) -> None:
     reader, trouble, saved_at = OutboxReader(parts, follower), RedisTrouble(), 0.0
-    pause = _CLUSTER_PAUSE_SECONDS if parts.get(Client).is_cluster else _PAUSE_SECONDS
-    while not stop.wait(pause):
+    pause = max(follower.pause_seconds, parts.get(Client).is_cluster * _CLUSTER_PAUSE_SECONDS)
+    while not stop.wait(_BEHIND_PAUSE_SECONDS if reader.is_behind else pause):
         try:
             with trouble:
-                reader.step(_WAIT_MS)
+                reader.step(max(1, _WAIT_MS - round(pause * 1000)))
                 if time.monotonic() - saved_at > _SAVE_SECONDS:
                     reader.save()
                     saved_at = time.monotonic()

@@ -20,6 +20,11 @@ def _after(**options: Any) -> Any:
     return fields.Integer(validate=validate.Range(0), metadata=metadata, **options)
 
 
+def wait_seconds() -> Any:
+    told = f"Seconds to wait if there is no event yet. More counts as {LONGEST_WAIT_SECONDS}."
+    return fields.Float(load_default=0, validate=validate.Range(0), metadata=about(told, 0))
+
+
 class _Position(Schema):
     head = fields.String(
         validate=validate.Regexp(r"^[0-9a-f]{64}$", error="Must be 64 lower-case hex digits."),
@@ -32,13 +37,7 @@ class _Position(Schema):
 
 class EventsQuery(_Position):
     after = _after(load_default=0)
-    wait = fields.Float(
-        load_default=0,
-        validate=validate.Range(0),
-        metadata=about(
-            f"Seconds to wait if there is no event yet. More counts as {LONGEST_WAIT_SECONDS}.", 0
-        ),
-    )
+    wait = wait_seconds()
 
 
 class StreamQuery(_Position):

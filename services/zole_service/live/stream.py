@@ -99,7 +99,8 @@ class _Stream(Subscription):
         if events and view is not None:
             events = [*events[:-1], {**events[-1], "view": view}]
         return b"".join(
-            b"id: %d\nevent: message\ndata: %b\n\n" % (event["seq"], orjson.dumps(event))
+            b"id: %d\nevent: message\ndata: %b\n\n"
+            % (self.topic.message_id(update, event), orjson.dumps(event))
             for event in events
         )
 

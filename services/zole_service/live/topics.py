@@ -67,6 +67,10 @@ class Topic(ABC, Generic[T]):
     ) -> tuple[Sequence[Message], Message | None]:
         """The records as messages, each with its `seq`, and any view that goes with them."""
 
+    def message_id(self, update: Update[T], message: Message) -> int:
+        """What a stream's client sends back as `Last-Event-ID`, to go on after this message."""
+        return int(message["seq"])
+
     def page(self, update: Update[T], messages: Sequence[Message]) -> Json:
         end = update.end
         return {"events": messages, "next": end.seq, "head": end.hash, "closed": update.is_final}

@@ -1,0 +1,65 @@
+"""What an entry of the register is, and what can be read from any entry.
+
+An entry is a JSON object with `index`, `booked_at`, `type` and `salt`. One that was made from an
+event also has `source`, which is the kind of aggregate, the aggregate's id under that name, and the
+event's `seq`, `head` and `at`.
+"""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple, TypeAlias
+
+from zole.codec import Json
+from zole.instants import Instant, parse_instant
+from zole_service.eventstore.envelope import canonical
+
+Entry: TypeAlias = Json
+
+OPERATOR_LOG = "operator_log"
+BREAK = "break_declared"
+
+
+class History(NamedTuple):
+    """Where entries come from: one aggregate, or the operator log, whose `id` is empty."""
+
+    kind: str
+    id: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')} {self.id}".rstrip()
+
+
+class Origin(NamedTuple):
+    """The event that an entry was made from. `head` is the event's hash."""
+
+    history: History
+    seq: int
+    head: str
+
+
+def leaf_of(entry: Entry) -> bytes:
+    """The entry's public form. The salt keeps anyone from guessing the entry from it."""
+    return sha256(canonical(entry)).digest()
+
+
+def booked_at(entry: Entry) -> Instant:
+    return parse_instant(entry["booked_at"])
+
+
+def origin_of(entry: Entry) -> Origin | None:
+    """None for what the register says of itself."""
+    if (kind := entry.get("source")) is None:
+        return None
+    if kind == OPERATOR_LOG:
+        return Origin(History(kind), entry["log_seq"], entry["log_head"])
+    return Origin(History(kind, entry[kind]), entry["seq"], entry["head"])
+
+
+def chips_moved(entry: Entry) -> Iterator[tuple[str, int]]:
+    """Each player whose chips the entry changes, and by how many.
+
+    An entry says so with `player` and `chips`, or with a list of such objects in `players`.
+    """
+    for part in (entry, *entry.get("players", ())):
+        if isinstance(part, dict) and part.get("player") and part.get("chips"):
+            yield part["player"], part["chips"]

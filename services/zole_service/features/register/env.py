@@ -1,0 +1,16 @@
+"""The parts that this feature's routes need."""
+
+from dataclasses import dataclass
+
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.register.register import Register
+from zole_service.features.tables.repository import Tables
+from zole_service.live.subscription import Live
+
+
+@dataclass(frozen=True)
+class RegisterEnv:
+    keyring: Keyring
+    register: Register
+    tables: Tables
+    live: Live

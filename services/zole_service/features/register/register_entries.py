@@ -1,0 +1,63 @@
+"""The entries that a table's events become."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from zole import events as e
+from zole.codec import Json
+from zole.state import Table
+from zole_service.eventstore.errors import TamperedError
+from zole_service.features.register.extension_points import Source
+from zole_service.features.tables.aggregate import TABLES
+from zole_service.features.tables.repository import Tables
+
+_TABLES_REMEMBERED = 4_096
+_EVENTS_A_READ = 16
+
+
+class Lineups:
+    """Who plays at each table, and for what. That is settled when play starts."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._streams = tables.streams
+        self._at_start = lru_cache(_TABLES_REMEMBERED)(self._read_to_start)
+
+    def shares(self, table_id: str, points: Sequence[int]) -> list[Json]:
+        table = self._at_start(table_id)
+        stake = table.rules.stake if table.counts else 0
+        return [
+            {"seat": number, "player": seat.player, "points": won, "chips": won * stake}
+            for number, (seat, won) in enumerate(zip(table.seats, points, strict=True))
+        ]
+
+    def _read_to_start(self, table_id: str) -> Table:
+        """Only the first few events are read, so a quarantine or later damage is no obstacle."""
+        table, read = None, 0
+        while True:
+            for commit in self._streams.commits(table_id, read + _EVENTS_A_READ, read):
+                for seq, event in commit.events():
+                    if seq > read:
+                        table, read = TABLES.evolve(table, event, commit.head.at), seq
+                    if table is not None and isinstance(event, e.TableStarted):
+                        return table
+                    if isinstance(event, e.TableClosed):
+                        raise TamperedError("table", table_id, seq, "it closed before it started")
+
+
+def _entries(lineups: Lineups, table_id: str, event: e.Event) -> Iterator[Json]:
+    match event:
+        case e.TableCreated():
+            options = {"origin": event.origin, "private": event.private, "seats": event.seats}
+            yield {"type": "table_opened", "stake": event.rules.stake, **options}
+        case e.DealFinished():
+            players = lineups.shares(table_id, event.payments)
+            yield {"type": "deal_settled", "deal": event.deal, "players": players}
+        case e.PulesSettled():
+            yield {"type": "pules_settled", "players": lineups.shares(table_id, event.payments)}
+        case e.TableClosed():
+            yield {"type": "table_closed", "reason": event.reason}
+
+
+TABLE_ENTRIES = Source(
+    TABLES, frozenset({"table_created", "deal_finished", "pules_settled", "table_closed"}), _entries
+)
