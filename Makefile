@@ -17,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help run test test-slow lint format bench chaos openapi lock dist dist-check redis
+.PHONY: help run test test-quick test-slow lint format bench chaos openapi lock dist dist-check redis
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -27,6 +27,9 @@ run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--po
 
 test: $(DEV) redis ## Run the tests (ARGS="-k galds")
 	$(PYTEST) -m "not slow" $(ARGS)
+
+test-quick: $(DEV) ## Run the engine's and the features' tests on fakeredis, with no server
+	$(PYTEST) --quick -p no:schemathesis -r fE tests/zole tests/zole_service $(ARGS)
 
 test-slow: $(DEV) $(AXE) redis ## Run the rest: Chromium, the fuzzer, a generated client, a short chaos run
 	$(PYTEST) -m slow $(ARGS)

@@ -7,6 +7,8 @@ from tests.support.in_process import InProcess  # noqa: E402
 from tests.support.redis_server import RedisServer  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
+pytest_plugins = ["tests.support.quick"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -21,14 +23,26 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session")
-def redis_server(tmp_path_factory):
+def fake_redis(tmp_path_factory):
+    pytest.importorskip("fakeredis")
+    from tests.support.fake_redis import FakeRedisServer
+
+    with FakeRedisServer(tmp_path_factory.mktemp("fakeredis")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server(request, tmp_path_factory):
+    if request.config.option.quick:
+        yield request.getfixturevalue("fake_redis")
+        return
     with RedisServer(tmp_path_factory.mktemp("redis")) as server:
         yield server
 
 
 @pytest.fixture
 def redis_url(redis_server):
-    """An empty, real Redis."""
+    """An empty Redis: a real one, unless the run is `--quick`."""
     redis_server.client.flushall()
     return redis_server.url
 

@@ -1,12 +1,26 @@
-"""The whole service in this process, on a real Redis, with a clock that the test moves."""
+"""The whole service in this process, with a clock that the test moves."""
 
 import httpx
+from werkzeug.routing import Rule
 
 from tests.support.clients import OPERATOR_TOKEN, Caller
 from tests.support.service import Service, catch_up, run_task
 from zole_service.app import FEATURES, settings_of
 from zole_service.http.app import create_app
 from zole_service.store_format import claim_store
+
+_compile_builder, _builders = Rule._compile_builder, {}
+
+
+def _compile_builder_once(rule, append_unknown):
+    """Werkzeug compiles each route's `url_for` for each app, which was a third of a usual test."""
+    key = rule.rule, append_unknown
+    if key not in _builders:
+        _builders[key] = _compile_builder(rule, append_unknown)
+    return _builders[key]
+
+
+Rule._compile_builder = _compile_builder_once
 
 
 class MovableTime:

@@ -42,6 +42,7 @@ def test_waiting_as_long_as_retry_after_says_is_enough_and_needed(site):
     assert admitted(limiter, limit, 500) == 200
 
 
+@pytest.mark.real_redis
 def test_one_request_in_sixty_asks_redis_and_a_flood_does_not(site, redis_server):
     limiter = limiter_of(site)
     admitted(limiter, Limit("warming up", 1, 60))

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
@@ -26,6 +28,7 @@ def test_a_player_over_the_limit_is_told_when_to_return_and_nobody_else_suffers(
         ok(site.nobody.get("/healthz"))
 
 
+@pytest.mark.lengthy
 def test_a_club_on_one_address_and_a_fast_client_meet_no_default_limit(start_site):
     site = start_site(rate_limits=True)
     club = [site.player(f"Member {number}") for number in range(400)]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.clients import ok, refused
 from zole_service.redis import heartbeat_keys
 
@@ -23,6 +25,7 @@ def test_a_process_that_has_gone_quiet_or_said_goodbye_does_not_count(site):
     refused(site.nobody.get("/readyz"), 503, "not_ready")
 
 
+@pytest.mark.real_redis
 def test_a_redis_that_answers_but_takes_no_writes_is_not_ready(site):
     site.service.heartbeats.report_alive("one", NEEDED)
     site.service.redis.config_set("min-replicas-to-write", 1)

@@ -59,6 +59,7 @@ def test_a_malformed_url_is_explained_without_being_quoted(url, cause):
     assert raised.value.__context__ is None
 
 
+@pytest.mark.real_redis
 def test_a_missing_certificate_file_is_named(redis_server, tmp_path):
     url = f"rediss://127.0.0.1:{redis_server.port}?ssl_ca_certs={tmp_path}/none.pem"
     with pytest.raises(StartupError, match="ssl_ca_certs"):

@@ -1,4 +1,4 @@
-"""Every test here runs on Redis, on Valkey and on a cluster."""
+"""Every test here runs on fakeredis, on Redis, on Valkey and on a cluster."""
 
 import os
 
@@ -8,10 +8,16 @@ from tests.support.clients import QUICK, seat_everyone
 from tests.support.deals import EVEN
 from tests.support.redis_groups import Cluster, Node
 
+REAL = [pytest.param(kind, marks=pytest.mark.real_redis) for kind in ("redis", "valkey", "cluster")]
 
-@pytest.fixture(scope="session", params=["redis", "valkey", "cluster"])
+
+@pytest.fixture(scope="session", params=["fakeredis", *REAL])
 def store(request, tmp_path_factory):
     """Its URL and its servers."""
+    if request.param == "fakeredis":
+        fake = request.getfixturevalue("fake_redis")
+        yield fake.url, [fake]
+        return
     folder = tmp_path_factory.mktemp(request.param)
     if request.param == "cluster":
         with Cluster(folder) as cluster:
@@ -25,7 +31,9 @@ def store(request, tmp_path_factory):
 
 
 @pytest.fixture
-def servers(store):
+def servers(request, store):
+    if request.node.get_closest_marker("real_redis") and store[0].startswith("unix:"):
+        pytest.skip("fakeredis lacks what this test needs")
     return [node.client for node in store[1]]
 
 

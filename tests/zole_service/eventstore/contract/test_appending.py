@@ -120,6 +120,7 @@ def test_a_warm_cache_follows_a_history_whose_tail_was_cut_off(site, start_site,
     assert players[0].view(table)["head"] == other.hash != lost["head"]
 
 
+@pytest.mark.real_redis
 def test_out_of_memory_refuses_a_move_whole_and_still_shows_the_table(
     site, servers, players, table
 ):

@@ -68,6 +68,7 @@ def test_the_untouched_history_is_proved(closed):
     assert (found.signed_through, found.chain_only_from) == (len(closed), None)
 
 
+@pytest.mark.lengthy
 def test_an_edit_of_any_value_of_any_event_is_caught_at_that_event(closed):
     texts = [as_bytes([line]) for line in closed]
     for place, line in enumerate(closed):
@@ -76,6 +77,7 @@ def test_an_edit_of_any_value_of_any_event_is_caught_at_that_event(closed):
             assert fault.seq == place + 1, (edit, fault)
 
 
+@pytest.mark.lengthy
 def test_an_edit_is_caught_when_the_chain_is_recomputed_without_the_key(closed):
     for place, line in enumerate(closed):
         content = {name: line[name] for name in ("at", "by", "data", "opened") if name in line}
@@ -83,6 +85,7 @@ def test_an_edit_is_caught_when_the_chain_is_recomputed_without_the_key(closed):
             assert faults(rechained([*closed[:place], line | edit, *closed[place + 1 :]])), edit
 
 
+@pytest.mark.lengthy
 def test_every_deletion_insertion_and_swap_is_caught_with_or_without_a_new_chain(closed):
     for seq, forged in rearrangements(closed):
         assert faults(forged)[0].seq == seq
@@ -235,6 +238,7 @@ def test_minus_zero_is_caught(closed):
     assert report(forged).fault.seq == 1
 
 
+@pytest.mark.lengthy
 def test_no_shape_of_any_value_gives_anything_but_a_fault(closed):
     for kind in {line["type"] for line in closed}:
         line = first(closed, kind)

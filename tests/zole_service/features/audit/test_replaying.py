@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.clients import ok, refused
 from tests.support.histories import parse, run_zole
 from zole_service.features.audit.samples import SEEDS
@@ -62,6 +64,7 @@ def test_the_finished_deals_of_a_table_in_play_are_replayed_without_a_look(site,
     assert [entry.details["deal"] for entry in site.service.log.entries()] == [2]
 
 
+@pytest.mark.lengthy
 def test_every_kind_of_event_can_be_told_and_stopped_at(site):
     run_zole("seed", site=site)
     stops = {}

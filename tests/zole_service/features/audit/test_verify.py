@@ -1,5 +1,6 @@
 """Honest histories: what is proved of them, and what is said not to be."""
 
+import pytest
 from hypothesis import given, settings
 
 from tests.support.deals import EVEN
@@ -31,6 +32,7 @@ def public_export(driver):
 
 @settings(max_examples=25)
 @given(drivers())
+@pytest.mark.lengthy
 def test_whatever_happens_at_a_table_it_is_consistent_throughout_and_proved_at_its_close(driver):
     for step, _ in enumerate(play_at_random(driver)):
         if step % 23 == 0:

@@ -50,6 +50,7 @@ def test_mistakes_are_named_and_make_no_new_service(site, table, tmp_path):
     assert not elsewhere.data_dir.exists()
 
 
+@pytest.mark.lengthy
 def test_reviews_and_the_report_are_made_with_no_worker(site, players):
     table = quick_matched(players, deals=3)
     play(site, table)

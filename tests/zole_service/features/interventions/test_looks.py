@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.deals import EVEN
 from zole.instants import format_instant
@@ -48,6 +50,7 @@ def test_a_time_finds_the_last_event_by_then(site, players, table):
     refused(state(site, table, time=format_instant(start), at=1), 422, "invalid_request")
 
 
+@pytest.mark.lengthy
 def test_every_moment_of_a_history_can_be_seen_through_every_seat(site, players):
     rules = QUICK | {"deals": 1, "cut": "manual", "stake": 1}
     table = seat_everyone(players[0], players, rules=rules)

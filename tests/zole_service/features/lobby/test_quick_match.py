@@ -22,6 +22,7 @@ def test_people_who_want_the_same_game_sit_together_however_they_spell_it(site):
     assert (view["id"], view["status"], view["origin"]) == (table, "playing", "quick_match")
 
 
+@pytest.mark.lengthy
 def test_a_crowd_asking_at_once_of_several_services_fills_whole_tables(start_site):
     sites = [start_site() for _ in range(3)]
     players = [sites[number % 3].player() for number in range(31)]

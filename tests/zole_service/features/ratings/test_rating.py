@@ -42,6 +42,7 @@ def test_ratings_are_openskill_s_in_order_of_closing(site, season):
     assert ok(site.nobody.get(f"/v1/players/{shown[3]['player']}/rating")) == shown[3]
 
 
+@pytest.mark.lengthy
 def test_ratings_do_not_depend_on_the_order_of_jobs_or_on_repeats(site, season):
     for table in season:
         project_table(site.service, table)
@@ -54,6 +55,7 @@ def test_ratings_do_not_depend_on_the_order_of_jobs_or_on_repeats(site, season):
     assert list(disagreements(site.service)) == []
 
 
+@pytest.mark.lengthy
 def test_a_rebuild_keeps_the_tables_that_were_rated_while_it_worked(site, season):
     site.run_due()
     before = leaderboard(site)

@@ -92,6 +92,7 @@ def test_an_empty_store_rebuilds(site):
     assert rebuild(site.service) == Rebuilt()
 
 
+@pytest.mark.lengthy
 def test_archived_tables_are_rebuilt_too(site, club):
     shown = everything_shown(site, *club)
     streams = site.service.streams
@@ -119,6 +120,7 @@ def test_a_rebuild_drops_list_entries_that_no_stream_bears_out(site, club):
     assert index_and_due_times(site) == derived
 
 
+@pytest.mark.lengthy
 def test_a_reader_sees_each_result_whole_or_not_yet(site, club):
     def results():
         kinds = "balance", "ledger", "statistics"
@@ -137,6 +139,7 @@ def test_a_reader_sees_each_result_whole_or_not_yet(site, club):
     assert (seen[0], seen[-1]) == (empty, whole)
 
 
+@pytest.mark.lengthy
 def test_rebuilds_during_play_lose_nothing(site, club):
     def keep_playing():
         for seed in range(6):
@@ -246,6 +249,7 @@ def spoil(site, club, how):
         ("lost ratings", "rating"),
     ],
 )
+@pytest.mark.lengthy
 def test_the_check_finds_what_is_wrong_and_a_rebuild_mends_it(site, club, how, projection):
     spoil(site, club, how)
     assert {found.subject for found in disagreements(site.service)} == {projection}

@@ -11,6 +11,8 @@ from zole_service.features.review.finished_deals import finished_deal
 from zole_service.jobs.queues import Queues
 from zole_service.jobs.worker import make_worker
 
+pytestmark = pytest.mark.lengthy  # They load the solver.
+
 GROUNDS = {"reason": "fault", "note": "A test."}
 
 

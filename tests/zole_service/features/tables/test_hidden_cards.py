@@ -68,6 +68,7 @@ GALDS = [(0, bid("pass")), (1, bid("pass")), (2, bid("pass")), (0, play("AC")), 
     ],
     ids=["hands", "burial", "zole", "mazais", "galds", "blind", "looked", "melnais"],
 )
+@pytest.mark.lengthy
 def test_swapping_hidden_cards_changes_nothing_for_those_who_cannot_see_them(
     site, rules, moves, swap, who_can_tell
 ):
