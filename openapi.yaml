@@ -139,6 +139,15 @@ paths:
           examples: [ndjson]
         required: false
       - in: query
+        name: separator
+        description: Between the cells of CSV. Excel in most of Europe needs `semicolon`.
+        schema:
+          type: string
+          default: comma
+          enum: [comma, semicolon, tab, ',', ;]
+          examples: [comma]
+        required: false
+      - in: query
         name: player
         description: Only tables where this player sits.
         schema: {type: string, pattern: '^[0-9a-f]{20}$', examples: [7f3a9c1e5b2d4068a1c3]}
@@ -813,6 +822,15 @@ paths:
           enum: [ndjson, score-sheets, ledgers]
           examples: [ndjson]
         required: false
+      - in: query
+        name: separator
+        description: Between the cells of CSV. Excel in most of Europe needs `semicolon`.
+        schema:
+          type: string
+          default: comma
+          enum: [comma, semicolon, tab, ',', ;]
+          examples: [comma]
+        required: false
       x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
@@ -1278,9 +1296,12 @@ paths:
     post:
       operationId: createPlayer
       summary: Become a player
-      description: The token is the guest's only credential, and does not expire. Keep it.
+      description: |-
+        The token is the guest's only credential, and does not expire. Keep it. A retry with the same
+        `Idempotency-Key` gets it again, so keep that key as secret as the token.
       tags: [Players]
       security: []
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       requestBody:
         required: true
         content:
@@ -1296,11 +1317,14 @@ paths:
               examples: {PlayerWithToken: {$ref: '#/components/examples/PlayerWithToken'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
         '403': {$ref: '#/components/responses/Forbidden', description: '`guests_off`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
-        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503': {$ref: '#/components/responses/Unavailable', description: '`store_unavailable`'}
   /v1/players/me:
     get:

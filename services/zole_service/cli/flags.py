@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from zole_service.redis.layout import is_id
+from zole_service.text.printable import SEPARATORS
 
 Callback = Callable[[click.Context, click.Parameter, Any], Any]
 
@@ -27,3 +28,13 @@ def an_id(text: str) -> str:
     if not is_id(typed := text.strip().lower()):
         raise ValueError(f"{text!r:.50} is not an id, which has 20 hex digits.")
     return typed
+
+
+separator = click.option(
+    "--separator",
+    type=click.Choice(SEPARATORS),
+    default="comma",
+    show_default=True,
+    metavar="comma|semicolon|tab",
+    help="Between the cells of CSV. Excel in most of Europe needs semicolon.",
+)

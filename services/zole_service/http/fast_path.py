@@ -37,10 +37,15 @@ class FastPath:
         ]
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = environ["PATH_INFO"]
+        if (path.endswith("/") or path.startswith("//")) and path.lstrip("/").startswith("v1/"):
+            environ["PATH_INFO"] = (
+                f"/{path.strip('/')}"  # As joining a base URL and a path leaves it.
+            )
         if not (self._has_cors and "HTTP_ORIGIN" in environ):
-            for path, operation, handler in self._routes:
+            for pattern, operation, handler in self._routes:
                 if environ["REQUEST_METHOD"] == operation.method and (
-                    ids := path.fullmatch(environ["PATH_INFO"])
+                    ids := pattern.fullmatch(environ["PATH_INFO"])
                 ):
                     return self._answer(environ, start_response, operation, handler, ids.groups())
         return self._flask(environ, start_response)

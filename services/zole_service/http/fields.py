@@ -1,12 +1,14 @@
 """Fields that many schemas share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
 from marshmallow import INCLUDE, Schema, ValidationError, fields, validate
 
 from zole import InvalidError, parse_card
-from zole.instants import Instant, parse_instant
+from zole.instants import Instant
+from zole_service.text.printable import SEPARATORS
+from zole_service.text.times import first_instant
 
 EXAMPLE_ID = "7f3a9c1e5b2d4068a1c3"
 EXAMPLE_HASH = "9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f"
@@ -99,10 +101,22 @@ def some_id(description: str) -> Any:
 
 
 class QueryTime(fields.DateTime):
+    """A time with its zone, or a day in UTC, which `parse` takes for its start or its end."""
+
+    def __init__(self, parse: Callable[[str], Instant] = first_instant, **options: Any) -> None:
+        super().__init__(**options)
+        self._parse = parse
+
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Instant:  # type: ignore[override]
-        # An offset's "+" arrives as a space unless it was escaped.
-        text = f"{value[:-6]}+{value[-5:]}" if value[-6:-5] == " " else value
         try:
-            return parse_instant(text.upper())
-        except (ValueError, OverflowError):
-            raise ValidationError("Must be a time such as 2027-01-05T18:00:00Z.") from None
+            return self._parse(value)
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
+def csv_separator() -> Any:
+    return one_of(
+        SEPARATORS,
+        "Between the cells of CSV. Excel in most of Europe needs `semicolon`.",
+        load_default="comma",
+    )

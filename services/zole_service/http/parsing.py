@@ -1,17 +1,19 @@
 """Reading a request's body, query and Idempotency-Key, with errors that name the cause."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import orjson
 from flask import Request
-from marshmallow import EXCLUDE, Schema, ValidationError
+from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 
 from zole.codec import Json
 from zole_service.problems import ProblemError
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_KEY_LENGTH = 255
+_QUOTED = re.compile(r'"(.+)"')  # As the header's specification writes a key.
 _MAX_DEPTH = 8
 _MOST_FAULTS = 10
 
@@ -35,32 +37,76 @@ def parse_body(request: Request, schema: Schema) -> Json:
         raise ProblemError(400, "invalid_json", detail) from None
     if raw.count(b"[") + raw.count(b"{") > _MAX_DEPTH and _is_deeper(body, _MAX_DEPTH):
         raise _too_deep()
+    if body == [] and not any(field.required for field in schema.fields.values()):
+        body = {}  # As Lua and PHP write an empty object.
     if not isinstance(body, dict):
         raise ProblemError(422, "invalid_request", "The body must be a JSON object.")
-    return _load(schema, body)
+    return _load(schema, body, _mend_body)
 
 
-def parse_query(request: Request, schema: Schema) -> Json:
-    return _load(schema, request.args.to_dict(), unknown=EXCLUDE)
+def parse_query(request: Request, schema: Schema, *, strict: bool) -> Json:
+    """If `strict`, an unknown or repeated parameter is refused, where it is otherwise ignored."""
+    if strict and (
+        repeated := [name for name, given in request.args.lists() if len(set(given)) > 1]
+    ):
+        raise _invalid(dict.fromkeys(repeated, "Give it once."))
+    return _load(schema, request.args.to_dict(), _mend_query, unknown=RAISE if strict else EXCLUDE)
 
 
 def idempotency_key(request: Request) -> str | None:
     key = request.headers.get("Idempotency-Key")
+    if key is not None and (quoted := _QUOTED.fullmatch(key)):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:
         detail = f"Idempotency-Key must have 1 to {MAX_KEY_LENGTH} characters. A UUID will do."
         raise ProblemError(400, "invalid_idempotency_key", detail)
     return key
 
 
-def _load(schema: Schema, data: Json, **options: Any) -> Json:
+def _load(schema: Schema, data: Json, mend: Callable[[Any, Any], Any], **options: Any) -> Json:
+    """What the schema refuses is tried once more, with the quirks of clients' libraries mended."""
     try:
-        loaded: Json = schema.load(data, **options)
+        try:
+            loaded: Json = schema.load(data, **options)
+        except ValidationError as error:
+            loaded = schema.load(mend(data, error.messages), **options)
     except ValidationError as error:
-        faults = list(_faults(error.messages, ""))[:_MOST_FAULTS]
-        detail = " ".join(f"{field}: {text}" if field else text for field, text in faults)
-        errors = [{"field": field, "detail": text} for field, text in faults]
-        raise ProblemError(422, "invalid_request", detail, errors=errors) from None
+        raise _invalid(error.messages) from None
     return loaded
+
+
+def _mend_body(value: Any, faults: Any) -> Any:
+    """Read 1.0 as 1, null as a field that is left out, and [] and {} as each other."""
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    if value in ([], {}) and faults in (
+        {"_schema": ["Invalid input type."]},
+        ["Not a valid list."],
+    ):
+        return {} if value == [] else []
+    if not isinstance(faults, dict) or not isinstance(value, dict | list):
+        return value
+    if isinstance(value, list):
+        return [_mend_body(item, faults.get(place)) for place, item in enumerate(value)]
+    return {
+        name: _mend_body(inner, faults.get(name))
+        for name, inner in value.items()
+        if faults.get(name) != ["Field may not be null."]
+    }
+
+
+def _mend_query(query: Json, faults: Json) -> Json:
+    return {
+        name: re.sub(r"^(-?\d+)\.0+$", r"\1", text) if name in faults else text
+        for name, text in query.items()
+    }
+
+
+def _invalid(messages: Any) -> ProblemError:
+    faults = list(_faults(messages, ""))[:_MOST_FAULTS]
+    detail = " ".join(f"{field}: {text}" if field else text for field, text in faults)
+    errors = [{"field": field, "detail": text} for field, text in faults]
+    return ProblemError(422, "invalid_request", detail, errors=errors)
 
 
 def _faults(messages: Any, path: str) -> Iterator[tuple[str, str]]:

@@ -19,6 +19,8 @@ from zole_service.http.rate_limits import RateLimits
 from zole_service.parts import Parts
 
 E = TypeVar("E")
+# Callers with no token share one scope of keys, so a key shorter than this is tied to its address.
+_UNGUESSABLE = 16
 
 
 class Call(NamedTuple, Generic[E]):
@@ -83,9 +85,13 @@ def current_parts() -> Parts:
 
 def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[Any]:
     caller = parts.get(RateLimits).admit(request, operation)
-    query = parse_query(request, operation.query) if operation.query else {}
+    # An operator who misspells a filter must not take everybody's rows for one player's.
+    strict = operation.access is Access.OPERATOR
+    query = parse_query(request, operation.query, strict=strict) if operation.query else {}
     body = parse_body(request, operation.body) if operation.body else {}
     key = None
     if operation.idempotent and (text := idempotency_key(request)) is not None:
+        if caller.id is None and len(text) < _UNGUESSABLE:
+            text = f"{parts.get(RateLimits).address_of(request)} {text}"
         key = IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
     return Call(parts.get(operation.env), caller, body, query, key)

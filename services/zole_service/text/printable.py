@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -11,6 +12,8 @@ _DIRECTION_MARKS = frozenset(
     "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 )
 _FORMULA_STARTS = ("=", "+", "-", "@")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", ",": ",", ";": ";"}
+_NUMBER = re.compile(r"\d+(e\d+)?")  # As an id can be. A spreadsheet would round it.
 _CHUNK = 32 * 1024
 
 
@@ -24,11 +27,13 @@ def printable(text: str) -> str:
     return "".join(ascii(char)[1:-1] if _is_unsafe(char) else char for char in text)
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+def as_csv(
+    header: Sequence[str], rows: Iterable[Sequence[object]], separator: str = "comma"
+) -> Iterator[bytes]:
     """With a byte-order mark, without which Excel misreads Latvian and Russian names."""
     buffer = io.StringIO()
     buffer.write("\ufeff")
-    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(buffer, delimiter=SEPARATORS[separator], quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(header)
     for row in rows:
         writer.writerow(map(_cell, row))
@@ -50,4 +55,4 @@ def _cell(value: object) -> object:
     plain = unicodedata.normalize("NFKC", text).lstrip()
     # A spreadsheet would run a formula, and turn a name such as 007 or 1-2 into a number or a day.
     risky = plain.startswith(_FORMULA_STARTS) or (isinstance(value, Name) and plain[:1].isdigit())
-    return f"'{text}" if risky else text
+    return f"'{text}" if risky or _NUMBER.fullmatch(plain) else text

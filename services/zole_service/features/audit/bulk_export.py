@@ -30,6 +30,7 @@ class Selection(NamedTuple):
     search: Search = Search()
     format: Format = "ndjson"
     open_hands: bool = False
+    separator: str = "comma"
 
 
 class IncompleteExportError(ProblemError):
@@ -76,12 +77,18 @@ def export(
     search, only = selection.search, None if selection.table is None else opened(selection.table)
     if selection.format == "score-sheets":
         return checked(
-            as_csv(spreadsheets.SHEET, each_table(partial(spreadsheets.sheet_rows, env)))
+            as_csv(
+                spreadsheets.SHEET,
+                each_table(partial(spreadsheets.sheet_rows, env)),
+                selection.separator,
+            )
         )
     if selection.format == "ledgers":
         payments = each_table(partial(spreadsheets.payment_rows, env, only=search.player))
         corrections = spreadsheets.correction_rows(env, search, selection.table)
-        return checked(as_csv(spreadsheets.LEDGER, chain(payments, corrections)))
+        return checked(
+            as_csv(spreadsheets.LEDGER, chain(payments, corrections), selection.separator)
+        )
     return checked(
         as_ndjson(each_table(partial(export_lines, env, open_hands=selection.open_hands)))
     )

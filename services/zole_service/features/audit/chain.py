@@ -1,6 +1,7 @@
 """One line's own checks: its form, its hash, its link to the line before, and its sealed part."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
 
@@ -15,6 +16,7 @@ from zole.terms import Actor, ActorKind
 from zole_service.eventstore.envelope import Content, Head, canonical, digest
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import UnsoundError
+from zole_service.features.audit.respelling import as_first_written
 from zole_service.features.tables.event_format import SIGNED_EVENTS
 
 TABLE_ID = re.compile(r"[0-9a-f]{20}")
@@ -47,6 +49,8 @@ def check_link(line: Line, table: str, after: Head) -> Link:
     try:
         return _link(line, table, after)
     except (_FlawError, InvalidError) as error:
+        with suppress(_FlawError, InvalidError, orjson.JSONEncodeError, RecursionError):
+            return _link(line._replace(event=as_first_written(line.event)), table, after)
         raise UnsoundError(after.seq + 1, str(error).rstrip(".")) from None
     except orjson.JSONEncodeError:
         raise UnsoundError(after.seq + 1, "it holds a number too large for an event") from None

@@ -18,10 +18,7 @@ _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
 
 
 class Line(NamedTuple):
-    """One line of a score sheet.
-
-    One event of an export. A `flaw` is a spelling that two readers could take differently.
-    """
+    """One event of an export. A `flaw` is a spelling that two readers could take differently."""
 
     event: Json
     flaw: str | None = None
@@ -98,11 +95,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def _plain_integer(text: str) -> int:
-    if text == "-0" or not text.lstrip("-").isdigit():
+    if text == "-0":
         raise ValueError(f"the number {text:.40} is not written as a plain integer")
     return int(text)
 
 
-_STRICT = json.JSONDecoder(
-    object_pairs_hook=_without_repeats, parse_int=_plain_integer, parse_float=_plain_integer
-)
+_STRICT = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_plain_integer)

@@ -18,6 +18,7 @@ from zole_service.http.fields import (
     Answer,
     about,
     always,
+    csv_separator,
     list_of,
     one_of,
     open_enum,
@@ -73,6 +74,8 @@ class FindQuery(SearchQuery):
 
 class FormatQuery(Schema):
     format = one_of(get_args(Format), "The history, or CSV of its results.", load_default="ndjson")
+
+    separator = csv_separator()
 
 
 class ExportQuery(SearchQuery, FormatQuery):

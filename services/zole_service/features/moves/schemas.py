@@ -88,7 +88,8 @@ class AnyAction(Schema):
         name = data.get("type")
         if not isinstance(name, str) or name not in _BY_TYPE:
             raise ValidationError({"type": [f"Must be one of: {', '.join(_BY_TYPE)}."]})
-        return _BY_TYPE[name].load(data, **options)
+        # A client with one record for every kind of move sends the other kinds' fields as null.
+        return _BY_TYPE[name].load({k: v for k, v in data.items() if v is not None}, **options)
 
 
 def register_actions(spec: Any) -> None:

@@ -2,16 +2,38 @@
 
 from zole.codec import Json
 from zole.instants import format_instant
+from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.records import Player, Profile, owner_of
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
+from zole_service.retries import retry
+
+_SIGN_UP_SECONDS = 25 * 3600
 
 
-def create_guest(env: PlayersEnv, name: str) -> tuple[Player, str]:
+def create_guest(env: PlayersEnv, name: str, key: IdempotencyKey | None) -> tuple[Player, str]:
+    """A repeat with the same key gets the same guest and token."""
     if not env.settings.guests:
         raise ProblemError(403, "guests_off", "Guests are turned off. Sign in with your login.")
-    return env.players.create(name, env.now())
+    if key is None:
+        return env.players.create(name, env.now())
+    remembered = f"zole:sign-up:{key.digest.hex()}"
+
+    def attempt() -> tuple[Player, str] | None:
+        if first_try := env.redis.get(remembered):
+            if player := env.players.get(PlayerId(key.recall(first_try))):
+                return player, env.players.first_token(player.id, key.digest)
+            env.redis.delete(remembered)  # They have been erased since.
+        player, token = env.players.create(name, env.now(), key.digest)
+        if env.redis.set(
+            remembered, key.fingerprint + player.id.encode(), ex=_SIGN_UP_SECONDS, nx=True
+        ):
+            return player, token
+        env.players.erase(player.id)  # A copy of this request got in first.
+        return None
+
+    return retry(attempt, "player")
 
 
 def own_profile(env: PlayersEnv, player: PlayerId) -> Profile:

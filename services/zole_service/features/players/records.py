@@ -54,13 +54,17 @@ class Players:
         self._recent: dict[str, str | None] = {}
         self._recent_since = 0.0
 
-    def create(self, name: str, now: Instant) -> tuple[Player, str]:
-        """A new guest, and their token."""
+    def create(self, name: str, now: Instant, seed: bytes | None = None) -> tuple[Player, str]:
+        """A new guest, and their token. With a `seed`, `first_token` can give it again."""
         player = Player(PlayerId(layout.new_id()), name)
-        token = _new_token(player.id)
+        token = self.first_token(player.id, seed) if seed else _new_token(player.id)
         fields = {"name": name, "created_at": now, self._token_field(token): "used"}
         self._client.hset(player_key(player.id), mapping=fields)
         return player, token
+
+    def first_token(self, player_id: PlayerId, seed: bytes) -> str:
+        secret = self._keyring.mac("first-token", player_id.encode() + seed).hex()[:40]
+        return f"{TOKEN_PREFIX}{player_id}_{secret}"
 
     def create_for_login(self, name: str, login: str, now: Instant) -> Player:
         player = Player(PlayerId(layout.new_id()), name)

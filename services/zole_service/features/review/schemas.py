@@ -15,6 +15,7 @@ from zole_service.http.fields import (
     some_id,
     time,
 )
+from zole_service.text.times import last_instant
 
 _SHIFT = "How it moved each seat's payment, in points."
 
@@ -68,7 +69,7 @@ class DealReview(Answer):
 class GiveawayQuery(Schema):
     player = some_id("Only this player's tables.")
     since = QueryTime(metadata=about("Only deals that finished from this time on."))
-    until = QueryTime(metadata=about("Only deals that finished by this time."))
+    until = QueryTime(last_instant, metadata=about("Only deals that finished by this time."))
     deals = fields.Integer(
         load_default=DEFAULT_DEALS,
         validate=validate.Range(1, 10_000),

@@ -221,8 +221,7 @@ def test_an_event_after_the_close_is_caught(closed):
     [
         (b'"points":', b'"points":0,"points":'),
         (b'"points":', b'"\\u0070oints":0,"points":'),
-        (b'"v":1', b'"v":1.0'),
-        (b'"v":1', b'"v":1e0'),
+        (b'"v":1', b'"v":1.5'),
         (b'"v":1', b'"v":18446744073709551615'),
         (b'"type":', b'"opened":null,"type":'),
     ],

@@ -11,6 +11,7 @@ from typing import Any, get_args
 import click
 
 from zole_service.app import Settings
+from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import existing_service
@@ -33,6 +34,7 @@ from zole_service.whole_files import written_whole
     show_default=True,
     help="The histories, or CSV of their results.",
 )
+@flags.separator
 @click.option("--open-hands", is_flag=True, help="Open live hands too. Each such look is logged.")
 @click.option(
     "-o",
@@ -47,6 +49,7 @@ def command(
     table: TableId | None,
     kind: Format,
     open_hands: bool,
+    separator: str,
     output: Path | None,
     as_json: bool,
     **searched: Any,
@@ -59,7 +62,7 @@ def command(
     if table is not None and search != Search():
         raise click.UsageError("Give a TABLE or search flags, not both.")
     env, progress = existing_service(settings).get(AuditEnv), Progress("tables")
-    selection = Selection(table, search, kind, open_hands)
+    selection = Selection(table, search, kind, open_hands, separator)
     chunks = export(env, env.log.command_line_caller(), selection, lambda _: progress.advance())
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(chunks)

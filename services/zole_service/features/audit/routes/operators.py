@@ -185,6 +185,7 @@ def import_tables(call: Call[AuditEnv]) -> Json:
 
 
 def _export(call: Call[AuditEnv], selection: bulk_export.Selection) -> Response:
+    selection = selection._replace(separator=call.query["separator"])
     chunks = bulk_export.export(call.env, call.caller, selection)
     name = f"zole-{selection.table or 'tables'}"
     if selection.format == "ndjson":

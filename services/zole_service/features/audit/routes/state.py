@@ -13,6 +13,7 @@ from zole_service.features.tables.view_types import TableView
 from zole_service.http.callers import Access
 from zole_service.http.fields import QueryTime, about
 from zole_service.http.routing import Call, Routes
+from zole_service.text.times import last_instant
 
 routes = Routes(__name__, "Operator", AuditEnv)
 
@@ -21,7 +22,9 @@ class StateQuery(Schema):
     at = fields.Integer(
         validate=validate.Range(1), metadata=about("An event's `seq`. Without it, the last.", 14)
     )
-    time = QueryTime(metadata=about("Instead of `at`: the last event at or before this time."))
+    time = QueryTime(
+        last_instant, metadata=about("Instead of `at`: the last event at or before this time.")
+    )
     seat = fields.Integer(
         data_key="as",
         validate=validate.Range(0, 4),

@@ -25,15 +25,17 @@ routes = Routes(__name__, "Players", PlayersEnv)
     body=PlayerName(),
     answer=PlayerWithToken,
     status=201,
+    idempotent=True,
     errors={403: "guests_off"},
     quota=Quota("new guests from one address", "guests_per_hour", 3600),
 )
 def create_player(call: Call[PlayersEnv]) -> Json:
     """Become a player
 
-    The token is the guest's only credential, and does not expire. Keep it.
+    The token is the guest's only credential, and does not expire. Keep it. A retry with the same
+    `Idempotency-Key` gets it again, so keep that key as secret as the token.
     """
-    player, token = accounts.create_guest(call.env, call.body["name"])
+    player, token = accounts.create_guest(call.env, call.body["name"], call.key)
     return {"id": player.id, "name": player.name, "token": token}
 
 
