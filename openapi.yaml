@@ -14,6 +14,7 @@ tags:
 - {name: Tables}
 - {name: Play}
 - {name: Audit}
+- {name: Chat}
 - {name: Disputes}
 - {name: Operator}
 - {name: Results}
@@ -1374,7 +1375,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`'
+          description: '`players_only`, `player_suspended`, `player_muted`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -1404,6 +1405,71 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `table_busy`'
+  /v1/players/me/blocks:
+    get:
+      operationId: listMyBlocks
+      summary: List the players whom you have blocked
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/BlockList'}
+              examples: {BlockList: {$ref: '#/components/examples/BlockList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/blocks/{player_id}:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    put:
+      operationId: blockPlayer
+      summary: Block a player
+      description: |-
+        Their messages and invitations no longer reach you, and quick match keeps the two of you apart.
+        They are not told. It is safe to repeat.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`too_many_blocks`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`that_is_you`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    delete:
+      operationId: unblockPlayer
+      summary: Unblock a player
+      description: It is safe to repeat.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404': {$ref: '#/components/responses/NotFound', description: '`route_not_found`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/export:
     get:
       operationId: exportMyData
@@ -2172,6 +2238,150 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/messages:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: sendMessage
+      summary: Say something at a table
+      description: For its own players, before, during and after play.
+      tags: [Chat]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewMessage'}
+            examples: {NewMessage: {$ref: '#/components/examples/NewMessage'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ChatMessage'}
+              examples: {ChatMessage: {$ref: '#/components/examples/ChatMessage'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`chat_off`, `phrases_only`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+    get:
+      operationId: listMessages
+      summary: List a table's messages
+      description: |-
+        The latest 200, less those of players whom you have blocked. With `wait`, the answer comes as
+        soon as there is one.
+      tags: [Chat]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a view's `version`. 0 if left out.
+        schema: {type: integer, default: 0, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait if there is no event yet. More counts as 55.
+        schema: {type: number, default: 0.0, minimum: 0.0, examples: [0]}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MessagePage'}
+              examples: {MessagePage: {$ref: '#/components/examples/MessagePage'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/messages/stream:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    get:
+      operationId: streamMessages
+      summary: Stream a table's messages
+      description: Server-sent events. It stays open after the table has closed. The table's tickets open it too.
+      tags: [Chat]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a view's `version`. 0 if left out.
+        schema: {type: integer, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: ticket
+        description: In place of the Authorization header.
+        schema: {type: string}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last `seq` that you have. It overrides `after`.
+        schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                description: Each message is named `message`. Its `id` is the `seq`, and its `data` a `ChatMessage`.
+                examples: ["id: 1799172002120\nevent: message\ndata: {\"phrase\":\"good_luck\"}\n\n"]
+              example: |+
+                id: 1799172002120
+                event: message
+                data: {"phrase":"good_luck"}
+
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `server_full`'
   /v1/tables/{table_id}/refusals:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -2852,6 +3062,33 @@ components:
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
       description: A player bid or passed.
+    Block:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The blocked player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Anna]
+        at:
+          type: string
+          format: date-time
+          description: When you blocked them.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [at, name, player]
+      additionalProperties: true
+    BlockList:
+      type: object
+      properties:
+        blocks:
+          type: array
+          description: All of them, the latest first.
+          items: {$ref: '#/components/schemas/Block'}
+      required: [blocks]
+      additionalProperties: true
     BotSeatedEvent:
       type: object
       properties:
@@ -2990,6 +3227,38 @@ components:
           description: The same in English.
           examples: [It has no close.]
       required: [code, detail]
+      additionalProperties: true
+    ChatMessage:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: It grows with each message at a table, with gaps.
+          examples: [1799172002120]
+        player: {type: string, description: Who wrote it., examples: [7f3a9c1e5b2d4068a1c3]}
+        text: {type: [string, 'null'], description: Null for a phrase. Show it as text.}
+        phrase:
+          type: [string, 'null']
+          description: Null for a text.
+          examples: [good_luck]
+          x-extensible-enum:
+          - good_luck
+          - hello
+          - well_played
+          - thanks
+          - sorry
+          - oops
+          - one_moment
+          - your_turn
+          - good_game
+          - play_again
+          - goodbye
+        at:
+          type: string
+          format: date-time
+          description: When it was sent.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [at, phrase, player, seq, text]
       additionalProperties: true
     ConcedeAction:
       type: object
@@ -3947,6 +4216,11 @@ components:
           description: Null until it closes.
           examples: ['2027-01-05T18:00:02.120Z']
         rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        chat:
+          type: string
+          description: What its players may say.
+          examples: [phrases]
+          x-extensible-enum: [phrases, text, 'off']
         seats:
           type: array
           description: Every seat, empty ones too.
@@ -3964,6 +4238,7 @@ components:
           description: Whether the table is waiting for your move.
           examples: [false]
       required:
+      - chat
       - closed_at
       - closed_reason
       - counts
@@ -4101,6 +4376,24 @@ components:
           examples: [look]
       required: [type]
       additionalProperties: false
+    MessagePage:
+      type: object
+      properties:
+        messages:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/ChatMessage'}
+        next:
+          type: integer
+          description: The `after` to send next.
+          examples: [1799172002120]
+        chat:
+          type: string
+          description: What this table's players may say.
+          examples: [phrases]
+          x-extensible-enum: [phrases, text, 'off']
+      required: [chat, messages, next]
+      additionalProperties: true
     NewBot:
       type: object
       properties:
@@ -4152,6 +4445,32 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [chips, note, reason, reference]
       additionalProperties: false
+    NewMessage:
+      type: object
+      properties:
+        phrase:
+          type: [string, 'null']
+          enum:
+          - good_luck
+          - hello
+          - well_played
+          - thanks
+          - sorry
+          - oops
+          - one_moment
+          - your_turn
+          - good_game
+          - play_again
+          - goodbye
+          - null
+          description: A fixed phrase, which clients translate.
+          examples: [good_luck]
+        text:
+          type: [string, 'null']
+          minLength: 1
+          maxLength: 300
+          description: In place of `phrase`, where the table's `chat` is `text`. One line.
+      additionalProperties: false
     NewSeat:
       type: object
       properties:
@@ -4198,6 +4517,11 @@ components:
             enum: [easy, medium, expert]
             description: A bot's level.
             examples: [easy]
+        chat:
+          type: string
+          enum: [phrases, text, 'off']
+          description: What players may say. The default is `phrases`.
+          examples: [phrases]
         entropy:
           type: string
           minLength: 1
@@ -4415,6 +4739,14 @@ components:
           type: array
           description: Every table that you sit or sat at, private ones too.
           items: {$ref: '#/components/schemas/OwnTable'}
+        messages:
+          type: array
+          description: What you have said at tables, as far as it is still kept.
+          items: {$ref: '#/components/schemas/OwnMessage'}
+        blocks:
+          type: array
+          description: Whom you have blocked.
+          items: {$ref: '#/components/schemas/Block'}
         statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
         rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
         chips: {type: integer, description: Your balance., examples: [90]}
@@ -4422,7 +4754,52 @@ components:
           type: array
           description: Every line of that balance, newest first.
           items: {$ref: '#/components/schemas/LedgerLine'}
-      required: [chips, exported_at, ledger, player, rating, statistics, tables]
+      required:
+      - blocks
+      - chips
+      - exported_at
+      - ledger
+      - messages
+      - player
+      - rating
+      - statistics
+      - tables
+      additionalProperties: true
+    OwnMessage:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: It grows with each message at a table, with gaps.
+          examples: [1799172002120]
+        player: {type: string, description: Who wrote it., examples: [7f3a9c1e5b2d4068a1c3]}
+        text: {type: [string, 'null'], description: Null for a phrase. Show it as text.}
+        phrase:
+          type: [string, 'null']
+          description: Null for a text.
+          examples: [good_luck]
+          x-extensible-enum:
+          - good_luck
+          - hello
+          - well_played
+          - thanks
+          - sorry
+          - oops
+          - one_moment
+          - your_turn
+          - good_game
+          - play_again
+          - goodbye
+        at:
+          type: string
+          format: date-time
+          description: When it was sent.
+          examples: ['2027-01-05T18:00:02.120Z']
+        table:
+          type: string
+          description: Where you wrote it.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [at, phrase, player, seq, table, text]
       additionalProperties: true
     OwnProfile:
       type: object
@@ -6142,6 +6519,16 @@ components:
     Balance:
       value: {player: 7f3a9c1e5b2d4068a1c3, chips: 85, from_tables: 90, from_corrections: -5}
     BeingMade: {value: {status: pending}}
+    BlockList:
+      value:
+        blocks: [{player: 7f3a9c1e5b2d4068a1c3, name: Anna, at: '2027-01-05T18:00:02.120Z'}]
+    ChatMessage:
+      value:
+        seq: 1799172002120
+        player: 7f3a9c1e5b2d4068a1c3
+        text: null
+        phrase: good_luck
+        at: '2027-01-05T18:00:02.120Z'
     DealReview:
       value:
         format: 1
@@ -6300,9 +6687,20 @@ components:
         entries: 12
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         unconfirmed: []
+    MessagePage:
+      value:
+        messages:
+        - seq: 1799172002120
+          player: 7f3a9c1e5b2d4068a1c3
+          text: null
+          phrase: good_luck
+          at: '2027-01-05T18:00:02.120Z'
+        next: 1799172002120
+        chat: phrases
     NewBot: {value: {level: easy, seat: 2}}
     NewCorrection:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
+    NewMessage: {value: {phrase: good_luck}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12}, bots: [easy, easy]}}
     OpenState:
@@ -6398,6 +6796,14 @@ components:
           closed: true
           at: '2027-01-05T18:00:02.120Z'
           export: /v1/tables/7f3a9c1e5b2d4068a1c3/export
+        messages:
+        - seq: 1799172002120
+          player: 7f3a9c1e5b2d4068a1c3
+          text: null
+          phrase: good_luck
+          at: '2027-01-05T18:00:02.120Z'
+          table: 7f3a9c1e5b2d4068a1c3
+        blocks: [{player: 7f3a9c1e5b2d4068a1c3, name: Anna, at: '2027-01-05T18:00:02.120Z'}]
         statistics:
           player: 7f3a9c1e5b2d4068a1c3
           tables: 3
@@ -6507,6 +6913,7 @@ components:
             mazais_loss: 7
             sitting_out: third
             buy_in: 800
+          chat: phrases
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3
@@ -6615,6 +7022,7 @@ components:
             mazais_loss: 7
             sitting_out: third
             buy_in: 800
+          chat: phrases
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3

@@ -7,6 +7,7 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields, validate
 
 from zole import InvalidError, parse_card
 from zole.instants import Instant
+from zole_service.text.names import clean_name
 from zole_service.text.printable import SEPARATORS
 from zole_service.text.times import first_instant
 
@@ -81,6 +82,20 @@ class Flag(fields.Boolean):
         if not isinstance(value, bool):
             raise ValidationError("Must be true or false.")
         return value
+
+
+class VisibleText(fields.String):
+    """One line that other people will read, such as a name: visible, with no control characters."""
+
+    def __init__(self, longest: int, **options: Any) -> None:
+        super().__init__(validate=validate.Length(1, longest), **options)
+        self._longest = longest
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        try:
+            return clean_name(super()._deserialize(value, *args, **kwargs), self._longest)
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
 
 
 class TypedCard(fields.String):

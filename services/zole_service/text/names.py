@@ -13,7 +13,7 @@ _INVISIBLE = re.compile(
 )
 
 
-def clean_name(text: str) -> str:
+def clean_name(text: str, longest: int = MAX_NAME_LENGTH) -> str:
     """The name without the spaces around it. Raises ValueError, saying what is wrong.
 
     >>> clean_name(" Jānis ")
@@ -25,8 +25,8 @@ def clean_name(text: str) -> str:
                 f"Must not hold control or formatting characters, such as U+{ord(character):04X}."
             )
     name = text.strip()
-    if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"Must have at most {MAX_NAME_LENGTH} characters.")
+    if len(name) > longest:
+        raise ValueError(f"Must have at most {longest} characters.")
     if not any(map(_is_visible, name)):
         raise ValueError("Must have at least one visible character.")
     return name

@@ -46,6 +46,7 @@ def rematch(seating: Seating, old: Loaded, key: IdempotencyKey | None) -> Loaded
         raise IllegalError("no_rematch", "Too many offers have lapsed here. Make a new table.")
     if offered is None:
         seating.check(old.table.rules)
+        env.chat_modes.set(table_id, env.chat_modes.of(old.id))
         env.tables.create(partial(_empty_table, seating, old), id=table_id)
 
     def seat(loaded: Loaded) -> Join | None:

@@ -4,6 +4,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
+from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Player, Profile, owner_of
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
@@ -56,6 +57,7 @@ def present_profile(profile: Profile) -> Json:
 def rename(env: PlayersEnv, profile: Profile, name: str) -> Profile:
     if profile.player.suspended:
         raise while_suspended("change your name")
+    refuse_if_muted(env.players, profile.player.id, env.now())
     env.players.rename(profile.player.id, name)
     return own_profile(env, profile.player.id)
 

@@ -140,6 +140,13 @@ class Players:
         else:
             self._client.hdel(player_key(player_id), "suspended")
 
+    def muted_until(self, player_id: PlayerId) -> Instant:
+        """When the player's mute ends or ended. 0 if they have none."""
+        return int(self._client.hget(player_key(player_id), "muted_until") or 0)
+
+    def set_muted_until(self, player_id: PlayerId, until: Instant) -> None:
+        self._run("player_set", player_id, "muted_until", until)
+
     def erase(self, player_id: PlayerId) -> None:
         self._client.delete(player_key(player_id))
         self._recent = {}

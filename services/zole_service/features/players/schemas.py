@@ -1,27 +1,17 @@
 """Players, their names and their tokens."""
 
-from typing import Any
+from marshmallow import Schema, fields, validate
 
-from marshmallow import Schema, ValidationError, fields, validate
-
-from zole_service.http.fields import EXAMPLE_ID, Answer, about, always, time
-from zole_service.text.names import MAX_NAME_LENGTH, clean_name
+from zole_service.http.fields import EXAMPLE_ID, Answer, VisibleText, about, always, time
+from zole_service.text.names import MAX_NAME_LENGTH
 
 _EXAMPLE_TOKEN = f"zp_{EXAMPLE_ID}_{'0' * 40}"
 
 
-class _Name(fields.String):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
-        try:
-            return clean_name(super()._deserialize(value, *args, **kwargs))
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
-
-
 class PlayerName(Schema):
-    name = _Name(
+    name = VisibleText(
+        MAX_NAME_LENGTH,
         required=True,
-        validate=validate.Length(1, MAX_NAME_LENGTH),
         metadata=about("In any script. It must be visible, with no control characters.", "Anna"),
     )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.operators.log import OperatorLog
+from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.settings import TableSettings
 from zole_service.features.tables.views import Views
@@ -18,3 +19,4 @@ class TablesEnv:
     tables: Tables
     views: Views
     log: OperatorLog
+    chat_modes: ChatModes

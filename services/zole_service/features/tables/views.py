@@ -11,6 +11,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.receipts import issue_receipt
 from zole_service.features.players.records import Players
 from zole_service.features.tables.browsing import Page
+from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import is_by_arrangement
 from zole_service.features.tables.repository import Loaded, Tables
@@ -23,7 +24,10 @@ from zole_service.problems import not_found
 class Views:
     """Builds views of tables: the engine's, with ids, names, invitations and receipts added."""
 
-    def __init__(self, tables: Tables, players: Players, keyring: Keyring) -> None:
+    def __init__(
+        self, tables: Tables, players: Players, keyring: Keyring, chat_modes: ChatModes
+    ) -> None:
+        self._chat_modes = chat_modes
         self._tables, self._players, self._keyring = tables, players, keyring
 
     def invite_code(self, table_id: TableId) -> str:
@@ -74,7 +78,11 @@ class Views:
         return self._tables.replay(loaded.id, left_at)._replace(now=loaded.now)
 
     def listed(self, tables: list[Loaded], caller: Caller) -> list[Json]:
-        listed = [_listed(loaded, caller) for loaded in tables]
+        modes = self._chat_modes.of_each([loaded.id for loaded in tables])
+        listed: list[Json] = [
+            _listed(loaded, caller) | {"chat": mode}
+            for loaded, mode in zip(tables, modes, strict=True)
+        ]
         seats = [seat for table in listed for seat in table["seats"]]
         names = self._players.names(seat["player"] for seat in seats if seat["player"])
         for seat in seats:

@@ -54,7 +54,7 @@ class OpenResponse:
 
     def send(self, data: bytes) -> None:
         """Never waits. What the client does not take now is kept, so ask `is_ready` first."""
-        if not self._ending:
+        if data and not self._ending:  # An empty chunk would end the response.
             self._unsent += b"%x\r\n%b\r\n" % (len(data), data) if self._chunked else data
             self._flush()
 

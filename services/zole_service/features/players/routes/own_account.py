@@ -54,7 +54,7 @@ def get_me(call: Call[PlayersEnv]) -> Json:
     Access.PLAYER,
     body=PlayerName(),
     answer=OwnProfile,
-    errors={403: "player_suspended"},
+    errors={403: "player_suspended player_muted"},
 )
 def rename_me(call: Call[PlayersEnv]) -> Json:
     """Change your name"""

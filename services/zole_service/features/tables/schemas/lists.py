@@ -3,6 +3,7 @@
 from marshmallow import fields
 
 from zole import terms
+from zole_service.features.tables.chat_modes import ChatMode
 from zole_service.features.tables.schemas.rules import Rules
 from zole_service.features.tables.schemas.views import Seat, Turn
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
@@ -25,6 +26,7 @@ class ListedTable(Answer):
     waits_until = time("When a waiting table gets its bots or expires.", null=True)
     closed_at = time("Null until it closes.", null=True)
     rules = always(Rules, "Every option, resolved.")
+    chat = open_enum(ChatMode, "What its players may say.")
     seats = list_of(Seat, "Every seat, empty ones too.")
     deals_played = always(fields.Integer, "Voided deals do not count.", 0)
     turn = always(Turn, "Whose turn it is. Null while waiting and once closed.", null=True)

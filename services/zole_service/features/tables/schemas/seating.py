@@ -1,8 +1,11 @@
 """Making and joining tables."""
 
+from typing import get_args
+
 from marshmallow import Schema, fields, validate
 
 from zole_bots import LEVELS
+from zole_service.features.tables.chat_modes import ChatMode
 from zole_service.features.tables.schemas.rules import RuleOptions
 from zole_service.http.fields import Flag, TypedCard, about, entropy, one_of, whole
 from zole_service.http.operation import Quota
@@ -32,6 +35,7 @@ class NewTable(Schema):
         validate=validate.Length(max=5),
         metadata=about("Bots, which take the last seats.", ["easy", "easy"]),
     )
+    chat = one_of(get_args(ChatMode), "What players may say. The default is `phrases`.")
     entropy = entropy()
     first_dealer = whole(0, 4, "Operators only: the seat that deals first, with no draw.", 2)
     preset_deals = fields.List(
