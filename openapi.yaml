@@ -2112,6 +2112,38 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/deals/{number}:
+    parameters: [{$ref: '#/components/parameters/table_id'}, {$ref: '#/components/parameters/number'}]
+    get:
+      operationId: getDealResult
+      summary: Get a finished deal's result
+      description: 'Any line of the score sheet in full: the cards, the tricks, and the `parts` of its payments.'
+      tags: [Results]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DealResult'}
+              examples: {DealResult: {$ref: '#/components/examples/DealResult'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`, `deal_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`deal_not_finished`, `deal_voided`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/deals/{number}/review:
     parameters: [{$ref: '#/components/parameters/table_id'}, {$ref: '#/components/parameters/number'}]
     get:
@@ -3575,6 +3607,10 @@ components:
           description: Points by seat, pules included. They sum to zero.
           examples: [[2, -1, -1]]
           items: {type: integer}
+        parts:
+          type: array
+          description: Why, in the order to tell it. They add up to `payments`.
+          items: {$ref: '#/components/schemas/PaymentPart'}
         hands:
           type: array
           description: As dealt, by seat. Null for a seat that sat out.
@@ -3601,6 +3637,7 @@ components:
       - hands
       - mazais_loss
       - outcome
+      - parts
       - payments
       - players
       - points
@@ -4694,6 +4731,10 @@ components:
         last_result:
           description: The latest finished deal, face up.
           anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
+        closing_parts:
+          type: array
+          description: What became of the pules that were open at the close.
+          items: {$ref: '#/components/schemas/PaymentPart'}
         legal_actions:
           type: array
           description: Every action that you may send now.
@@ -4703,6 +4744,7 @@ components:
           anyOf: [{$ref: '#/components/schemas/OpenDeal'}, {type: 'null'}]
       required:
       - closed_reason
+      - closing_parts
       - counts
       - created_at
       - deal
@@ -4941,6 +4983,61 @@ components:
           examples: [[2, -1, -1]]
           items: {type: integer}
       required: [payments, points]
+      additionalProperties: true
+    PaymentPart:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: What happened. The rules' page says what each kind holds.
+          examples: [concession]
+          x-extensible-enum:
+          - concession
+          - contract
+          - galds
+          - galdins
+          - all_tied
+          - rondo_owed
+          - rondo_loss
+          - rondo_share
+          - pule_written
+          - pule_received
+          - own_pule_taken
+          - common_pule_taken
+          - personal_pule_taken
+          - pule_settled
+          - pules_lapsed
+        payments:
+          type: array
+          description: Points by seat. All zero if it only tells what happened.
+          examples: [[2, -1, -1]]
+          items: {type: integer}
+        seats:
+          type: array
+          description: Whom it is about, such as the declarer or the winners.
+          examples: [[0]]
+          items: {type: integer}
+        rate:
+          type: [integer, 'null']
+          description: Its price, such as what each seat pays.
+          examples: [1]
+        basis:
+          type: [string, 'null']
+          description: What decided the price or the winner.
+          examples: [all_tricks]
+          x-extensible-enum:
+          - all_tricks
+          - 91_or_more
+          - 61_to_90
+          - 31_to_60
+          - 30_or_fewer
+          - no_tricks
+          - 31_or_more
+          - tricks
+          - points
+          - tie
+        pules: {type: [integer, 'null'], description: How many pules it concerns.}
+      required: [basis, kind, payments, pules, rate, seats]
       additionalProperties: true
     PlayAction:
       type: object
@@ -5621,6 +5718,10 @@ components:
           examples: [[2, -1, -1]]
           items: {type: integer}
         pules: {description: Those open now., $ref: '#/components/schemas/Pules'}
+        closing_parts:
+          type: array
+          description: They add up to the line of the pules, at the close.
+          items: {$ref: '#/components/schemas/PaymentPart'}
         debts:
           type: [array, 'null']
           description: Who owes whom. Null until the table closes.
@@ -5630,6 +5731,7 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [100]
       required:
+      - closing_parts
       - counts
       - debts
       - lines
@@ -6341,6 +6443,10 @@ components:
         last_result:
           description: The latest finished deal, face up.
           anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
+        closing_parts:
+          type: array
+          description: What became of the pules that were open at the close.
+          items: {$ref: '#/components/schemas/PaymentPart'}
         legal_actions:
           type: array
           description: Every action that you may send now.
@@ -6351,6 +6457,7 @@ components:
         invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
       required:
       - closed_reason
+      - closing_parts
       - counts
       - created_at
       - deal
@@ -6453,6 +6560,10 @@ components:
         last_result:
           description: The latest finished deal, face up.
           anyOf: [{$ref: '#/components/schemas/DealResult'}, {type: 'null'}]
+        closing_parts:
+          type: array
+          description: What became of the pules that were open at the close.
+          items: {$ref: '#/components/schemas/PaymentPart'}
         legal_actions:
           type: array
           description: Every action that you may send now.
@@ -6467,6 +6578,7 @@ components:
             catches a history that was cut short or rewritten.'
       required:
       - closed_reason
+      - closing_parts
       - counts
       - created_at
       - deal
@@ -6529,6 +6641,33 @@ components:
         text: null
         phrase: good_luck
         at: '2027-01-05T18:00:02.120Z'
+    DealResult:
+      value:
+        dealer: 2
+        players: [0, 1, 2]
+        bids: [{seat: 0, contract: pass}]
+        contract: lielais
+        declarer: 0
+        tricks: [{cards: [{seat: 1, card: QH}], winner: 1}]
+        trick: [{seat: 1, card: QH}]
+        deal: 1
+        outcome: won
+        grade: all_tricks
+        conceded: false
+        mazais_loss: 7
+        points: [73, 30, 17]
+        tricks_won: [5, 2, 1]
+        payments: [2, -1, -1]
+        parts:
+        - kind: concession
+          payments: [2, -1, -1]
+          seats: [0]
+          rate: 1
+          basis: all_tricks
+          pules: null
+        hands: [null]
+        talon: [TS, 9D]
+        buried: [TS, TH]
     DealReview:
       value:
         format: 1
@@ -6702,7 +6841,7 @@ components:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
     NewMessage: {value: {phrase: good_luck}}
     NewSeat: {value: {seat: 1}}
-    NewTable: {value: {rules: {deals: 12}, bots: [easy, easy]}}
+    NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
     OpenState:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -6763,6 +6902,7 @@ components:
         top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
+        closing_parts: []
         legal_actions: []
         deal:
           number: 1
@@ -6960,6 +7100,13 @@ components:
           pules: {common: 0, personal: [0, 0, 0]}
         totals: [2, -1, -1]
         pules: {common: 0, personal: [0, 0, 0]}
+        closing_parts:
+        - kind: concession
+          payments: [2, -1, -1]
+          seats: [0]
+          rate: 1
+          basis: all_tricks
+          pules: null
         debts: null
         next: 100
     Statistics:
@@ -7113,6 +7260,7 @@ components:
         top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
+        closing_parts: []
         legal_actions:
         - {type: play, card: QS, turn: 3}
         - {type: play, card: QH, turn: 3}
@@ -7193,6 +7341,7 @@ components:
         top_up: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
+        closing_parts: []
         legal_actions: [{type: concede, deal: 1}]
         deal:
           number: 1

@@ -134,7 +134,7 @@ def test_the_talons_card_and_the_last_trick_stay_on_the_table_for_a_while(visit,
     for trick in players[0].view(table)["last_result"]["tricks"][1:]:
         anna.shows(".trick.taken", [played["card"] for played in trick["cards"]])
         anna.page.clock.run_for(HOLD_MS)
-    expect(anna(".result h2")).to_have_text("Galds is played out")
+    expect(anna(".result h2")).to_have_text("Jānis and Līga win the galds")
 
 
 def test_melnais_is_bid_face_down_and_conceded_after_asking(visit, server, players):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients import QUICK, seat_everyone
-from tests.support.deals import EVEN
+from tests.support.deals import EVEN, STRONG_FOREHAND
 from tests.zole_service.web.inspector import AXE, Inspector, axe_faults, layout_faults
 from tests.zole_service.web.visitor import (
     HOLD_MS,
@@ -120,6 +120,26 @@ def test_a_staked_game_of_five_from_the_cut_to_the_debts(visit, server, inspect,
     inspect_dialog(inspect, cutter, "Scores", ".score-sheet")
 
 
+def test_pules_at_a_table_of_five(visit, server, inspect, five):
+    table = preset_table(server, five, [EVEN, EVEN, STRONG_FOREHAND, EVEN], all_pass="pule")
+    make_moves(table, five, 3)
+    concede_a_zole(table, five)
+    bid(table, five[2], "zole")
+    make_moves(table, five, 23)
+    reader = visit(five[3]).sit_at(table)
+    make_moves(table, five, 1)
+    wait_for_result(reader)
+    inspect(reader, "result-with-pule")
+
+    concede_a_zole(table, five)
+    expect(reader(".result")).to_contain_text("conceded")
+    reader.button("Scores").click()
+    expect(reader.button("Pules paid")).to_be_visible()
+    inspect(reader, "scores-with-pules")
+    reader.button("Pules paid").click()
+    inspect(reader, "pules-paid")
+
+
 @pytest.mark.parametrize("seats", [3, 4])
 def test_a_galds_and_its_result(visit, server, inspect, five, seats):
     players = five[:seats]
@@ -155,8 +175,9 @@ def test_the_viewer(visit, server, inspect, seeded):
         reader.open(f"/replay#table={table}&at={first['trick_taken']}")
         expect(reader(".verdict b")).to_be_visible()
         inspect(reader, f"replay-{seats}")
-    reader.open(f"/replay#table={table}&at={first['deal_finished']}")
-    expect(reader(".result")).to_be_visible()
+    last_result = max(event["seq"] for event in events if event["type"] == "deal_finished")
+    reader.open(f"/replay#table={table}&at={last_result}")
+    expect(reader(".result .reasons li").first).to_be_visible()
     inspect(reader, "replay-result")
 
     reader.open(f"/replay#table={table}&at=99999")

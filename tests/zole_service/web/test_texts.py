@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 
 from zole import terms
+from zole.payments import PartKind
 from zole_bots import LEVELS
 
 WEB = Path(str(files("zole_service"))) / "web"
@@ -42,7 +43,13 @@ def test_every_text_that_the_code_names_exists():
         ("reason", get_args(terms.Reason)),
         ("closed", get_args(terms.ClosedReason)),
         ("level", LEVELS),
+        ("object", get_args(terms.Contract)),
     ],
 )
 def test_every_word_of_the_engine_has_a_text(prefix, values):
     assert {f"{prefix}.{value}" for value in values} - set(ENGLISH) == set()
+
+
+def test_every_part_of_a_payment_has_a_sentence():
+    told = {key.split(".")[1] for key in ENGLISH if key.startswith("part.")}
+    assert told == set(get_args(PartKind))

@@ -13,6 +13,7 @@ from zole_service.features.audit.looks import find_moment, log_look, seat_view
 from zole_service.features.audit.narration import tell_event, tell_state
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.views import with_parts
 from zole_service.http.callers import Caller
 from zole_service.text.printable import printable
 from zole_service.text.times import last_instant
@@ -83,7 +84,7 @@ def _account(env: AuditEnv, loaded: Loaded, seat: int | None) -> Iterator[Json]:
                 "text": tell_event(record.content.type, data, commit.by.kind, labels),
             }
     place: Json = {"id": loaded.id, "version": last, "head": loaded.head.hash}
-    view = sight.open_view(table) if seat is None else seat_view(table, seat)
+    view = with_parts(sight.open_view(table) if seat is None else seat_view(table, seat), table)
     state: Json = place | {"now": format_instant(loaded.head.at)} | view
     for shown in state["seats"]:
         shown["name"] = names.get(shown["seat"]) if shown["player"] else None

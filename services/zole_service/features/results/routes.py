@@ -9,8 +9,10 @@ from zole_service.features.results.statistics import add, statistics
 from zole_service.features.results.views import present_ledger_line, present_sheet
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
+from zole_service.features.tables.finished_deals import explained_deal
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.lists import TableList
+from zole_service.features.tables.schemas.views import DealResult
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.paging import PageQuery, cursor_text
 from zole_service.http.routing import Call, Routes
@@ -36,6 +38,22 @@ def get_score_sheet(call: Call[ResultsEnv], table_id: TableId) -> Json:
     """
     loaded = call.env.tables.load_visible(table_id, call.caller)
     return present_sheet(call.env, loaded, call.query["after"], call.query["limit"])
+
+
+@routes.operation(
+    "GET",
+    "/v1/tables/<table_id>/deals/<int:number>",
+    Access.VIEWER,
+    answer=DealResult,
+    errors={404: "deal_not_found", 409: "deal_not_finished deal_voided"},
+)
+def get_deal_result(call: Call[ResultsEnv], table_id: TableId, number: int) -> Json:
+    """Get a finished deal's result
+
+    Any line of the score sheet in full: the cards, the tricks, and the `parts` of its payments.
+    """
+    loaded = call.env.tables.load_visible(table_id, call.caller)
+    return explained_deal(call.env.tables, loaded, number)
 
 
 @routes.operation(

@@ -4,7 +4,7 @@ from marshmallow import Schema, fields
 
 from zole import terms
 from zole_service.features.results.score_sheet import LineKind
-from zole_service.features.tables.schemas.views import Pules, Seat
+from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
 from zole_service.http.paging import next_cursor, next_number, page_size, skipped
 
@@ -48,6 +48,7 @@ class ScoreSheet(Answer):
     lines = list_of(SheetLine, "Oldest first.")
     totals = list_of(fields.Integer, "The whole table's so far, in points by seat.", [2, -1, -1])
     pules = always(Pules, "Those open now.")
+    closing_parts = list_of(PaymentPart, "They add up to the line of the pules, at the close.")
     debts = list_of(Debt, "Who owes whom. Null until the table closes.", null=True)
     next = next_number()
 

@@ -27,6 +27,7 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
         "lines": [_line(*numbered) for numbered in enumerate(lines[:limit], start=after + 1)],
         "totals": table.scores,
         "pules": view["pules"],
+        "closing_parts": view["closing_parts"],
         "debts": owed if table.status == "closed" else None,
         "next": after + limit if len(lines) > limit else None,
     }

@@ -4,7 +4,7 @@ import zole_bots
 from zole.codec import Json
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.review.env import QueuedReviewEnv
-from zole_service.features.review.finished_deals import FinishedDeal, finished_deal
+from zole_service.features.tables.finished_deals import FinishedDeal, finished_deal
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 
@@ -13,7 +13,7 @@ _KEEP_SECONDS = 24 * 3600
 
 def ask_for_review(env: QueuedReviewEnv, loaded: Loaded, number: int) -> Json | None:
     """The review if it is ready. Otherwise None, and a worker has been asked to make it."""
-    reviews, name = env.reviews, _name(finished_deal(env, loaded, number))
+    reviews, name = env.reviews, _name(finished_deal(env.tables, loaded, number))
     review: Json | None = reviews.get(name)
     if review is None and reviews.claim(name):
         env.queues.enqueue([ScheduledTask(loaded.id, "review", number, 1)])
@@ -22,7 +22,7 @@ def ask_for_review(env: QueuedReviewEnv, loaded: Loaded, number: int) -> Json | 
 
 def make_review(env: QueuedReviewEnv, table_id: TableId, number: int) -> Json:
     """This loads the solver, so the API never calls it."""
-    deal = finished_deal(env, env.tables.load(table_id), number)
+    deal = finished_deal(env.tables, env.tables.load(table_id), number)
     reviews, name = env.reviews, _name(deal)
     review: Json | None = reviews.get(name)
     if review is None:

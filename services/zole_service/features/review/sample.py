@@ -7,8 +7,8 @@ from zole.instants import Instant
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.index import Listing
 from zole_service.features.review.env import ReviewEnv
-from zole_service.features.review.finished_deals import FinishedDeal, finished_deals
 from zole_service.features.tables import listings
+from zole_service.features.tables.finished_deals import FinishedDeal, finished_deals
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 
@@ -66,7 +66,7 @@ def _deals(
     if not loaded.table.counts or (scope.until and loaded.table.created_at > scope.until):
         return
     seated = tuple(seat.player for seat in loaded.table.seats)
-    for deal in finished_deals(env, loaded, after):
+    for deal in finished_deals(env.tables, loaded, after):
         if scope.until is not None and deal.at > scope.until:
             return
         if scope.since is None or deal.at >= scope.since:

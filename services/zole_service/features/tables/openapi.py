@@ -27,7 +27,7 @@ def _from_a_real_deal() -> Json:
     def served(view: Json) -> Json:
         for seat, (player, name) in zip(view["seats"], _PEOPLE.items(), strict=True):
             seat.update(player=player, name=name)
-        return view | {"version": len(game.events), "created_at": EXAMPLE_TIME}
+        return view | {"closing_parts": [], "version": len(game.events), "created_at": EXAMPLE_TIME}
 
     return {
         "View": served(game.view()),

@@ -5,6 +5,8 @@ from typing import cast
 from zole import sight
 from zole.codec import Json
 from zole.instants import format_instant
+from zole.payments import Part, closing_parts, deal_parts
+from zole.state import Table
 from zole.timing import wait_ends
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
@@ -52,7 +54,7 @@ class Views:
         return view
 
     def with_context(self, loaded: Loaded, view: Json, *, hurried: bool = False) -> TableView:
-        """Add what the engine does not know: the table's id and version, the time, and names.
+        """Add the table's id and version, the time, names, and the parts of its payments.
 
         A `hurried` view may show a name that changed in the last second.
         """
@@ -62,7 +64,7 @@ class Views:
             seat["name"] = names.get(seat["player"])
         head, now = loaded.head, format_instant(loaded.now)
         context = {"id": loaded.id, "version": head.seq, "head": head.hash, "now": now}
-        return cast(TableView, context | view)
+        return cast(TableView, context | with_parts(view, loaded.table))
 
     def _as_they_left_it(self, loaded: Loaded, caller: Caller) -> Loaded:
         """A request can be repeated long after its sender gave up their seat at a private table."""
@@ -91,6 +93,18 @@ class Views:
 
     def page(self, page: Page, caller: Caller) -> Json:
         return {"tables": self.listed(page.tables, caller), "next": cursor_text(page.next)}
+
+
+def with_parts(view: Json, table: Table) -> Json:
+    """Adds to the engine's view of that table why its latest payments are what they are."""
+    if view["last_result"]:
+        view["last_result"]["parts"] = present_parts(deal_parts(table))
+    view["closing_parts"] = present_parts(closing_parts(table))
+    return view
+
+
+def present_parts(parts: list[Part]) -> list[Json]:
+    return [part._asdict() for part in parts]
 
 
 def present_event(record: Record, seat: int | None) -> EventView:

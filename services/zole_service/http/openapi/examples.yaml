@@ -3,7 +3,7 @@
 
 # By schema: laid over its required fields, or the whole example if it has none.
 schemas:
-  NewTable: {rules: {deals: 12}, bots: [easy, easy]}
+  NewTable: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}
   NewSeat: {seat: 1}
   Voiding: {reason: dispute, note: Ticket 4711., deal: 2}
   EventPage: {next: 15}

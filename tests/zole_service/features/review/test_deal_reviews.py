@@ -7,7 +7,7 @@ from tests.support.clients import QUICK, is_closed, ok, play_until, refused, sea
 from tests.support.deals import STRONG_FOREHAND
 from zole_bots import review_deal
 from zole_service.features.review import report
-from zole_service.features.review.finished_deals import finished_deal
+from zole_service.features.tables.finished_deals import finished_deal
 from zole_service.jobs.queues import Queues
 from zole_service.jobs.worker import make_worker
 
@@ -94,7 +94,9 @@ def test_every_deal_of_a_long_table_is_found_as_the_players_saw_it(site):
     ]
     loaded = site.service.tables.load(table)
     assert loaded.head.seq > 512
-    assert [finished_deal(site.service, loaded, n).result for n in range(1, 11)] == results
+    tables = site.service.tables
+    found = [finished_deal(tables, loaded, n).result for n in range(1, 11)]
+    assert found == [{k: v for k, v in each.items() if k != "parts"} for each in results]
 
 
 def test_the_api_asks_for_reviews_without_importing_numba(site):

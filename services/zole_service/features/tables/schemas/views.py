@@ -6,6 +6,7 @@ from marshmallow import fields
 
 from zole import terms
 from zole.actions import MOVE_TYPES
+from zole.payments import Basis, PartKind
 from zole_bots import LEVELS
 from zole_service.features.tables.schemas.rules import Rules
 from zole_service.http.fields import (
@@ -76,6 +77,15 @@ class Pules(Answer):
     personal = _by_seat("The open personal pules, by seat.", [0, 0, 0])
 
 
+class PaymentPart(Answer):
+    kind = open_enum(PartKind, "What happened. The rules' page says what each kind holds.")
+    payments = _by_seat("Points by seat. All zero if it only tells what happened.", [2, -1, -1])
+    seats = list_of(fields.Integer, "Whom it is about, such as the declarer or the winners.", [0])
+    rate = always(fields.Integer, "Its price, such as what each seat pays.", 1, null=True)
+    basis = open_enum(Basis, "What decided the price or the winner.", null=True)
+    pules = always(fields.Integer, "How many pules it concerns.", null=True)
+
+
 class _AnyDeal(Answer):
     dealer = always(fields.Integer, "The dealer's seat.", 2)
     players = list_of(fields.Integer, "The three seats that play, forehand first.", [0, 1, 2])
@@ -104,6 +114,7 @@ class DealResult(_AnyDeal):
     points = _by_seat("Card points by seat: of its tricks, and of its burial.", [73, 30, 17])
     tricks_won = _by_seat("By seat.", [5, 2, 1])
     payments = _by_seat("Points by seat, pules included. They sum to zero.", [2, -1, -1])
+    parts = list_of(PaymentPart, "Why, in the order to tell it. They add up to `payments`.")
     hands = _hands("As dealt, by seat. Null for a seat that sat out.")
     talon = _cards("In order.", ["TS", "9D"], null=False)
     buried = _cards("Null unless the contract was lielais.", ["TS", "TH"])
@@ -145,6 +156,7 @@ class _AnyView(Answer):
     top_up = list_of(Shortfall, "Null unless the next deal waits for chips.", null=True)
     pules = always(Pules, "The open pules.")
     last_result = always(DealResult, "The latest finished deal, face up.", null=True)
+    closing_parts = list_of(PaymentPart, "What became of the pules that were open at the close.")
     legal_actions = list_of(LegalAction, "Every action that you may send now.")
 
 

@@ -1,7 +1,7 @@
 // What to call a seat: so that no two at a table read alike, and no name reorders its sentence.
 
 import { h } from "../page/dom.js";
-import { t } from "../page/language.js";
+import { language, t } from "../page/language.js";
 
 // Bots have no names in the API. One for each seat tells them apart better than a number does.
 const BOTS = ["Laima", "Pērkons", "Māra", "Ūsiņš", "Jumis"];
@@ -37,7 +37,8 @@ export const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u20
 /** A seat's name for a sentence. */
 export const nameOf = (scene, seat) => isolated(plainName(scene, seat)) + suffix(scene, seat);
 
-export const namesOf = (scene, seats) => seats.map((seat) => nameOf(scene, seat)).join(", ");
+export const namesOf = (scene, seats) =>
+  new Intl.ListFormat(language).format(seats.map((seat) => nameOf(scene, seat)));
 
 /** A seat's name for a narrow place. A long name is cut short there, but never its number. */
 export function nameTag(scene, seat) {

@@ -1,6 +1,6 @@
 // An event in a sentence: for screen readers, for notices, and for the replay's list of moves.
 
-import { t } from "../page/language.js";
+import { hasText, t } from "../page/language.js";
 import { cardName, cardNames } from "./cards.js";
 import { nameOf } from "./names.js";
 import { headline } from "./result.js";
@@ -47,6 +47,9 @@ export const isTold = (type) => Object.hasOwn(VALUES, type);
 /** Null for bookkeeping, and for any event that is newer than this page. */
 export function narrate({ type, data }, scene) {
   if (!isTold(type)) return null;
+  if (type === "contract_set" && data.declarer === null && hasText(`aim.${data.contract}`)) {
+    return t("event.all_passed", { aim: t(`aim.${data.contract}`) });
+  }
   const name = "seat" in data ? nameOf(scene, data.seat) : null;
   return t(`event.${type}`, { name, ...VALUES[type](data, scene) });
 }

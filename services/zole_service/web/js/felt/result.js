@@ -1,22 +1,31 @@
-// How a deal ended. `result` is a view's `last_result`, or the data of `deal_finished`.
+// How a deal ended, and how the last pules were settled.
+//
+// `result` is the API's result of a deal. A replay starts with the data of `deal_finished`, which
+// has the same figures but no `parts`.
 
 import { h } from "../page/dom.js";
-import { signed, t } from "../page/language.js";
+import { t } from "../page/language.js";
 import { paper } from "../page/paper.js";
 import { cardRow } from "./cards.js";
-import { nameOf, nameTag } from "./names.js";
+import { amount, reasons, sumOf } from "./explanation.js";
+import { nameOf, nameTag, namesOf } from "./names.js";
 import { chipsAPoint } from "./terms.js";
 
-export const amount = (n) =>
-  h("span.amount", { class: n > 0 ? "gain" : n < 0 && "loss" }, signed(n));
+const [TRICKS, POINTS] = [8, 120];
 
-export function headline(scene, { contract, declarer, outcome }) {
+const total = (numbers) => numbers.reduce((sum, n) => sum + n, 0);
+
+export function headline(scene, { contract, declarer, outcome, payments }) {
   if (contract === null) return t("result.passed_out");
-  if (declarer === null) return t("result.played", { contract: t(`contract.${contract}`) });
-  return t(`result.${outcome}`, {
-    name: nameOf(scene, declarer),
-    contract: t(`object.${contract}`),
-  });
+  const game = t(`object.${contract}`);
+  if (declarer !== null) {
+    return t(`result.${outcome}`, { name: nameOf(scene, declarer), contract: game, n: 1 });
+  }
+  // Galds is played for a winner, and the other games of all against all for a loser.
+  const [verb, sign] = contract === "galds" ? ["won", 1] : ["lost", -1];
+  const seats = [...payments.keys()].filter((seat) => Math.sign(payments[seat]) === sign);
+  if (seats.length === 0) return t("result.tied", { contract: t(`contract.${contract}`) });
+  return t(`result.${verb}`, { name: namesOf(scene, seats), contract: game, n: seats.length });
 }
 
 function detail({ declarer, grade, points, conceded }) {
@@ -25,39 +34,63 @@ function detail({ declarer, grade, points, conceded }) {
   return [...parts, conceded && t("result.conceded")].filter(Boolean).join(" · ");
 }
 
-export function resultPanel(scene, result, ...buttons) {
-  const { contract, declarer, tricks_won: tricks, points, payments, talon, buried } = result;
+/** A row a seat: `counts` gives its cells under `columns`, and the payment follows. */
+function figures(scene, { payments, parts = [], declarer }, columns = [], counts = () => [], last) {
   const stake = chipsAPoint(scene);
-  const count = (values, seat) => h("td", contract && result.hands[seat] ? values[seat] : "–");
   const rows = scene.seats.map(({ seat }) =>
     h(
       "tr",
       { class: seat === declarer && "declarer" },
       h("th", { scope: "row" }, nameTag(scene, seat)),
-      count(tricks, seat),
-      count(points, seat),
-      h("td", amount(payments[seat])),
+      counts(seat).map((count) => h("td", count)),
+      h("td.payment", sumOf(parts, seat, payments[seat])),
       stake > 0 && h("td", amount(payments[seat] * stake)),
     ),
   );
-  const columns = ["tricks", "points", "payment", stake > 0 && "chips"].filter(Boolean);
+  const heads = [...columns, "payment", stake > 0 && "chips"]
+    .filter(Boolean)
+    .map((name) => h("th", t(`result.${name}`)));
+  return h("table.sheet", h("thead", h("tr", h("td"), heads)), h("tbody", rows, last));
+}
+
+/** The tricks that the talon took, where it plays for nobody. */
+function talonRow(scene, { contract, tricks_won: tricks, points }) {
+  const isOwnHand = contract === "galds" || (contract === "rondo" && scene.seats.length === 3);
+  const cells = [
+    TRICKS - total(tricks),
+    POINTS - total(points),
+    "–",
+    chipsAPoint(scene) > 0 && "–",
+  ];
+  return (
+    isOwnHand &&
+    h(
+      "tr.talon",
+      h("th", { scope: "row" }, t("talon")),
+      cells.map((cell) => cell !== false && h("td", cell)),
+    )
+  );
+}
+
+/** `missing` stands in for the explanation until the result has its parts. */
+export function resultPanel(scene, result, { buttons, missing } = {}) {
+  const { contract, dealer, hands, tricks_won: tricks, points, parts, talon, buried } = result;
+  // At a rondo of four or five, the talon is the hand of the dealer, who sits out.
+  const hasPlayed = (seat) => hands[seat] || (contract === "rondo" && seat === dealer);
+  const counts = (seat) => (hasPlayed(seat) ? [tricks[seat], points[seat]] : ["–", "–"]);
   const body = [
     h("p.detail", detail(result)),
-    h(
-      "table.sheet",
-      h(
-        "thead",
-        h(
-          "tr",
-          h("td"),
-          columns.map((name) => h("th", t(`result.${name}`))),
-        ),
-      ),
-      h("tbody", rows),
-    ),
+    contract && figures(scene, result, ["tricks", "points"], counts, talonRow(scene, result)),
+    parts ? reasons(scene, parts) : h("div.reasons", missing),
     h("div.aside-cards", asideCards("talon", talon), asideCards("buried", buried)),
   ];
   return paper("result", { title: headline(scene, result), body, buttons });
+}
+
+/** What the pules that were still open at the close came to. */
+export function settlementPanel(scene, { payments, parts }, { buttons } = {}) {
+  const body = [figures(scene, { payments, parts }), reasons(scene, parts)];
+  return paper("settlement", { title: t("sheet.kind_pules"), body, buttons });
 }
 
 export const asideCards = (label, cards) =>

@@ -3,7 +3,7 @@
 import { call, player } from "../api/player.js";
 import { isQueue, seatsSettled } from "../api/seating.js";
 import { isTaken, namesOf } from "../felt/names.js";
-import { amount } from "../felt/result.js";
+import { amount } from "../felt/explanation.js";
 import { describeRules } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { redraw } from "../page/app.js";

@@ -28,6 +28,12 @@ const terms = (names) =>
     names.map((name) => [h("dt", t(`contract.${name}`)), h("dd", t(`rules.${name}`))]),
   );
 
+const list = (name, cases) =>
+  h(
+    "ol",
+    cases.map((each) => h("li", t(`rules.${name}.${each}`))),
+  );
+
 function rules() {
   return h(
     "div.rules",
@@ -37,7 +43,15 @@ function rules() {
     part("bidding", terms(["lielais", "zole", "mazais", "melnais"])),
     part("play"),
     part("payments", payments()),
-    part("all_pass", terms(["galds", "galdins", "pule"])),
+    part("conceding"),
+    part("all_pass", terms(["galds", "galdins", "pule", "rondo"])),
+    part(
+      "pules",
+      list("pules", ["own", "common", "other"]),
+      h("p", t("rules.pules.lost")),
+      h("p", t("rules.pules.close")),
+    ),
+    part("stake"),
     part("keys"),
   );
 }

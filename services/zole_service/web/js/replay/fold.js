@@ -56,7 +56,9 @@ const CHANGES = {
     table.deal.tricks.push(table.deal.taken);
     table.turn = null;
   },
-  deal_finished(table, result) {
+  deal_conceded: ({ deal }) => (deal.conceded = true),
+  deal_finished(table, finished) {
+    const result = { ...finished, dealer: table.deal.dealer, conceded: table.deal.conceded };
     pay(table, result.payments);
     Object.assign(table, { result, pules: result.pules, turn: null });
   },
@@ -64,7 +66,7 @@ const CHANGES = {
   pules_settled(table, { payments }) {
     pay(table, payments);
     const pules = { common: 0, personal: payments.map(() => 0) };
-    Object.assign(table, { deal: null, result: null, pules });
+    Object.assign(table, { deal: null, result: null, pules, settled: payments });
   },
   table_closed: (table) => Object.assign(table, { deal: null, result: null, turn: null }),
 };

@@ -3,6 +3,7 @@
 import { callAsOperator, isOperator } from "../api/operator.js";
 import { call } from "../api/player.js";
 import { Problem, tablePath } from "../api/requests.js";
+import { Results } from "../api/results.js";
 import { replayLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
@@ -24,6 +25,7 @@ export class Replay {
   /** The service's answer, `{failure}`, or null while it is on its way. */
   verification = null;
   reviews = new Reviews((part) => this.#get(part));
+  results = new Results((part) => this.#get(part), redraw);
   costly = new CostlyCards(this);
   at = 1;
   eyes = null;
@@ -156,6 +158,7 @@ export class Replay {
 
   #rest() {
     history.replaceState(null, "", this.link);
+    if (this.deal?.result) this.results.want(this.deal.number);
     // A review that has failed waits for its own button, or every step would ask again.
     if (isReviewable(this.deal) && !this.reviews.of(this.deal)) this.reviews.fetch(this.deal);
   }

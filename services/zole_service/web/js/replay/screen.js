@@ -2,14 +2,14 @@
 
 import { felt } from "../felt/felt.js";
 import { narrate } from "../felt/narration.js";
-import { asideCards, resultPanel } from "../felt/result.js";
+import { asideCards, resultPanel, settlementPanel } from "../felt/result.js";
 import { describeRules } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { dateAndTime, t } from "../page/language.js";
-import { explain } from "../page/notices.js";
+import { explain, failure } from "../page/notices.js";
 import { controls, stepByKey, viewpoint } from "./controls.js";
 import { costlyPanel, nextCostlyButton } from "./costly.js";
 import { markList, verdict } from "./findings.js";
@@ -52,7 +52,7 @@ function draw(replay) {
     h(
       "div.stage",
       heading(scene, replay.view),
-      felt(scene, { cover: scene.result && resultPanel(scene, scene.result) }),
+      felt(scene, { cover: cover(scene, replay) }),
       h("div.caption", { role: "status" }, h("b", caption), remarks(event, replay)),
       controls(replay, caption),
       h(
@@ -76,6 +76,16 @@ const obstacle = (text, ...more) =>
     h("div.buttons", h("button", { onclick: reopen }, t("retry")), homeButton()),
     signInForm(),
   );
+
+function cover(scene, { results, view }) {
+  if (scene.settled) {
+    return settlementPanel(scene, { payments: scene.settled, parts: view.closing_parts });
+  }
+  if (!scene.result) return null;
+  const { result, problem } = results.of(scene.result.deal);
+  const missing = problem ? failure(problem, () => results.fetch(scene.result.deal)) : t("loading");
+  return resultPanel(scene, result ?? scene.result, { missing });
+}
 
 function tools(replay) {
   const link = (href, label) => h("a.button.quiet", { href }, t(label));

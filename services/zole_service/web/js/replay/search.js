@@ -2,7 +2,7 @@
 
 import { callAsOperator, isOperator, signIn, signOut } from "../api/operator.js";
 import { isTaken, nameOf } from "../felt/names.js";
-import { amount } from "../felt/result.js";
+import { amount } from "../felt/explanation.js";
 import { replayLink } from "../page/address.js";
 import { redraw, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";

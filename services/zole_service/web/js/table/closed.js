@@ -1,6 +1,7 @@
 // A table that has closed: why, the final scores, who owes whom, and where to go from here.
 
 import { joinRematch } from "../api/seating.js";
+import { sentence } from "../felt/explanation.js";
 import { chipsAPoint } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { confirmThen } from "../page/app.js";
@@ -19,7 +20,11 @@ export function closedPanel(scene, table) {
       h("p.detail", t(`closed.${scene.closed_reason}`)),
       wasPlayed && [
         standings(scene, chipsAPoint(scene)),
-        h("div.reasons", settlement(scene, table)),
+        h(
+          "div.reasons",
+          scene.closing_parts.map((part) => h("p", sentence(scene, part))),
+          settlement(scene, table),
+        ),
       ],
     ],
     buttons: [

@@ -1,26 +1,65 @@
 // The score sheet as players keep it: a line a deal, with running totals and the pules.
 
+import { amount } from "../felt/explanation.js";
 import { nameOf, nameTag } from "../felt/names.js";
-import { amount } from "../felt/result.js";
+import { resultPanel, settlementPanel } from "../felt/result.js";
 import { replayLink } from "../page/address.js";
-import { openDialog } from "../page/app.js";
+import { openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
 import { failure } from "../page/notices.js";
 
-export function showScoreSheet({ sheet }) {
+export function showScoreSheet(table) {
+  const { sheet } = table;
+  let opened = null;
+  const open = (line) => {
+    const wasOpen = opened;
+    opened = line;
+    if (line?.kind === "deal") sheet.results.fetch(line.deal);
+    redraw();
+    // The keyboard goes to the way back, and then returns to the line that it came from.
+    document.querySelector(line ? ".to-sheet" : `[data-line="${wasOpen.line}"]`)?.focus();
+  };
   const earlier = () => h("button", { onclick: () => sheet.showEarlier() }, t("sheet.earlier"));
+  const whole = (data) => [
+    sheet.first > 0 && earlier(),
+    grid(data, open),
+    legend(data),
+    chips(data),
+    debts(data),
+  ];
+  const back = () => h("button.to-sheet", { onclick: () => open(null) }, t("sheet.back"));
   openDialog(
-    () => t("sheet.title"),
+    () => (opened?.deal ? t("deal.number", { n: opened.deal }) : t("sheet.title")),
     () =>
-      fromSheet(sheet, (data) => [
-        sheet.first > 0 && earlier(),
-        grid(data),
-        chips(data),
-        debts(data),
-      ]),
+      opened
+        ? [explained(table, opened), h("div.buttons", back(), replayButton(table, opened))]
+        : fromSheet(sheet, whole),
   );
 }
+
+const replayButton = ({ id }, { seq }) =>
+  h("a.button", { href: replayLink({ table: id, at: seq }), target: "_blank" }, t("replay.open"));
+
+function explained({ feed: { view }, sheet: { results } }, line) {
+  if (!view) return null;
+  if (line.kind === "pules") return settlementPanel(view, { ...line, parts: view.closing_parts });
+  if (line.kind !== "deal")
+    return h("p", t("sheet.voided", { reason: t(`reason.${line.void_reason}`) }));
+  const { result, problem } = results.of(line.deal);
+  if (problem) return failure(problem, () => results.fetch(line.deal));
+  return result ? resultPanel(view, result) : h("p.soft", t("loading"));
+}
+
+const hasPules = (sheet) =>
+  [sheet, ...sheet.lines].some(({ pules }) => pules.common || pules.personal.some(Boolean));
+
+const legend = (sheet) =>
+  h(
+    "ul.soft.key-to-sheet",
+    h("li", t("sheet.legend")),
+    hasPules(sheet) && h("li", h("span.loss", "● "), t("sheet.legend_pules")),
+  );
 
 /** What `draw` makes of the sheet, once it is there. */
 export function fromSheet(sheet, draw) {
@@ -31,17 +70,15 @@ export function fromSheet(sheet, draw) {
 
 const chips = (sheet) => sheet.stake > 0 && sheet.counts && standings(sheet, sheet.stake);
 
-function grid(sheet) {
+function grid(sheet, open) {
   const { lines, seats, totals, pules } = sheet;
-  const hasPules = [sheet, ...lines].some(
-    ({ pules }) => pules.common || pules.personal.some(Boolean),
-  );
+  const withPules = hasPules(sheet);
   const foot = (label, cells, common) =>
     h(
       "tr",
       h("th", { scope: "row" }, t(label)),
       cells.map((cell) => h("td", cell)),
-      hasPules && h("td", common),
+      withPules && h("td", common),
     );
   return h(
     "table.sheet.score-sheet",
@@ -51,28 +88,28 @@ function grid(sheet) {
         "tr",
         h("th", t("sheet.deal")),
         seats.map(({ seat }) => h("th", nameTag(sheet, seat))),
-        hasPules && h("th", t("sheet.common")),
+        withPules && h("th", t("sheet.common")),
       ),
     ),
     h(
       "tbody",
-      lines.map((line) => row(sheet, line, hasPules)),
+      lines.map((line) => row(line, withPules, open)),
     ),
     h(
       "tfoot",
       foot("sheet.total", totals.map(amount)),
-      hasPules && foot("sheet.pules", pules.personal, pules.common),
+      withPules && foot("sheet.pules", pules.personal, pules.common),
     ),
   );
 }
 
-function row(sheet, line, hasPules) {
-  const { kind, deal, contract, declarer, payments, totals, pules, seq } = line;
+function row(line, withPules, open) {
+  const { kind, deal, contract, declarer, payments, totals, pules } = line;
   const what = kind === "deal" ? t(`contract.${contract ?? "pule"}`) : t(`sheet.kind_${kind}`);
-  const href = replayLink({ table: sheet.table, at: seq });
+  const props = { "data-line": line.line, onclick: () => open(line) };
   return h(
     "tr",
-    h("th", { scope: "row" }, h("a", { href, target: "_blank" }, deal ? `${deal}. ${what}` : what)),
+    h("th", { scope: "row" }, h("button.link", props, deal ? `${deal}. ${what}` : what)),
     totals.map((total, seat) =>
       h(
         "td",
@@ -81,7 +118,7 @@ function row(sheet, line, hasPules) {
         h("small", puleMarks(pules.personal[seat]), amount(payments[seat])),
       ),
     ),
-    hasPules && h("td.loss", pules.common || ""),
+    withPules && h("td.loss", pules.common || ""),
   );
 }
 

@@ -11,7 +11,7 @@ import { replayLink, tableLink } from "../page/address.js";
 import { confirmThen, openDialog, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
-import { t } from "../page/language.js";
+import { hasText, t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
 import { leaveWarning } from "./absence.js";
@@ -99,7 +99,7 @@ function facts(scene, table) {
       "h1",
       deal ? t(rules.deals ? "deal.of" : "deal.number", number) : t(`status.${scene.status}`),
     ),
-    deal?.contract && deal.declarer === null && h("span.tag.gold", t(`contract.${deal.contract}`)),
+    aim(scene),
     rules.stake > 0 && h("span.tag.light", describeStake(scene)),
     pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     scene.preset && h("span.tag.light", t("table.preset")),
@@ -108,8 +108,16 @@ function facts(scene, table) {
       ? button("last_trick", () => trickList(scene, lastTrick))
       : result &&
         !table.result &&
-        button("last_deal", () => resultPanel(scene, result, replayButton(scene, result))),
+        button("last_deal", () =>
+          resultPanel(scene, result, { buttons: replayButton(scene, result) }),
+        ),
   ];
+}
+
+/** The games in which tricks are to be avoided say so, for as long as they last. */
+function aim({ deal, you }) {
+  const key = `aim.${deal?.contract}`;
+  return hasText(key) && [null, you].includes(deal.declarer) && h("span.tag.gold.aim", t(key));
 }
 
 const trickList = (scene, { cards, winner }) =>
@@ -135,7 +143,7 @@ const replayButton = (scene, { deal }) =>
 function cover(scene, table) {
   if (table.result) {
     const next = h("button.primary", { onclick: () => table.dismissResult() }, t("result.next"));
-    return resultPanel(scene, table.result, next, replayButton(scene, table.result));
+    return resultPanel(scene, table.result, { buttons: [next, replayButton(scene, table.result)] });
   }
   if (scene.status === "waiting") return waitingPanel(scene, table);
   if (scene.status === "closed") return closedPanel(scene, table);

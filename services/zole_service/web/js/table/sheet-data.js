@@ -2,6 +2,7 @@
 
 import { call } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
+import { Results } from "../api/results.js";
 import { redraw } from "../page/app.js";
 
 const PAGE = 100;
@@ -18,6 +19,7 @@ export class ScoreSheet {
 
   constructor(id) {
     this.#path = `${tablePath(id)}/score-sheet`;
+    this.results = new Results((part) => call("GET", `${tablePath(id)}/${part}`), redraw);
   }
 
   follow(view) {

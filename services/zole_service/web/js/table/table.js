@@ -118,7 +118,8 @@ export class Table {
   }
 
   onEvent(event) {
-    const say = NOTICED.includes(event.type) ? notify : announce;
+    const isAllPass = event.type === "contract_set" && event.data.declarer === null;
+    const say = NOTICED.includes(event.type) || isAllPass ? notify : announce;
     const { view } = this.feed;
     const text = narrate(event, view);
     if (text) say(text);

@@ -1,0 +1,43 @@
+"""A developer's first minutes at `/docs`, pressing Execute on the examples as they stand."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.waiting import eventually
+
+
+def opened(developer, operation):
+    block = developer(f".opblock[id$='-{operation}']")
+    if not block.locator(".opblock-body").count():
+        block.locator(".opblock-summary-control").click()
+    return block
+
+
+def execute(developer, operation):
+    with developer.page.expect_response(lambda answer: answer.request.method == "POST") as answer:
+        opened(developer, operation).get_by_role("button", name="Execute").click()
+    assert answer.value.ok, answer.value.text()
+    return answer.value.json()
+
+
+def test_the_examples_make_a_player_a_table_and_moves_also_after_a_reload(visit, server):
+    developer = visit().open("/docs")
+    player = execute(developer, "createPlayer")
+    table = execute(developer, "createTable")
+    assert table["seats"][0]["player"] == player["id"]
+    assert table["rules"]["turn_seconds"] is None
+
+    def make_the_example_move():
+        body = opened(developer, "sendAction").locator("textarea")
+        turn = eventually(lambda: (t := server.nobody.view(table["id"])["turn"])["seat"] == 0 and t)
+        expect(body).to_have_value(re.compile(rf'"turn": {turn["number"]}\b'))
+        execute(developer, "sendAction")
+
+    make_the_example_move()
+    make_the_example_move()
+    developer.page.reload()
+    expect(developer(".opblock").first).to_be_visible()
+    make_the_example_move()
+    assert player["token"] not in json.dumps(developer.context.storage_state())
