@@ -20,6 +20,7 @@ tags:
 - {name: Results}
 - {name: Reviews}
 - {name: Service}
+- {name: Tournaments}
 paths:
   /healthz:
     get:
@@ -1611,6 +1612,41 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/tournaments:
+    get:
+      operationId: listMyTournaments
+      summary: List your tournaments
+      description: All that you organise or have entered, newest first. `you.table` is where you play now.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentList'}
+              examples: {TournamentList: {$ref: '#/components/examples/TournamentList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/{player_id}/balance:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     get:
@@ -2774,6 +2810,784 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tournaments:
+    post:
+      operationId: createTournament
+      summary: Create a tournament
+      description: You are its organiser, and are not entered.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTournament'}
+            examples: {NewTournament: {$ref: '#/components/examples/NewTournament'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `forbidden`, `player_suspended`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_tournament`, `entry_fee_too_high`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    get:
+      operationId: listTournaments
+      summary: List tournaments
+      description: Public ones, newest first. Operators get private ones too.
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      - in: query
+        name: status
+        description: Which to list.
+        schema:
+          type: string
+          default: open
+          enum: [open, playing, finished, cancelled]
+          examples: [open]
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentList'}
+              examples: {TournamentList: {$ref: '#/components/examples/TournamentList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    get:
+      operationId: getTournament
+      summary: Get a tournament and its standings
+      description: The running round counts as it stands, from each table's first finished deal.
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: invite
+        description: The organiser's `invite`, which only a private tournament has.
+        schema: {type: [string, 'null'], maxLength: 64}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/bots:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: addTournamentBot
+      summary: Add a bot to the field
+      description: It pays no fee and wins no prize.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewBotEntry'}
+            examples: {NewBotEntry: {$ref: '#/components/examples/NewBotEntry'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`too_many_bots`, `entries_closed`, `tournament_full`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/cancel:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: cancelTournament
+      summary: Cancel a tournament
+      description: Its open tables close, and every fee is refunded.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entries:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: enterTournament
+      summary: Enter, or return
+      description: |-
+        After the start you play from the next round. If you return, you keep what you had and pay no
+        second fee.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewEntry'}
+            examples: {NewEntry: {$ref: '#/components/examples/NewEntry'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
+            `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entries/me:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    delete:
+      operationId: withdrawFromTournament
+      summary: Withdraw
+      description: |-
+        Before the start your fee is refunded. After it you keep your results, and are not seated again.
+        A table that you sit at plays on, and its result counts.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`not_entered`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entries/{entrant_id}:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/entrant_id'}
+    delete:
+      operationId: removeEntrant
+      summary: Remove an entrant
+      description: As if they had withdrawn, except that they cannot return.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_entered`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/events:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    get:
+      operationId: listTournamentEvents
+      summary: List a tournament's events
+      description: At most 1,000 a page. With `wait`, the answer comes as soon as there is one.
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: head
+        description: That event's `hash`, or that view's `head`, to detect a lost tail.
+        schema: {type: string, pattern: '^[0-9a-f]{64}$'}
+        required: false
+      - in: query
+        name: view
+        description: Whether to send your view with each update.
+        schema: {type: boolean, default: false, examples: [true]}
+        required: false
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a view's `version`. 0 if left out.
+        schema: {type: integer, default: 0, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait if there is no event yet. More counts as 55.
+        schema: {type: number, default: 0.0, minimum: 0.0, examples: [0]}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentEventPage'}
+              examples: {TournamentEventPage: {$ref: '#/components/examples/TournamentEventPage'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`history_diverged`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/export:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    get:
+      operationId: exportTournament
+      summary: Export a tournament's signed history, with its tables'
+      description: '`zole audit verify` works out the lot, every seating, every deal and the standings again.'
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                description: One event a line, as docs/contributors/events.md specifies.
+              example: |
+                {"table":"7f3a9c1e5b2d4068a1c3","seq":6,"type":"table_started","v":1,"at":"2027-01-05T18:00:02.120Z","by":{"kind":"service","id":null},"data":{},"prev":"2969…d92b","hash":"1d72…e65f"}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/pause:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: pauseTournament
+      summary: Pause between rounds
+      description: A running round plays on, and the next one waits.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/results.csv:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    get:
+      operationId: downloadResults
+      summary: Download the results as CSV
+      description: 'A club''s protocol: a row a player, with each round''s table, points and match points.'
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: separator
+        description: Between the cells of CSV. Excel in most of Europe needs `semicolon`.
+        schema:
+          type: string
+          default: comma
+          enum: [comma, semicolon, tab, ',', ;]
+          examples: [comma]
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema: {type: string}
+              example: |
+                "rank","player","name","round_1_table","round_1_points","round_1_match_points","points","match_points","prize","status"
+                1,"9614409bf7ebb4cdddd9","Anna",2,14,6,14,6,0,"active"
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/resume:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: resumeTournament
+      summary: Resume after a pause
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/rounds/{round}:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/round'}
+    get:
+      operationId: getRound
+      summary: Get a round's tables and scores
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentRound'}
+              examples: {TournamentRound: {$ref: '#/components/examples/TournamentRound'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`, `round_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/rounds/{round}/end:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/round'}
+    post:
+      operationId: endRound
+      summary: End a round early
+      description: Each table finishes the deal in hand and closes. With `at_once`, even a paused one closes now.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/RoundEnding'}
+            examples: {RoundEnding: {$ref: '#/components/examples/RoundEnding'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`round_not_running`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/start:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: startTournament
+      summary: Start a tournament now
+      description: The lot is drawn, and the answer comes when the first round has been dealt.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`too_few_players`, `tournament_playing`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/stream:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    get:
+      operationId: streamTournamentEvents
+      summary: Stream a tournament's events
+      description: |-
+        Server-sent events, each once and in order, until it has finished or is cancelled.
+        `round_started` names everyone's table.
+      tags: [Tournaments]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: head
+        description: That event's `hash`, or that view's `head`, to detect a lost tail.
+        schema: {type: string, pattern: '^[0-9a-f]{64}$'}
+        required: false
+      - in: query
+        name: view
+        description: Whether to send your view with each update.
+        schema: {type: boolean, default: false, examples: [true]}
+        required: false
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a view's `version`. 0 if left out.
+        schema: {type: integer, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: ticket
+        description: In place of the Authorization header.
+        schema: {type: string}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last `seq` that you have. It overrides `after`.
+        schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                description: Each message's `id` is the event's `seq`, and its `data` a `TournamentEvent`. With `view=true`,
+                  the last event of each update also has a `view`, with the standings.
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"round_started\"}\n\n"]
+              example: |+
+                id: 14
+                event: message
+                data: {"seq":14,"type":"round_started"}
+
+        '204': {description: 'It has ended, and you have every event.'}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`history_diverged`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `server_full`'
+  /v1/tournaments/{tournament_id}/tickets:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: createTournamentTicket
+      summary: Get a ticket for a tournament's stream
+      description: For a browser's `EventSource`, which cannot send a header. It lasts 60 seconds.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `read`
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ticket'}
+              examples: {Ticket: {$ref: '#/components/examples/Ticket'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
 components:
   securitySchemes:
     bearer:
@@ -2802,6 +3616,27 @@ components:
       description: A deal's number, counted from 1.
       schema: {type: integer, minimum: 1}
       example: 1
+    tournament_id:
+      in: path
+      name: tournament_id
+      required: true
+      description: A tournament's `id`.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
+    round:
+      in: path
+      name: round
+      required: true
+      description: A round's number, counted from 1.
+      schema: {type: integer, minimum: 1}
+      example: 1
+    entrant_id:
+      in: path
+      name: entrant_id
+      required: true
+      description: The `player` of a row of the standings.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
     IdempotencyKey:
       in: header
       name: Idempotency-Key
@@ -2969,6 +3804,7 @@ components:
     AnyEvent:
       anyOf:
       - {$ref: '#/components/schemas/TableCreatedEvent'}
+      - {$ref: '#/components/schemas/FixtureSetEvent'}
       - {$ref: '#/components/schemas/DealPresetEvent'}
       - {$ref: '#/components/schemas/SeedCommittedEvent'}
       - {$ref: '#/components/schemas/EntropyAddedEvent'}
@@ -3001,6 +3837,7 @@ components:
       - {$ref: '#/components/schemas/SeatToppedUpEvent'}
       - {$ref: '#/components/schemas/TablePausedEvent'}
       - {$ref: '#/components/schemas/TableResumedEvent'}
+      - {$ref: '#/components/schemas/LastDealCalledEvent'}
       - {$ref: '#/components/schemas/PulesSettledEvent'}
       - {$ref: '#/components/schemas/TableClosedEvent'}
       - {$ref: '#/components/schemas/UnknownEvent'}
@@ -3254,6 +4091,8 @@ components:
           - voided_deals
           - preset
           - sample
+          - unproved_tables
+          - written_off
         detail:
           type: string
           description: The same in English.
@@ -3721,7 +4560,9 @@ components:
           type: object
           properties:
             deal: {type: integer}
-            reason: {type: string, x-extensible-enum: [operator, table_closed, restored, idle]}
+            reason:
+              type: string
+              x-extensible-enum: [operator, table_closed, restored, idle, round_ended]
             operator_reason:
               type: [string, 'null']
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
@@ -3827,6 +4668,15 @@ components:
       properties: {at: {type: string, format: date-time}, level: {type: string}}
       required: [at, level]
       additionalProperties: true
+    EventFixture:
+      type: object
+      properties:
+        tournament: {type: string}
+        round: {type: integer}
+        table: {type: integer}
+        rated: {type: boolean}
+      required: [tournament, round, table, rated]
+      additionalProperties: true
     EventPage:
       type: object
       properties:
@@ -3908,6 +4758,40 @@ components:
           examples: [Not a valid integer.]
       required: [detail, field]
       additionalProperties: true
+    Fixture:
+      type: object
+      properties:
+        tournament:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        round: {type: integer, description: 'The round, from 1.', examples: [1]}
+        table:
+          type: integer
+          description: The table's number in that round, from 1.
+          examples: [1]
+        rated:
+          type: boolean
+          description: Whether the tournament counts toward ratings.
+          examples: [false]
+      required: [rated, round, table, tournament]
+      additionalProperties: true
+    FixtureSetEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: fixture_set}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {fixture: {$ref: '#/components/schemas/EventFixture'}}
+          required: [fixture]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The table belongs to a round of a tournament, which gives out its seats.
     FoundSeat:
       type: object
       properties:
@@ -3937,7 +4821,7 @@ components:
           type: [string, 'null']
           description: How the table came to be.
           examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
         created_at:
           type: [string, 'null']
           format: date-time
@@ -4125,6 +5009,22 @@ components:
           examples: [Ticket 4711.]
       required: [note, reason]
       additionalProperties: false
+    LastDealCalledEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: last_deal_called}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {deadline: {type: string, format: date-time}}
+          required: [deadline]
+          additionalProperties: true
+        hash: {type: string, description: The table's `head` after this event.}
+      required: [seq, type, at, by, data, hash]
+      additionalProperties: true
+      description: The round is over, and no deal follows this one. Even an untimed turn has a `deadline`.
     Leaderboard:
       type: object
       properties:
@@ -4222,11 +5122,12 @@ components:
           - empty
           - operator
           - out_of_chips
+          - round_ended
         origin:
           type: string
           description: What made the table.
           examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
         private:
           type: boolean
           description: Hidden from all but the invited.
@@ -4294,6 +5195,130 @@ components:
       - waits_until
       - you
       - your_turn
+      additionalProperties: true
+    ListedTournament:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if its organiser was erased.
+          examples: [Friday club evening]
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        status:
+          type: string
+          description: It takes entries until its last round is seated.
+          examples: [open]
+          x-extensible-enum: [open, playing, finished, cancelled]
+        end_reason:
+          type: [string, 'null']
+          description: Null until it ends.
+          examples: [completed]
+          x-extensible-enum: [completed, too_few_players, organiser]
+        organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
+        rounds: {type: integer, description: How many rounds are played., examples: [4]}
+        rules:
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          $ref: '#/components/schemas/Rules'
+        seats:
+          type: integer
+          description: The size of the tables. The default is 4.
+          examples: [4]
+        spare_tables:
+          type: string
+          description: The size of the last tables where the field does not divide by four.
+          examples: [three]
+          x-extensible-enum: [three, five]
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it starts by itself. Null, the default, waits for the organiser.
+          examples: ['2027-01-05T18:00:02.120Z']
+        round_minutes:
+          type: [integer, 'null']
+          description: After so long, each table finishes its deal and closes. Null for no limit.
+          examples: [50]
+        break_seconds:
+          type: integer
+          description: From a round's last result to the next round. The default is 60.
+          examples: [60]
+        private:
+          type: boolean
+          description: Hidden from all but its entrants and the invited.
+          examples: [false]
+        rated:
+          type: boolean
+          description: Whether its tables count toward ratings. Only an operator may ask for that.
+          examples: [false]
+        entry_fee:
+          type: integer
+          description: The chips that each person pays into the pool.
+          examples: [0]
+        prizes:
+          type: array
+          description: Percentages of the pool, first place first. The house keeps the rest.
+          examples: [[]]
+          items: {type: integer}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        entrants: {type: integer, description: The size of the field., examples: [12]}
+        pool:
+          type: integer
+          description: The entry fees that were paid and not refunded.
+          examples: [0]
+        round:
+          type: integer
+          description: The latest round to be seated, or 0.
+          examples: [0]
+        round_ends_at:
+          type: [string, 'null']
+          format: date-time
+          description: The running round's time limit.
+          examples: ['2027-01-05T18:00:02.120Z']
+        next_round_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the break ends. Null outside a break, or if paused.
+          examples: ['2027-01-05T18:00:02.120Z']
+        paused:
+          type: boolean
+          description: The next round waits for the organiser.
+          examples: [false]
+        you:
+          description: Null unless you have entered, and in a stream.
+          anyOf: [{$ref: '#/components/schemas/OwnEntry'}, {type: 'null'}]
+      required:
+      - break_seconds
+      - created_at
+      - end_reason
+      - entrants
+      - entry_fee
+      - id
+      - name
+      - next_round_at
+      - organiser
+      - paused
+      - pool
+      - private
+      - prizes
+      - rated
+      - round
+      - round_ends_at
+      - round_minutes
+      - rounds
+      - rules
+      - seats
+      - spare_tables
+      - starts_at
+      - status
+      - version
+      - you
       additionalProperties: true
     LogActor:
       type: object
@@ -4447,6 +5472,16 @@ components:
           description: The seat to give it. Without it, the first that is free.
           examples: [2]
       additionalProperties: false
+    NewBotEntry:
+      type: object
+      properties:
+        level:
+          type: string
+          default: medium
+          enum: [easy, medium, expert]
+          description: How well it plays.
+          examples: [easy]
+      additionalProperties: false
     NewCorrection:
       type: object
       properties:
@@ -4481,6 +5516,20 @@ components:
           description: The table that it concerns.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [chips, note, reason, reference]
+      additionalProperties: false
+    NewEntry:
+      type: object
+      properties:
+        invite:
+          type: [string, 'null']
+          maxLength: 64
+          description: The organiser's `invite`, which only a private tournament has.
+        entropy:
+          type: string
+          minLength: 1
+          maxLength: 256
+          description: Any fresh random text. It goes into the lot.
+          examples: [k3Jx9vQ2mB7w]
       additionalProperties: false
     NewMessage:
       type: object
@@ -4576,6 +5625,78 @@ components:
           minItems: 1
           description: 'Operators only: the cards of each deal. The table closes after the last.'
           items: {$ref: '#/components/schemas/PresetDeal'}
+      additionalProperties: false
+    NewTournament:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 40
+          description: In any script, with no control characters.
+          examples: [Friday club evening]
+        rounds:
+          type: integer
+          minimum: 1
+          maximum: 30
+          description: How many rounds are played.
+          examples: [4]
+        rules:
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          $ref: '#/components/schemas/RuleOptions'
+        seats:
+          type: integer
+          minimum: 3
+          maximum: 4
+          description: The size of the tables. The default is 4.
+          examples: [4]
+        spare_tables:
+          type: string
+          enum: [three, five]
+          description: The size of the last tables where the field does not divide by four.
+          examples: [three]
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it starts by itself. Null, the default, waits for the organiser.
+        round_minutes:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 43200
+          description: After so long, each table finishes its deal and closes. Null for no limit.
+          examples: [50]
+        break_seconds:
+          type: integer
+          minimum: 0
+          maximum: 604800
+          description: From a round's last result to the next round. The default is 60.
+          examples: [60]
+        private:
+          type: boolean
+          description: Hidden from all but its entrants and the invited.
+          examples: [false]
+        rated:
+          type: boolean
+          description: Whether its tables count toward ratings. Only an operator may ask for that.
+          examples: [false]
+        entry_fee:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: The chips that each person pays into the pool.
+          examples: [0]
+        prizes:
+          type: array
+          maxItems: 100
+          description: Percentages of the pool, first place first. The house keeps the rest.
+          examples: [[]]
+          items:
+            type: integer
+            minimum: 1
+            maximum: 100
+            description: A percentage.
+            examples: [50]
+      required: [name, rounds, rules]
       additionalProperties: false
     OpenDeal:
       type: object
@@ -4686,11 +5807,12 @@ components:
           - empty
           - operator
           - out_of_chips
+          - round_ended
         origin:
           type: string
           description: What made the table.
           examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
         private:
           type: boolean
           description: Hidden from all but the invited.
@@ -4701,6 +5823,13 @@ components:
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        fixture:
+          description: Its place in a tournament, if it has one.
+          anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
+        last_deal:
+          type: boolean
+          description: 'Its round is over: it closes after this deal.'
+          examples: [false]
         created_at:
           type: string
           format: date-time
@@ -4749,8 +5878,10 @@ components:
       - created_at
       - deal
       - deals_played
+      - fixture
       - head
       - id
+      - last_deal
       - last_result
       - legal_actions
       - next_commitment
@@ -4789,6 +5920,10 @@ components:
           type: array
           description: Whom you have blocked.
           items: {$ref: '#/components/schemas/Block'}
+        tournaments:
+          type: array
+          description: Every tournament that you organised or entered.
+          items: {$ref: '#/components/schemas/OwnTournament'}
         statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
         rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
         chips: {type: integer, description: Your balance., examples: [90]}
@@ -4806,6 +5941,21 @@ components:
       - rating
       - statistics
       - tables
+      - tournaments
+      additionalProperties: true
+    OwnEntry:
+      type: object
+      properties:
+        status:
+          type: string
+          description: Only the `active` are seated in the next round.
+          examples: [active]
+          x-extensible-enum: [active, withdrawn, absent, removed]
+        table:
+          type: [string, 'null']
+          description: The table in the running round.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [status, table]
       additionalProperties: true
     OwnMessage:
       type: object
@@ -4884,6 +6034,20 @@ components:
           description: The path of its signed history.
           examples: [/v1/tables/7f3a9c1e5b2d4068a1c3/export]
       required: [at, closed, export, id]
+      additionalProperties: true
+    OwnTournament:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if its organiser was erased.
+          examples: [Cup]
+        export: {type: string, description: The path of its signed history.}
+      required: [export, id, name]
       additionalProperties: true
     PackCutEvent:
       type: object
@@ -5431,6 +6595,9 @@ components:
           - chips_moved
           - operator_acted
           - break_declared
+          - tournament_opened
+          - round_finished
+          - tournament_closed
         salt:
           type: string
           description: Keeps the public leaf from being guessed.
@@ -5534,6 +6701,37 @@ components:
           examples: [[-2, 1, 1]]
           items: {type: integer}
       required: [payment_lost, points_lost, seat, shift]
+      additionalProperties: true
+    RoundEnding:
+      type: object
+      properties:
+        at_once:
+          type: boolean
+          default: false
+          description: Throw in the deals in hand, instead of finishing them.
+          examples: [false]
+      additionalProperties: false
+    RoundTable:
+      type: object
+      properties:
+        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        players:
+          type: array
+          description: The entrants' ids, by seat.
+          examples: [[7f3a9c1e5b2d4068a1c3, bot-1, bot-2]]
+          items: {type: string}
+        finished: {type: boolean, description: Whether its scores are final., examples: [false]}
+        points:
+          type: [array, 'null']
+          description: By seat. Null before any result.
+          examples: [[4, -2, -2]]
+          items: {type: integer}
+        match_points:
+          type: [array, 'null']
+          description: As the points stand.
+          examples: [[6, 3, 3]]
+          items: {type: integer}
+      required: [finished, id, match_points, players, points]
       additionalProperties: true
     RuleOptions:
       type: object
@@ -5904,7 +7102,7 @@ components:
           type: [string, 'null']
           description: Null unless voided.
           examples: [operator]
-          x-extensible-enum: [operator, table_closed, restored, idle]
+          x-extensible-enum: [operator, table_closed, restored, idle, round_ended]
         payments:
           type: array
           description: Points by seat. They sum to zero.
@@ -5941,6 +7139,42 @@ components:
           examples: [0]
         chips: {type: integer, description: The least that it must top up., examples: [120]}
       required: [chips, seat]
+      additionalProperties: true
+    Standing:
+      type: object
+      properties:
+        status:
+          type: string
+          description: Only the `active` are seated in the next round.
+          examples: [active]
+          x-extensible-enum: [active, withdrawn, absent, removed]
+        table:
+          type: [string, 'null']
+          description: The table in the running round.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        rank: {type: integer, description: 'From 1, with no ties.', examples: [1]}
+        player:
+          type: string
+          description: A player's id, or `bot-1`, `bot-2` and so on.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null for a bot, and once erased.
+          examples: [Anna]
+        bot: {type: [string, 'null'], description: A bot's level.}
+        match_points:
+          type: integer
+          description: In all, with the running round as it stands.
+          examples: [16]
+        points:
+          type: integer
+          description: In all, with the running round as it stands.
+          examples: [23]
+        prize:
+          type: integer
+          description: The chips won, once it has finished.
+          examples: [0]
+      required: [bot, match_points, name, player, points, prize, rank, status, table]
       additionalProperties: true
     Statistics:
       type: object
@@ -6052,6 +7286,7 @@ components:
               - empty
               - operator
               - out_of_chips
+              - round_ended
             operator_reason:
               type: [string, 'null']
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
@@ -6077,7 +7312,7 @@ components:
             seats: {type: integer}
             origin:
               type: string
-              x-extensible-enum: [player, operator, quick_match, rematch, sample]
+              x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
             private: {type: boolean}
             preset_deals: {type: integer}
             first_dealer: {type: [integer, 'null']}
@@ -6211,6 +7446,275 @@ components:
       required: [seq, type, at, by, data, hash]
       additionalProperties: true
       description: This seat lacks `chips` to pay for the next deal. Its turn to top up follows.
+    Tournament:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if its organiser was erased.
+          examples: [Friday club evening]
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        status:
+          type: string
+          description: It takes entries until its last round is seated.
+          examples: [open]
+          x-extensible-enum: [open, playing, finished, cancelled]
+        end_reason:
+          type: [string, 'null']
+          description: Null until it ends.
+          examples: [completed]
+          x-extensible-enum: [completed, too_few_players, organiser]
+        organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
+        rounds: {type: integer, description: How many rounds are played., examples: [4]}
+        rules:
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          $ref: '#/components/schemas/Rules'
+        seats:
+          type: integer
+          description: The size of the tables. The default is 4.
+          examples: [4]
+        spare_tables:
+          type: string
+          description: The size of the last tables where the field does not divide by four.
+          examples: [three]
+          x-extensible-enum: [three, five]
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it starts by itself. Null, the default, waits for the organiser.
+          examples: ['2027-01-05T18:00:02.120Z']
+        round_minutes:
+          type: [integer, 'null']
+          description: After so long, each table finishes its deal and closes. Null for no limit.
+          examples: [50]
+        break_seconds:
+          type: integer
+          description: From a round's last result to the next round. The default is 60.
+          examples: [60]
+        private:
+          type: boolean
+          description: Hidden from all but its entrants and the invited.
+          examples: [false]
+        rated:
+          type: boolean
+          description: Whether its tables count toward ratings. Only an operator may ask for that.
+          examples: [false]
+        entry_fee:
+          type: integer
+          description: The chips that each person pays into the pool.
+          examples: [0]
+        prizes:
+          type: array
+          description: Percentages of the pool, first place first. The house keeps the rest.
+          examples: [[]]
+          items: {type: integer}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        entrants: {type: integer, description: The size of the field., examples: [12]}
+        pool:
+          type: integer
+          description: The entry fees that were paid and not refunded.
+          examples: [0]
+        round:
+          type: integer
+          description: The latest round to be seated, or 0.
+          examples: [0]
+        round_ends_at:
+          type: [string, 'null']
+          format: date-time
+          description: The running round's time limit.
+          examples: ['2027-01-05T18:00:02.120Z']
+        next_round_at:
+          type: [string, 'null']
+          format: date-time
+          description: When the break ends. Null outside a break, or if paused.
+          examples: ['2027-01-05T18:00:02.120Z']
+        paused:
+          type: boolean
+          description: The next round waits for the organiser.
+          examples: [false]
+        you:
+          description: Null unless you have entered, and in a stream.
+          anyOf: [{$ref: '#/components/schemas/OwnEntry'}, {type: 'null'}]
+        head:
+          type: string
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
+          type: string
+          format: date-time
+          description: The service's time.
+          examples: ['2027-01-05T18:00:02.120Z']
+        lot_commitment:
+          type: string
+          description: The SHA-256 of the lot's seed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        invite:
+          type: [string, 'null']
+          description: For the organiser of a private one to pass on.
+        standings:
+          type: array
+          description: Best first. Before the start, in order of entry.
+          items: {$ref: '#/components/schemas/Standing'}
+      required:
+      - break_seconds
+      - created_at
+      - end_reason
+      - entrants
+      - entry_fee
+      - head
+      - id
+      - invite
+      - lot_commitment
+      - name
+      - next_round_at
+      - now
+      - organiser
+      - paused
+      - pool
+      - private
+      - prizes
+      - rated
+      - round
+      - round_ends_at
+      - round_minutes
+      - rounds
+      - rules
+      - seats
+      - spare_tables
+      - standings
+      - starts_at
+      - status
+      - version
+      - you
+      additionalProperties: true
+    TournamentActor:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: Who they are.
+          examples: [player]
+          x-extensible-enum: [player, operator, service]
+        id:
+          type: [string, 'null']
+          description: Null for the service.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [id, kind]
+      additionalProperties: true
+    TournamentEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.', examples: [3]}
+        type:
+          type: string
+          description: Ignore a type that you do not know.
+          examples: [tournament_created]
+          x-extensible-enum:
+          - tournament_created
+          - lot_committed
+          - player_entered
+          - bot_entered
+          - player_withdrew
+          - player_marked_absent
+          - player_returned
+          - entrant_removed
+          - fee_refunded
+          - tournament_started
+          - round_seated
+          - round_started
+          - time_called
+          - round_stopped
+          - operator_intervened
+          - scores_changed
+          - table_finished
+          - round_finished
+          - tournament_paused
+          - tournament_resumed
+          - prize_awarded
+          - tournament_finished
+          - tournament_cancelled
+        at:
+          type: string
+          format: date-time
+          description: When it happened.
+          examples: ['2027-01-05T18:00:02.120Z']
+        by: {description: Who caused it., $ref: '#/components/schemas/TournamentActor'}
+        data:
+          type: object
+          description: 'The fields of its type: see docs/clients/tournaments.md.'
+          examples: [{}]
+          additionalProperties: {}
+        hash:
+          type: string
+          description: The tournament's `head` after this event.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [at, by, data, hash, seq, type]
+      additionalProperties: true
+    TournamentEventPage:
+      type: object
+      properties:
+        events:
+          type: array
+          description: In order.
+          items: {$ref: '#/components/schemas/TournamentEvent'}
+        next:
+          type: integer
+          description: Send it as `after` for the next page.
+          examples: [3]
+        head:
+          type: string
+          description: The hash of the event `next`.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        closed:
+          type: boolean
+          description: It has ended, and you have every event.
+          examples: [false]
+        view:
+          description: With `view=true`, on the last page.
+          $ref: '#/components/schemas/Tournament'
+      required: [closed, events, head, next]
+      additionalProperties: true
+    TournamentList:
+      type: object
+      properties:
+        tournaments:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/ListedTournament'}
+        next:
+          type: [string, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
+      required: [next, tournaments]
+      additionalProperties: true
+    TournamentRound:
+      type: object
+      properties:
+        round: {type: integer, description: Its number., examples: [1]}
+        status:
+          type: string
+          description: '`last_deal` once time has been called.'
+          examples: [playing]
+          x-extensible-enum: [playing, last_deal, stopped, finished]
+        ends_at:
+          type: [string, 'null']
+          format: date-time
+          description: Its time limit.
+          examples: ['2027-01-05T18:00:02.120Z']
+        tables:
+          type: array
+          description: Table 1 first.
+          items: {$ref: '#/components/schemas/RoundTable'}
+      required: [ends_at, round, status, tables]
+      additionalProperties: true
     Trick:
       type: object
       properties:
@@ -6398,11 +7902,12 @@ components:
           - empty
           - operator
           - out_of_chips
+          - round_ended
         origin:
           type: string
           description: What made the table.
           examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
         private:
           type: boolean
           description: Hidden from all but the invited.
@@ -6413,6 +7918,13 @@ components:
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        fixture:
+          description: Its place in a tournament, if it has one.
+          anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
+        last_deal:
+          type: boolean
+          description: 'Its round is over: it closes after this deal.'
+          examples: [false]
         created_at:
           type: string
           format: date-time
@@ -6462,9 +7974,11 @@ components:
       - created_at
       - deal
       - deals_played
+      - fixture
       - head
       - id
       - invite
+      - last_deal
       - last_result
       - legal_actions
       - next_commitment
@@ -6515,11 +8029,12 @@ components:
           - empty
           - operator
           - out_of_chips
+          - round_ended
         origin:
           type: string
           description: What made the table.
           examples: [player]
-          x-extensible-enum: [player, operator, quick_match, rematch, sample]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
         private:
           type: boolean
           description: Hidden from all but the invited.
@@ -6530,6 +8045,13 @@ components:
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        fixture:
+          description: Its place in a tournament, if it has one.
+          anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
+        last_deal:
+          type: boolean
+          description: 'Its round is over: it closes after this deal.'
+          examples: [false]
         created_at:
           type: string
           format: date-time
@@ -6583,9 +8105,11 @@ components:
       - created_at
       - deal
       - deals_played
+      - fixture
       - head
       - id
       - invite
+      - last_deal
       - last_result
       - legal_actions
       - next_commitment
@@ -6837,11 +8361,19 @@ components:
         next: 1799172002120
         chat: phrases
     NewBot: {value: {level: easy, seat: 2}}
+    NewBotEntry: {value: {level: easy}}
     NewCorrection:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
+    NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewMessage: {value: {phrase: good_luck}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
+    NewTournament:
+      value:
+        name: Friday club evening
+        rounds: 4
+        rules: {preset: federation, deals: 16}
+        round_minutes: 50
     OpenState:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -6855,6 +8387,8 @@ components:
         preset: false
         counts: true
         rematch_of: null
+        fixture: null
+        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:
@@ -6944,6 +8478,7 @@ components:
           at: '2027-01-05T18:00:02.120Z'
           table: 7f3a9c1e5b2d4068a1c3
         blocks: [{player: 7f3a9c1e5b2d4068a1c3, name: Anna, at: '2027-01-05T18:00:02.120Z'}]
+        tournaments: [{id: 7f3a9c1e5b2d4068a1c3, name: Cup, export: …}]
         statistics:
           player: 7f3a9c1e5b2d4068a1c3
           tables: 3
@@ -7067,6 +8602,7 @@ components:
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
           your_turn: false
+    RoundEnding: {value: {at_once: false}}
     ScoreSheet:
       value:
         table: 7f3a9c1e5b2d4068a1c3
@@ -7188,6 +8724,125 @@ components:
       value:
         ticket: zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e
         expires_at: '2027-01-05T18:00:02.120Z'
+    Tournament:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        name: Friday club evening
+        version: 14
+        status: open
+        end_reason: completed
+        organiser: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+        rounds: 4
+        rules:
+          all_pass: galds
+          mazais: true
+          melnais: false
+          stake: 0
+          deals: 12
+          turn_seconds: 60
+          cut: auto
+          bot_delay_ms: 600
+          deal_pause_ms: 3000
+          mazais_overcall: false
+          mazais_loss: 7
+          sitting_out: third
+          buy_in: 800
+        seats: 4
+        spare_tables: three
+        starts_at: '2027-01-05T18:00:02.120Z'
+        round_minutes: 50
+        break_seconds: 60
+        private: false
+        rated: false
+        entry_fee: 0
+        prizes: []
+        created_at: '2027-01-05T18:00:02.120Z'
+        entrants: 12
+        pool: 0
+        round: 0
+        round_ends_at: '2027-01-05T18:00:02.120Z'
+        next_round_at: '2027-01-05T18:00:02.120Z'
+        paused: false
+        you: {status: active, table: 7f3a9c1e5b2d4068a1c3}
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        now: '2027-01-05T18:00:02.120Z'
+        lot_commitment: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        invite: null
+        standings:
+        - status: active
+          table: 7f3a9c1e5b2d4068a1c3
+          rank: 1
+          player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          bot: null
+          match_points: 16
+          points: 23
+          prize: 0
+    TournamentEventPage:
+      value:
+        events:
+        - seq: 3
+          type: tournament_created
+          at: '2027-01-05T18:00:02.120Z'
+          by: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+          data: {}
+          hash: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        next: 3
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        closed: false
+    TournamentList:
+      value:
+        tournaments:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Friday club evening
+          version: 14
+          status: open
+          end_reason: completed
+          organiser: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+          rounds: 4
+          rules:
+            all_pass: galds
+            mazais: true
+            melnais: false
+            stake: 0
+            deals: 12
+            turn_seconds: 60
+            cut: auto
+            bot_delay_ms: 600
+            deal_pause_ms: 3000
+            mazais_overcall: false
+            mazais_loss: 7
+            sitting_out: third
+            buy_in: 800
+          seats: 4
+          spare_tables: three
+          starts_at: '2027-01-05T18:00:02.120Z'
+          round_minutes: 50
+          break_seconds: 60
+          private: false
+          rated: false
+          entry_fee: 0
+          prizes: []
+          created_at: '2027-01-05T18:00:02.120Z'
+          entrants: 12
+          pool: 0
+          round: 0
+          round_ends_at: '2027-01-05T18:00:02.120Z'
+          next_round_at: '2027-01-05T18:00:02.120Z'
+          paused: false
+          you: {status: active, table: 7f3a9c1e5b2d4068a1c3}
+        next: 1799172002120-7f3a9c1e5b2d4068a1c3
+    TournamentRound:
+      value:
+        round: 1
+        status: playing
+        ends_at: '2027-01-05T18:00:02.120Z'
+        tables:
+        - id: 7f3a9c1e5b2d4068a1c3
+          players: [7f3a9c1e5b2d4068a1c3, bot-1, bot-2]
+          finished: false
+          points: [4, -2, -2]
+          match_points: [6, 3, 3]
     Verification:
       value:
         table: 7f3a9c1e5b2d4068a1c3
@@ -7213,6 +8868,8 @@ components:
         preset: false
         counts: true
         rematch_of: null
+        fixture: null
+        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:
@@ -7294,6 +8951,8 @@ components:
         preset: false
         counts: true
         rematch_of: null
+        fixture: null
+        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
         next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:

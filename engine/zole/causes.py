@@ -8,7 +8,7 @@ from zole import events as e
 from zole.errors import IllegalError
 from zole.instants import Instant
 from zole.shuffle import Layout, Seed
-from zole.terms import Actor
+from zole.terms import Actor, Occupant
 
 # These come before the event that shows what was asked for.
 _PRELUDES = (e.EntropyAdded, e.TurnTimedOut, e.SeatWentAway, e.SeatReturned, e.PulesSettled)
@@ -24,6 +24,8 @@ def command_behind(events: Sequence[e.Event], by: Actor, at: Instant) -> c.Comma
     if type(first) is e.CardPlayed and by.kind != "service":
         return c.Command(c.Play(first.card), by, at, seeds)
     if isinstance(first, e.TableCreated):
+        if first.origin == "tournament":
+            return c.Command(_seated_creation(first, events[1:]), by, at, seeds)
         return _creation(first, events[1:], by, at, seeds)
     entropy = first.digest if isinstance(first, e.EntropyAdded) else None
     return c.Command(_action(events, by), by, at, seeds, entropy)
@@ -58,6 +60,24 @@ def _creation(
     return c.Command(action, by, at, seeds, entropy)
 
 
+def _seated_creation(created: e.TableCreated, rest: Sequence[e.Event]) -> c.CreateTable:
+    occupants = tuple(
+        Occupant(player=x.player) if isinstance(x, e.PlayerSeated) else Occupant(bot=x.level)
+        for x in rest
+        if isinstance(x, e.PlayerSeated | e.BotSeated)
+    )
+    fixture = next((x.fixture for x in rest if isinstance(x, e.FixtureSet)), None)
+    return c.CreateTable(
+        rules=created.rules,
+        seats=created.seats,
+        origin=created.origin,
+        private=created.private,
+        fixture=fixture,
+        rules_version=created.rules_version,
+        occupants=occupants,
+    )
+
+
 def _first_bots(events: Sequence[e.Event], seats: int) -> tuple[str, ...]:
     """The bots that a table was created with: a run of them that ends in its last seat."""
     bots = [event for event in events if isinstance(event, e.BotSeated)]
@@ -72,6 +92,10 @@ def _action(events: Sequence[e.Event], by: Actor) -> c.Action:
     if by.kind == "service":
         if isinstance(event, e.TurnExtended):
             return c.GiveTimeBack(event.since, event.until)
+        if isinstance(event, e.LastDealCalled):
+            return c.EndRound()
+        if isinstance(event, e.DealVoided) and event.reason == "round_ended":
+            return c.EndRound(at_once=True)
         return c.EndWait()
     # A return and then a move are the same events whether they were one command or two.
     if isinstance(event, e.SeatReturned):

@@ -8,7 +8,7 @@ from zole.instants import Instant
 from zole.rulebook import LATEST_RULES_VERSION, RulesVersion
 from zole.rules import Rules
 from zole.shuffle import Layout, Seed
-from zole.terms import Actor, BidName, BotFill, Origin, Reason
+from zole.terms import Actor, BidName, BotFill, Fixture, Occupant, Origin, Reason
 
 # The most that one command uses: it may commit to a deal's seed, start it, and commit to the next.
 SEEDS_PER_COMMAND = 2
@@ -51,7 +51,10 @@ class Resume:
 
 @dataclass(frozen=True, slots=True)
 class CreateTable:
-    """A player who sends it sits at seat 0. Bots take the last seats."""
+    """A player who sends it sits at seat 0. Bots take the last seats.
+
+    A tournament's table has a `fixture`, and is made with all its `occupants` seated.
+    """
 
     rules: Rules
     seats: int = 3
@@ -64,6 +67,8 @@ class CreateTable:
     rematch_of: str | None = None
     bot_fill: BotFill | None = None
     rules_version: RulesVersion = LATEST_RULES_VERSION
+    fixture: Fixture | None = None
+    occupants: tuple[Occupant, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +112,13 @@ class GiveTimeBack:
 
 
 @dataclass(frozen=True, slots=True)
+class EndRound:
+    """The table's round is over: close after the deal in hand, or `at_once`, without it."""
+
+    at_once: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class PauseTable:
     reason: Reason
 
@@ -134,7 +146,16 @@ class RenewSecrets:
 Move: TypeAlias = Cut | Look | Bid | Bury | Play | Concede | Resume
 Intervention: TypeAlias = PauseTable | ResumeTable | VoidDeal | CloseTable | RenewSecrets
 Action: TypeAlias = (
-    Move | Intervention | CreateTable | Join | AddBot | Leave | TopUp | EndWait | GiveTimeBack
+    Move
+    | Intervention
+    | CreateTable
+    | Join
+    | AddBot
+    | Leave
+    | TopUp
+    | EndWait
+    | GiveTimeBack
+    | EndRound
 )
 
 

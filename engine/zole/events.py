@@ -20,6 +20,7 @@ from zole.terms import (
     BotFill,
     ClosedReason,
     Contract,
+    Fixture,
     Grade,
     Origin,
     Outcome,
@@ -52,6 +53,13 @@ class TableCreated(Event):
     first_dealer: int | None
     expires_at: Instant | None
     rematch_of: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class FixtureSet(Event):
+    """The table belongs to a round of a tournament, which gives out its seats."""
+
+    fixture: Fixture
 
 
 @dataclass(frozen=True, slots=True)
@@ -335,6 +343,13 @@ class TableResumed(Event):
 
     reason: Reason
     deadline: Instant | None
+
+
+@dataclass(frozen=True, slots=True)
+class LastDealCalled(Event):
+    """The round is over, and no deal follows this one. Even an untimed turn has a `deadline`."""
+
+    deadline: Instant
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,14 +66,21 @@ def _hands_without(deal: Deal, seat: int, cards: Hand) -> tuple[Hand, ...]:
 
 def _after_move(table: Table, seat: int, deal: Deal) -> Table:
     """A move of the player's own ends a run of timeouts."""
-    if table.seats[seat].timeouts and table.turn and not table.turn.timed_out:
-        table = _with_seat(table, seat, timeouts=0)
+    mover = table.seats[seat]
+    turns_up = table.fixture is not None and not (mover.has_moved or mover.away)
+    if (mover.timeouts or turns_up) and table.turn and not table.turn.timed_out:
+        table = _with_seat(table, seat, timeouts=0, has_moved=mover.has_moved or turns_up)
     return table._replace(deal=deal)
 
 
 def _paid(table: Table, payments: tuple[int, ...]) -> tuple[Seat, ...]:
     paid = zip(table.seats, payments, strict=True)
     return tuple(seat._replace(score=seat.score + payment) for seat, payment in paid)
+
+
+@_on(e.FixtureSet)
+def _fixture_set(table: Table, event: e.FixtureSet, at: Instant) -> Table:
+    return table._replace(fixture=event.fixture)
 
 
 @_on(e.DealPreset)
@@ -284,6 +291,11 @@ def _table_paused(table: Table, event: e.TablePaused, at: Instant) -> Table:
 def _table_resumed(table: Table, event: e.TableResumed, at: Instant) -> Table:
     turn = table.current_turn._replace(deadline=event.deadline, running_since=at)
     return table._replace(status="playing", paused_at=None, turn=turn, touched_at=at)
+
+
+@_on(e.LastDealCalled)
+def _last_deal_called(table: Table, event: e.LastDealCalled, at: Instant) -> Table:
+    return table._replace(last_deal=True, turn=table.current_turn._replace(deadline=event.deadline))
 
 
 @_on(e.PulesSettled)

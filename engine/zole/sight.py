@@ -34,6 +34,8 @@ def view(table: Table, seat: int | None = None) -> Json:
         "preset": created.preset_deals > 0,
         "counts": table.counts,
         "rematch_of": created.rematch_of,
+        "fixture": table.fixture and table.fixture._asdict(),
+        "last_deal": table.last_deal,
         "created_at": format_instant(table.created_at),
         "next_commitment": None if closed else table.next_seed.commitment,
         "rules": table.rules._asdict(),

@@ -12,7 +12,7 @@ from zole.instants import Instant
 from zole.rulebook import RULEBOOKS, Rulebook
 from zole.rules import Rules
 from zole.shuffle import NO_ENTROPY, Layout, Seed
-from zole.terms import BidName, BotFill, ClosedReason, Contract, Phase, Pules, Status
+from zole.terms import BidName, BotFill, ClosedReason, Contract, Fixture, Phase, Pules, Status
 from zole.tricks import Played, Trick
 
 
@@ -26,6 +26,7 @@ class Seat(NamedTuple):
     left: bool = False
     bot_fill: BotFill | None = None
     topped_up: int = 0  # Chips, beyond the buy-in.
+    has_moved: bool = False  # Whether it has made a move of its own. Kept only in tournaments.
 
     @property
     def is_empty(self) -> bool:
@@ -119,6 +120,8 @@ class Table(NamedTuple):
     showing_result: bool = False  # The next turn gets `deal_pause_ms` more.
     paused_at: Instant | None = None
     closed_reason: ClosedReason | None = None
+    fixture: Fixture | None = None
+    last_deal: bool = False  # Its round is over, so it closes after the deal in hand.
 
     def seat_of(self, player: str | None) -> int | None:
         if player is not None:
@@ -142,10 +145,14 @@ class Table(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        """Whether its results go toward balances: people alone, with shuffled cards."""
+        """Whether its results go toward balances: people alone, with shuffled cards.
+
+        A tournament's table counts only if the tournament is rated.
+        """
         return not (
             self.created.preset_deals
             or self.created.origin == "sample"
+            or (self.fixture is not None and not self.fixture.rated)
             or any(seat.bot for seat in self.seats)
         )
 

@@ -8,7 +8,7 @@ BidName: TypeAlias = Literal["pass", "lielais", "zole", "melnais", "mazais"]
 Contract: TypeAlias = Literal["lielais", "zole", "melnais", "mazais", "galds", "galdins", "rondo"]
 Phase: TypeAlias = Literal["cutting", "bidding", "burying", "playing"]
 Status: TypeAlias = Literal["waiting", "playing", "paused", "closed"]
-Origin: TypeAlias = Literal["player", "operator", "quick_match", "rematch", "sample"]
+Origin: TypeAlias = Literal["player", "operator", "quick_match", "rematch", "sample", "tournament"]
 Outcome: TypeAlias = Literal["won", "lost", "played", "passed_out"]
 Grade: TypeAlias = Literal[
     "all_tricks", "91_or_more", "61_to_90", "31_to_60", "30_or_fewer", "no_tricks"
@@ -17,7 +17,7 @@ ActorKind: TypeAlias = Literal["player", "bot", "timeout", "away", "operator", "
 AwayReason: TypeAlias = Literal["timeouts", "idle"]
 # An operator's own words go into the operator log; a history holds only one of these codes.
 Reason: TypeAlias = Literal["dispute", "misconduct", "fault", "maintenance", "other"]
-VoidReason: TypeAlias = Literal["operator", "table_closed", "restored", "idle"]
+VoidReason: TypeAlias = Literal["operator", "table_closed", "restored", "idle", "round_ended"]
 ClosedReason: TypeAlias = Literal[
     "completed",
     "player_left",
@@ -28,6 +28,7 @@ ClosedReason: TypeAlias = Literal[
     "empty",
     "operator",
     "out_of_chips",
+    "round_ended",
 ]
 
 
@@ -47,6 +48,22 @@ class Pules(NamedTuple):
     @property
     def any_open(self) -> bool:
         return bool(self.common or any(self.personal))
+
+
+class Fixture(NamedTuple):
+    """A table's place in a tournament: its round, and its number in that round."""
+
+    tournament: str
+    round: int
+    table: int
+    rated: bool
+
+
+class Occupant(NamedTuple):
+    """Who is given a seat: a player, by id, or a bot, by level."""
+
+    player: str | None = None
+    bot: str | None = None
 
 
 class BotFill(NamedTuple):

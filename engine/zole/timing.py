@@ -7,6 +7,8 @@ from zole.terms import BotFill
 IDLE_LIMIT_MS = 30 * 24 * 3600 * 1000
 # An untimed table still must not hang on a bot whose move keeps failing.
 UNTIMED_BOT_LIMIT_MS = 60_000
+# Nor may an untimed table hold up a tournament once its round is over.
+LAST_DEAL_TURN_SECONDS = 60
 
 
 def ready_time(table: Table, start: Instant) -> Instant:
@@ -15,11 +17,12 @@ def ready_time(table: Table, start: Instant) -> Instant:
 
 
 def deadline_for(table: Table, seat: int, start: Instant) -> Instant | None:
-    if table.rules.turn_seconds is None:
+    seconds = table.rules.turn_seconds or (LAST_DEAL_TURN_SECONDS if table.last_deal else None)
+    if seconds is None:
         return None
     automatic = table.seats[seat].is_automatic
     clock_starts = ready_time(table, start) if automatic else start + _result_pause(table)
-    return clock_starts + table.rules.turn_seconds * 1000
+    return clock_starts + seconds * 1000
 
 
 def automatic_move_due(table: Table) -> Instant | None:

@@ -11,7 +11,9 @@ import tempfile
 from pathlib import Path
 
 from scripts.make_seeds import tables
+from scripts.make_seeds.tournament import write_club_evening
 from tests.support import layout
+from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from tests.support.service import Service
 from zole_service.app import Settings
@@ -70,11 +72,15 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m scripts.make_seeds", description=__doc__)
     parser.add_argument("folder", type=Path, help="it must not exist yet")
     parser.add_argument("--stored-form", action="store_true", help="stream entries and their keys")
+    parser.add_argument("--tournament", action="store_true", help="a club evening and its key")
     arguments = parser.parse_args()
     if arguments.folder.exists():
         parser.error(f"{arguments.folder} exists already")
     arguments.folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch, RedisServer(scratch) as redis:
+        if arguments.tournament:
+            write_club_evening(InProcess(redis.url, Path(scratch)), arguments.folder)
+            return
         clock = tables.Clock()
         service = Service(Settings(data_dir=Path(scratch), redis_url=redis.url), clock)
         write = write_stored_form if arguments.stored_form else write_samples

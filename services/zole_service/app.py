@@ -27,6 +27,7 @@ FEATURES = Features(
         "own_data",
         "interventions",
         "audit",
+        "tournaments",
         "archive",
         "backup",
         "review",

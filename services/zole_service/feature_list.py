@@ -7,6 +7,7 @@ A feature is a package. It may have any of these, each as a module or as a packa
     commands    one module a command               tasks       jobs, each made with `@task`
     followers   readers of aggregates' events      metrics     Prometheus metrics
     hooks       how it is rebuilt, verified, backed up and erased (`lifecycle.py`)
+    verifier    how `zole audit verify` checks a history of its own (`features/audit/spanning.py`)
     migrations  what brings an earlier release's store up to date (`store_format.py`)
 
 Each is imported only when it is needed, so that a worker never loads Flask.

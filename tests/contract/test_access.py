@@ -27,6 +27,8 @@ def status_of(route, scene, role):
     sent = example_in(body["application/json"]) if "application/json" in body else None
     if path.endswith("/actions"):
         sent = {"type": "bid", "contract": "pass"}
+    if "{tournament_id}" in path:
+        scene.organise()
     caller, url = getattr(scene, role), path.format(name=_FILES.get(path), **scene.path_values)
     headers = caller.headers | {"Idempotency-Key": f"{scene.table}-{role}"}
     # Not read to its end, which a stream has not reached.
@@ -44,7 +46,10 @@ def _json_of(response):
 
 def test_every_route_has_a_line_and_each_at_a_table_says_what_a_private_one_does(site):
     assert routes_of(site.app) == set(EXPECTED)
-    assert all(len(rows) == 1 + ("{table_id}" in route) for route, rows in EXPECTED.items())
+    assert all(
+        len(rows) == 1 + bool(re.search("{(table|tournament)_id}", route))
+        for route, rows in EXPECTED.items()
+    )
 
 
 @pytest.mark.parametrize("route", EXPECTED)

@@ -28,6 +28,8 @@ CHECKS = [
 def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, route):
     method, path = route.split()
     scene, chance, statuses = Scene(site, private=True), random.Random(route), set()
+    if "{tournament_id}" in path:
+        scene.organise()
     if path.endswith(("/stream", "/events")):
         # At an open table these would wait for a move.
         scene.close()

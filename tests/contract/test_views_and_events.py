@@ -9,8 +9,9 @@ from tests.contract.document import validate
 from tests.contract.scene import Scene
 from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.deals import EVEN
-from zole import Actor, commands
+from zole import Actor, Rules, commands
 from zole.codec import EVENT_TYPES
+from zole.terms import Fixture, Occupant
 from zole_service.features.tables.aggregate import CommandRequest
 
 SCHEMA_OF = {name: f"{kind.__name__}Event" for name, kind in EVENT_TYPES.items()}
@@ -99,7 +100,13 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     validate(anna.view(short), "View")
     order(short, commands.TopUp(16), "player", loser.id)
 
-    tables = (waiting, played, blind, ruled, slow, short)
+    occupants = tuple(Occupant(each.id) for each in players)
+    seating = {"origin": "tournament", "fixture": Fixture("0" * 20, 1, 1, False)}
+    creation = commands.CreateTable(Rules.of(deals=1), occupants=occupants, **seating)
+    in_a_round = site.service.tables.create(lambda _: CommandRequest(creation, Actor("service"))).id
+    order(in_a_round, commands.EndRound(), "service")
+
+    tables = (in_a_round, waiting, played, blind, ruled, slow, short)
     events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
     for event in events:
         validate(event, SCHEMA_OF[event["type"]])

@@ -17,6 +17,7 @@ from zole_service.hooks import Hooks
 from zole_service.jobs.tasks import Tasks
 from zole_service.monitoring.heartbeats import Heartbeats
 from zole_service.monitoring.totals import Totals
+from zole_service.parts import Parts
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client, QueueClient
 from zole_service.settings import StoreSettings
@@ -28,6 +29,7 @@ _PARTS = {
     "keyring": Keyring,
     "now": Now,
     "hooks": Hooks,
+    "parts": Parts,
     "schedule": Schedule,
     "heartbeats": Heartbeats,
     "totals": Totals,

@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from zole import commands as c
-from zole.deciding import interventions, moves, seating, topping_up, waiting
+from zole.deciding import interventions, moves, rounds, seating, topping_up, waiting
 from zole.deciding.draft import Draft
 from zole.errors import IllegalError, NotAllowedError
 from zole.events import Event
@@ -53,6 +53,9 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
         case c.GiveTimeBack():
             _require_sender(command, "service")
             waiting.give_time_back(draft, action)
+        case c.EndRound():
+            _require_sender(command, "service")
+            rounds.end_round(draft, action)
         case c.PauseTable() | c.ResumeTable() | c.VoidDeal() | c.CloseTable() | c.RenewSecrets():
             _require_sender(command, "operator")
             interventions.intervene(draft, action)

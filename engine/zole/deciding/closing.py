@@ -14,6 +14,8 @@ def reason_to_close(table: Table) -> ClosedReason | None:
     people = [seat for seat in table.seats if seat.player is not None]
     if table.deals_played == rules.deals or (table.created.preset_deals and not table.presets):
         return "completed"
+    if table.last_deal:
+        return "round_ended"
     if rules.deals is None and any(seat.left for seat in people):
         return "player_left"
     if people and all(seat.away for seat in people):

@@ -34,6 +34,8 @@ def create(command: Command, action: CreateTable) -> Draft:
     )
     draft = Draft(evolve(None, created, command.at), command)
     draft.events.append(created)
+    if action.fixture is not None:
+        draft.add(e.FixtureSet(action.fixture))
     for number, layout in enumerate(action.preset_deals, start=1):
         draft.add(e.DealPreset(number, tuple(map(sort_cards, layout.hands)), layout.talon))
     # The service saw this entropy before it chose the seed, and the history must show that.
@@ -43,6 +45,8 @@ def create(command: Command, action: CreateTable) -> Draft:
         draft.add(e.PlayerSeated(0, creator, action.bot_fill))
     for seat, level in enumerate(action.bots, start=action.seats - len(action.bots)):
         draft.add(e.BotSeated(seat, level))
+    for seat, (player, bot) in enumerate(action.occupants):
+        draft.add(e.PlayerSeated(seat, player, None) if player else e.BotSeated(seat, bot or ""))
     start_if_full(draft)
     return draft
 
@@ -120,6 +124,8 @@ def _check_creation(action: CreateTable, by: ActorKind) -> None:
     check_rules(action.rules)
     if action.rules_version not in RULEBOOKS:
         raise _invalid(f"rules_version must be one of {', '.join(map(str, RULEBOOKS))}.")
+    if action.origin == "tournament" or action.fixture or action.occupants:
+        _check_fixture(action, by)
     if action.seats not in TABLE_SIZES:
         raise _invalid("seats must be 3, 4 or 5.")
     _check_buy_in(action)
@@ -142,6 +148,17 @@ def _check_buy_in(action: CreateTable) -> None:
     if action.rules.buy_in < least:
         detail = f"buy_in must be at least {least}, the most that the first deal can cost a seat."
         raise InvalidError("invalid_rules", detail)
+
+
+def _check_fixture(action: CreateTable, by: ActorKind) -> None:
+    if by != "service":
+        raise NotAllowedError("forbidden", "Only the service makes a tournament's tables.")
+    players = [occupant.player for occupant in action.occupants if occupant.player]
+    is_full = len(action.occupants) == action.seats and not action.bots
+    if not (action.origin == "tournament" and action.fixture and is_full):
+        raise _invalid("A tournament's table needs a fixture, and an occupant for every seat.")
+    if len(set(players)) < len(players):
+        raise _invalid("A player can have only one seat at a table.")
 
 
 def _invalid(detail: str) -> InvalidError:

@@ -43,10 +43,8 @@ class Effects(Generic[S]):
             plan["clear"] = [member(id, t) for t in aggregate.due_times(before) if t not in due]
         if before is None or aggregate.may_change_lists(before, after):
             listed = self.index_members(id, after)
-            plan["list"] = sorted(listed)
-            plan["unlist"] = (
-                [] if before is None else sorted(self.index_members(id, before) - listed)
-            )
+            was_listed = set() if before is None else self.index_members(id, before)
+            plan["list"], plan["unlist"] = sorted(listed - was_listed), sorted(was_listed - listed)
         plan["wake"] = [
             (member(id, follower.name), str(now))
             for follower in self._waking

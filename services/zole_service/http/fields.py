@@ -123,6 +123,8 @@ class QueryTime(fields.DateTime):
         self._parse = parse
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Instant:  # type: ignore[override]
+        if not isinstance(value, str):
+            raise ValidationError("Must be a time such as 2027-01-05T18:00:00Z.")
         try:
             return self._parse(value)
         except ValueError as error:

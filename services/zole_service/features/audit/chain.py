@@ -1,6 +1,7 @@
 """One line's own checks: its form, its hash, its link to the line before, and its sealed part."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, get_args
@@ -13,18 +14,18 @@ from zole.events import EntropyAdded, Event, SeedCommitted, TurnStarted
 from zole.instants import Instant, parse_instant
 from zole.shuffle import Seed
 from zole.terms import Actor, ActorKind
-from zole_service.eventstore.envelope import Content, Head, canonical, digest
+from zole_service.eventstore.envelope import Content, EventFormat, Head, canonical, digest
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import UnsoundError
 from zole_service.features.audit.respelling import as_first_written
-from zole_service.features.tables.event_format import SIGNED_EVENTS
+from zole_service.features.tables.event_format import TABLE_EVENTS
 
 TABLE_ID = re.compile(r"[0-9a-f]{20}")
 _MINUTE = re.compile(r"\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):\d\d:", re.ASCII)
 _SECONDS = {f"{second:02}.": second * 1000 for second in range(60)}
 _MILLISECONDS = {f"{part:03}Z": part for part in range(1000)}
-_REQUIRED = frozenset({"table", "seq", "type", "v", "at", "by", "data", "prev", "hash"})
-_KNOWN = _REQUIRED | {"sealed", "opened", "signature"}
+_ENVELOPE = frozenset({"seq", "type", "v", "at", "by", "data", "prev", "hash"})
+_OPTIONAL = frozenset({"sealed", "opened", "signature"})
 _ACTOR_KINDS = get_args(ActorKind)
 # A named tuple's own constructor is a Python call, and every event needs three.
 _new = tuple.__new__
@@ -36,37 +37,53 @@ class Link(NamedTuple):
 
     head: Head
     by: Actor
-    event: Event
+    event: Any
     content: Content
     withheld: bool
+
+
+class LinkFormat(NamedTuple):
+    """How the lines of one kind of history are read. `read` gets the content and `sealed`."""
+
+    kind: str
+    required: frozenset[str]
+    signed: tuple[type, ...]
+    read: Callable[[Content, Any], Any]
+
+    @classmethod
+    def of(cls, events: EventFormat, read: Callable[[Content, Any], Any]) -> "LinkFormat":
+        return cls(events.kind, _ENVELOPE | {events.kind}, events.signed, read)
 
 
 class _FlawError(Exception):
     pass
 
 
-def check_link(line: Line, table: str, after: Head) -> Link:
+def check_link(line: Line, id: str, after: Head, format: LinkFormat | None = None) -> Link:
+    """With no `format`, the line is a table's."""
+    format = format or _TABLE_LINKS
     try:
-        return _link(line, table, after)
+        return _link(line, id, after, format)
     except (_FlawError, InvalidError) as error:
         with suppress(_FlawError, InvalidError, orjson.JSONEncodeError, RecursionError):
-            return _link(line._replace(event=as_first_written(line.event)), table, after)
+            return _link(line._replace(event=as_first_written(line.event)), id, after, format)
         raise UnsoundError(after.seq + 1, str(error).rstrip(".")) from None
     except orjson.JSONEncodeError:
         raise UnsoundError(after.seq + 1, "it holds a number too large for an event") from None
 
 
-def _link(line: Line, table: str, after: Head) -> Link:
+def _link(line: Line, id: str, after: Head, format: LinkFormat) -> Link:
+    kind, required, signed, read = format
     if line.flaw:
         raise _FlawError(line.flaw)
     chained = line.event.copy()
-    if chained.keys() != _REQUIRED:
-        _check_fields(chained)
+    if chained.keys() != required:
+        _check_fields(chained, required)
     claimed = chained.pop("hash")
     opened, signature = chained.pop("opened", None), chained.pop("signature", None)
     seq = chained["seq"]
-    if chained["table"] != table or seq != after.seq + 1 or type(seq) is not int or seq == 1:
-        _check_place(chained, table, after)
+    if chained[kind] != id or seq != after.seq + 1 or type(seq) is not int or seq == 1:
+        _check_place(chained, kind, id, after)
     at = _instant(chained["at"])
     if digest(chained) != claimed:
         raise _FlawError("its hash does not match its content, so the event was altered")
@@ -75,27 +92,30 @@ def _link(line: Line, table: str, after: Head) -> Link:
     if at < after.at:
         raise _FlawError("its time is earlier than that of the event before it")
 
-    content = _new(Content, (chained["type"], chained["v"], chained["data"], opened, signature))
-    event = _event(content, chained.get("sealed"))
-    if signature is not None or isinstance(event, SIGNED_EVENTS):
-        _check_signature_form(event, signature)
+    name, version, data = chained["type"], chained["v"], chained["data"]
+    if type(name) is not str or type(version) is not int or type(data) is not dict:
+        raise _FlawError("its type, v or data is malformed")
+    content = _new(Content, (name, version, data, opened, signature))
+    event = read(content, chained.get("sealed"))
+    if signature is not None or isinstance(event, signed):
+        _check_signature_form(isinstance(event, signed), signature)
     withheld = opened is None and bool(event.sealed)
     head = _new(Head, (seq, claimed, at))
     return _new(Link, (head, _actor(chained["by"]), event, content, withheld))
 
 
-def _check_fields(line: Json) -> None:
-    if missing := _REQUIRED - line.keys():
+def _check_fields(line: Json, required: frozenset[str]) -> None:
+    if missing := required - line.keys():
         raise _FlawError(f"it lacks the field {min(missing)}")
-    if unknown := line.keys() - _KNOWN:
+    if unknown := line.keys() - required - _OPTIONAL:
         raise _FlawError(f"it has the unknown field {min(unknown)!r:.40}")
     if empty := [name for name, value in line.items() if value is None]:
         raise _FlawError(f"its {empty[0]} is null")
 
 
-def _check_place(chained: Json, table: str, after: Head) -> None:
-    if chained["table"] != table or not (after.seq or TABLE_ID.fullmatch(table)):
-        raise _FlawError(f"the line in its place is of another table, {chained['table']!r:.40}")
+def _check_place(chained: Json, kind: str, id: str, after: Head) -> None:
+    if chained[kind] != id or not (after.seq or TABLE_ID.fullmatch(id)):
+        raise _FlawError(f"the line in its place is of another {kind}, {chained[kind]!r:.40}")
     if type(chained["seq"]) is not int:
         raise _FlawError(f"its seq, {chained['seq']!r:.20}, is not written as a plain integer")
     if chained["seq"] != after.seq + 1:
@@ -130,8 +150,6 @@ def _actor(by: Any) -> Actor:
 
 def _event(content: Content, sealed: Any) -> Event:
     name, version, data, opened, _ = content
-    if type(name) is not str or type(version) is not int or type(data) is not dict:
-        raise _FlawError("its type, v or data is malformed")
     kind = EVENT_TYPES.get(name)
     if kind is None or not kind.sealed:
         if kind and (sealed is not None or opened is not None):
@@ -140,10 +158,13 @@ def _event(content: Content, sealed: Any) -> Event:
         return turn or _public_event(name, version, canonical(data))
     if not _is_hex(sealed, 64):
         raise _FlawError(f"{name} lacks the digest of its sealed part")
-    event = decode_event(EncodedEvent(name, version, data, _secret(opened, sealed)))
+    event = decode_event(EncodedEvent(name, version, data, open_secret(opened, sealed)))
     if isinstance(event, SeedCommitted):
         _check_seed(event, opened is not None)
     return event
+
+
+_TABLE_LINKS = LinkFormat.of(TABLE_EVENTS, _event)
 
 
 def _turn_started(data: Json) -> TurnStarted | None:
@@ -171,7 +192,7 @@ def _public_event(name: str, version: int, spelled: bytes) -> Event:
     return event
 
 
-def _secret(opened: Any, sealed: str) -> Json | None:
+def open_secret(opened: Any, sealed: str) -> Json | None:
     if opened is None:
         return None
     if digest(opened) != sealed:
@@ -189,8 +210,8 @@ def _check_seed(event: SeedCommitted, opened: bool) -> None:
         raise _FlawError(f"the seed of deal {event.deal} does not match its commitment")
 
 
-def _check_signature_form(event: Event, signature: Any) -> None:
-    if not isinstance(event, SIGNED_EVENTS):
+def _check_signature_form(is_due: bool, signature: Any) -> None:
+    if not is_due:
         raise _FlawError("it carries a signature, which no event of its type does")
     match signature:
         case None:

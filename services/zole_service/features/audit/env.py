@@ -9,6 +9,7 @@ from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
 from zole_service.hooks import Hooks
+from zole_service.parts import Parts
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,4 @@ class AuditEnv:
     players: Players
     log: OperatorLog
     hooks: Hooks
+    parts: Parts

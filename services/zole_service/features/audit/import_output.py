@@ -26,8 +26,10 @@ def run_import(
             lines = progress.counting(read_export(file))
             for done in import_tables(env, lines, public_keys, operator):
                 outcomes[done.outcome] += 1
-                text = printable(f"Table {done.table}: {done.outcome}. {done.reason or ''}".strip())
-                progress.say(json.dumps(done._asdict()) if as_json else text)
+                text = printable(
+                    f"{done.kind.title()} {done.table}: {done.outcome}. {done.reason or ''}".strip()
+                )
+                progress.say(json.dumps(done.as_json()) if as_json else text)
         except UnreadableError as error:
             name = getattr(file, "name", "the input")
             click.echo(printable(f"Unreadable: {name}, {error}"), err=True)

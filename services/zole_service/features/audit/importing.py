@@ -3,23 +3,26 @@
 import marshal
 from collections.abc import Iterable, Iterator
 from tempfile import SpooledTemporaryFile
-from typing import IO, Literal, NamedTuple, TypeAlias
+from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
+from zole.codec import Json
 from zole.state import Table
 from zole.terms import Actor
 from zole_service.eventstore.chains import Entry
 from zole_service.eventstore.envelope import GENESIS, Commit
 from zole_service.eventstore.errors import ArchiveUnavailableError, DamagedHistoryError
 from zole_service.eventstore.imports import store_whole
+from zole_service.eventstore.repository import Repository, repositories
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.eventstore.streams import Streams
+from zole_service.feature_list import Features
 from zole_service.features.audit.chain import Link
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.judging import Observer
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Report
+from zole_service.features.audit.spanning import spanning_verifiers, verify_export
 from zole_service.features.audit.trust import Trust
-from zole_service.features.audit.verify import verify_tables
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
@@ -33,6 +36,15 @@ class Imported(NamedTuple):
     outcome: Outcome
     events: int
     reason: str | None = None
+    kind: str = "table"
+
+    def as_json(self) -> Json:
+        return {
+            self.kind: self.table,
+            "outcome": self.outcome,
+            "events": self.events,
+            "reason": self.reason,
+        }
 
 
 class _Spool:
@@ -74,14 +86,27 @@ def import_tables(
     trust = Trust([*own, *public_keys])
     with SpooledTemporaryFile(_IN_MEMORY_BYTES) as file:
         spool = _Spool(file, env.tables.streams)
-        for report in verify_tables(lines, trust, spool.start):
-            if report.verdict != "proved" or spool.end is None:
+        verifiers = {verifier.kind: verifier for verifier in spanning_verifiers(trust)}
+        for report in verify_export(lines, trust, list(verifiers.values()), spool.start):
+            if report.verdict == "proved" and report.kind in verifiers:
+                commits, state = verifiers[report.kind].history(report.table)
+                entries = map(_repository(env, report).streams.pack, commits)
+                keys = {x.signature["key"] for c in commits for x in c.contents if x.signature}
+                foreign = {trust.public_keys[key] for key in keys}.difference(own)
+                end = Snapshot(state, commits[-1].head)
+                yield _store(env, report, entries, end, foreign, operator)
+            elif report.verdict != "proved" or spool.end is None:
                 yield _refused(report, _why_unproved(report))
             elif not all(layout.is_id(s.player) for s in spool.end.state.seats if s.player):
                 yield _refused(report, "Its players' ids are not of the form that Zole gives.")
             else:
                 foreign = {trust.public_keys[key] for key in spool.keys}.difference(own)
                 yield _store(env, report, spool.entries(), spool.end, foreign, operator)
+
+
+def _repository(env: AuditEnv, report: Report) -> Repository[Any, Any]:
+    kinds = repositories(env.parts.get(Features))
+    return env.parts.get(next(kind for kind in kinds if kind.aggregate.keys.kind == report.kind))
 
 
 def _store(
@@ -99,25 +124,26 @@ def _store(
             env.imported_keys.add(key)
     if met is None:
         keys = sorted(foreign_keys)
-        env.log.record(operator, "import_table", table=table, head=report.head, public_keys=keys)
-        if not store_whole(env.tables, table, entries, end):
+        details = {report.kind: table, "head": report.head, "public_keys": keys}
+        env.log.record(operator, f"import_{report.kind}", **details)
+        if not store_whole(_repository(env, report), table, entries, end):
             met = _meet_stored(env, report) or _refused(report, "Its id is in use here.")
-    return met or Imported(table, "imported", report.events)
+    return met or Imported(table, "imported", report.events, kind=report.kind)
 
 
 def _meet_stored(env: AuditEnv, report: Report) -> Imported | None:
     try:
-        head = env.tables.load(report.table).head
+        head = _repository(env, report).load(report.table).head
     except DamagedHistoryError as error:
         return _refused(report, f"The stored history is damaged at seq {error.seq}.")
     except ArchiveUnavailableError as error:
         return _refused(report, error.detail)
     except ProblemError as problem:
-        if problem.code == "table_not_found":
+        if problem.code == f"{report.kind}_not_found":
             return None
         raise
     if head.hash == report.head:
-        return Imported(report.table, "unchanged", report.events)
+        return Imported(report.table, "unchanged", report.events, kind=report.kind)
     stored = f"It differs from the stored history, which ends at seq {head.seq} in {head.hash}."
     return _refused(report, stored)
 
@@ -131,4 +157,4 @@ def _why_unproved(report: Report) -> str:
 
 
 def _refused(report: Report, reason: str) -> Imported:
-    return Imported(report.table, "refused", report.events, reason)
+    return Imported(report.table, "refused", report.events, reason, report.kind)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from zole import events as e
 from zole.causes import command_behind
-from zole.codec import TABLE_CODEC, encode_event
+from zole.codec import TABLE_CODEC, EncodedEvent, encode_event
 from zole.commands import SEEDS_PER_COMMAND, Command
 from zole.deciding import carry_out
 from zole.deciding.draft import Draft
@@ -156,12 +156,16 @@ def _hides_cards(link: Link) -> bool:
 
 
 def _difference(recorded: e.Event, due: e.Event) -> str:
-    found, wanted = TABLE_CODEC.encode_latest(recorded), TABLE_CODEC.encode_latest(due)
+    source = (
+        "the committed shuffle and the rules" if isinstance(due, _DRAWN_FROM_SEED) else "the rules"
+    )
+    return difference(TABLE_CODEC.encode_latest(recorded), TABLE_CODEC.encode_latest(due), source)
+
+
+def difference(found: EncodedEvent, wanted: EncodedEvent, source: str) -> str:
+    """In words, how a recorded event differs from the one that `source` gives."""
     if found.type != wanted.type:
         return f"the rules call for {wanted.type} here, not {found.type}"
     has, should = found.data | (found.secret or {}), wanted.data | (wanted.secret or {})
     name = next(name for name in should if has[name] != should[name])
-    source = (
-        "the committed shuffle and the rules" if isinstance(due, _DRAWN_FROM_SEED) else "the rules"
-    )
     return f"{found.type} has {name} {has[name]!r:.200}, but {source} give {should[name]!r:.200}"

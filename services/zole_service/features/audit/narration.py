@@ -6,6 +6,9 @@ from typing import Any
 from zole.codec import Json
 
 _SENTENCES = {
+    "fixture_set": "It is table {fixture[table]} in round {fixture[round]} of tournament "
+    "{fixture[tournament]}.",
+    "last_deal_called": "The round is over, and this deal is the last.",
     "deal_preset": "An operator chose the cards of deal {deal}.",
     "seed_committed": "The service commits to the seed of deal {deal}: {commitment}.",
     "player_seated": "{who} sits down, as player {player}.",

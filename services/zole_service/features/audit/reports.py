@@ -1,6 +1,6 @@
 """What verification finds."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from zole.codec import Json
@@ -16,8 +16,15 @@ CaveatCode: TypeAlias = Literal[
     "voided_deals",
     "preset",
     "sample",
+    "unproved_tables",
+    "written_off",
 ]
-_LEAVE_UNPROVED: tuple[CaveatCode, ...] = ("no_close", "untrusted_key", "chain_only")
+_LEAVE_UNPROVED: tuple[CaveatCode, ...] = (
+    "no_close",
+    "untrusted_key",
+    "chain_only",
+    "unproved_tables",
+)
 
 
 class UnreadableError(ValueError):
@@ -49,7 +56,10 @@ class Caveat(NamedTuple):
 
 
 class Report(NamedTuple):
-    """One table's result. `signed_through` is the last event that a trusted key answers for."""
+    """One table's result. `signed_through` is the last event that a trusted key answers for.
+
+    A report of another `kind` is on a history that spans tables, and has that one's id as `table`.
+    """
 
     table: str
     events: int = 0
@@ -60,6 +70,7 @@ class Report(NamedTuple):
     chain_only_from: int | None = None
     fault: Fault | None = None
     caveats: tuple[Caveat, ...] = ()
+    kind: str = "table"
 
     @property
     def verdict(self) -> Verdict:
@@ -74,8 +85,12 @@ class Report(NamedTuple):
 
     def as_json(self) -> Json:
         return (
-            {"table": self.table, "verdict": self.verdict}
-            | self._asdict()
+            {self.kind: self.table, "verdict": self.verdict}
+            | {
+                name: value
+                for name, value in self._asdict().items()
+                if name not in ("table", "kind")
+            }
             | {
                 "fault": self.fault and self.fault._asdict(),
                 "caveats": [caveat._asdict() for caveat in self.caveats],
@@ -94,12 +109,16 @@ class Summary:
     unproved: int = 0
     unsound: int = 0
     disagreements: int = 0
+    spanning: list[Verdict] = field(default_factory=list)  # On the histories that are not tables.
 
     def count(self, found: Report | Disagreement) -> None:
         if isinstance(found, Disagreement):
             self.disagreements += 1
             return
         self.events += found.events
+        if found.kind != "table":
+            self.spanning.append(found.verdict)
+            return
         # The store's MACs vouch for an unsigned tail, which nothing in a file can.
         unfinished = self.of_store and [doubt.code for doubt in found.doubts] == ["no_close"]
         tally = "in_play" if unfinished else found.verdict
@@ -111,10 +130,14 @@ class Summary:
 
     @property
     def verdict(self) -> Verdict:
-        if self.unsound or self.disagreements:
+        if self.unsound or self.disagreements or "unsound" in self.spanning:
             return "unsound"
-        return "unproved" if self.unproved else "proved"
+        return "unproved" if self.unproved or "unproved" in self.spanning else "proved"
 
     def as_json(self) -> Json:
-        counts = {name: count for name, count in asdict(self).items() if name != "of_store"}
+        counts = {
+            name: count
+            for name, count in asdict(self).items()
+            if name not in ("of_store", "spanning")
+        }
         return {"summary": {"verdict": self.verdict, "tables": self.tables, **counts}}

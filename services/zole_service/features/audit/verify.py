@@ -98,7 +98,7 @@ class Verifier:
 
 
 def verify_tables(
-    lines: Iterable[Line], trust: Trust, observe: Callable[[str], Observer] | None = None
+    lines: Iterable[Line], trust: Trust, observe: Callable[[str], Observer | None] | None = None
 ) -> Iterator[Report]:
     """A report for each table of an export, and for each table that only a receipt tells of."""
     verifier: Verifier | None = None

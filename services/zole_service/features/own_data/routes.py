@@ -31,12 +31,19 @@ class OwnTable(Answer):
     )
 
 
+class OwnTournament(Answer):
+    id = always(fields.String, "The tournament's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null if its organiser was erased.", "Cup", null=True)
+    export = always(fields.String, "The path of its signed history.")
+
+
 class OwnData(Answer):
     exported_at = time("When this was put together.")
     player = always(OwnProfile, "You.")
     tables = list_of(OwnTable, "Every table that you sit or sat at, private ones too.")
     messages = list_of(OwnMessage, "What you have said at tables, as far as it is still kept.")
     blocks = list_of(Block, "Whom you have blocked.")
+    tournaments = list_of(OwnTournament, "Every tournament that you organised or entered.")
     statistics = always(Statistics, "Private tables included.")
     rating = always(PlayerRating, "Your rating.")
     chips = always(fields.Integer, "Your balance.", 90)

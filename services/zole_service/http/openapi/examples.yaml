@@ -4,6 +4,7 @@
 # By schema: laid over its required fields, or the whole example if it has none.
 schemas:
   NewTable: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}
+  NewTournament: {rules: {preset: federation, deals: 16}, round_minutes: 50}
   NewSeat: {seat: 1}
   Voiding: {reason: dispute, note: Ticket 4711., deal: 2}
   EventPage: {next: 15}
@@ -19,6 +20,9 @@ texts:
   text/csv: |
     "table","seq","at","kind","deal","dealer","contract","declarer","outcome","seat","player","name","bot","points","total"
     "7f3a9c1e5b2d4068a1c3",17,"2027-01-05T18:00:02.120Z","deal",1,2,"zole",0,"lost",0,"9614409bf7ebb4cdddd9","Anna","",-16,-16
+  download_results text/csv: |
+    "rank","player","name","round_1_table","round_1_points","round_1_match_points","points","match_points","prize","status"
+    1,"9614409bf7ebb4cdddd9","Anna",2,14,6,14,6,0,"active"
   replay_table text/plain: |
     The table, 2027-01-05 (UTC)
          6 18:00:02.120  Every seat is filled, and play begins.

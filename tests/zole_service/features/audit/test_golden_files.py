@@ -39,6 +39,7 @@ def test_the_samples_cover_every_contract_table_size_and_type_of_event():
     assert [path.name for path in sample_files()] == sorted(EXPECTED)
     contracts = {name for table in EXPECTED.values() for name in table["contracts"]}
     later = [line for path in LATER_HISTORIES for line in parse(path.read_bytes())]
+    later += [line for line in sample("tournaments/club-evening") if "table" in line]
     contracts |= {line["data"]["contract"] for line in later if line["type"] == "deal_finished"}
     assert contracts == {*get_args(Contract), None}
     assert {len(table["scores"]) for table in EXPECTED.values()} == {3, 4, 5}

@@ -14,8 +14,8 @@ from zole_service.eventstore.receipts import Receipt
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.reports import Report, Summary, UnreadableError
+from zole_service.features.audit.spanning import spanning_verifiers, verify_export
 from zole_service.features.audit.trust import Trust, read_receipts
-from zole_service.features.audit.verify import verify_tables
 from zole_service.lifecycle import Disagreement
 from zole_service.problems import StartupError
 from zole_service.text.printable import printable
@@ -44,7 +44,7 @@ def command(
     receipts: list[Receipt],
     as_json: bool,
 ) -> None:
-    """Verify an export, or with no FILE the whole store.
+    """Verify an export of tables or of a tournament, or with no FILE the whole store.
 
     A file needs no Redis and no data folder, and `-` is standard input.
 
@@ -61,7 +61,8 @@ def command(
             findings = _of_store(settings, public_keys, receipts, progress)
         else:
             lines = progress.counting(read_export(file))
-            findings = verify_tables(lines, Trust(public_keys, receipts))
+            trust = Trust(public_keys, receipts)
+            findings = verify_export(lines, trust, spanning_verifiers(trust))
         for found in findings:
             summary.count(found)
             if as_json:
@@ -74,7 +75,7 @@ def command(
         raise SystemExit(1 if summary.verdict == "unsound" else _UNREADABLE) from None
     if as_json:
         progress.say(json.dumps(summary.as_json()))
-    elif file is None or summary.tables > 1:
+    elif file is None or (summary.tables > 1 and not summary.spanning):
         progress.say(_tell_summary(summary))
     if file and not public_keys and summary.unproved and not as_json:
         progress.say("No key was given. Add --public-key with a key from the service's /v1/keys.")
@@ -114,11 +115,12 @@ def _tell(found: Report | Disagreement) -> Iterator[str]:
         where = "".join(f", {name} {value}" for name, value in places.items() if value)
         yield f"DISAGREES ({found.subject}{where}): {found.detail}"
     elif found.fault:
-        yield f"Table {found.table} is NOT SOUND at seq {found.fault.seq}: {found.fault.reason}."
+        name = f"{found.kind.title()} {found.table}"
+        yield f"{name} is NOT SOUND at seq {found.fault.seq}: {found.fault.reason}."
     else:
         verdict = "proved" if found.verdict == "proved" else "consistent but unproved"
         size = f"{_count(found.events, 'event')}, {_count(found.deals, 'finished deal')}"
-        yield f"Table {found.table} is {verdict}: {size}."
+        yield f"{found.kind.title()} {found.table} is {verdict}: {size}."
         yield from (f"  - {caveat.detail}" for caveat in found.caveats)
 
 

@@ -171,7 +171,7 @@ def import_tables(call: Call[AuditEnv]) -> Json:
     try:
         lines = giving_way(read_export(flask.request.stream))
         for imported in importing.import_tables(call.env, lines, keys, call.caller.actor):
-            tables.append(imported._asdict())
+            tables.append(imported.as_json())
     except UnreadableError as error:
         detail = f"The body cannot be read at {error}"
         raise ProblemError(400, "unreadable_export", detail, tables=tables) from None

@@ -130,6 +130,13 @@ class LegalAction(Answer):
     deal = fields.Integer(metadata=about("The guard of `look` and `concede`."))
 
 
+class Fixture(Answer):
+    tournament = always(fields.String, "The tournament's id.", EXAMPLE_ID)
+    round = always(fields.Integer, "The round, from 1.", 1)
+    table = always(fields.Integer, "The table's number in that round, from 1.", 1)
+    rated = always(fields.Boolean, "Whether the tournament counts toward ratings.", False)
+
+
 class _AnyView(Answer):
     id = always(fields.String, "The table's id.", EXAMPLE_ID)
     version = always(fields.Integer, "The last event's `seq`.", 14)
@@ -144,6 +151,8 @@ class _AnyView(Answer):
         fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
     )
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
+    fixture = always(Fixture, "Its place in a tournament, if it has one.", null=True)
+    last_deal = always(fields.Boolean, "Its round is over: it closes after this deal.", False)
     created_at = time("When it was made.")
     next_commitment = always(
         fields.String, "The SHA-256 of the next deal's secret seed.", EXAMPLE_HASH, null=True

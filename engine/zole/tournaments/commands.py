@@ -1,0 +1,134 @@
+"""What can be asked of a tournament."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from zole.instants import Instant
+from zole.shuffle import Seed
+from zole.terms import Actor, Reason
+from zole.tournaments.terms import Regulations, TableAct
+
+
+@dataclass(frozen=True, slots=True)
+class CreateTournament:
+    """The sender is the organiser, and is not entered."""
+
+    regulations: Regulations
+    lot_seed: Seed
+
+
+@dataclass(frozen=True, slots=True)
+class Enter:
+    """Enter, or return after withdrawing. `entropy` is an `entropy_digest`, for the lot."""
+
+    entropy: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class AddBot:
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    entrant: str
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class EndRound:
+    """End this round after the deals in hand, or `at_once`, without them."""
+
+    round: int
+    at_once: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Advance:
+    """Do what has fallen due: start, seat the next round, call time, or stop the round."""
+
+
+@dataclass(frozen=True, slots=True)
+class StartRound:
+    """The round's tables have all been made. A repeat does nothing."""
+
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class RecordScores:
+    """A table finished a deal and plays on. A repeat, or an older report, does nothing."""
+
+    round: int
+    table: int
+    deals: int
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RecordResult:
+    """A table closed. `absent` are the seats that were away throughout. A repeat does nothing."""
+
+    round: int
+    table: int
+    points: tuple[int, ...]
+    absent: tuple[int, ...]
+    head: str
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOffTable:
+    """A stopped round's table cannot be read, so the round goes on without its scores."""
+
+    round: int
+    table: int
+
+
+@dataclass(frozen=True, slots=True)
+class RecordIntervention:
+    """An operator acted at a table. A repeat does nothing."""
+
+    round: int
+    table: int
+    seq: int
+    act: TableAct
+    reason: Reason
+
+
+OrganiserAction: TypeAlias = AddBot | Remove | Start | Pause | Resume | EndRound | Cancel
+Report: TypeAlias = RecordScores | RecordResult | WriteOffTable | RecordIntervention
+Action: TypeAlias = (
+    CreateTournament | Enter | Withdraw | OrganiserAction | Advance | StartRound | Report
+)
+
+
+class Command(NamedTuple):
+    """An action with what makes deciding it pure: who sent it, and when."""
+
+    action: Action
+    by: Actor
+    at: Instant = 0

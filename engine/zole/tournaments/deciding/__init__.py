@@ -1,0 +1,94 @@
+"""`decide`: the events that a command causes in a tournament, or the reason why it is refused."""
+
+from typing import assert_never
+
+from zole.errors import IllegalError, InvalidError, NotAllowedError
+from zole.terms import Actor
+from zole.tournaments import commands as c
+from zole.tournaments import events as e
+from zole.tournaments.deciding import ending, entries, reports, rounds
+from zole.tournaments.deciding.draft import Draft
+from zole.tournaments.state import Tournament
+from zole.tournaments.terms import LONGEST_NOTICE_MS, check_regulations
+
+
+def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
+    """The events that follow from a command. A history starts from None, with `CreateTournament`.
+
+    Raises a `ZoleError` if the command is refused. One that changes nothing gives no events.
+    """
+    action = command.action
+    if isinstance(action, c.CreateTournament):
+        if tournament is not None:
+            raise IllegalError("tournament_exists", "This tournament has been created already.")
+        return _create(action, command)
+    if tournament is None:
+        raise IllegalError("no_tournament", "Create the tournament first.")
+
+    draft = Draft(tournament, command)
+    match action:
+        case c.Enter():
+            entries.enter(draft, _player(command.by), action.entropy)
+        case c.Withdraw():
+            entries.withdraw(draft, _player(command.by))
+        case c.Advance():
+            _require_service(command.by)
+            rounds.advance(draft)
+        case c.StartRound():
+            _require_service(command.by)
+            rounds.start_round(draft, action.round)
+        case c.RecordScores() | c.RecordResult() | c.WriteOffTable() | c.RecordIntervention():
+            _require_service(command.by)
+            reports.record(draft, action)
+        case _:
+            _organise(draft, action)
+    return draft.events
+
+
+def may_organise(tournament: Tournament, actor: Actor) -> bool:
+    return actor.kind == "operator" or actor == tournament.organiser
+
+
+def _create(action: c.CreateTournament, command: c.Command) -> list[e.Event]:
+    regulations, by = action.regulations, command.by
+    if by.kind not in ("player", "operator"):
+        raise NotAllowedError("forbidden", "Only a player or an operator organises a tournament.")
+    if regulations.rated and by.kind != "operator":
+        raise NotAllowedError("forbidden", "Only an operator's tournament may be rated.")
+    check_regulations(regulations)
+    starts_at = regulations.starts_at
+    if starts_at is not None and not 0 < starts_at - command.at <= LONGEST_NOTICE_MS:
+        raise InvalidError("invalid_tournament", "starts_at must be a time in the coming year.")
+    return [e.TournamentCreated(1, regulations, by), e.LotCommitted(*action.lot_seed)]
+
+
+def _organise(draft: Draft, action: c.OrganiserAction) -> None:
+    if not may_organise(draft.tournament, draft.command.by):
+        raise NotAllowedError("not_organiser", "Only the organiser or an operator may do this.")
+    match action:
+        case c.AddBot():
+            entries.add_bot(draft, action.level)
+        case c.Remove():
+            entries.remove(draft, action.entrant)
+        case c.Start():
+            rounds.start(draft)
+        case c.Pause() | c.Resume():
+            rounds.set_paused(draft, isinstance(action, c.Pause))
+        case c.EndRound():
+            rounds.end_early(draft, action)
+        case c.Cancel():
+            draft.require_status("open", "playing")
+            ending.cancel(draft, "organiser")
+        case _:
+            assert_never(action)
+
+
+def _player(by: Actor) -> str:
+    if by.kind != "player" or by.id is None:
+        raise NotAllowedError("forbidden", "Only a player can enter or withdraw.")
+    return by.id
+
+
+def _require_service(by: Actor) -> None:
+    if by.kind != "service":
+        raise NotAllowedError("forbidden", "Only the service role may do this.")

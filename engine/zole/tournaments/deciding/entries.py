@@ -1,0 +1,70 @@
+"""Joining a tournament's field, and leaving it."""
+
+from zole.errors import IllegalError
+from zole.tournaments import events as e
+from zole.tournaments.deciding.draft import Draft
+from zole.tournaments.deciding.ending import refund
+from zole.tournaments.state import Entrant
+from zole.tournaments.terms import MOST_BOTS, MOST_ENTRANTS
+
+
+def enter(draft: Draft, player: str, entropy: str | None) -> None:
+    tournament = draft.tournament
+    draft.require_status("open", "playing")
+    if player in tournament.barred:
+        raise IllegalError("entrant_removed", "The organiser removed you from this tournament.")
+    entrant = tournament.entrant(player)
+    if entrant is not None and entrant.status == "active":
+        raise IllegalError("already_entered", "You are in this tournament already.")
+    _require_a_round_to_come(draft)
+    if entrant is not None:
+        draft.add(e.PlayerReturned(player))
+        return
+    _require_room(draft)
+    for_lot = entropy if tournament.status == "open" else None
+    draft.add(e.PlayerEntered(player, tournament.regulations.entry_fee, for_lot))
+
+
+def withdraw(draft: Draft, player: str) -> None:
+    """An entrant is never refused. If they are out already, or it is over, nothing changes."""
+    entrant = draft.tournament.entrant(player)
+    if entrant is None:
+        raise IllegalError("not_entered", "You have not entered this tournament.")
+    if entrant.status == "active" and draft.tournament.ended_at is None:
+        _take_out(draft, entrant, e.PlayerWithdrew(player))
+
+
+def add_bot(draft: Draft, level: str) -> None:
+    tournament = draft.tournament
+    draft.require_status("open", "playing")
+    _require_a_round_to_come(draft)
+    _require_room(draft)
+    if sum(entrant.bot is not None for entrant in tournament.active) >= MOST_BOTS:
+        raise IllegalError("too_many_bots", f"A tournament has at most {MOST_BOTS} bots.")
+    draft.add(e.BotEntered(f"bot-{tournament.bots_added + 1}", level))
+
+
+def remove(draft: Draft, entrant_id: str) -> None:
+    draft.require_status("open", "playing")
+    if entrant_id in draft.tournament.barred:
+        return
+    entrant = draft.tournament.entrant(entrant_id)
+    if entrant is None:
+        raise IllegalError("not_entered", "Nobody with that id has entered this tournament.")
+    _take_out(draft, entrant, e.EntrantRemoved(entrant_id))
+
+
+def _take_out(draft: Draft, entrant: Entrant, event: e.Event) -> None:
+    draft.add(event)
+    if draft.tournament.status == "open":
+        refund(draft, [entrant])
+
+
+def _require_a_round_to_come(draft: Draft) -> None:
+    if len(draft.tournament.rounds) == draft.tournament.regulations.rounds:
+        raise IllegalError("entries_closed", "The last round has been seated.")
+
+
+def _require_room(draft: Draft) -> None:
+    if len(draft.tournament.entrants) >= MOST_ENTRANTS:
+        raise IllegalError("tournament_full", f"A tournament has at most {MOST_ENTRANTS} entrants.")

@@ -1,0 +1,55 @@
+"""What a tournament's tables report to it. Reports may come twice, or late."""
+
+from zole.errors import IllegalError, InvalidError
+from zole.tournaments import commands as c
+from zole.tournaments import events as e
+from zole.tournaments.deciding import ending
+from zole.tournaments.deciding.draft import Draft
+from zole.tournaments.scoring import match_points
+from zole.tournaments.state import Round
+
+
+def record(draft: Draft, report: c.Report) -> None:
+    round = draft.tournament.running_round
+    if round is None or round.number != report.round or report.table not in round.unfinished:
+        return
+    table = round.tables[report.table - 1]
+    match report:
+        case c.RecordIntervention() if report.seq > table.noted_seq:
+            where = report.round, report.table, report.seq
+            draft.add(e.OperatorIntervened(*where, report.act, report.reason))
+        case c.RecordScores() if table.so_far is None or report.deals > table.so_far.deals:
+            _check_points(report.points, table.entrants)
+            draft.add(e.ScoresChanged(report.round, report.table, report.deals, report.points))
+        case c.RecordResult():
+            _record_result(draft, report, table.entrants)
+        case c.WriteOffTable():
+            _write_off(draft, round, report.table)
+    if not draft.tournament.rounds[-1].unfinished:
+        draft.add(e.RoundFinished(round.number))
+        if round.number == draft.tournament.regulations.rounds:
+            ending.finish(draft, "completed")
+
+
+def _check_points(points: tuple[int, ...], seated: tuple[str, ...]) -> None:
+    if len(points) != len(seated) or sum(points) != 0:
+        raise InvalidError("invalid_result", "A result has a score for each seat, and sums to 0.")
+
+
+def _record_result(draft: Draft, result: c.RecordResult, seated: tuple[str, ...]) -> None:
+    points = result.points
+    _check_points(points, seated)
+    draft.add(
+        e.TableFinished(result.round, result.table, points, match_points(points), result.head)
+    )
+    for seat in result.absent:
+        entrant = draft.tournament.entrant(seated[seat])
+        if entrant is not None and entrant.bot is None and entrant.status == "active":
+            draft.add(e.PlayerMarkedAbsent(entrant.id))
+
+
+def _write_off(draft: Draft, round: Round, number: int) -> None:
+    if round.phase != "stopped":
+        raise IllegalError("not_due", "A table is written off only once its round is stopped.")
+    points = (0,) * len(round.tables[number - 1].entrants)
+    draft.add(e.TableFinished(round.number, number, points, match_points(points), None))

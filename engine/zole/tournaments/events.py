@@ -1,0 +1,208 @@
+"""What can happen in a tournament. These names and fields are stored for ever.
+
+They hold ids and never a name, not even the tournament's, so nothing here needs erasing.
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from zole.instants import Instant
+from zole.terms import Actor, Reason
+from zole.tournaments.terms import CalledBy, EndReason, Regulations, TableAct
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened. Its type in JSON is its class name in snake case."""
+
+    version: ClassVar[int] = 1
+    sealed: ClassVar[tuple[str, ...]] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentCreated(Event):
+    """Always first: the regulations, and the version of the rules that it is judged under."""
+
+    rules_version: Literal[1]
+    regulations: Regulations
+    organiser: Actor
+
+
+@dataclass(frozen=True, slots=True)
+class LotCommitted(Event):
+    """The service bound itself to the seed of the lot. It is sealed until entries have closed."""
+
+    sealed = ("seed",)
+    commitment: str
+    seed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerEntered(Event):
+    """A person entered and paid `fee`. `entropy` is the SHA-256 of what they added to the lot."""
+
+    player: str
+    fee: int
+    entropy: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class BotEntered(Event):
+    """The organiser added a bot to the field."""
+
+    entrant: str
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerWithdrew(Event):
+    """A person will not be seated again. Before the start, they leave the field altogether."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerMarkedAbsent(Event):
+    """A person was away for a whole round, and will not be seated again unless they return."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerReturned(Event):
+    """A person who withdrew or was absent is back for the next round, with what they had."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class EntrantRemoved(Event):
+    """The organiser removed a person or a bot, who cannot return."""
+
+    entrant: str
+
+
+@dataclass(frozen=True, slots=True)
+class FeeRefunded(Event):
+    """A person's entry fee went back to them."""
+
+    player: str
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentStarted(Event):
+    """The lot was drawn. Its order seats the first round, and breaks the last ties."""
+
+    lot: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RoundSeated(Event):
+    """Who sits where was decided. `tables` has the entrants by seat, table 1 first."""
+
+    round: int
+    tables: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RoundStarted(Event):
+    """Every table of the round has been made and dealt. Time is called at `ends_at`."""
+
+    round: int
+    ends_at: Instant | None
+
+
+@dataclass(frozen=True, slots=True)
+class TimeCalled(Event):
+    """Each table finishes the deal in hand and closes. Any still open at `stops_at` is stopped."""
+
+    round: int
+    called_by: CalledBy
+    stops_at: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class RoundStopped(Event):
+    """Each table that is still open throws in its deal, and closes with its scores as they are."""
+
+    round: int
+    called_by: CalledBy
+
+
+@dataclass(frozen=True, slots=True)
+class OperatorIntervened(Event):
+    """An operator acted at one of the tables. `seq` is the act's event in the table's history."""
+
+    round: int
+    table: int
+    seq: int
+    act: TableAct
+    reason: Reason
+
+
+@dataclass(frozen=True, slots=True)
+class ScoresChanged(Event):
+    """An unfinished table's points by seat, after so many deals."""
+
+    round: int
+    table: int
+    deals: int
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TableFinished(Event):
+    """A table's result, by seat. `head` is the hash of the event that closed it.
+
+    `head` is null if the table's history could not be read. Every seat then has 0 points.
+    """
+
+    round: int
+    table: int
+    points: tuple[int, ...]
+    match_points: tuple[int, ...]
+    head: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class RoundFinished(Event):
+    """Every table of the round has its result."""
+
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentPaused(Event):
+    """No further round is seated until the organiser resumes. A running round plays on."""
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentResumed(Event):
+    """Rounds are seated again."""
+
+
+@dataclass(frozen=True, slots=True)
+class PrizeAwarded(Event):
+    """A person won chips from the pool. `place` counts people only."""
+
+    player: str
+    place: int
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentFinished(Event):
+    """Last, unless it was cancelled: the entrants, best first, and their totals in that order."""
+
+    reason: EndReason
+    standings: tuple[str, ...]
+    match_points: tuple[int, ...]
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentCancelled(Event):
+    """Last, if it was called off. Every fee has been refunded, and open tables are stopped."""
+
+    reason: EndReason

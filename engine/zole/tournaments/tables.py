@@ -1,0 +1,75 @@
+"""Between a tournament and its tables: how each is made and ended, and what it reports back."""
+
+from hashlib import sha256
+
+from zole import commands as table_commands
+from zole import events as table_events
+from zole.state import Table
+from zole.terms import Fixture, Occupant
+from zole.tournaments.commands import RecordIntervention, RecordResult, RecordScores
+from zole.tournaments.state import Round, Tournament
+from zole.tournaments.terms import TableAct
+
+
+def table_id(tournament_id: str, round: int, number: int) -> str:
+    """A table's id follows from its place, so making it twice is harmless."""
+    return sha256(f"zole-table-v1\n{tournament_id}\n{round}\n{number}".encode()).hexdigest()[:20]
+
+
+def creations(
+    tournament_id: str, tournament: Tournament, round: Round
+) -> dict[int, table_commands.CreateTable]:
+    """The commands that make a round's tables, already seated, by table number."""
+    regulations = tournament.regulations
+    occupants = {
+        x.id: Occupant(player=x.id) if x.bot is None else Occupant(bot=x.bot)
+        for x in tournament.entrants
+    }
+    return {
+        number: table_commands.CreateTable(
+            rules=regulations.rules,
+            seats=len(table.entrants),
+            origin="tournament",
+            private=regulations.private,
+            fixture=Fixture(tournament_id, round.number, number, regulations.rated),
+            occupants=tuple(occupants[entrant] for entrant in table.entrants),
+        )
+        for number, table in enumerate(round.tables, start=1)
+    }
+
+
+def ending(tournament: Tournament, round: Round) -> table_commands.EndRound | None:
+    """What a round's open tables must be told, if its time is up."""
+    if round.phase == "stopped" or tournament.status == "cancelled":
+        return table_commands.EndRound(at_once=True)
+    return table_commands.EndRound() if round.phase == "last_deal" else None
+
+
+def scores_of(fixture: Fixture, table: Table) -> RecordScores:
+    """The report of a table that has finished a deal."""
+    return RecordScores(fixture.round, fixture.table, table.deals_played, table.scores)
+
+
+def result_of(fixture: Fixture, table: Table, head: str) -> RecordResult:
+    """The report of a closed table, whose last event has the hash `head`."""
+    absent = tuple(n for n, seat in enumerate(table.seats) if seat.away and not seat.has_moved)
+    return RecordResult(fixture.round, fixture.table, table.scores, absent, head)
+
+
+def intervention_in(
+    fixture: Fixture, event: table_events.Event, seq: int
+) -> RecordIntervention | None:
+    """The report of a table's event, if it is an operator's act."""
+    act: TableAct
+    match event:
+        case table_events.TablePaused(reason=reason):
+            act = "paused"
+        case table_events.TableResumed(reason=reason):
+            act = "resumed"
+        case table_events.DealVoided(reason="operator" | "restored"):
+            act, reason = "deal_voided", event.operator_reason or "other"
+        case table_events.TableClosed(reason="operator"):
+            act, reason = "closed", event.operator_reason or "other"
+        case _:
+            return None
+    return RecordIntervention(fixture.round, fixture.table, seq, act, reason)

@@ -1,0 +1,40 @@
+"""The tournament as an aggregate of the event store: its rules, its due time and its lists."""
+
+from collections.abc import Sequence
+
+from zole.instants import Instant
+from zole.tournaments import Command, Tournament, decide, evolve
+from zole.tournaments.events import Event
+from zole.tournaments.timing import next_due
+from zole_service.eventstore.aggregate import Aggregate
+from zole_service.eventstore.schedule import Due
+from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
+from zole_service.features.tournaments.listings import lists_of
+
+
+class TournamentAggregate(Aggregate[Tournament, Command]):
+    events = TOURNAMENT_EVENTS
+    state_type = Tournament
+    tasks = ("advance_tournament",)
+
+    def decide(self, state: Tournament | None, command: Command, now: Instant) -> Sequence[Event]:
+        return decide(state, command._replace(at=now))
+
+    def evolve(self, state: Tournament | None, event: Event, at: Instant) -> Tournament:
+        return evolve(state, event, at)
+
+    def due_times(self, state: Tournament) -> dict[str, Due]:
+        at = next_due(state)
+        return {} if at is None else {"advance_tournament": Due(at, len(state.rounds))}
+
+    def lists(self, state: Tournament) -> dict[str, Instant]:
+        return lists_of(state)
+
+    def may_change_lists(self, before: Tournament, after: Tournament) -> bool:
+        return before.status != after.status or len(before.entrants) != len(after.entrants)
+
+    def wants_snapshot(self, before: Tournament | None, after: Tournament) -> bool:
+        return after.ended_at is not None
+
+
+TOURNAMENTS = TournamentAggregate()

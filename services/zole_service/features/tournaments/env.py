@@ -1,0 +1,18 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.features.tournaments.director import Director
+from zole_service.features.tournaments.names import TournamentNames
+from zole_service.features.tournaments.repository import Tournaments
+from zole_service.features.tournaments.settings import TournamentSettings
+from zole_service.features.tournaments.views import TournamentViews
+
+
+@dataclass(frozen=True)
+class TournamentsEnv:
+    settings: TournamentSettings
+    tournaments: Tournaments
+    names: TournamentNames
+    views: TournamentViews
+    director: Director

@@ -1,0 +1,45 @@
+"""Following tournaments to run their tables, and following tables to score their tournaments."""
+
+import structlog
+
+from zole import ZoleError
+from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.eventstore.followers import Follower, StreamFollower
+from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.tables.aggregate import TABLES
+from zole_service.features.tournaments.aggregate import TOURNAMENTS
+from zole_service.features.tournaments.director import REPORTED_EVENTS, Director
+from zole_service.features.tournaments.env import TournamentsEnv
+from zole_service.problems import ProblemError
+
+_log = structlog.get_logger()
+
+
+def _direct(env: TournamentsEnv, task: ScheduledTask) -> int:
+    loaded = env.tournaments.load(task.id)
+    env.director.direct(loaded)
+    return max(loaded.head.seq, task.seq)
+
+
+def _report(director: Director, commits: list[Commit]) -> None:
+    for commit in commits:
+        try:
+            director.report(commit)
+        except (*UNREADABLE, ZoleError) as error:
+            _log.error("history_skipped", table=commit.id, finding=str(error))
+        except ProblemError as problem:
+            # A table can be imported without its tournament.
+            if problem.status != 404:
+                raise
+
+
+DIRECTING = StreamFollower(
+    "direct_round",
+    TOURNAMENTS,
+    frozenset({"round_seated", "time_called", "round_stopped", "tournament_cancelled"}),
+    _direct,
+    "results",
+    reads_imports=False,
+)
+SCORING = Follower("tournament_scores", {TABLES: REPORTED_EVENTS}, _report)

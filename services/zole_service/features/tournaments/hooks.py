@@ -1,0 +1,93 @@
+"""What becomes of tournaments when a player is erased, and in a rebuild, a backup and an audit."""
+
+from collections.abc import Iterator
+
+from zole.codec import Json
+from zole.terms import Actor
+from zole.tournaments import Command
+from zole.tournaments import commands as c
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.spanning import verify_export
+from zole_service.features.audit.stored import store_trust
+from zole_service.features.players.extension_points import ERASE, HAS_HISTORY, OWN_DATA
+from zole_service.features.tournaments.env import TournamentsEnv
+from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
+from zole_service.features.tournaments.listings import every, tournaments_of
+from zole_service.features.tournaments.names import NAME_KEYS
+from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
+from zole_service.features.tournaments.verifier import TournamentVerifier
+from zole_service.http.callers import PlayerId
+from zole_service.lifecycle import (
+    REBUILD,
+    VERIFY,
+    Disagreement,
+    KeyGroup,
+    OnProgress,
+    Rebuilt,
+    Stage,
+)
+
+NAMES = KeyGroup(NAME_KEYS, Stage.PEOPLE)
+
+
+@HAS_HISTORY
+def has_been_in_a_tournament(tournaments: Tournaments, player: PlayerId) -> bool:
+    return bool(tournaments.index.page(tournaments_of(player), 1))
+
+
+@ERASE
+def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
+    """Withdraw them, forget the names that they gave, and leave nothing waiting for them."""
+    actor = Actor("player", player)
+
+    def withdraw(loaded: LoadedTournament) -> Command | None:
+        return loaded.state.entrant(player) and Command(c.Withdraw(), actor)
+
+    def let_go(loaded: LoadedTournament) -> Command | None:
+        if loaded.state.status == "open":
+            return Command(c.Cancel(), actor)
+        return Command(c.Resume(), actor) if loaded.state.paused else None
+
+    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+        env.tournaments.change(loaded.id, withdraw)
+        if loaded.state.organiser == actor:
+            env.tournaments.change(loaded.id, let_go)
+            env.names.erase(loaded.id)
+
+
+@OWN_DATA
+def own_tournaments(env: TournamentsEnv, player: PlayerId) -> Json:
+    listed = [
+        {"id": id, "name": env.names.get(id), "export": f"/v1/tournaments/{id}/export"}
+        for _, id in env.tournaments.index.walk(tournaments_of(player))
+    ]
+    return {"tournaments": listed}
+
+
+@REBUILD
+def direct_running_rounds(env: TournamentsEnv, report: Rebuilt, progress: OnProgress) -> None:
+    """Make any table, and collect any result, whose job or outbox entry was lost."""
+    for loaded in _on_list(env.tournaments, every("playing")):
+        env.director.direct(loaded, reread=True)
+
+
+@VERIFY
+def verify_tournaments(env: ExportEnv) -> Iterator[Disagreement]:
+    trust = store_trust(env.audit)
+    for id in env.tournaments.streams.ids():
+        subject = f"tournament {id}"
+        try:
+            loaded = env.tournaments.load(id)
+            if env.tournaments.replay(id, loaded.head.seq).state != loaded.state:
+                yield Disagreement(subject, "its snapshot is not the state that its events give")
+            lines = map(Line, tournament_lines(env, loaded))
+            *_, report = verify_export(lines, trust, [TournamentVerifier(trust)])
+            if report.fault:
+                yield Disagreement(subject, f"at seq {report.fault.seq}, {report.fault.reason}")
+        except UNREADABLE as error:
+            yield Disagreement(subject, f"it cannot be read: {error}")
+
+
+def _on_list(tournaments: Tournaments, name: str) -> Iterator[LoadedTournament]:
+    return tournaments.load_readable(id for _, id in tournaments.index.walk(name))

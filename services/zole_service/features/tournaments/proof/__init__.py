@@ -1,0 +1,1 @@
+"""Proving a tournament from its export alone, with no store."""

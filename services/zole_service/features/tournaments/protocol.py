@@ -1,0 +1,34 @@
+"""A tournament's results in the form of a club's protocol: a row a player, three cells a round."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from zole.codec import Json
+from zole.tournaments import Tournament
+from zole.tournaments.standings import round_results
+from zole_service.features.tournaments.views import started_rounds
+from zole_service.text.printable import Name, as_csv
+
+_A_ROUND = ("table", "points", "match_points")
+
+
+def protocol_csv(tournament: Tournament, standings: list[Json], separator: str) -> Iterator[bytes]:
+    rounds = started_rounds(tournament)
+    header = ["rank", "player", "name"]
+    header += [f"round_{round.number}_{name}" for round in rounds for name in _A_ROUND]
+    header += ["points", "match_points", "prize", "status"]
+
+    cells: dict[tuple[int, str], tuple[int | None, ...]] = {}
+    for round in rounds:
+        for number, table in enumerate(round.tables, start=1):
+            cells |= {(round.number, entrant): (number, None, None) for entrant in table.entrants}
+        for entrant, result in round_results(round).items():
+            cells[round.number, entrant] = result.table, result.points, result.match_points
+
+    def row(standing: Json) -> list[object]:
+        name = f"{standing['bot']} bot" if standing["bot"] else Name(standing["name"] or "")
+        played = (cells.get((round.number, standing["player"]), (None,) * 3) for round in rounds)
+        totals = (standing[column] for column in header[-4:])
+        return [standing["rank"], standing["player"], name, *chain(*played), *totals]
+
+    return as_csv(header, map(row, standings), separator)

@@ -1,0 +1,49 @@
+"""Loading and changing tournaments."""
+
+from typing import Self
+
+from zole.terms import Actor
+from zole.tournaments import Command, Tournament
+from zole.tournaments import commands as c
+from zole.tournaments.deciding import may_organise
+from zole_service.eventstore.repository import Current, Repository
+from zole_service.features.tournaments.aggregate import TOURNAMENTS
+from zole_service.features.tournaments.metrics import ROUNDS, WRITTEN_OFF
+from zole_service.http.callers import Caller
+from zole_service.problems import not_found
+
+SERVICE = Actor("service")
+
+
+class LoadedTournament(Current[Tournament]):
+    """A tournament as it stood at `now`."""
+
+    __slots__ = ()
+
+    def is_organised_by(self, caller: Caller) -> bool:
+        return may_organise(self.state, caller.actor)
+
+    def require_visible(self, caller: Caller) -> Self:
+        """A private tournament exists only for its organiser, its entrants and operators."""
+        private = self.state.regulations.private
+        if private and not (self.is_organised_by(caller) or self.state.entrant(caller.player)):
+            raise not_found("tournament")
+        return self
+
+
+class Tournaments(Repository[Command, LoadedTournament]):
+    aggregate = TOURNAMENTS
+    loaded_type = LoadedTournament
+
+    def load_visible(self, tournament_id: str, caller: Caller) -> LoadedTournament:
+        return self.load(tournament_id).require_visible(caller)
+
+    def tell(self, tournament_id: str, action: c.Report | c.StartRound) -> LoadedTournament:
+        """Send one of the service's own commands, all of which are safe to repeat."""
+        return self.change(tournament_id, lambda _: Command(action, SERVICE))
+
+    def on_stored(self, command: Command) -> None:
+        if isinstance(command.action, c.StartRound):
+            ROUNDS.inc()
+        elif isinstance(command.action, c.WriteOffTable):
+            WRITTEN_OFF.inc()

@@ -1,0 +1,95 @@
+"""`zole audit verify` for tournaments: the lot, every seating and the standings."""
+
+from collections.abc import Iterator
+
+from zole.shuffle import NO_ENTROPY
+from zole.tournaments import Tournament
+from zole.tournaments.events import RoundSeated
+from zole.tournaments.tables import table_id
+from zole_service.eventstore.envelope import Commit
+from zole_service.features.audit.judging import Observer
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reports import Caveat, Fault, Report, UnsoundError
+from zole_service.features.audit.spanning import SpanningVerifier
+from zole_service.features.audit.trust import Trust
+from zole_service.features.tournaments.proof.history import HistoryCheck
+from zole_service.features.tournaments.proof.tables import CrossCheck, TableRecord
+
+
+class TournamentVerifier(SpanningVerifier):
+    kind = "tournament"
+
+    def __init__(self, trust: Trust) -> None:
+        super().__init__(trust)
+        self._histories: dict[str, HistoryCheck] = {}
+        self._faults: dict[str, Fault] = {}
+        self._states: dict[str, Tournament] = {}
+        self._seated: set[str] = set()
+        self._records: dict[str, TableRecord] = {}
+
+    def take(self, line: Line) -> None:
+        id = str(line.event[self.kind])[:40]
+        if id not in self._histories:
+            self._histories[id] = HistoryCheck(id, self.trust)
+        if id in self._faults:
+            return
+        try:
+            event = self._histories[id].take(line)
+        except UnsoundError as error:
+            self._faults[id] = Fault(error.seq, error.reason)
+            return
+        if isinstance(event, RoundSeated):
+            self._seated.update(table_id(id, event.round, n + 1) for n in range(len(event.tables)))
+
+    def observer_of(self, table: str) -> Observer | None:
+        if table not in self._seated:
+            return None
+        self._records[table] = TableRecord(Report(table))
+        return self._records[table].observe
+
+    def note(self, table: Report) -> None:
+        if record := self._records.get(table.table):
+            record.verdict = table
+
+    def finish(self) -> Iterator[Report]:
+        for id, history in self._histories.items():
+            report = Report(id, events=history.head.seq, head=history.head.hash, kind=self.kind)
+            if id not in self._faults:
+                try:
+                    report = self._judge(history, report)
+                except UnsoundError as error:
+                    self._faults[id] = Fault(error.seq, error.reason)
+            yield report._replace(fault=self._faults.get(id))
+
+    def history(self, id: str) -> tuple[list[Commit], Tournament]:
+        return self._histories[id].commits, self._states[id]
+
+    def _judge(self, history: HistoryCheck, report: Report) -> Report:
+        tables = CrossCheck(history.id, self._records)
+        for links, before, after in history.judge():
+            tables.check(links, before)
+            self._states[history.id] = after
+        tournament = self._states[history.id]
+        verdicts = tables.finish(tournament)
+        caveats = [*history.signatures.caveats(), *_caveats(tournament, verdicts, tables)]
+        return report._replace(
+            deals=sum(verdict.deals for verdict in verdicts),
+            closed=tournament.ended_at is not None,
+            signed_through=history.signatures.signed_through,
+            caveats=tuple(caveats),
+        )
+
+
+def _caveats(
+    tournament: Tournament, verdicts: list[Report], tables: CrossCheck
+) -> Iterator[Caveat]:
+    if tournament.ended_at is None:
+        yield Caveat("no_close", "It has not ended, so later events may be missing.")
+    elif unproved := sum(verdict.verdict != "proved" for verdict in verdicts):
+        yield Caveat("unproved_tables", f"It rests on {unproved} tables that are not proved.")
+    if tournament.rounds and tournament.entropy == NO_ENTROPY:
+        detail = "No entrant sent entropy. The lot follows from a seed that the service chose."
+        yield Caveat("no_player_entropy", detail)
+    for table in tables.written_off:
+        detail = f"The service says that table {table} could not be read. It scored no points."
+        yield Caveat("written_off", detail)
