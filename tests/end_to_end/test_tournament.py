@@ -20,7 +20,7 @@ from tests.support.tournaments import Club
 from tests.support.waiting import eventually
 
 PAGE = Path(__file__).parents[2] / "docs/clients/tournaments.md"
-ROUNDS, CHANGES_BETWEEN_KILLS = 3, 25
+ROUNDS, CHANGES_BETWEEN_KILLS = 3, 15
 
 
 class KillingClient:
