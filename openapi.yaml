@@ -16,6 +16,7 @@ tags:
 - {name: Audit}
 - {name: Chat}
 - {name: Disputes}
+- {name: Notices}
 - {name: Operator}
 - {name: Results}
 - {name: Reviews}
@@ -1535,6 +1536,120 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/notices:
+    get:
+      operationId: listNotices
+      summary: List your notices
+      description: |-
+        Oldest first. The last 500 are kept, for a week. With `wait`, the answer comes as soon as there
+        is one.
+      tags: [Notices]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a page's `next`. 0 for all that is kept.
+        schema: {type: integer, default: 0, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to wait if there is no event yet. More counts as 55.
+        schema: {type: number, default: 0.0, minimum: 0.0, examples: [0]}
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/NoticePage'}
+              examples: {NoticePage: {$ref: '#/components/examples/NoticePage'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/notices/stream:
+    get:
+      operationId: streamNotices
+      summary: Stream your notices
+      description: |-
+        Server-sent events, each once and in order. If the stream ends, open it again from the last
+        notice that you have.
+      tags: [Notices]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `seq` that you have, or a page's `next`. 0 for all that is kept.
+        schema: {type: integer, minimum: 0, examples: [0]}
+        required: false
+      - in: query
+        name: ticket
+        description: In place of the Authorization header.
+        schema: {type: string}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last `seq` that you have. It overrides `after`.
+        schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `AnyNotice`.
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
+              example: |+
+                id: 14
+                event: message
+                data: {"seq":14,"type":"table_started"}
+
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `server_full`'
+  /v1/players/me/notices/tickets:
+    post:
+      operationId: createNoticesTicket
+      summary: Get a ticket for your notices
+      description: |-
+        For a browser's `EventSource`, which cannot send a header. For 60 seconds, the ticket opens the
+        stream of your notices. It does nothing else.
+      tags: [Notices]
+      security: [{bearer: []}]
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ticket'}
+              examples: {Ticket: {$ref: '#/components/examples/Ticket'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/tables:
     get:
       operationId: listMyTables
@@ -2687,7 +2802,8 @@ paths:
       summary: Stream events, as you may see them
       description: |-
         Server-sent events, each once and in order. The stream ends after `table_closed`. If it ends
-        sooner, open it again from the last event that you have.
+        sooner, open it again from the last event that you have. With `view=true`, the last event of
+        each update also has a `view`.
       tags: [Play]
       security: [{bearer: []}, {}]
       parameters:
@@ -2722,13 +2838,12 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message is named `message`. Its `id` is the event's `seq`, and its `data` an `AnyEvent`.
-                  With `view=true`, the last event of each update also has a `view`.
-                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"card_played\"}\n\n"]
+                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `AnyEvent`.
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
               example: |+
                 id: 14
                 event: message
-                data: {"seq":14,"type":"card_played"}
+                data: {"seq":14,"type":"table_started"}
 
         '204': {description: 'The table has closed, and you have every event.'}
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
@@ -3841,6 +3956,19 @@ components:
       - {$ref: '#/components/schemas/PulesSettledEvent'}
       - {$ref: '#/components/schemas/TableClosedEvent'}
       - {$ref: '#/components/schemas/UnknownEvent'}
+    AnyNotice:
+      anyOf:
+      - {$ref: '#/components/schemas/YourTurnNotice'}
+      - {$ref: '#/components/schemas/TableStartedNotice'}
+      - {$ref: '#/components/schemas/TableClosedNotice'}
+      - {$ref: '#/components/schemas/InvitedNotice'}
+      - {$ref: '#/components/schemas/InvitationDeclinedNotice'}
+      - {$ref: '#/components/schemas/UnseatedNotice'}
+      - {$ref: '#/components/schemas/RematchOfferedNotice'}
+      - {$ref: '#/components/schemas/RoundStartedNotice'}
+      - {$ref: '#/components/schemas/ChipsMovedNotice'}
+      - {$ref: '#/components/schemas/MissedNotice'}
+      - {$ref: '#/components/schemas/UnknownNotice'}
     Balance:
       type: object
       properties:
@@ -3926,10 +4054,8 @@ components:
             seat: {type: integer}
             contract: {type: string, x-extensible-enum: [pass, lielais, zole, melnais, mazais]}
           required: [seat, contract]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A player bid or passed.
     Block:
       type: object
@@ -3969,10 +4095,8 @@ components:
           type: object
           properties: {seat: {type: integer}, level: {type: string}}
           required: [seat, level]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A bot took a seat.
     BuryAction:
       type: object
@@ -4031,10 +4155,8 @@ components:
           type: object
           properties: {seat: {type: [integer, 'null']}, card: {type: string}}
           required: [seat, card]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A card went onto the table. In galds and rondo the talon's cards have `seat` null.
     CardsBuriedEvent:
       type: object
@@ -4050,10 +4172,8 @@ components:
             seat: {type: integer}
             cards: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, cards]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The declarer of a lielais put two cards away. Only they are shown `cards`.
     CardsDealtEvent:
       type: object
@@ -4070,10 +4190,8 @@ components:
             face_down: {type: boolean}
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, players, face_down, hand]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The cards went out. Each player is shown their own `hand`, unless they lie face down.
     Caveat:
       type: object
@@ -4131,6 +4249,17 @@ components:
           examples: ['2027-01-05T18:00:02.120Z']
       required: [at, phrase, player, seq, text]
       additionalProperties: true
+    ChipsMovedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: [string, 'null']}
+        type: {type: string, const: chips_moved}
+        chips: {type: integer}
+        kind: {type: string}
+      required: [seq, at, table, type, chips, kind]
+      description: Your balance changed by `chips`, for a reason of this `kind`.
     ConcedeAction:
       type: object
       properties:
@@ -4174,10 +4303,8 @@ components:
               x-extensible-enum: [lielais, zole, melnais, mazais, galds, galdins, rondo]
             declarer: {type: [integer, 'null']}
           required: [contract, declarer]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The bidding ended, and this is what will be played.
     ContractStatistics:
       type: object
@@ -4315,14 +4442,9 @@ components:
         type: {type: string, const: deal_conceded}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
+        data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The declarer gave the remaining tricks to the defenders.
     DealFinishedEvent:
       type: object
@@ -4363,10 +4485,8 @@ components:
           - hands
           - talon
           - buried
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: |-
         A deal's result, with its cards face up.
 
@@ -4379,14 +4499,9 @@ components:
         type: {type: string, const: deal_preset}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {deal: {type: integer}}
-          required: [deal]
-          additionalProperties: true
+        data: {type: object, properties: {deal: {type: integer}}, required: [deal]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: An operator chose this deal's cards.
     DealResult:
       type: object
@@ -4544,10 +4659,8 @@ components:
             dealer: {type: integer}
             players: {type: array, items: {type: integer}}
           required: [deal, dealer, players]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A deal began, and its shuffle is fixed. `players` are the three who play, forehand first.
     DealVoidedEvent:
       type: object
@@ -4567,10 +4680,8 @@ components:
               type: [string, 'null']
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
           required: [deal, reason, operator_reason]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The deal in hand was thrown in. Nothing is paid, and it does not count as played.
     DealerDrawnEvent:
       type: object
@@ -4587,10 +4698,8 @@ components:
               type: array
               items: {type: array, items: {$ref: '#/components/schemas/EventPlayed'}}
           required: [dealer, rounds]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The draw for first dealer, round by round.
     Debt:
       type: object
@@ -4632,14 +4741,9 @@ components:
         type: {type: string, const: entropy_added}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {digest: {type: string}}
-          required: [digest]
-          additionalProperties: true
+        data: {type: object, properties: {digest: {type: string}}, required: [digest]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The SHA-256 of the sender's `entropy` goes into the next shuffle.
     ErrorRate:
       type: object
@@ -4662,12 +4766,10 @@ components:
           x-extensible-enum: [player, bot, timeout, away, operator, service]
         id: {type: [string, 'null']}
       required: [kind, id]
-      additionalProperties: true
     EventBotFill:
       type: object
       properties: {at: {type: string, format: date-time}, level: {type: string}}
       required: [at, level]
-      additionalProperties: true
     EventFixture:
       type: object
       properties:
@@ -4676,7 +4778,6 @@ components:
         table: {type: integer}
         rated: {type: boolean}
       required: [tournament, round, table, rated]
-      additionalProperties: true
     EventPage:
       type: object
       properties:
@@ -4699,14 +4800,12 @@ components:
       type: object
       properties: {seat: {type: [integer, 'null']}, card: {type: string}}
       required: [seat, card]
-      additionalProperties: true
     EventPules:
       type: object
       properties:
         common: {type: integer}
         personal: {type: array, items: {type: integer}}
       required: [common, personal]
-      additionalProperties: true
     EventRules:
       type: object
       properties:
@@ -4737,7 +4836,6 @@ components:
       - mazais_loss
       - sitting_out
       - buy_in
-      additionalProperties: true
     FeedPage:
       type: object
       properties:
@@ -4787,10 +4885,8 @@ components:
           type: object
           properties: {fixture: {$ref: '#/components/schemas/EventFixture'}}
           required: [fixture]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The table belongs to a round of a tournament, which gives out its seats.
     FoundSeat:
       type: object
@@ -4944,10 +5040,8 @@ components:
             seat: {type: integer}
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, hand]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The bidding ended before this player looked. Only they are shown `hand`.
     Health:
       type: object
@@ -5009,6 +5103,28 @@ components:
           examples: [Ticket 4711.]
       required: [note, reason]
       additionalProperties: false
+    InvitationDeclinedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: invitation_declined}
+        by: {type: string}
+      required: [seq, at, table, type, by]
+      description: The player `by` declined your invitation, or your offer of a rematch.
+    InvitedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: invited}
+        by: {type: string}
+        seat: {type: [integer, 'null']}
+        invite: {type: string}
+      required: [seq, at, table, type, by, seat, invite]
+      description: The player `by` invited you. Preview or join with `invite`. `seat` is kept for you.
     LastDealCalledEvent:
       type: object
       properties:
@@ -5020,10 +5136,8 @@ components:
           type: object
           properties: {deadline: {type: string, format: date-time}}
           required: [deadline]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The round is over, and no deal follows this one. Even an untimed turn has a `deadline`.
     Leaderboard:
       type: object
@@ -5456,6 +5570,15 @@ components:
           x-extensible-enum: [phrases, text, 'off']
       required: [chat, messages, next]
       additionalProperties: true
+    MissedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: [string, 'null']}
+        type: {type: string, const: missed}
+      required: [seq, at, table, type]
+      description: Notices after your position may have been dropped. Fetch your tables again.
     NewBot:
       type: object
       properties:
@@ -5698,6 +5821,16 @@ components:
             examples: [50]
       required: [name, rounds, rules]
       additionalProperties: false
+    NoticePage:
+      type: object
+      properties:
+        notices: {type: array, items: {allOf: [{$ref: '#/components/schemas/AnyNotice'}]}}
+        next:
+          type: integer
+          description: The `after` to send next.
+          examples: [1799172002120]
+      required: [next, notices]
+      additionalProperties: true
     OpenDeal:
       type: object
       properties:
@@ -5931,12 +6064,17 @@ components:
           type: array
           description: Every line of that balance, newest first.
           items: {$ref: '#/components/schemas/LedgerLine'}
+        notices:
+          type: array
+          description: The notices that are kept for you, oldest first.
+          items: {type: object, additionalProperties: {}}
       required:
       - blocks
       - chips
       - exported_at
       - ledger
       - messages
+      - notices
       - player
       - rating
       - statistics
@@ -6060,10 +6198,8 @@ components:
           type: object
           properties: {seat: {type: integer}, position: {type: integer}}
           required: [seat, position]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The seat to the dealer's right put the top `position` cards underneath.
     PairGiveaways:
       type: object
@@ -6291,14 +6427,9 @@ components:
         type: {type: string, const: player_left}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
+        data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A person left during play. The seat is away for good, and stays on their account.
     PlayerLookedEvent:
       type: object
@@ -6314,10 +6445,8 @@ components:
             seat: {type: integer}
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, hand]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A player picked up a face-down hand, and so gave up melnais. Only they are shown `hand`.
     PlayerName:
       type: object
@@ -6368,10 +6497,8 @@ components:
             player: {type: string}
             bot_fill: {anyOf: [{$ref: '#/components/schemas/EventBotFill'}, {type: 'null'}]}
           required: [seat, player, bot_fill]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A person took a seat.
     PlayerWithToken:
       type: object
@@ -6486,10 +6613,8 @@ components:
           type: object
           properties: {payments: {type: array, items: {type: integer}}}
           required: [payments]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
     Quarantine:
       type: object
@@ -6631,6 +6756,17 @@ components:
           anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
       required: [table]
       additionalProperties: true
+    RematchOfferedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: rematch_offered}
+        rematch: {type: string}
+        by: {type: string}
+      required: [seq, at, table, type, rematch, by]
+      description: The player `by` wants a rematch of `table`. It will be played at the table `rematch`.
     ResumeAction:
       type: object
       properties:
@@ -6711,6 +6847,17 @@ components:
           description: Throw in the deals in hand, instead of finishing them.
           examples: [false]
       additionalProperties: false
+    RoundStartedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: [string, 'null']}
+        type: {type: string, const: round_started}
+        tournament: {type: string}
+        round: {type: integer}
+      required: [seq, at, table, type, tournament, round]
+      description: A tournament's round was seated. `table` is yours, or null if you sit the round out.
     RoundTable:
       type: object
       properties:
@@ -6984,14 +7131,9 @@ components:
         type: {type: string, const: seat_returned}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
+        data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: An away seat's player is back.
     SeatToppedUpEvent:
       type: object
@@ -7004,10 +7146,8 @@ components:
           type: object
           properties: {seat: {type: integer}, chips: {type: integer}}
           required: [seat, chips]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A player brought more chips to their seat.
     SeatVacatedEvent:
       type: object
@@ -7016,14 +7156,9 @@ components:
         type: {type: string, const: seat_vacated}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data:
-          type: object
-          properties: {seat: {type: integer}}
-          required: [seat]
-          additionalProperties: true
+        data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A person left before play began, and the seat is free again.
     SeatWentAwayEvent:
       type: object
@@ -7038,10 +7173,8 @@ components:
             seat: {type: integer}
             reason: {type: string, x-extensible-enum: [timeouts, idle]}
           required: [seat, reason]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The service moves for this seat until its player acts.
     SeedCommittedEvent:
       type: object
@@ -7054,10 +7187,8 @@ components:
           type: object
           properties: {deal: {type: integer}, commitment: {type: string}}
           required: [deal, commitment]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The service bound itself to the seed of a deal that has not begun.
     SheetLine:
       type: object
@@ -7292,11 +7423,33 @@ components:
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
             scores: {type: array, items: {type: integer}}
           required: [reason, operator_reason, scores]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: Always last. `scores` are final, in points by seat.
+    TableClosedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: table_closed}
+        seat: {type: integer}
+        reason:
+          type: string
+          x-extensible-enum:
+          - completed
+          - player_left
+          - all_away
+          - away_too_long
+          - idle
+          - expired
+          - empty
+          - operator
+          - out_of_chips
+          - round_ended
+        scores: {type: array, items: {type: integer}}
+      required: [seq, at, table, type, seat, reason, scores]
+      description: A table of yours closed. `scores` are in points by seat.
     TableCreatedEvent:
       type: object
       properties:
@@ -7328,10 +7481,8 @@ components:
           - first_dealer
           - expires_at
           - rematch_of
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: 'Always first: the options, and the version of the rules that the table is judged under.'
     TableList:
       type: object
@@ -7360,10 +7511,8 @@ components:
               type: string
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
           required: [reason]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: An operator stopped play and the clock.
     TableResumedEvent:
       type: object
@@ -7380,10 +7529,8 @@ components:
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
             deadline: {type: [string, 'null'], format: date-time}
           required: [reason, deadline]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: An operator let play go on. The turn keeps the time that it had, up to `deadline`.
     TableStartedEvent:
       type: object
@@ -7392,11 +7539,20 @@ components:
         type: {type: string, const: table_started}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data: {type: object, properties: {}, required: [], additionalProperties: true}
+        data: {type: object, properties: {}, required: []}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The last seat filled.
+    TableStartedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: table_started}
+        seat: {type: integer}
+      required: [seq, at, table, type, seat]
+      description: The last seat filled at a table of yours.
     TalonTakenEvent:
       type: object
       properties:
@@ -7411,10 +7567,8 @@ components:
             seat: {type: integer}
             cards: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, cards]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The declarer of a lielais picked up the talon. Only they are shown `cards`.
     Ticket:
       type: object
@@ -7441,10 +7595,8 @@ components:
           type: object
           properties: {seat: {type: integer}, chips: {type: integer}}
           required: [seat, chips]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: This seat lacks `chips` to pay for the next deal. Its turn to top up follows.
     Tournament:
       type: object
@@ -7739,10 +7891,8 @@ components:
           type: object
           properties: {winner: {type: [integer, 'null']}, points: {type: integer}}
           required: [winner, points]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: A trick ended. `winner` is null when the talon took it.
     Turn:
       type: object
@@ -7771,10 +7921,8 @@ components:
             since: {type: string, format: date-time}
             until: {type: string, format: date-time}
           required: [number, deadline, since, until]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The service was down from `since` to `until`, and the turn got that time back.
     TurnStartedEvent:
       type: object
@@ -7790,10 +7938,8 @@ components:
             seat: {type: integer}
             deadline: {type: [string, 'null'], format: date-time}
           required: [number, seat, deadline]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: It is this seat's turn. `deadline` is null at an untimed table.
     TurnTimedOutEvent:
       type: object
@@ -7806,10 +7952,8 @@ components:
           type: object
           properties: {number: {type: integer}, seat: {type: integer}}
           required: [number, seat]
-          additionalProperties: true
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: The clock ran out. The move that the service made for the seat follows.
     UnknownEvent:
       type: object
@@ -7818,11 +7962,28 @@ components:
         type: {type: string}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data: {type: object, properties: {}, required: [], additionalProperties: true}
+        data: {type: object, additionalProperties: true}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      additionalProperties: true
       description: An event of a later release. Ignore it, and fetch the view.
+    UnknownNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: [string, 'null']}
+        type: {type: string}
+      required: [seq, at, table, type]
+      description: A notice of a later release. Ignore it.
+    UnseatedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: unseated}
+      required: [seq, at, table, type]
+      description: The host removed you from a waiting table.
     Verification:
       type: object
       properties:
@@ -8150,6 +8311,18 @@ components:
           examples: [3]
       required: [deal, note, reason]
       additionalProperties: false
+    YourTurnNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        table: {type: string}
+        type: {type: string, const: your_turn}
+        seat: {type: integer}
+        turn: {type: integer}
+        deadline: {type: [string, 'null'], format: date-time}
+      required: [seq, at, table, type, seat, turn, deadline]
+      description: Your turn began, or play was resumed on it. `turn` is its number.
   examples:
     Action: {value: {type: play, card: QC, turn: 8}}
     Balance:
@@ -8374,6 +8547,17 @@ components:
         rounds: 4
         rules: {preset: federation, deals: 16}
         round_minutes: 50
+    NoticePage:
+      value:
+        notices:
+        - seq: 0
+          at: '2027-01-05T18:00:02.120Z'
+          table: …
+          type: your_turn
+          seat: 0
+          turn: 0
+          deadline: null
+        next: 1799172002120
     OpenState:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -8509,6 +8693,7 @@ components:
           stake: 5
           final: true
           reason: null
+        notices: [{}]
     OwnProfile:
       value:
         id: 7f3a9c1e5b2d4068a1c3

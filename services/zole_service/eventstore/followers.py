@@ -42,6 +42,7 @@ class Follower(NamedTuple):
     run: Callable[[Any, list[Commit]], None]
     between: Callable[[Any], bool] | None = None
     pause_seconds: float = 0.05  # Lets a batch gather.
+    reads_imports: bool = True
 
     def types(self, features: Features) -> Follows:
         return self.follows(features) if callable(self.follows) else self.follows

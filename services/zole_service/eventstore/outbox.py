@@ -123,6 +123,8 @@ class OutboxReader:
                 return [
                     streams.unpack(id, Entry(int(seq), fields[b"h"], fields[b"m"], fields[b"b"]))
                 ]
+            if not self._follower.reads_imports:
+                return []
             return [c for c in streams.commits(id, int(seq)) if not wanted.isdisjoint(c.types)]
         except (*UNREADABLE, KeyError, ValueError) as error:
             _log.error("outbox_entry_skipped", follower=self._follower.name, error=str(error))

@@ -115,7 +115,7 @@ class Hub:
             pipeline.xrevrange(each.topic.stream, count=1)
         # An archived history's key is no stream, and its error must not hide the others' heads.
         for each, last in zip(watched, pipeline.execute(raise_on_error=False), strict=True):
-            stored = last[0][1].get(b"h", b"").hex() if last and isinstance(last, list) else None
+            stored = last[0][1].get(b"h", b"").hex() if last and isinstance(last, list) else ""
             if each.head is None or each.head.hash != stored:
                 self.wake(each.topic.channel)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
+from zole.codec import Json
 from zole_service.http.fields import Answer, about, always, time
 from zole_service.live.poll import LONGEST_WAIT_SECONDS
 
@@ -15,9 +16,16 @@ LAST_EVENT_ID = {
 }
 
 
-def _after(**options: Any) -> Any:
-    metadata = about("The last `seq` that you have, or a view's `version`. 0 if left out.", 0)
-    return fields.Integer(validate=validate.Range(0), metadata=metadata, **options)
+_IN_A_HISTORY = "The last `seq` that you have, or a view's `version`. 0 if left out."
+_IN_A_FEED = "The last `seq` that you have, or a page's `next`. 0 for all that is kept."
+
+
+def _after(description: str = _IN_A_HISTORY, **options: Any) -> Any:
+    return fields.Integer(validate=validate.Range(0), metadata=about(description, 0), **options)
+
+
+def _ticket() -> Any:
+    return fields.String(metadata=about("In place of the Authorization header."))
 
 
 def wait_seconds() -> Any:
@@ -42,7 +50,7 @@ class EventsQuery(_Position):
 
 class StreamQuery(_Position):
     after = _after()
-    ticket = fields.String(metadata=about("In place of the Authorization header."))
+    ticket = _ticket()
 
 
 class Ticket(Answer):
@@ -50,3 +58,33 @@ class Ticket(Answer):
         fields.String, "For the stream's `ticket`.", "zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e"
     )
     expires_at = time("It opens no stream after this. One that is open stays open.")
+
+
+class FeedQuery(Schema):
+    after = _after(_IN_A_FEED, load_default=0)
+    wait = wait_seconds()
+
+
+class FeedStreamQuery(Schema):
+    after = _after(_IN_A_FEED)
+    ticket = _ticket()
+
+
+def stream_of(
+    message: str, query: Schema, errors: dict[int, str] | None = None, **doc: Any
+) -> Json:
+    """The options of `Routes.operation` for a stream whose messages have the schema so named."""
+    text = {
+        "type": "string",
+        "description": "Each message is named `message`. Its `id` is the `seq` of its `data`, "
+        f"which is an `{message}`.",
+        "examples": ['id: 14\nevent: message\ndata: {"seq":14,"type":"table_started"}\n\n'],
+    }
+    own = {401: "invalid_ticket", 429: "too_many_streams", 503: "server_full"}
+    return {
+        "query": query,
+        "answer": text,
+        "media_type": "text/event-stream",
+        "errors": own | (errors or {}),
+        "doc": {"parameters": [{"in": "query", "schema": type(query)}, LAST_EVENT_ID], **doc},
+    }

@@ -28,7 +28,7 @@ _NONCE = bytes(12)  # Each key encrypts one message.
 
 
 class Tickets:
-    """A ticket's `scope` is the id in its stream's path, or the empty text if there is none."""
+    """A ticket's `scope` is the id in its stream's path, or a name if there is none."""
 
     def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
         self._client, self._keyring, self._now = client, keyring, now
@@ -61,16 +61,16 @@ class Tickets:
         return AESGCM(self._keyring.mac("ticket-key", ticket.encode()))
 
 
-def accept_tickets(routes: Routes, operation: str) -> None:
+def accept_tickets(routes: Routes, operation: str, scope: str = "") -> None:
     """Treat a request for this operation that has a ticket as one with the ticket's token."""
 
     def exchange() -> None:
         if request.endpoint != f"{routes.name}.{operation}" or request.method == "OPTIONS":
             return
         if ticket := request.args.get("ticket"):
-            parts, scope = current_parts(), "".join((request.view_args or {}).values())
+            parts, ids = current_parts(), "".join((request.view_args or {}).values())
             try:
-                authorization = parts.get(Tickets).redeem(scope, ticket)
+                authorization = parts.get(Tickets).redeem(scope or ids, ticket)
                 # EventSource comes back by itself, and must not sign an erased login up again.
                 parts.get(Authenticator).recognise(authorization)
             except ProblemError:

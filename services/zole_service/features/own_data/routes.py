@@ -48,6 +48,7 @@ class OwnData(Answer):
     rating = always(PlayerRating, "Your rating.")
     chips = always(fields.Integer, "Your balance.", 90)
     ledger = list_of(LedgerLine, "Every line of that balance, newest first.")
+    notices = list_of(fields.Dict, "The notices that are kept for you, oldest first.")
 
 
 @routes.operation("GET", "/v1/players/me/export", Access.PLAYER, answer=OwnData, quota=EXPORTS)

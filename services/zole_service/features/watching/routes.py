@@ -10,18 +10,11 @@ from zole_service.features.watching.topic import TableTopic
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID, EventsQuery, StreamQuery, Ticket
+from zole_service.live.schemas import EventsQuery, StreamQuery, Ticket, stream_of
 from zole_service.live.stream import open_stream
 from zole_service.live.tickets import accept_tickets
 
 routes = Routes(__name__, "Play", WatchingEnv)
-
-_MESSAGES = {
-    "type": "string",
-    "description": "Each message is named `message`. Its `id` is the event's `seq`, and its `data` "
-    "an `AnyEvent`. With `view=true`, the last event of each update also has a `view`.",
-    "examples": ['id: 14\nevent: message\ndata: {"seq":14,"type":"card_played"}\n\n'],
-}
 
 
 @routes.operation(
@@ -44,25 +37,19 @@ def list_events(call: Call[WatchingEnv], table_id: TableId) -> Json:
     "GET",
     "/v1/tables/<table_id>/stream",
     Access.VIEWER,
-    query=StreamQuery(),
-    answer=_MESSAGES,
-    media_type="text/event-stream",
-    errors={
-        401: "invalid_ticket",
-        409: "history_diverged",
-        429: "too_many_streams",
-        503: "server_full",
-    },
-    doc={
-        "parameters": [{"in": "query", "schema": StreamQuery}, LAST_EVENT_ID],
-        "responses": {"204": {"description": "The table has closed, and you have every event."}},
-    },
+    **stream_of(
+        "AnyEvent",
+        StreamQuery(),
+        {409: "history_diverged"},
+        responses={"204": {"description": "The table has closed, and you have every event."}},
+    ),
 )
 def stream_events(call: Call[WatchingEnv], table_id: TableId) -> Response:
     """Stream events, as you may see them
 
     Server-sent events, each once and in order. The stream ends after `table_closed`. If it ends
-    sooner, open it again from the last event that you have.
+    sooner, open it again from the last event that you have. With `view=true`, the last event of
+    each update also has a `view`.
     """
     return open_stream(call.env.live, call, TableTopic(call.env, table_id))
 

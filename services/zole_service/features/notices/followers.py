@@ -1,0 +1,60 @@
+"""Telling a table's players that it has started or closed, and that it is their turn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from zole import events as e
+from zole.state import Table
+from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.followers import Follower
+from zole_service.features.notices import kinds
+from zole_service.features.notices.sending import Addressed, Notices
+from zole_service.features.tables.aggregate import TABLES
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Tables
+from zole_service.http.callers import PlayerId
+
+_TYPES = frozenset({"table_started", "turn_started", "table_resumed", "table_closed"})
+
+
+@dataclass(frozen=True)
+class _Env:
+    tables: Tables
+    notices: Notices
+
+
+def _tell_players(env: _Env, commits: list[Commit]) -> None:
+    # Seats are fixed by the time of each of these events, so the table as it is now will do.
+    tables = {t.id: t.table for t in env.tables.load_readable({commit.id for commit in commits})}
+    env.notices.send_all(
+        [
+            # The hash, since after a restore the same `seq` can be another event.
+            Addressed(PlayerId(player), notice, f"{commit.head.hash} {seq}")
+            for commit in commits
+            if (table := tables.get(TableId(commit.id)))
+            for seq, event in commit.events(_TYPES)
+            for seat, notice in _news(commit, event, table)
+            if (player := table.seats[seat].player)
+        ]
+    )
+
+
+def _news(commit: Commit, event: e.Event, table: Table) -> Iterator[tuple[int, kinds.Notice]]:
+    id, seats, turn = commit.id, range(len(table.seats)), table.turn
+    match event:
+        case e.TableStarted():
+            yield from ((seat, kinds.TableStarted(id, seat)) for seat in seats)
+        case e.TableClosed(reason=reason, scores=scores):
+            yield from ((seat, kinds.TableClosed(id, seat, reason, scores)) for seat in seats)
+        case e.TurnStarted(number, seat, deadline) if _is_present(table, seat):
+            yield seat, kinds.YourTurn(id, seat, number, deadline)
+        case e.TableResumed() if turn and turn.running_since == commit.head.at:
+            if _is_present(table, turn.seat):
+                yield turn.seat, kinds.YourTurn(id, turn.seat, turn.number, turn.deadline)
+
+
+def _is_present(table: Table, seat: int) -> bool:
+    return not (table.seats[seat].is_automatic or table.seats[seat].left)
+
+
+NOTICES = Follower("notices", {TABLES: _TYPES}, _tell_players, reads_imports=False)

@@ -1,0 +1,35 @@
+"""A player's notices as a topic."""
+
+from collections.abc import Sequence
+
+from zole.codec import Json
+from zole_service.features.notices.sending import feed_of
+from zole_service.features.tables.views import Views
+from zole_service.http.callers import Caller, PlayerId
+from zole_service.live.feed_topic import FeedTopic
+from zole_service.live.feeds import Feeds
+from zole_service.live.topics import Cursor, Message, Update
+
+
+class NoticesTopic(FeedTopic):
+    __slots__ = ("_views",)
+
+    def __init__(self, feeds: Feeds, views: Views, player: PlayerId) -> None:
+        super().__init__(feeds, feed_of(player))
+        self._views = views
+
+    def viewer(self, latest: Cursor, caller: Caller) -> Caller:
+        return caller
+
+    def present(
+        self, update: Update[Cursor], viewer: Caller, with_view: bool
+    ) -> tuple[list[Json], None]:
+        return [self._with_invite(notice) for notice in update.records], None
+
+    def page(self, update: Update[Cursor], messages: Sequence[Message]) -> Json:
+        return {"notices": messages, "next": update.end.seq}
+
+    def _with_invite(self, notice: Json) -> Json:
+        if notice["type"] != "invited":
+            return notice
+        return notice | {"invite": self._views.invite_code(notice["table"])}
