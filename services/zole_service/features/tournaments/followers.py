@@ -9,6 +9,7 @@ from zole_service.eventstore.followers import Follower, StreamFollower
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
+from zole_service.features.tournaments.announcing import announce_rounds
 from zole_service.features.tournaments.director import REPORTED_EVENTS, Director
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.problems import ProblemError
@@ -42,4 +43,7 @@ DIRECTING = StreamFollower(
     "results",
     reads_imports=False,
 )
-SCORING = Follower("tournament_scores", {TABLES: REPORTED_EVENTS}, _report)
+ANNOUNCING = Follower(
+    "round_notices", {TOURNAMENTS: {"round_started"}}, announce_rounds, reads_imports=False
+)
+SCORING = Follower("tournament_scores", {TABLES: REPORTED_EVENTS}, _report, reads_imports=False)

@@ -53,7 +53,8 @@ class TournamentViews:
             "round_ends_at": _time(running.ends_at if running else None),
             "next_round_at": _time(next_round_at(tournament)),
             "paused": tournament.paused,
-            "you": entrant and {"status": entrant.status, "table": _seats(loaded).get(entrant.id)},
+            "you": entrant
+            and {"status": entrant.status, "table": tables_by_entrant(loaded).get(entrant.id)},
         }
 
     def view(self, loaded: LoadedTournament, caller: Caller) -> Json:
@@ -67,7 +68,7 @@ class TournamentViews:
         }
 
     def standings(self, loaded: LoadedTournament) -> list[Json]:
-        tournament, tables = loaded.state, _seats(loaded)
+        tournament, tables = loaded.state, tables_by_entrant(loaded)
         entrants = {entrant.id: entrant for entrant in tournament.entrants}
         names = self._players.names(x.id for x in tournament.entrants if x.bot is None)
         prizes = {prize.player: prize.chips for prize in tournament.prizes}
@@ -139,7 +140,7 @@ def _running(tournament: Tournament) -> Round | None:
     return round if round and round.phase != "seating" else None
 
 
-def _seats(loaded: LoadedTournament) -> dict[str, str]:
+def tables_by_entrant(loaded: LoadedTournament) -> dict[str, str]:
     """The id of each entrant's table in the running round."""
     round = _running(loaded.state)
     seating = _seating(loaded.id, round) if round else []

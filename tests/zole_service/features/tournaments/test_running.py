@@ -53,6 +53,10 @@ def test_each_player_is_told_their_table(site):
     assert ok(player.get(club.path))["you"] == {"status": "active", "table": table["id"]}
     (started,) = club.events("round_started")
     assert started["data"]["tables"] == [{"id": table["id"], "players": table["players"]}]
+    site.run_due()
+    notices = ok(player.get("/v1/players/me/notices", after=0))["notices"]
+    told = [(x["tournament"], x["round"], x["table"]) for x in notices if "tournament" in x]
+    assert told == [(club.id, 1, table["id"])]
     view = player.view(table["id"])
     assert (view["you"], view["origin"], view["fixture"]["tournament"]) == (
         1,
