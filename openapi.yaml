@@ -92,8 +92,10 @@ paths:
   /v1/leaderboard:
     get:
       operationId: getLeaderboard
-      summary: Get the leaderboard
-      description: Everyone who has played a rated table, by rating.
+      summary: Get a leaderboard
+      description: |-
+        Everyone who has played a rated table, by rating, except suspended and erased players. For a
+        week or a month, everyone starts afresh. The page `around` someone who is not on it is empty.
       tags: [Results]
       security: [{bearer: []}, {}]
       parameters:
@@ -107,6 +109,25 @@ paths:
         description: The most entries that the page may hold.
         schema: {type: integer, default: 20, minimum: 1, maximum: 100}
         required: false
+      - in: query
+        name: period
+        description: All time, or this week's or month's tables alone, by the calendar in UTC.
+        schema:
+          type: string
+          default: all
+          enum: [all, week, month]
+          examples: [all]
+        required: false
+      - in: query
+        name: previous
+        description: Last week or last month, in place of this one.
+        schema: {type: boolean, default: false, examples: [false]}
+        required: false
+      - in: query
+        name: around
+        description: 'In place of `after`: the page with this player in its middle.'
+        schema: {type: string, pattern: '^(me|[0-9a-f]{20})$', examples: [me]}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -119,6 +140,7 @@ paths:
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404': {$ref: '#/components/responses/NotFound', description: '`player_not_found`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -628,8 +650,9 @@ paths:
       operationId: suspendPlayer
       summary: Suspend a player
       description: |-
-        They can no longer sit down or move. Their seats stay on their account, and the clock plays
-        them, so pause or close the tables in `open_tables` if it should not.
+        They can no longer sit down or move, and they leave the leaderboards and every waiting table.
+        Their seats in play stay on their account, and the clock plays them, so pause or close the
+        tables in `open_tables` if it should not.
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -1942,7 +1965,8 @@ paths:
       summary: Find a quick match
       description: |-
         Seats you with others who want the same rules and size. If you are waiting at such a table
-        already, you get that one. A table that fills with people alone is rated.
+        already, you get that one. A table that fills with people alone is rated. Keep a stream open
+        or poll while you wait, or you lose your place.
       tags: [Tables]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -6472,7 +6496,7 @@ components:
           examples: [Anna]
         rank:
           type: [integer, 'null']
-          description: On the leaderboard, from 1. Null if unrated.
+          description: On the leaderboard, from 1. Null if not on it.
           examples: [1]
         rating:
           type: number

@@ -28,9 +28,13 @@ class StreamSlots:
 
     def take(self, holder: str, most: int) -> StreamSlot | None:
         """None if the holder has that many already."""
-        slot = StreamSlot(f"zole:watching:{{{holder}}}", secrets.token_hex(8))
+        slot = StreamSlot(_key(holder), secrets.token_hex(8))
         taken = _lua.run(self._client, "take_slot", (slot.key,), slot.name, most, self._lease_ms)
         return slot if taken else None
+
+    def held(self, holder: str) -> bool:
+        """Whether the holder has a stream or a long poll open, on any process."""
+        return bool(self._client.exists(_key(holder)))
 
     def renew(self, slots: Collection[StreamSlot]) -> None:
         if slots:
@@ -47,3 +51,7 @@ class StreamSlots:
             for key, name in slots:
                 pipeline.zrem(key, name)
             pipeline.execute()
+
+
+def _key(holder: str) -> str:
+    return f"zole:watching:{{{holder}}}"

@@ -9,6 +9,7 @@ from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
+from zole_service.hooks import Hooks
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,4 @@ class InterventionsEnv:
     lookup: PlayerLookup
     log: OperatorLog
     moves: MovesEnv
+    hooks: Hooks

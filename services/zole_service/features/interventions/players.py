@@ -8,6 +8,7 @@ from zole_service.features.interventions.intents import first_try, record_outcom
 from zole_service.features.interventions.justification import Justification, require_words
 from zole_service.features.interventions.log_check import SUSPENDS
 from zole_service.features.operators.log import CORRECTION, LogEntry, topic
+from zole_service.features.players.extension_points import SUSPENSION
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError, not_found
@@ -62,6 +63,8 @@ def set_suspension(
     applied = None
     while (latest := _suspended_in_log(env, player)) != applied:
         env.players.set_suspended(player, latest)
+        for react in env.hooks.of(SUSPENSION):
+            react(player, latest)
         applied = latest
     record_outcome(env, actor, intent, "done")
     open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]

@@ -1,5 +1,6 @@
 """Seating people who want the same game together."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from zole.commands import CreateTable, Join
@@ -8,13 +9,15 @@ from zole.rules import Rules
 from zole.terms import BotFill
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.lobby.matches import Matches
+from zole_service.features.lobby.queueing import MatchQueue
 from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.leaving import leave_if_waiting
 from zole_service.features.tables.listings import quick_matches
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.seating import Seating
 from zole_service.retries import retry
 
-_LOOKED_AT = 5
+_LOOKED_AT = 20
 
 
 class MatchRequest(NamedTuple):
@@ -37,34 +40,58 @@ class MatchRequest(NamedTuple):
         waiting = table.status == "waiting" and table.created.origin == "quick_match"
         return waiting and (table.rules, len(table.seats)) == (self.rules, self.seats)
 
+    def agrees_on_bots(self, loaded: Loaded) -> bool:
+        """Whether all here want bots as this player does, so that nobody gets any unasked."""
+        people = (seat for seat in loaded.table.seats if seat.player)
+        return all((seat.bot_fill is None) == (self.bots_after_seconds is None) for seat in people)
 
-def quick_match(seating: Seating, wanted: MatchRequest, key: IdempotencyKey | None) -> Loaded:
+
+def quick_match(
+    seating: Seating, queue: MatchQueue, wanted: MatchRequest, key: IdempotencyKey | None
+) -> Loaded:
     """`seating` must be the player's alone, or two copies of a request could part ways."""
-    env, player = seating.env, seating.caller.player
+    env, player = seating.env, seating.caller.player_id
     matches, kind = Matches(env.redis), quick_matches(wanted.rules, wanted.seats)
     if key and (earlier := _earlier_answer(seating, matches, key)):
         return earlier
 
+    queue.enter(player, env.settings.waiting_seconds)
     tried: TableId | None = None
+
+    def suits(loaded: Loaded) -> bool:
+        if not wanted.is_met_by(loaded):
+            return False
+        if loaded.table.seat_of(player) is not None:
+            return wanted.agrees_on_bots(loaded)
+        # No bot can come to a table that this player fills.
+        agrees = wanted.agrees_on_bots(loaded) or len(loaded.table.empty_seats) == 1
+        return agrees and not queue.keeps_apart(player, loaded)
+
+    def choose() -> Loaded | None:
+        """The player's own table, or else the oldest that suits them."""
+        listed = (listing.id for listing in env.tables.index.page(kind, _LOOKED_AT))
+        waiting = [each for each in env.tables.load_readable(listed) if wanted.is_met_by(each)]
+        for loaded in sorted(waiting, key=lambda each: each.table.seat_of(player) is None):
+            if suits(queue.without_absentees(loaded)):
+                return loaded
+            if loaded.table.seat_of(player) is not None:  # They have changed their mind on bots.
+                leave_if_waiting(env.tables, loaded.id, player)
+        return None
 
     def attempt() -> Loaded | None:
         nonlocal tried
-        listed = (listing.id for listing in env.tables.index.page(kind, _LOOKED_AT))
-        waiting = [
-            loaded for loaded in env.tables.load_readable(listed) if wanted.is_met_by(loaded)
-        ]
-        waiting.sort(key=lambda loaded: loaded.table.seat_of(player) is None)
-        tried = waiting[0].id if waiting else matches.gathering(kind, spent=tried)
+        chosen, wants_bots = choose(), wanted.bots_after_seconds is not None
+        tried = chosen.id if chosen else matches.gathering(f"{kind}:{wants_bots:d}", spent=tried)
         if key:
             # Noted first: if this process dies once they are seated, the retry must find the table.
             matches.note_attempt(key, tried, accepted=False)
-        if seated := _sit(seating, wanted, tried, exists=bool(waiting)):
+        if seated := _sit(seating, wanted, suits, tried, exists=chosen is not None):
             if key:
                 matches.note_attempt(key, tried, accepted=True)
             return seated
         return None
 
-    # Each failed attempt means that a table has filled.
+    # Each failed attempt means that a table has filled, or does not suit.
     return retry(attempt, "table")
 
 
@@ -80,10 +107,15 @@ def _earlier_answer(seating: Seating, matches: Matches, key: IdempotencyKey) -> 
 
 
 def _sit(
-    seating: Seating, wanted: MatchRequest, table_id: TableId, *, exists: bool
+    seating: Seating,
+    wanted: MatchRequest,
+    suits: Callable[[Loaded], bool],
+    table_id: TableId,
+    *,
+    exists: bool,
 ) -> Loaded | None:
-    """The table with the player at it, or None if it has stopped waiting."""
-    suits = False
+    """The table with the player at it, or None if it does not suit them by now."""
+    is_suitable = False
 
     def new_table(now: Instant) -> CreateTable:
         return CreateTable(
@@ -95,9 +127,9 @@ def _sit(
         )
 
     def seat(loaded: Loaded) -> Join | None:
-        nonlocal suits
-        suits = wanted.is_met_by(loaded)
-        if suits and loaded.table.seat_of(seating.caller.player) is None:
+        nonlocal is_suitable
+        is_suitable = suits(loaded)
+        if is_suitable and loaded.table.seat_of(seating.caller.player) is None:
             return Join(bot_fill=wanted.bot_fill(loaded.now))
         return None
 
@@ -107,4 +139,4 @@ def _sit(
         if made.table.seat_of(seating.caller.player) is not None:
             return made
     loaded = seating.join(table_id, seat)
-    return loaded if suits else None
+    return loaded if is_suitable else None

@@ -1,10 +1,12 @@
 """Finding a game: the lobby, one's own tables, quick match and rematches."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from zole import Rules
 from zole.codec import Json
 from zole_service.features.lobby.filters import meets
+from zole_service.features.lobby.queueing import MatchQueue
 from zole_service.features.lobby.quick_match import MatchRequest, quick_match
 from zole_service.features.lobby.rematch import find_rematch, rematch
 from zole_service.features.lobby.schemas import LobbyQuery, QuickMatch, Rematch, RematchOffer
@@ -21,7 +23,13 @@ from zole_service.http.callers import Access
 from zole_service.http.paging import PageQuery
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Tables", TablesEnv)
+
+@dataclass(frozen=True)
+class _Env(TablesEnv):
+    queue: MatchQueue
+
+
+routes = Routes(__name__, "Tables", _Env)
 
 
 @routes.operation("GET", "/v1/tables", Access.VIEWER, query=LobbyQuery(), answer=TableList)
@@ -60,17 +68,18 @@ def list_my_tables(call: Call[TablesEnv]) -> Json:
     quota=NEW_TABLES,
     errors=seating_errors({422: "invalid_rules", 503: "table_busy"}),
 )
-def find_quick_match(call: Call[TablesEnv]) -> TableView:
+def find_quick_match(call: Call[_Env]) -> TableView:
     """Find a quick match
 
     Seats you with others who want the same rules and size. If you are waiting at such a table
-    already, you get that one. A table that fills with people alone is rated.
+    already, you get that one. A table that fills with people alone is rated. Keep a stream open
+    or poll while you wait, or you lose your place.
     """
     body = call.body
     rules = Rules.of(**body.get("rules", {}))
     wanted = MatchRequest(rules, body["seats"], body["bots_after_seconds"], body["bot_level"])
     with seating_for(call.env, call.caller, body.get("entropy"), alone=True) as seating:
-        loaded = quick_match(seating, wanted, call.key)
+        loaded = quick_match(seating, call.env.queue, wanted, call.key)
     return call.env.views.change(loaded, call.caller)
 
 

@@ -14,3 +14,5 @@ MAY_ERASE_ONESELF: Hook[[Profile], None] = Hook()
 HAS_HISTORY: Hook[[PlayerId], bool] = Hook()
 # The feature's fields of the player's download of their own data.
 OWN_DATA: Hook[[PlayerId], Json] = Hook()
+# The player has been suspended, or with False reinstated. It must be safe to repeat.
+SUSPENSION: Hook[[PlayerId, bool], None] = Hook()

@@ -7,12 +7,16 @@ can neither make one nor move one to another player.
 import secrets
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+import redis
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
+from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
@@ -21,6 +25,7 @@ _lua = Scripts(__file__)
 TOKEN_PREFIX = "zp_"
 UNUSED_TOKENS = 10
 _RECENT_SECONDS = 1.0
+_PRESENCE_MS = 30_000  # How much out of date `last_seen` may be.
 
 
 class Player(NamedTuple):
@@ -48,7 +53,8 @@ def owner_of(token: str) -> PlayerId | None:
 class Players:
     """Stores players' records, and recognises their tokens."""
 
-    def __init__(self, client: Client, keyring: Keyring) -> None:
+    def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
+        self._now = now
         self._client = client
         self._keyring = keyring
         self._recent: dict[str, str | None] = {}
@@ -102,16 +108,29 @@ class Players:
     def with_token(self, token: str) -> Player | None:
         """The token's guest. The first use of a rotated token revokes all their others."""
         field = self._token_field(token)
-        player, (state,) = self._read(owner_of(token) or "", field)
+        player, (state, presence) = self._read(owner_of(token) or "", field, "presence")
         if player is None or state is None:
             return None
         if state != b"used" and not self._run("player_keep_token", player.id, field):
             return None
+        self._note_presence(player.id, presence)
         return player
 
     def with_login(self, player_id: PlayerId, login: str) -> Player | None:
-        player, (stored,) = self._read(player_id, "login")
-        return player if stored == self._login_value(player_id, login).encode() else None
+        player, (stored, presence) = self._read(player_id, "login", "presence")
+        if stored != self._login_value(player_id, login).encode():
+            return None
+        self._note_presence(player_id, presence)
+        return player
+
+    def watch_presence(self, player_id: PlayerId, seconds: int) -> None:
+        """For so long, note when the player's token was last used. Otherwise that is not kept."""
+        now = self._now()
+        self._run("player_set", player_id, "presence", f"{now} {now + seconds * 1000}")
+
+    def last_seen(self, player_id: PlayerId) -> Instant | None:
+        presence = self._client.hget(player_key(player_id), "presence")
+        return int(presence.split()[0]) if presence else None
 
     def add_token(self, player_id: PlayerId, presented: str) -> str | None:
         """A successor to the token, or None if that one has just been revoked."""
@@ -150,6 +169,20 @@ class Players:
     def erase(self, player_id: PlayerId) -> None:
         self._client.delete(player_key(player_id))
         self._recent = {}
+
+    def _note_presence(self, player_id: PlayerId, presence: bytes | None) -> None:
+        if presence is None:
+            return
+        seen, until = map(int, presence.split())
+        # By this host's clock, which saves most requests a round trip.
+        if self._now.adjust(int(time.time() * 1000)) - seen < _PRESENCE_MS:
+            return
+        with suppress(redis.RedisError):  # No request should fail for this.
+            if (now := self._now()) < until:
+                arguments = [player_key(player_id)], "presence", f"{now} {until}"
+                _lua.run(self._client, "player_set", *arguments, replicated=False)
+            else:
+                self._client.hdel(player_key(player_id), "presence")
 
     def _read(self, player_id: str, *more: str) -> tuple[Player | None, list[Any]]:
         """The player, and the other fields asked for."""

@@ -17,6 +17,10 @@ for _, place in ipairs(redis.call('ZDIFF', 2, order, draft_order)) do
 end
 if #missing > 0 then return missing end
 
+-- Players may have been hidden since the draft took them in.
+for _, player in ipairs(redis.call('ZINTER', 2, KEYS[6], KEYS[9])) do
+  redis.call('ZREM', KEYS[6], player)
+end
 for i = 1, 4 do
   redis.call('UNLINK', KEYS[i])
   if redis.call('EXISTS', KEYS[i + 4]) == 1 then

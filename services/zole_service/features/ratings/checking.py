@@ -1,10 +1,12 @@
 """Where the stored ratings disagree with the histories. It only reads, and play may go on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from zole_service.features.ratings.env import RatingsEnv
-from zole_service.features.ratings.rating import as_rated, replay
-from zole_service.features.ratings.store import Rating, stored_form
+from zole_service.features.ratings.judging import judged
+from zole_service.features.ratings.periods import shown_periods
+from zole_service.features.ratings.rating import replay
+from zole_service.features.ratings.store import RatedTable, Rating, Ratings, stored_form
 from zole_service.features.results.followers import RESULTS
 from zole_service.lifecycle import Disagreement
 
@@ -12,13 +14,25 @@ from zole_service.lifecycle import Disagreement
 def disagreements(env: RatingsEnv) -> Iterator[Disagreement]:
     rated, owed, tables = {}, set(), env.tables
     for loaded in tables.load_readable(tables.ids()):
-        if table := as_rated(loaded):
+        if table := judged(env, loaded):
             rated[table.place] = table
             if not env.schedule.is_pending(loaded.id, RESULTS.name):
                 owed.add(table.place)
-    stored, board, order = env.ratings.read_all()
-    newer = env.tables.load_readable(_table_at(place) for place in order if place not in rated)
-    rated = rated | {table.place: table for loaded in newer if (table := as_rated(loaded))}
+    found = list(_in_edition(env, env.ratings, rated, owed))
+    yield from found
+    # A period's ratings are made from the same tables, so they would repeat each finding.
+    for period in [] if found else shown_periods(env.now()):
+        within = {place for place in owed if period.holds(rated[place].closed_at)}
+        for each in _in_edition(env, env.ratings.of_period(period), rated, within):
+            yield each._replace(detail=f"{each.detail}, for the {period.name}")
+
+
+def _in_edition(
+    env: RatingsEnv, edition: Ratings, known: Mapping[str, RatedTable], owed: set[str]
+) -> Iterator[Disagreement]:
+    stored, board, order = edition.read_all()
+    newer = env.tables.load_readable(_table_at(place) for place in order if place not in known)
+    rated = {**known} | {t.place: t for loaded in newer if (t := judged(env, loaded))}
     for place in sorted(owed - set(order)):
         yield Disagreement("rating", "this table has not been rated", _table_at(place))
     for place in sorted(set(order) - rated.keys()):
@@ -30,7 +44,7 @@ def disagreements(env: RatingsEnv) -> Iterator[Disagreement]:
         rating = true.get(player)
         if (stored.get(player), board.get(player)) != (
             rating and stored_form(rating),
-            rating and rating.ordinal,
+            None if rating is None or edition.is_hidden(player) else rating.ordinal,
         ):
             yield Disagreement("rating", "differs from what the rated tables give", player=player)
 

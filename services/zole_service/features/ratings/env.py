@@ -7,6 +7,8 @@ from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.ratings.store import Ratings
 from zole_service.features.tables.repository import Tables
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
 
 
 @dataclass(frozen=True)
@@ -16,3 +18,5 @@ class RatingsEnv:
     players: Players
     lookup: PlayerLookup
     schedule: Schedule
+    redis: Client
+    now: Now

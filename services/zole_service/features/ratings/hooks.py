@@ -1,10 +1,12 @@
 """When tables are rated, and how ratings are rebuilt, verified and downloaded."""
 
 from zole.codec import Json
-from zole_service.features.players.extension_points import OWN_DATA
+from zole_service.features.players.extension_points import ERASE, OWN_DATA, SUSPENSION
 from zole_service.features.ratings.checking import disagreements
 from zole_service.features.ratings.env import RatingsEnv
-from zole_service.features.ratings.rating import as_rated, rate, rated_before, rebuild_ratings
+from zole_service.features.ratings.hiding import set_hidden
+from zole_service.features.ratings.judging import as_rated, judged
+from zole_service.features.ratings.rating import rate, rated_before, rebuild_ratings
 from zole_service.features.ratings.views import present_ratings
 from zole_service.features.results.projecting import PROJECTED
 from zole_service.features.tables.repository import Loaded
@@ -23,13 +25,23 @@ def rate_if_rated(env: RatingsEnv, loaded: Loaded) -> None:
 @REBUILD
 def rebuild(env: RatingsEnv, report: Rebuilt, progress: OnProgress) -> None:
     sound = (id for id in env.tables.ids() if id not in report.damaged)
-    rated = [table for loaded in env.tables.load_readable(sound) if (table := as_rated(loaded))]
+    rated = [table for loaded in env.tables.load_readable(sound) if (table := judged(env, loaded))]
     # A mislaid archive file must not cost anyone their rating.
     rated += rated_before(env, report.damaged)
     progress("ratings", 0, len(rated))
     rebuild_ratings(env, rated)
     progress("ratings", len(rated), len(rated))
     report.counts["rated_tables"] = len(rated)
+
+
+@ERASE
+def hide_erased(env: RatingsEnv, player: PlayerId) -> None:
+    set_hidden(env, player, True)
+
+
+@SUSPENSION
+def hide_while_suspended(env: RatingsEnv, player: PlayerId, suspended: bool) -> None:
+    set_hidden(env, player, suspended)
 
 
 @OWN_DATA

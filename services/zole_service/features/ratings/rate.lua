@@ -1,6 +1,6 @@
 #!lua
 -- Store rated tables with the ratings that follow from them, unless those have changed meanwhile.
-local players, board, order, games = unpack(KEYS)
+local players, board, order, games, hidden = unpack(KEYS)
 local expected, revision = unpack(ARGV, 1, 2)
 local rated, ratings = cjson.decode(ARGV[3]), cjson.decode(ARGV[4])
 
@@ -14,7 +14,7 @@ for place, game in pairs(rated) do
 end
 for player, rating in pairs(ratings) do
   redis.call('HSET', players, player, rating[1])
-  redis.call('ZADD', board, rating[2], player)
+  if redis.call('SISMEMBER', hidden, player) == 0 then redis.call('ZADD', board, rating[2], player) end
 end
 redis.call('HSET', players, 'revision', revision)
 return 1

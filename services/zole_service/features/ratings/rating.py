@@ -6,27 +6,16 @@ from openskill.models import PlackettLuce
 
 from zole_service.eventstore.index import Listing
 from zole_service.features.ratings.env import RatingsEnv
+from zole_service.features.ratings.hiding import follow_records
+from zole_service.features.ratings.judging import judged
+from zole_service.features.ratings.periods import shown_periods
 from zole_service.features.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.repository import Loaded
 from zole_service.retries import retry
 
 # Spelled out, so that a new default in the library cannot change anybody's rating.
 _MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 300)
 _TABLES_PER_WRITE = 500
-
-
-def as_rated(loaded: Loaded) -> RatedTable | None:
-    """None unless people alone finished a deal here, and it has closed.
-
-    The service must have chosen who met: by quick match, or in a rated tournament.
-    """
-    table = loaded.table
-    matched = table.created.origin in ("quick_match", "tournament") and table.counts
-    if not (matched and table.status == "closed" and table.deals_played):
-        return None
-    players = [seat.player for seat in table.seats if seat.player is not None]
-    return RatedTable(Listing(table.touched_at, loaded.id).cursor, players, list(table.scores))
 
 
 def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[RatedTable]:
@@ -37,8 +26,15 @@ def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[Rat
         teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
         ranks = [float(sum(other > own for other in table.scores)) for own in table.scores]
         after = _MODEL.rate(teams, ranks=ranks)
-        for player, old, (new,) in zip(table.players, before, after, strict=True):
-            ratings[player] = Rating(new.mu, new.sigma, old.tables + 1)
+        for seat, (player, old, (new,)) in enumerate(
+            zip(table.players, before, after, strict=True)
+        ):
+            rating = Rating(new.mu, new.sigma, old.tables + 1)
+            if not table.conceders:
+                ratings[player] = rating
+            elif seat in table.conceders:
+                gains = rating.ordinal > old.ordinal
+                ratings[player] = old._replace(tables=rating.tables) if gains else rating
         replayed.append(table._replace(before=before))
     return replayed
 
@@ -48,13 +44,32 @@ def rate(env: RatingsEnv, table_id: TableId) -> None:
     ratings = env.ratings
     # Each job takes on all that are pending, so quick ones cannot keep overtaking a long rewind.
     pending = ratings.add_pending(table_id)
-    _insert(ratings, _rated_among(env, pending))
+    tables = _rated_among(env, pending)
+    follow_records(env, {player for table in tables for player in table.players})
+    for period in shown_periods(env.now()):
+        if within := [table for table in tables if period.holds(table.closed_at)]:
+            _insert(ratings.of_period(period), within)
+    _insert(ratings, tables)
     ratings.clear_pending(pending)
 
 
 def rebuild_ratings(env: RatingsEnv, tables: Iterable[RatedTable]) -> None:
     """Rate these tables afresh out of sight, with any that close meanwhile, and then switch."""
-    live = env.ratings
+    _replace(env, env.ratings, tables)
+    rebuild_periods(env)
+    follow_records(env, env.ratings.players())
+
+
+def rebuild_periods(env: RatingsEnv) -> None:
+    """Make the weeks' and months' ratings again, from the tables in those of all time."""
+    for period in shown_periods(env.now()):
+        since = env.ratings.tables_from(Listing(period.start, "").cursor)
+        _replace(
+            env, env.ratings.of_period(period), (t for t in since if period.holds(t.closed_at))
+        )
+
+
+def _replace(env: RatingsEnv, live: Ratings, tables: Iterable[RatedTable]) -> None:
     draft, ordered = live.draft(), sorted(tables)
     for start in range(0, len(ordered), _TABLES_PER_WRITE):
         _insert(draft, ordered[start : start + _TABLES_PER_WRITE])
@@ -72,7 +87,7 @@ def rated_before(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable
 
 
 def _rated_among(env: RatingsEnv, table_ids: Iterable[str]) -> list[RatedTable]:
-    rated = (as_rated(loaded) for loaded in env.tables.load_readable(table_ids))
+    rated = (judged(env, loaded) for loaded in env.tables.load_readable(table_ids))
     return [table for table in rated if table is not None]
 
 

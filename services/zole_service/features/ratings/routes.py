@@ -1,13 +1,27 @@
 """A player's rating, and the leaderboard."""
 
+from dataclasses import dataclass
+
+from flask import request
+
 from zole.codec import Json
 from zole_service.features.ratings.env import RatingsEnv
+from zole_service.features.ratings.paging import LeaderboardPages
+from zole_service.features.ratings.periods import period_at
 from zole_service.features.ratings.schemas import Leaderboard, LeaderboardQuery, PlayerRating
 from zole_service.features.ratings.views import present_ratings
 from zole_service.http.callers import Access, PlayerId
+from zole_service.http.rate_limits import RateLimits
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Results", RatingsEnv)
+
+@dataclass(frozen=True)
+class _Env(RatingsEnv):
+    pages: LeaderboardPages
+    limits: RateLimits
+
+
+routes = Routes(__name__, "Results", _Env)
 
 
 @routes.operation(
@@ -32,16 +46,22 @@ def get_rating(call: Call[RatingsEnv], player_id: PlayerId) -> Json:
     Access.VIEWER,
     query=LeaderboardQuery(),
     answer=Leaderboard,
+    errors={404: "player_not_found"},
 )
-def get_leaderboard(call: Call[RatingsEnv]) -> Json:
-    """Get the leaderboard
+def get_leaderboard(call: Call[_Env]) -> Json:
+    """Get a leaderboard
 
-    Everyone who has played a rated table, by rating.
+    Everyone who has played a rated table, by rating, except suspended and erased players. For a
+    week or a month, everyone starts afresh. The page `around` someone who is not on it is empty.
     """
-    after, limit = call.query["after"], call.query["limit"]
-    leaders = call.env.ratings.leaders(after, limit + 1)
-    ranks = {player: rank for rank, player in enumerate(leaders[:limit], start=after + 1)}
-    return {
-        "players": present_ratings(call.env, ranks),
-        "next": after + limit if len(leaders) > limit else None,
-    }
+    env, query, board = call.env, call.query, call.env.ratings
+    if query["period"] != "all":
+        board = board.of_period(period_at(query["period"], env.now(), previous=query["previous"]))
+    reader = call.caller.id or env.limits.address_of(request)
+    if "around" not in query:
+        page = env.pages.after(board, query["after"], query["limit"], reader)
+    elif rank := board.rank_of(env.lookup.find(call.caller, query["around"])):
+        page = env.pages.around(board, rank, query["limit"], reader)
+    else:
+        return {"players": [], "next": None}
+    return {"players": present_ratings(env, page.ranks, board), "next": page.next}

@@ -1,11 +1,13 @@
 """Ratings, the leaderboard, and the rated tables in order. One slot, so they change together."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 
+from zole.instants import Instant
+from zole_service.features.ratings.periods import Period
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
@@ -16,8 +18,10 @@ _lua = Scripts(__file__)
 
 _PREFIX = "zole:{ratings}:1"
 _PENDING = f"{_PREFIX}:pending"
+_HIDDEN = f"{_PREFIX}:hidden"
 _REVISION = "revision"
 _DRAFT_SECONDS = 86_400
+_PERIOD_SECONDS = 63 * 86_400  # Until the month after it is over.
 _BATCH = 1_000
 
 
@@ -37,31 +41,41 @@ class RatedTable(NamedTuple):
     """A closed table as the ratings remember it.
 
     `place` is its `Listing.cursor` at the close. `before` lets a late arrival rewind to here.
+    With `conceders`, only those seats are rated, and none of them gains.
     """
 
     place: str
     players: Sequence[str]
     scores: Sequence[int]
     before: Sequence[Rating] = ()
+    conceders: Sequence[int] = ()
+
+    @property
+    def closed_at(self) -> Instant:
+        return int(self.place.partition("|")[0])
 
 
 class Ratings:
-    """Reads and writes the ratings in use, or a draft of them."""
+    """Reads and writes one edition of the ratings: that of all time, a period's, or a draft."""
 
-    def __init__(self, client: Client, edition: str = "live") -> None:
-        self._client = client
-        self._is_draft = edition != "live"
+    def __init__(self, client: Client, edition: str = "live", seconds: int | None = None) -> None:
+        self._client, self.edition, self._seconds = client, edition, seconds
         self._keys = [f"{_PREFIX}:{edition}:{n}" for n in ("players", "board", "order", "tables")]
         self._players, self._board, self._order, self._tables = self._keys
 
     def draft(self) -> "Ratings":
         """Empty ratings that no reader sees. They expire if they are never adopted."""
-        return Ratings(self._client, f"draft-{secrets.token_hex(8)}")
+        return Ratings(self._client, f"draft-{secrets.token_hex(8)}", _DRAFT_SECONDS)
+
+    def of_period(self, period: Period) -> "Ratings":
+        """Ratings from that period's tables alone, in which everyone starts afresh."""
+        return Ratings(self._client, period.name, _PERIOD_SECONDS)
 
     def adopt(self, draft: "Ratings", disowned: Collection[str]) -> list[str]:
         """Become the draft, or else return the places that it lacks, other than the disowned."""
-        keys = self._keys + draft._keys
+        keys = [*self._keys, *draft._keys, _HIDDEN]
         missing = _lua.run(self._client, "adopt_ratings", keys, draft.revision(), *disowned)
+        self._renew()
         return [place.decode() for place in missing]
 
     def revision(self) -> bytes:
@@ -76,10 +90,29 @@ class Ratings:
         rank = self._client.zrevrank(self._board, player)
         return None if rank is None else int(rank) + 1
 
-    def leaders(self, skip: int, limit: int) -> list[str]:
-        return [
-            p.decode() for p in self._client.zrange(self._board, skip, skip + limit - 1, desc=True)
-        ]
+    def leaders(self, skip: int, limit: int) -> list[tuple[str, float]]:
+        rows = self._client.zrange(self._board, skip, skip + limit - 1, desc=True, withscores=True)
+        return [(player.decode(), rating) for player, rating in rows]
+
+    def count_ahead(self, rating: float, player: str) -> int:
+        """How many rows come before such a row, with that row if it is there."""
+        return int(_lua.run(self._client, "count_ahead", [self._board], repr(rating), player))
+
+    def players(self) -> Iterator[str]:
+        fields = (
+            field.decode() for field, _ in self._client.hscan_iter(self._players, count=_BATCH)
+        )
+        return (field for field in fields if field != _REVISION)
+
+    def is_hidden(self, player: str) -> bool:
+        return bool(self._client.sismember(_HIDDEN, player))
+
+    def set_hidden(self, player: PlayerId, is_hidden: bool) -> None:
+        keys = self._players, self._board, _HIDDEN
+        _lua.run(self._client, "hide", keys, player, int(is_hidden))
+
+    def last_place(self) -> str:
+        return "".join(place.decode() for place in self._client.zrange(self._order, -1, -1))
 
     def tables_from(self, place: str) -> list[RatedTable]:
         """The rated tables at this place and after it, in order."""
@@ -89,9 +122,9 @@ class Ratings:
         ):
             for name, text in zip(places, self._client.hmget(self._tables, places), strict=True):
                 if text is not None:
-                    players, scores, before = orjson.loads(text)
+                    players, scores, before, *conceders = orjson.loads(text)
                     ratings = [Rating(*rating) for rating in before]
-                    tables.append(RatedTable(name.decode(), players, scores, ratings))
+                    tables.append(RatedTable(name.decode(), players, scores, ratings, conceders))
             start = f"({places[-1].decode()}"
         return tables
 
@@ -102,13 +135,14 @@ class Ratings:
         self, revision: bytes, tables: Sequence[RatedTable], ratings: Mapping[str, Rating]
     ) -> bool:
         """All or nothing. Refused if there has been another write since `revision`."""
-        rated = {t.place: _json([t.players, t.scores, [*map(tuple, t.before)]]) for t in tables}
-        changed = {player: (_json(tuple(r)), repr(r.ordinal)) for player, r in ratings.items()}
+        rated = {
+            t.place: _json([t.players, t.scores, [*map(tuple, t.before)], *t.conceders])
+            for t in tables
+        }
+        changed = {p: (_json(tuple(r)), repr(r.ordinal)) for p, r in ratings.items() if r.tables}
         arguments = revision, secrets.token_hex(8), _json(rated), _json(changed)
-        written = bool(_lua.run(self._client, "rate", self._keys, *arguments))
-        if self._is_draft:
-            for key in self._keys:
-                self._client.expire(key, _DRAFT_SECONDS)
+        written = bool(_lua.run(self._client, "rate", [*self._keys, _HIDDEN], *arguments))
+        self._renew()
         return written
 
     def read_all(self) -> tuple[dict[str, bytes], dict[str, float], list[str]]:
@@ -134,6 +168,11 @@ class Ratings:
 
     def clear_pending(self, table_ids: Collection[str]) -> None:
         self._client.srem(_PENDING, *table_ids)
+
+    def _renew(self) -> None:
+        if self._seconds:
+            for key in self._keys:
+                self._client.expire(key, self._seconds)
 
 
 def stored_form(rating: Rating) -> bytes:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 from zole.codec import Json
 from zole_service.features.ratings.env import RatingsEnv
-from zole_service.features.ratings.store import Rating
+from zole_service.features.ratings.store import Rating, Ratings
 
 
-def present_ratings(env: RatingsEnv, ranks: Mapping[str, int | None]) -> list[Json]:
+def present_ratings(
+    env: RatingsEnv, ranks: Mapping[str, int | None], edition: Ratings | None = None
+) -> list[Json]:
     """The ratings of these players, each given with their rank."""
-    ratings, names = env.ratings.of(ranks), env.players.names(ranks)
+    ratings, names = (edition or env.ratings).of(ranks), env.players.names(ranks)
     shown = []
     for player, rank in ranks.items():
         rating = ratings.get(player, Rating())

@@ -12,9 +12,11 @@ from zole_service.features.players.extension_points import (
     HAS_HISTORY,
     MAY_ERASE_ONESELF,
     OWN_DATA,
+    SUSPENSION,
 )
 from zole_service.features.players.records import Profile
 from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.leaving import leave_if_waiting, waiting_tables
 from zole_service.features.tables.listings import closed_tables_of, open_tables_of
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.http.callers import PlayerId
@@ -44,6 +46,14 @@ def leave_open_tables(tables: Tables, player: PlayerId) -> None:
 
     for loaded in _open_tables(tables, player):
         tables.change(loaded.id, leave)
+
+
+@SUSPENSION
+def leave_waiting_tables(tables: Tables, player: PlayerId, suspended: bool) -> None:
+    """Otherwise the next to sit down would be dealt in with someone who cannot move."""
+    if suspended:
+        for loaded in waiting_tables(tables, player):
+            leave_if_waiting(tables, loaded.id, player)
 
 
 @OWN_DATA

@@ -114,3 +114,70 @@ def test_nobody_picks_their_opponents_at_a_quick_match(site, way):
     caller = friend if way == "seats" else anna
     refused(caller.post(f"/v1/tables/{table}/{way}"), 409, "seats_reserved")
     assert ok(friend.get("/v1/tables"))["tables"] == []
+
+
+def seated(site, table):
+    return [seat["player"] for seat in site.operator.view(table)["seats"] if seat["player"]]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_someone_who_asked_for_no_bots_gets_none(site, order):
+    anna, janis = site.players(2)
+    requests = [(anna, None), (janis, 5)][::order]
+    tables = {player: match(player, bots_after_seconds=wait)["id"] for player, wait in requests}
+    site.advance(5)
+    site.run_due()
+    assert [each.view(tables[each])["status"] for each in (anna, janis)] == ["waiting", "playing"]
+
+
+def test_a_wish_for_bots_does_not_keep_anyone_from_a_last_seat(site):
+    anna, janis, zhenya = site.players()
+    match(anna), match(janis)
+    assert match(zhenya, bots_after_seconds=5)["status"] == "playing"
+
+
+def test_asking_again_for_no_bots_withdraws_the_wish_for_them(site):
+    anna = site.player()
+    match(anna, bots_after_seconds=5)
+    table = match(anna)["id"]
+    site.advance(5)
+    site.run_due()
+    (only,) = ok(anna.get("/v1/players/me/tables"))["tables"]
+    assert (only["id"], only["status"]) == (table, "waiting")
+
+
+def test_a_suspended_player_leaves_every_waiting_table(site):
+    anna, janis, zhenya = site.players()
+    match(anna, rules={"stake": 5}), anna.create()
+    why = {"reason": "other", "note": "Ticket 1"}
+    suspension = ok(site.operator.post(f"/v1/operator/players/{anna.id}/suspend", why))
+    assert suspension["open_tables"] == []
+    table = [match(player, rules={"stake": 5}) for player in (janis, zhenya)][-1]["id"]
+    assert seated(site, table) == [janis.id, zhenya.id]
+
+
+def test_someone_who_has_closed_the_app_is_not_dealt_in(site):
+    gone, polling, late = site.players()
+    table = match(gone)["id"]
+    match(polling)
+    for _ in range(3):
+        site.advance(41)
+        polling.view(table)
+    assert match(late)["status"] == "waiting"
+    assert set(seated(site, table)) == {polling.id, late.id}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_block_keeps_two_players_apart_whoever_comes_first(site, order):
+    anna, janis, zhenya, dace = site.players(4)
+    anna.request("PUT", f"/v1/players/me/blocks/{janis.id}")
+    first, second = (match(player)["id"] for player in [anna, janis][::order])
+    assert first != second
+    assert [match(player)["status"] for player in (zhenya, dace)] == ["waiting", "playing"]
+
+
+def test_blocking_someone_at_one_s_waiting_quick_match_leaves_it(site):
+    anna, janis = site.players(2)
+    table = [match(player) for player in (anna, janis)][-1]["id"]
+    anna.request("PUT", f"/v1/players/me/blocks/{janis.id}")
+    assert seated(site, table) == [janis.id]

@@ -6,7 +6,8 @@ from openskill.models import PlackettLuce
 from tests.support.clients import ok, seat_everyone
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, delete, of_player, play, quick_matched
-from zole_service.features.ratings.rating import as_rated, rebuild_ratings
+from zole_service.features.ratings.judging import as_rated
+from zole_service.features.ratings.rating import rebuild_ratings
 from zole_service.features.results.projecting import project_table
 
 

@@ -23,6 +23,10 @@ def play(site, table_id, deals=None, seed=0):
             continue
         actions = legal_actions(table, seat)
         passing = table.deal.phase == "bidding" and chance.random() < 0.5
+        if table.created.origin == "quick_match":  # Only deals that are played out are rated.
+            passing = passing and len(table.deal.bids) < 2
+            shirking = {"concede", None if passing else "pass"}
+            actions = [a for a in actions if a.get("contract", a["type"]) not in shirking]
         move = parse_move(actions[0] if passing else chance.choice(actions))
         order = CommandRequest(move, Actor("player", table.seats[seat].player))
         table = tables.change(table_id, lambda _, order=order: order).table

@@ -151,8 +151,9 @@ def release_quarantined_table(call: Call[InterventionsEnv], table_id: TableId) -
 def suspend_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
     """Suspend a player
 
-    They can no longer sit down or move. Their seats stay on their account, and the clock plays
-    them, so pause or close the tables in `open_tables` if it should not.
+    They can no longer sit down or move, and they leave the leaderboards and every waiting table.
+    Their seats in play stay on their account, and the clock plays them, so pause or close the
+    tables in `open_tables` if it should not.
     """
     actor = call.caller.actor
     return set_suspension(call.env, actor, player_id, True, _justification(call), call.key)

@@ -1,0 +1,12 @@
+"""How long quick match waits for a player who has gone quiet."""
+
+from dataclasses import dataclass
+
+from zole_service.settings import Section, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class LobbySettings(Section):
+    queue_seconds: int = setting(
+        120, "How long quick match keeps a player with no request and no open stream.", least=60
+    )
