@@ -14,6 +14,7 @@ Each is imported only when it is needed, so that a worker never loads Flask.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import iter_modules
@@ -27,10 +28,7 @@ class Features(tuple[str, ...]):
 
     def modules(self, part: str) -> Iterator[str]:
         """The names of the features' modules of this kind, which are not imported yet."""
-        for package in self:
-            if spec := find_spec(f"{package}.{part}"):
-                inner = iter_modules(spec.submodule_search_locations or [], f"{spec.name}.")
-                yield from [found.name for found in inner] or [spec.name]
+        return (name for package in self for name in _modules_of(f"{package}.{part}"))
 
     def collect(self, part: str, kind: type[_T]) -> list[_T]:
         """Every object of this type in the features' modules of this kind, in order."""
@@ -41,3 +39,12 @@ class Features(tuple[str, ...]):
         """Every subclass of `base` that the features define in their modules of this kind."""
         own = set(self.modules(part))
         return [c for c in self.collect(part, type) if issubclass(c, base) and c.__module__ in own]
+
+
+@cache
+def _modules_of(name: str) -> tuple[str, ...]:
+    """The modules in this package, or this module itself, or none if it does not exist."""
+    if (spec := find_spec(name)) is None:
+        return ()
+    inner = iter_modules(spec.submodule_search_locations or [], f"{name}.")
+    return tuple(found.name for found in inner) or (name,)

@@ -54,6 +54,7 @@ def endings(table, dealer):
 
 
 @given(st.integers(3, 5), rule_options(), st.integers(0, 3), st.data())
+@pytest.mark.lengthy
 def test_the_worst_case_is_the_greatest_loss_of_any_deal_and_close(seats, options, common, data):
     table = Driver(seats, **options | {"stake": 5}).table
     if table.rules.has_pules:

@@ -36,6 +36,7 @@ def match_points_by_the_rules(points):
 
 
 @pytest.mark.parametrize(("seats", "spare_tables"), [(4, "three"), (4, "five"), (3, "three")])
+@pytest.mark.lengthy
 def test_every_field_from_3_to_200_is_seated_and_scored_by_the_rules(seats, spare_tables):
     for players in range(3, 201):
         club = Organising(players, seed=players, rounds=3, seats=seats, spare_tables=spare_tables)

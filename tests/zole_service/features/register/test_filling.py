@@ -2,6 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support import layout
 from tests.support.clients import is_closed, ok, play_until, refused
 from tests.support.service import catch_up
@@ -54,6 +56,7 @@ def test_an_operators_act_is_entered_without_their_words(site):
     assert WHY["note"] not in str(entry)
 
 
+@pytest.mark.lengthy
 def test_several_followers_at_once_enter_each_event_once(site, start_site):
     players = site.players()
     catch_up(site.service)

@@ -74,6 +74,7 @@ def test_a_bot_whose_job_keeps_failing_is_timed_out(site):
     assert moves(anna, table)[1:] == [(1, "timeout")]
 
 
+@pytest.mark.lengthy
 def test_a_table_that_everyone_deserts_plays_out_its_deal_and_closes(site):
     players = site.players()
     table = timed_table(site, players)
