@@ -15,6 +15,7 @@ tags:
 - {name: Play}
 - {name: Audit}
 - {name: Chat}
+- {name: Chips}
 - {name: Disputes}
 - {name: Notices}
 - {name: Operator}
@@ -589,7 +590,9 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`, `table_not_found`'
-        '409': {$ref: '#/components/responses/Conflict', description: '`reference_used`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`reference_used`, `insufficient_chips`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -599,7 +602,55 @@ paths:
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`, `wallet_busy`'
+  /v1/operator/players/{player_id}/deposits:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: createDeposit
+      summary: Deposit chips
+      description: 'It is safe to repeat for ever: the same `reference` and `chips` get 201 again, and move nothing.'
+      tags: [Chips]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `chips`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewPayment'}
+            examples: {NewPayment: {$ref: '#/components/examples/NewPayment'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Payment'}
+              examples: {Payment: {$ref: '#/components/examples/Payment'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`reference_used`, `balance_too_high`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `operator_log_busy`'
   /v1/operator/players/{player_id}/reinstate:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -719,6 +770,56 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/withdrawals:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: createWithdrawal
+      summary: Withdraw chips
+      description: |-
+        Only `available` chips can be withdrawn, never held ones or credit. Pay the money out after the
+        201. It is safe to repeat for ever, as a deposit is.
+      tags: [Chips]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `chips`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewPayment'}
+            examples: {NewPayment: {$ref: '#/components/examples/NewPayment'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Payment'}
+              examples: {Payment: {$ref: '#/components/examples/Payment'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`reference_used`, `insufficient_chips`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `operator_log_busy`'
   /v1/operator/tables:
     get:
       operationId: findTables
@@ -1163,6 +1264,54 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`, `operator_log_busy`'
+  /v1/operator/tables/{table_id}/reversals:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: createReversal
+      summary: Reverse a finished deal, or a whole table
+      description: |-
+        One entry of the operator log gives every player the opposite of what they were paid. The
+        table's history, its score sheet and ratings stay as they are. It is safe to repeat.
+      tags: [Operator]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `chips`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewReversal'}
+            examples: {NewReversal: {$ref: '#/components/examples/NewReversal'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/LogEntry'}
+              examples: {LogEntry: {$ref: '#/components/examples/LogEntry'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`insufficient_chips`, `table_open`, `deal_not_finished`, `already_reversed`, `nothing_to_reverse`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `operator_log_busy`, `wallet_busy`,
+            `table_busy`'
   /v1/operator/tables/{table_id}/state:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -1415,6 +1564,12 @@ paths:
         your id, which then leads to nobody.
       tags: [Players]
       security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: forfeit_chips
+        description: Give up your chips. Needed if you have any and credit is limited.
+        schema: {type: boolean, default: false, examples: [false]}
+        required: false
       responses:
         '204': {description: No Content}
         '401':
@@ -1425,7 +1580,9 @@ paths:
           description: '`players_only`, `player_suspended`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`stake_in_play`, `chips_owed`'
+          description: '`stake_in_play`, `chips_owed`, `chips_left`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '503':
           $ref: '#/components/responses/Unavailable'
@@ -1863,7 +2020,7 @@ paths:
       operationId: getLedger
       summary: List what makes up a balance
       description: |-
-        A line for each staked table and each correction. For the player and operators. `me` stands for
+        A line for each staked table and each transfer. For the player and operators. `me` stands for
         your own id.
       tags: [Results]
       security: [{bearer: []}]
@@ -1992,7 +2149,9 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
-        '409': {$ref: '#/components/responses/Conflict', description: '`too_many_open_tables`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -2001,7 +2160,7 @@ paths:
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`, `table_busy`, `player_busy`'
+          description: '`store_unavailable`, `login_unavailable`, `table_busy`, `player_busy`, `wallet_busy`'
   /v1/tables:
     post:
       operationId: createTable
@@ -2033,7 +2192,9 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`insufficient_scope`, `forbidden`, `player_suspended`, `guests_cannot_stake`'
-        '409': {$ref: '#/components/responses/Conflict', description: '`too_many_open_tables`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -2042,7 +2203,7 @@ paths:
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`, `player_busy`'
+          description: '`store_unavailable`, `login_unavailable`, `player_busy`, `wallet_busy`'
     get:
       operationId: listTables
       summary: Browse the lobby
@@ -2652,7 +2813,8 @@ paths:
           description: '`table_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`no_rematch`, `table_full`, `seat_taken`, `table_closed`, `too_many_open_tables`'
+          description: '`no_rematch`, `table_full`, `seat_taken`, `table_closed`, `too_many_open_tables`, `insufficient_chips`,
+            `no_buy_in`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -2663,7 +2825,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`, `wallet_busy`'
     get:
       operationId: getRematch
       summary: See whether a rematch is on offer
@@ -2768,7 +2930,8 @@ paths:
           description: '`table_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`table_full`, `seat_taken`, `already_seated`, `seats_reserved`, `table_closed`, `too_many_open_tables`'
+          description: '`table_full`, `seat_taken`, `already_seated`, `seats_reserved`, `table_closed`, `too_many_open_tables`,
+            `insufficient_chips`, `no_buy_in`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -2779,7 +2942,7 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`, `wallet_busy`'
   /v1/tables/{table_id}/seats/me:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     delete:
@@ -2920,6 +3083,56 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/top-ups:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: topUp
+      summary: Top up
+      description: |-
+        Bring more of your chips to your seat, at any time in play. They are held until the table
+        closes. If the table was waiting for them, as its `top_up` shows, the next deal begins.
+      tags: [Tables]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewTopUp'}
+            examples: {NewTopUp: {$ref: '#/components/examples/NewTopUp'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
+              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`insufficient_chips`, `no_buy_in`, `table_waiting`, `table_closed`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_top_up`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `player_busy`, `wallet_busy`'
   /v1/tables/{table_id}/verification:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -4002,14 +4215,38 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         chips:
           type: integer
-          description: 'The balance: the sum of the two below.'
+          description: 'The balance: the sum of the three below.'
           examples: [85]
         from_tables:
           type: integer
           description: Every finished deal, at open tables too.
           examples: [90]
-        from_corrections: {type: integer, description: Operators' corrections., examples: [-5]}
-      required: [chips, from_corrections, from_tables, player]
+        from_corrections:
+          type: integer
+          description: Operators' corrections and reversals.
+          examples: [-5]
+        from_transfers:
+          type: integer
+          description: Deposits, withdrawals, fees and prizes.
+          examples: [0]
+        held:
+          type: integer
+          description: Those at the player's seats, winnings there included.
+          examples: [60]
+        available: {type: integer, description: '`chips` less `held`.', examples: [25]}
+        credit_limit:
+          type: [integer, 'null']
+          description: How far below 0 sitting down may take `available`.
+          examples: [0]
+      required:
+      - available
+      - chips
+      - credit_limit
+      - from_corrections
+      - from_tables
+      - from_transfers
+      - held
+      - player
       additionalProperties: true
     BeingMade:
       type: object
@@ -5194,25 +5431,25 @@ components:
       properties:
         kind:
           type: string
-          description: A staked table's result so far, or a correction.
+          description: A staked table's result so far, or a transfer.
           examples: [table]
-          x-extensible-enum: [table, correction]
+          x-extensible-enum: [table, deposit, withdrawal, correction, reversal, fee, refund, prize]
         at:
           type: string
           format: date-time
-          description: When the table or the correction was made.
+          description: When the table or the transfer was made.
           examples: ['2027-01-05T18:00:02.120Z']
         chips: {type: integer, description: 'Won, or lost if negative.', examples: [90]}
         table:
           type: [string, 'null']
-          description: Null for a correction that names none.
+          description: Null for a transfer that names none.
           examples: [7f3a9c1e5b2d4068a1c3]
-        points: {type: [integer, 'null'], description: Null for a correction., examples: [18]}
-        stake: {type: [integer, 'null'], description: Null for a correction., examples: [5]}
+        points: {type: [integer, 'null'], description: Null for a transfer., examples: [18]}
+        stake: {type: [integer, 'null'], description: Null for a transfer., examples: [5]}
         final: {type: boolean, description: False while the table is open., examples: [true]}
         reason:
           type: [string, 'null']
-          description: Null for a table.
+          description: Of a correction or a reversal.
           examples: [dispute]
           x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
       required: [at, chips, final, kind, points, reason, stake, table]
@@ -5502,6 +5739,9 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - deposit
+          - withdrawal
+          - reverse_payments
           - quarantine_table
           - release_table
           - create_preset_table
@@ -5643,6 +5883,11 @@ components:
           maxLength: 1000
           description: Your own words. They stay in the operator log for ever.
           examples: [Ticket 4711.]
+        overdraw:
+          type: boolean
+          default: false
+          description: Do it even if that takes a player past the credit limit.
+          examples: [false]
         chips:
           type: integer
           minimum: -1000000000000
@@ -5703,6 +5948,52 @@ components:
           minLength: 1
           maxLength: 300
           description: In place of `phrase`, where the table's `chat` is `text`. One line.
+      additionalProperties: false
+    NewPayment:
+      type: object
+      properties:
+        chips:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000
+          description: How many chips.
+          examples: [5000]
+        reference:
+          type: string
+          minLength: 1
+          maxLength: 100
+          pattern: \s*\S
+          description: 'Your payment system''s id for it, which is kept for ever. It is good once for each player: a repeat
+            moves nothing.'
+          examples: [pay_4711]
+      required: [chips, reference]
+      additionalProperties: false
+    NewReversal:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        overdraw:
+          type: boolean
+          default: false
+          description: Do it even if that takes a player past the credit limit.
+          examples: [false]
+        deal:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+          description: A finished deal. Without it, the whole of a closed table.
+          examples: [1]
+      required: [note, reason]
       additionalProperties: false
     NewSeat:
       type: object
@@ -5772,6 +6063,17 @@ components:
           minItems: 1
           description: 'Operators only: the cards of each deal. The table closes after the last.'
           items: {$ref: '#/components/schemas/PresetDeal'}
+      additionalProperties: false
+    NewTopUp:
+      type: object
+      properties:
+        chips:
+          type: integer
+          minimum: 1
+          maximum: 1000000000000000
+          description: How many more chips to bring.
+          examples: [400]
+      required: [chips]
       additionalProperties: false
     NewTournament:
       type: object
@@ -6308,6 +6610,35 @@ components:
           items: {type: integer}
       required: [payments, points]
       additionalProperties: true
+    Payment:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        kind:
+          type: string
+          description: Which way the chips went.
+          examples: [deposit]
+          x-extensible-enum: [deposit, withdrawal]
+        chips: {type: integer, description: As it was asked for., examples: [5000]}
+        reference:
+          type: string
+          description: As it was given, less spaces at its ends.
+          examples: [pay_4711]
+        at:
+          type: string
+          format: date-time
+          description: When it was made. A repeat has the time of the first.
+          examples: ['2027-01-05T18:00:02.120Z']
+        balance: {type: integer, description: The player's chips now., examples: [5085]}
+        available:
+          type: integer
+          description: Those of them that are not held now.
+          examples: [4285]
+      required: [at, available, balance, chips, kind, player, reference]
+      additionalProperties: true
     PaymentPart:
       type: object
       properties:
@@ -6583,6 +6914,14 @@ components:
           type: array
           description: 'With `invalid_request`: each faulty field.'
           items: {$ref: '#/components/schemas/FieldFault'}
+        needed:
+          type: integer
+          description: 'With `insufficient_chips`: the chips that the request takes.'
+        available:
+          type: integer
+          description: 'With `insufficient_chips`: the player''s chips that are not held.'
+        missing: {type: integer, description: 'With `insufficient_chips`: how many more would do.'}
+        chips: {type: integer, description: 'With `chips_left`: the chips that would be given up.'}
         tables:
           type: array
           description: 'With a failed import: the tables read.'
@@ -8350,7 +8689,15 @@ components:
   examples:
     Action: {value: {type: play, card: QC, turn: 8}}
     Balance:
-      value: {player: 7f3a9c1e5b2d4068a1c3, chips: 85, from_tables: 90, from_corrections: -5}
+      value:
+        player: 7f3a9c1e5b2d4068a1c3
+        chips: 85
+        from_tables: 90
+        from_corrections: -5
+        from_transfers: 0
+        held: 60
+        available: 25
+        credit_limit: 0
     BeingMade: {value: {status: pending}}
     BlockList:
       value:
@@ -8563,8 +8910,11 @@ components:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewMessage: {value: {phrase: good_luck}}
+    NewPayment: {value: {chips: 5000, reference: pay_4711}}
+    NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
+    NewTopUp: {value: {chips: 400}}
     NewTournament:
       value:
         name: Friday club evening
@@ -8725,6 +9075,15 @@ components:
         guest: true
         suspended: false
         created_at: '2027-01-05T18:00:02.120Z'
+    Payment:
+      value:
+        player: 7f3a9c1e5b2d4068a1c3
+        kind: deposit
+        chips: 5000
+        reference: pay_4711
+        at: '2027-01-05T18:00:02.120Z'
+        balance: 5085
+        available: 4285
     PlayerName: {value: {name: Anna}}
     PlayerRating:
       value:

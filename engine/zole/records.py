@@ -85,6 +85,8 @@ def _make_converter(hint: Any, use_defaults: bool) -> _Converter:
         return _Converter(_same, lambda value: _one_of(arguments, value))
     if origin is tuple:
         return _sequence(_converter(arguments[0], use_defaults))
+    if origin is dict:
+        return _by_name(_converter(arguments[1], use_defaults))
     if NoneType in arguments:
         return _optional(_converter(next(a for a in arguments if a is not NoneType), use_defaults))
     return _record(hint, use_defaults)
@@ -111,6 +113,14 @@ def _sequence(item: _Converter) -> _Converter:
     return _Converter(
         list if write is _same else lambda values: [write(value) for value in values],
         lambda values: tuple([read(value) for value in _of_type(list, values)]),
+    )
+
+
+def _by_name(item: _Converter) -> _Converter:
+    write, read = item
+    return _Converter(
+        lambda values: {name: write(value) for name, value in values.items()},
+        lambda values: {name: read(value) for name, value in _of_type(dict, values).items()},
     )
 
 

@@ -17,6 +17,7 @@ FEATURES = Features(
         "blocks",
         "tables",
         "register",
+        "wallet",
         "notices",
         "moves",
         "turns",

@@ -13,6 +13,7 @@ from zole_service.features.ratings import checking as ratings
 from zole_service.features.ratings.store import Ratings
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
+from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
 from zole_service.jobs.tasks import Tasks
 from zole_service.monitoring.heartbeats import Heartbeats
@@ -37,6 +38,7 @@ _PARTS = {
     "players": Players,
     "lookup": PlayerLookup,
     "tables": Tables,
+    "bookkeeper": Bookkeeper,
     "ratings": Ratings,
     "imported_keys": ImportedKeys,
 }

@@ -52,6 +52,10 @@ class Aggregate(ABC, Generic[S, C]):
             state = self.evolve(state, event, now)
         return events, state
 
+    def permit_of(self, command: C) -> str | None:
+        """The permit without which the command must not be stored, if any. See `permits.py`."""
+        return None
+
     def due_times(self, state: S) -> Mapping[str, Due]:
         """The tasks that the clock must run, by name. Each append replaces them."""
         return {}

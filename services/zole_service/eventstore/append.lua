@@ -2,7 +2,7 @@
 -- Every change to a history. Lua does not roll back, so all checks come before the first write;
 -- the line above makes Redis refuse the whole script when it is out of memory.
 --include effects.lua
-local quarantine, requests, older_requests = unpack(KEYS, 8)
+local quarantine, requests, older_requests, permit = unpack(KEYS, 8)
 local expected, seq, head, mac, body, body_field, request, answer, state = unpack(ARGV, 1, 9)
 local DAY = 86400000
 local id = seq .. '-0'
@@ -20,6 +20,7 @@ end
 if moved or (quarantine and redis.call('SISMEMBER', quarantine, stream) == 1) then
   return { 'conflict' }
 end
+if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
 require_types()
 
 redis.call('XADD', stream, id, 'h', head, 'm', mac, body_field, body)

@@ -54,10 +54,15 @@ class ArchivedStreams(Streams):
         return bool(_lua.run(self._client, "archive", [self.keys.stream(stub.id)], head, packed))
 
     def append(
-        self, commit: Commit, plan: Plan, snapshot: Snapshot | None, key: IdempotencyKey | None
+        self,
+        commit: Commit,
+        plan: Plan,
+        snapshot: Snapshot | None,
+        key: IdempotencyKey | None,
+        permit: str | None = None,
     ) -> Appended:
         try:
-            return super().append(commit, plan, snapshot, key)
+            return super().append(commit, plan, snapshot, key, permit)
         except ResponseError as error:
             self._stub_behind(error, commit.id)
             return Appended("conflict")

@@ -125,7 +125,10 @@ class Repository(Generic[C, L]):
         made, appended = self._try(self._loaded(id, None, Head(), now), command(now), key)
         if key and appended.outcome == "repeat":
             return self.load(key.recall(appended.remembered))
-        return made if appended.outcome == "stored" else self.load(id)
+        if appended.outcome == "stored":
+            return made
+        # If there is no such history, the conflict was over the command's permit.
+        return self.load_if_any(id) or self.create(command, key, id)
 
     def change(
         self, id: str, command: Callable[[L], C | None], key: IdempotencyKey | None = None
@@ -190,7 +193,9 @@ class Repository(Generic[C, L]):
         after = Snapshot(state, commit.head)
         plan = self.effects.of_change(id, before, state, commit.head, commit.types)
         snapshot = after if self.wants_snapshot(Snapshot(before, head), after) else None
-        appended = self.streams.append(commit, plan, snapshot, key)
+        appended = self.streams.append(
+            commit, plan, snapshot, key, self.aggregate.permit_of(command)
+        )
         if appended.outcome == "stored":
             self._remember(id, after)
             self.on_stored(command)

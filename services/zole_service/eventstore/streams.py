@@ -14,6 +14,7 @@ from zole_service.eventstore.errors import QuarantinedError, TamperedError
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
+from zole_service.eventstore.permits import permit_key
 from zole_service.eventstore.snapshots import Snapshot, Snapshots
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
@@ -51,14 +52,20 @@ class Streams:
         return unpack(id, entry, self._format, self._mac)
 
     def append(
-        self, commit: Commit, plan: Plan, snapshot: Snapshot | None, key: IdempotencyKey | None
+        self,
+        commit: Commit,
+        plan: Plan,
+        snapshot: Snapshot | None,
+        key: IdempotencyKey | None,
+        permit: str | None = None,
     ) -> Appended:
         """Store the commit with all its effects, if the history still ends where it begins."""
         id, shard, creating = commit.id, layout.shard_of(commit.id), commit.prev == GENESIS
         requests = self.keys.requests(shard, _CREATIONS if creating else id)
+        permits = [permit_key(id, permit)] if permit else []
         return append_entry(
             self._client,
-            (*self.keys.for_effects(id), self.keys.quarantine(shard), *requests),
+            (*self.keys.for_effects(id), self.keys.quarantine(shard), *requests, *permits),
             b"" if creating else bytes.fromhex(commit.prev),
             self.pack(commit),
             plan,

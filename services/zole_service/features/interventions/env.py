@@ -9,6 +9,7 @@ from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
+from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
 
 
@@ -21,4 +22,5 @@ class InterventionsEnv:
     lookup: PlayerLookup
     log: OperatorLog
     moves: MovesEnv
+    bookkeeper: Bookkeeper
     hooks: Hooks

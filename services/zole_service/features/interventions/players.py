@@ -27,8 +27,12 @@ def correct_balance(
     *,
     table: str | None = None,
     key: IdempotencyKey | None = None,
+    overdraw: bool = False,
 ) -> LogEntry:
-    """The entry is the correction. A player's `reference` is used once, so a retry adds nothing."""
+    """The entry is the correction. A player's `reference` is used once, so a retry adds nothing.
+
+    It must stay within the credit limit, unless it may `overdraw`.
+    """
     require_words("reference", reference, LONGEST_REFERENCE)
     if not 0 < abs(chips) <= MOST_CHIPS:
         detail = f"chips: Must be from -{MOST_CHIPS} to {MOST_CHIPS}, and not 0."
@@ -42,7 +46,12 @@ def correct_balance(
     def earlier() -> LogEntry | None:
         return first_try(env, CORRECTION, details) or _same_reference(env, details)
 
-    return env.log.record_once(actor, CORRECTION, details, earlier)
+    if entry := earlier():
+        env.bookkeeper.follow_log(player)
+        return entry
+    purpose = f"correction {chips} {details['reference']}"
+    with env.bookkeeper.logging_act(purpose, {player: chips}, actor, overdraw=overdraw):
+        return env.log.record_once(actor, CORRECTION, details, earlier)
 
 
 def set_suspension(

@@ -8,11 +8,12 @@ from zole.terms import Reason
 from zole_service.features.interventions.justification import LONGEST_NOTE
 from zole_service.features.interventions.log_check import OUTCOME, TWO_STEP
 from zole_service.features.interventions.players import LONGEST_REFERENCE, MOST_CHIPS
-from zole_service.features.operators.log import CORRECTION
+from zole_service.features.operators.log import CORRECTION, REVERSAL
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
     Answer,
+    Flag,
     about,
     always,
     list_of,
@@ -25,7 +26,15 @@ from zole_service.http.fields import (
 
 _ELSEWHERE = (
     *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
-    *("import_table", "rotate_key", "quarantine_table", "release_table"),
+    *(
+        "import_table",
+        "rotate_key",
+        "deposit",
+        "withdrawal",
+        REVERSAL,
+        "quarantine_table",
+        "release_table",
+    ),
 )
 _LOOKS = "look_at_hands", "look_at_refusals", "backup"
 _SEATING = ["create_preset_table", "add_bot"]
@@ -45,7 +54,18 @@ class Voiding(Intervention):
     deal = whole(1, None, "A guard: refused unless this deal is in hand.", 3, required=True)
 
 
-class NewCorrection(Intervention):
+class _MovingChips(Intervention):
+    overdraw = Flag(
+        load_default=False,
+        metadata=about("Do it even if that takes a player past the credit limit.", False),
+    )
+
+
+class NewReversal(_MovingChips):
+    deal = whole(1, None, "A finished deal. Without it, the whole of a closed table.", 1)
+
+
+class NewCorrection(_MovingChips):
     chips = whole(-MOST_CHIPS, MOST_CHIPS, "Added to the balance. Not 0.", -40, required=True)
     reference = fields.String(
         required=True,

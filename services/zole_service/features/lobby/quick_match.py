@@ -51,6 +51,7 @@ def quick_match(
 ) -> Loaded:
     """`seating` must be the player's alone, or two copies of a request could part ways."""
     env, player = seating.env, seating.caller.player_id
+    wanted = wanted._replace(rules=seating.with_buy_in(wanted.rules, wanted.seats))
     matches, kind = Matches(env.redis), quick_matches(wanted.rules, wanted.seats)
     if key and (earlier := _earlier_answer(seating, matches, key)):
         return earlier

@@ -6,6 +6,7 @@ from itertools import count
 from zole.commands import AddBot, CreateTable, Join
 from zole.errors import IllegalError, NotAllowedError
 from zole.instants import Instant
+from zole.rules import Rules
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tables.aggregate import CommandRequest
@@ -44,15 +45,20 @@ def rematch(seating: Seating, old: Loaded, key: IdempotencyKey | None) -> Loaded
     table_id, offered = find_rematch(env, old)
     if table_id is None:
         raise IllegalError("no_rematch", "Too many offers have lapsed here. Make a new table.")
+    bots_follow = any(seat.bot for seat in old.table.seats)
     if offered is None:
-        seating.check(old.table.rules)
+        rules = old.table.rules
+        seating.check(rules)
+        if not bots_follow:
+            rules = seating.with_buy_in(rules, len(old.table.seats))
+            seating.require_chips(table_id, rules.buy_in or 0)
         env.chat_modes.set(table_id, env.chat_modes.of(old.id))
-        env.tables.create(partial(_empty_table, seating, old), id=table_id)
+        env.tables.create(partial(_empty_table, seating, old, rules), id=table_id)
 
     def seat(loaded: Loaded) -> Join | None:
         return Join(own) if loaded.table.seat_of(player) is None else None
 
-    return _seat_bots(seating, old, seating.join(table_id, seat, key))
+    return _seat_bots(seating, old, seating.join(table_id, seat, key, bots_follow=bots_follow))
 
 
 def _offer_id(env: TablesEnv, old_id: TableId, offer: int) -> TableId:
@@ -72,9 +78,9 @@ def _earlier_answer(env: TablesEnv, old: Loaded, key: IdempotencyKey) -> Loaded 
     return None
 
 
-def _empty_table(seating: Seating, old: Loaded, now: Instant) -> CommandRequest:
+def _empty_table(seating: Seating, old: Loaded, rules: Rules, now: Instant) -> CommandRequest:
     table = CreateTable(
-        rules=old.table.rules,
+        rules=rules,
         seats=len(old.table.seats),
         origin="rematch",
         private=old.table.created.private,

@@ -21,7 +21,7 @@ from zole_service.eventstore.envelope import GENESIS, canonical
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.keys import shared_keys
 from zole_service.eventstore.macs import Mac
-from zole_service.http.callers import Caller
+from zole_service.http.callers import Caller, PlayerId
 from zole_service.http.scopes import ALL_SCOPES
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
@@ -32,6 +32,7 @@ from zole_service.retries import retry
 LOG = "zole:{operators}:log"
 INDEX = "zole:{operators}:index"
 CORRECTION = "correct_balance"
+REVERSAL = "reverse_payments"
 _KEYS = (LOG, layout.in_shard("operators", "snapshot"), INDEX, *shared_keys("operators"))
 
 _VERSION = 1
@@ -73,9 +74,15 @@ class LogEntry(NamedTuple):
 
     def index_members(self) -> list[str]:
         topics = [topic(name, self.details[name]) for name in _INDEXED if self.details.get(name)]
-        if self.action == CORRECTION:
-            topics.append(topic(CORRECTION, self.details["player"]))
+        topics += [topic(self.action, player) for player in players_paid_by(self)]
         return [f"{name}|{self.seq:015}" for name in topics]
+
+
+def players_paid_by(entry: LogEntry) -> list[PlayerId]:
+    """Those whose chips the entry itself changes, if it is a correction or a reversal."""
+    if entry.action == CORRECTION:
+        return [entry.details["player"]]
+    return list(entry.details["chips_by_player"]) if entry.action == REVERSAL else []
 
 
 def topic(name: str, value: object) -> str:

@@ -1,19 +1,21 @@
 """Erasing a person. Histories hold only a random id, so they stay as they are, and still verify."""
 
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import ERASE, MAY_ERASE_ONESELF
+from zole_service.features.players.extension_points import CONFIRM_ERASURE, ERASE, MAY_ERASE_ONESELF
 from zole_service.features.players.logins import point_login
 from zole_service.features.players.records import Profile
 from zole_service.http.callers import PlayerId, while_suspended
 
 
-def erase_oneself(env: PlayersEnv, profile: Profile) -> None:
+def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = False) -> None:
     """As `erase`, unless that would be a way out of a suspension, a stake or a debt."""
     player = profile.player
     if player.suspended:
         raise while_suspended("erase yourself")
     for check in env.hooks.of(MAY_ERASE_ONESELF):
         check(profile)
+    for ask in () if forfeit_chips else env.hooks.of(CONFIRM_ERASURE):
+        ask(player.id)
     erase(env, player.id)
 
 

@@ -10,6 +10,8 @@ from zole_service.http.callers import PlayerId
 ERASE: Hook[[PlayerId], None] = Hook()
 # Raise the problem that keeps players from erasing themselves. Operators are not asked.
 MAY_ERASE_ONESELF: Hook[[Profile], None] = Hook()
+# As that, for chips that would be lost. It is not asked once the player has given them up.
+CONFIRM_ERASURE: Hook[[PlayerId], None] = Hook()
 # Whether anything is on record under this id, even if its player is erased or was imported.
 HAS_HISTORY: Hook[[PlayerId], bool] = Hook()
 # The feature's fields of the player's download of their own data.

@@ -16,6 +16,13 @@ class PlayerName(Schema):
     )
 
 
+class ErasureQuery(Schema):
+    forfeit_chips = fields.Boolean(
+        load_default=False,
+        metadata=about("Give up your chips. Needed if you have any and credit is limited.", False),
+    )
+
+
 class GuestLink(Schema):
     guest_token = fields.String(
         required=True,

@@ -8,6 +8,7 @@ from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
+from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
 from zole_service.redis.protocol import Client
 
@@ -22,3 +23,4 @@ class ResultsEnv:
     log: OperatorLog
     schedule: Schedule
     hooks: Hooks
+    bookkeeper: Bookkeeper

@@ -13,18 +13,25 @@ from zole_service.features.results.corrections import Corrections
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.ledger import balance, ledger_lines
-from zole_service.features.results.projecting import project_table
+from zole_service.features.results.projecting import PROJECTED, project_table
 from zole_service.features.results.rebuilding import rebuild_results
 from zole_service.features.results.statistics import add, statistics
 from zole_service.features.results.views import present_ledger_line
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import closed_tables_of
+from zole_service.features.tables.repository import Loaded
+from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import REBUILD, VERIFY
 from zole_service.problems import ProblemError
 
 rebuild = REBUILD(rebuild_results)
 verify = VERIFY(disagreements)
+
+
+@PROJECTED
+def post_to_wallets(bookkeeper: Bookkeeper, loaded: Loaded) -> None:
+    bookkeeper.post_results(loaded)
 
 
 @HAS_HISTORY

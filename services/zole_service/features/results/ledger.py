@@ -4,39 +4,34 @@ from typing import NamedTuple
 
 from zole.instants import Instant
 from zole.terms import Reason
+from zole_service.eventstore.envelope import digest
 from zole_service.eventstore.index import Listing
 from zole_service.features.results.accounts import Share, account_book, read_total
 from zole_service.features.results.corrections import Corrections
 from zole_service.features.results.env import ResultsEnv
+from zole_service.features.wallet.events import TransferKind
+from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
 
 
-class Balance(NamedTuple):
-    from_tables: int
-    from_corrections: int
-
-    @property
-    def chips(self) -> int:
-        return self.from_tables + self.from_corrections
-
-
 class LedgerLine(NamedTuple):
-    """A staked table's result so far, with its `share`, or an operator's correction."""
+    """A staked table's result so far, with its `share`, or a transfer such as a deposit."""
 
     place: Listing
     chips: int
     table: str | None
     share: Share | None = None
     reason: Reason | None = None
+    kind: TransferKind = "correction"  # If it has no share.
 
     @property
     def at(self) -> Instant:
         return self.place.at
 
 
-def balance(env: ResultsEnv, player: PlayerId) -> Balance:
-    corrections = Corrections(env.log)
-    return Balance(read_total(env, player).chips, corrections.total(player))
+def balance(env: ResultsEnv, player: PlayerId) -> Wallet:
+    read_total(env, player)  # It refuses a damaged account, whose ledger would not add up to this.
+    return env.bookkeeper.follow_log(player)
 
 
 def ledger_lines(
@@ -53,4 +48,10 @@ def ledger_lines(
         place = Listing(each.at, f"{each.seq:020x}")
         if after is None or place < after:
             lines.append(LedgerLine(place, each.chips, each.table, reason=each.reason))
+    for at, moved in env.bookkeeper.follow_log(player).made_transfers():
+        place = Listing(at, digest(moved.key)[:20])
+        if moved.kind != "correction" and (after is None or place < after):
+            lines.append(
+                LedgerLine(place, moved.chips, moved.table, None, moved.reason, moved.kind)
+            )
     return sorted(lines, key=lambda line: line.place, reverse=True)[:limit]

@@ -109,8 +109,17 @@ def get_balance(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     For the player and operators. `me` stands for your own id.
     """
     player = _find_account(call, player_id)
-    found = balance(call.env, player)
-    return {"player": player, "chips": found.chips} | found._asdict()
+    wallet = balance(call.env, player)
+    return {
+        "player": player,
+        "chips": wallet.chips,
+        "from_tables": wallet.from_tables,
+        "from_corrections": wallet.from_corrections,
+        "from_transfers": wallet.from_transfers,
+        "held": wallet.held,
+        "available": wallet.available,
+        "credit_limit": call.env.bookkeeper.credit_limit,
+    }
 
 
 @routes.operation(
@@ -125,7 +134,7 @@ def get_balance(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
 def get_ledger(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     """List what makes up a balance
 
-    A line for each staked table and each correction. For the player and operators. `me` stands for
+    A line for each staked table and each transfer. For the player and operators. `me` stands for
     your own id.
     """
     player, limit = _find_account(call, player_id), call.query["limit"]

@@ -1,10 +1,13 @@
 """Score sheets, statistics and balances."""
 
+from typing import get_args
+
 from marshmallow import Schema, fields
 
 from zole import terms
 from zole_service.features.results.score_sheet import LineKind
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
+from zole_service.features.wallet.events import TransferKind
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
 from zole_service.http.paging import next_cursor, next_number, page_size, skipped
 
@@ -72,20 +75,28 @@ class Statistics(Answer):
 
 class Balance(Answer):
     player = always(fields.String, "The player's id.", EXAMPLE_ID)
-    chips = always(fields.Integer, "The balance: the sum of the two below.", 85)
+    chips = always(fields.Integer, "The balance: the sum of the three below.", 85)
     from_tables = always(fields.Integer, "Every finished deal, at open tables too.", 90)
-    from_corrections = always(fields.Integer, "Operators' corrections.", -5)
+    from_corrections = always(fields.Integer, "Operators' corrections and reversals.", -5)
+    from_transfers = always(fields.Integer, "Deposits, withdrawals, fees and prizes.", 0)
+    held = always(fields.Integer, "Those at the player's seats, winnings there included.", 60)
+    available = always(fields.Integer, "`chips` less `held`.", 25)
+    credit_limit = always(
+        fields.Integer, "How far below 0 sitting down may take `available`.", 0, null=True
+    )
 
 
 class LedgerLine(Answer):
-    kind = open_enum(["table", "correction"], "A staked table's result so far, or a correction.")
-    at = time("When the table or the correction was made.")
+    kind = open_enum(
+        ["table", *get_args(TransferKind)], "A staked table's result so far, or a transfer."
+    )
+    at = time("When the table or the transfer was made.")
     chips = always(fields.Integer, "Won, or lost if negative.", 90)
-    table = always(fields.String, "Null for a correction that names none.", EXAMPLE_ID, null=True)
-    points = always(fields.Integer, "Null for a correction.", 18, null=True)
-    stake = always(fields.Integer, "Null for a correction.", 5, null=True)
+    table = always(fields.String, "Null for a transfer that names none.", EXAMPLE_ID, null=True)
+    points = always(fields.Integer, "Null for a transfer.", 18, null=True)
+    stake = always(fields.Integer, "Null for a transfer.", 5, null=True)
     final = always(fields.Boolean, "False while the table is open.", True)
-    reason = open_enum(terms.Reason, "Null for a table.", null=True)
+    reason = open_enum(terms.Reason, "Of a correction or a reversal.", null=True)
 
 
 class Ledger(Answer):

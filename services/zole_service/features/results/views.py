@@ -36,7 +36,7 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
 def present_ledger_line(line: LedgerLine) -> Json:
     share = line.share
     return {
-        "kind": "table" if share else "correction",
+        "kind": "table" if share else line.kind,
         "at": format_instant(line.at),
         "chips": line.chips,
         "table": line.table,

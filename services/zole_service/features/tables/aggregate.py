@@ -27,6 +27,7 @@ class CommandRequest(NamedTuple):
     entropy: str | None = None
     turn: int | None = None
     deal: int | None = None
+    permit: str | None = None  # For one that brings chips: see `funding.py`.
 
 
 class TableAggregate(Aggregate[Table, CommandRequest]):
@@ -44,11 +45,14 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
     def carry_out(
         self, state: Table | None, command: CommandRequest, now: Instant
     ) -> tuple[Sequence[Event], Table]:
-        action, by, text, turn, deal = command
+        action, by, text, turn, deal, _ = command
         seeds = tuple(Seed.of(os.urandom(32)) for _ in range(SEEDS_PER_COMMAND))
         entropy = None if text is None else entropy_digest(text)
         draft = carry_out(state, Command(action, by, now, seeds, entropy, turn, deal))
         return draft.events, draft.table
+
+    def permit_of(self, command: CommandRequest) -> str | None:
+        return command.permit
 
     def due_times(self, state: Table) -> dict[str, Due]:
         due, turn = {}, state.turns_started

@@ -8,6 +8,7 @@ from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.settings import TableSettings
 from zole_service.features.tables.views import Views
+from zole_service.hooks import Hooks
 from zole_service.redis.protocol import Client
 
 
@@ -20,3 +21,4 @@ class TablesEnv:
     views: Views
     log: OperatorLog
     chat_modes: ChatModes
+    hooks: Hooks

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from zole.commands import CreateTable, Join
+from zole.buy_in import default_buy_in
+from zole.commands import CreateTable, Join, TopUp
 from zole.instants import Instant
 from zole.rules import Rules
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import TablesEnv
+from zole_service.features.tables.funding import funding_for
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.features.tables.repository import Loaded
@@ -20,7 +23,7 @@ _LOCK_SECONDS = 5
 
 
 class Seating:
-    """Seats a caller, after checking stake limits and suspension.
+    """Seats a caller, after checking stake limits and suspension, and holding their buy-in.
 
     A retry of an accepted request is not checked again.
     """
@@ -36,20 +39,31 @@ class Seating:
         key: IdempotencyKey | None = None,
         table_id: TableId | None = None,
     ) -> Loaded:
+        table_id = table_id or TableId(self.env.tables.new_id(key))
+
         def request(now: Instant) -> CommandRequest:
             action = table(now)
             self.check(action.rules)
-            return CommandRequest(action, self.caller.actor, self._entropy)
+            if not (action.bots or action.preset_deals):
+                action = replace(action, rules=self.with_buy_in(action.rules, action.seats))
+            given = CommandRequest(action, self.caller.actor, self._entropy)
+            return funding.fund(None, given, now) if action.rules.buy_in else given
 
-        return self.env.tables.create(request, key, table_id)
+        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+            return self.env.tables.create(request, key, table_id)
 
     def join(
         self,
         table_id: TableId,
         seat: Callable[[Loaded], Join | None],
         key: IdempotencyKey | None = None,
+        *,
+        bots_follow: bool = False,
     ) -> Loaded:
-        """`seat` may refuse, or return None to change nothing."""
+        """`seat` may refuse, or return None to change nothing.
+
+        `bots_follow` promises that the table cannot start without a bot, so nothing is held.
+        """
 
         def request(loaded: Loaded) -> CommandRequest | None:
             if (action := seat(loaded)) is None:
@@ -57,9 +71,39 @@ class Seating:
             # Anyone seated already gets the engine's plainer answer.
             if loaded.table.seat_of(self.caller.player) is None:
                 self.check(loaded.table.rules)
-            return CommandRequest(action, self.caller.actor, self._entropy)
+            table, given = loaded.table, CommandRequest(action, self.caller.actor, self._entropy)
+            if bots_follow or not (table.rules.stake and table.counts):
+                return given
+            given = funding.fund(table, given, loaded.now)
+            if table.rules.buy_in is None and self.env.settings.credit_limit is not None:
+                detail = "This table was made before credit was limited. Choose another."
+                raise ProblemError(409, "no_buy_in", detail)
+            return given
 
-        return self.env.tables.change(table_id, request, key)
+        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+            return self.env.tables.change(table_id, request, key)
+
+    def top_up(self, table_id: TableId, chips: int, key: IdempotencyKey | None) -> Loaded:
+        def request(loaded: Loaded) -> CommandRequest:
+            loaded.require_visible(self.caller)
+            if self.caller.suspended:
+                raise while_suspended("top up")
+            given = CommandRequest(TopUp(chips), self.caller.actor)
+            return funding.fund(loaded.table, given, loaded.now)
+
+        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+            return self.env.tables.change(table_id, request, key)
+
+    def with_buy_in(self, rules: Rules, seats: int) -> Rules:
+        """Where credit is limited, a staked table that names no buy-in gets the default one."""
+        if self.env.settings.credit_limit is None or rules.buy_in:
+            return rules
+        return rules._replace(buy_in=default_buy_in(rules, seats))
+
+    def require_chips(self, table_id: TableId, chips: int) -> None:
+        """Refuse now what sitting down would, before a table is made that would stay empty."""
+        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+            funding.reserve(chips)
 
     def check(self, rules: Rules) -> None:
         settings, caller = self.env.settings, self.caller
@@ -90,8 +134,9 @@ class Seating:
 def seating_for(
     env: TablesEnv, caller: Caller, entropy: str | None = None, *, alone: bool = False
 ) -> Iterator[Seating]:
-    """A player's requests take turns while their tables are counted, and always if `alone`."""
-    if caller.player is None or not (alone or env.settings.rate_limits):
+    """A player's requests take turns while their tables or chips are limited, or if `alone`."""
+    is_limited = env.settings.rate_limits or env.settings.credit_limit is not None
+    if caller.player is None or not (alone or is_limited):
         yield Seating(env, caller, entropy)
         return
     # It waits longer than the lock lasts, in case its holder has died.

@@ -78,7 +78,14 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
 
     done = run_rebuild(site, "--json")
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == {"tables": 5, "accounts": 4, "rated_tables": 2, "damaged": {}}
+    assert json.loads(done.stdout) == {
+        "tables": 5,
+        "accounts": 4,
+        "rated_tables": 2,
+        "wallets": 4,
+        "tournaments": 0,
+        "damaged": {},
+    }
     assert "5/5" in done.stderr
     assert everything_shown(site, *club) == shown
     assert index_and_due_times(site) == derived

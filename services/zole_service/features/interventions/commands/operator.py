@@ -18,6 +18,7 @@ from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
 from zole_service.features.interventions.quarantining import quarantine_table, release_table
+from zole_service.features.interventions.reversals import reverse_payments
 from zole_service.features.interventions.tables import TableAction, intervene
 from zole_service.features.moves.refusals import all_refusals
 from zole_service.features.tables.ids import TableId
@@ -40,6 +41,11 @@ def _with_justification(act: Callable[..., None]) -> Callable[..., None]:
     reason = click.option("--reason", type=reasons, required=True, help="Players may see it.")
     note = click.option("--note", required=True, help="Your own words, for the operator log.")
     return reason(note(with_store_settings(run)))
+
+
+_overdraw = click.option(
+    "--overdraw", is_flag=True, help="Do it even if that takes a player past the credit limit."
+)
 
 
 @click.group("operator")
@@ -107,6 +113,7 @@ def release(env: InterventionsEnv, by: Actor, justification: Justification, tabl
 @click.option("--chips", type=int, required=True, help="What to add. It may be negative.")
 @click.option("--reference", required=True, help="Your name for it. A repeat adds nothing.")
 @click.option("--table", type=flags.an_id, metavar="ID", help="The table that it concerns.")
+@_overdraw
 @_with_justification
 def correct(
     env: InterventionsEnv,
@@ -116,11 +123,34 @@ def correct(
     chips: int,
     reference: str,
     table: TableId | None,
+    overdraw: bool,
 ) -> None:
     """Correct a player's balance."""
-    entry = correct_balance(env, by, player, chips, reference, justification, table=table)
+    entry = correct_balance(
+        env, by, player, chips, reference, justification, table=table, overdraw=overdraw
+    )
     when = format_instant(entry.at)
     click.echo(f"The correction of {chips:+,} chips is entry {entry.seq} of the log, of {when}.")
+
+
+@command.command("reverse")
+@click.argument("table", type=flags.an_id)
+@click.argument("deal", type=click.IntRange(1), required=False)
+@_overdraw
+@_with_justification
+def reverse(
+    env: InterventionsEnv,
+    by: Actor,
+    justification: Justification,
+    table: TableId,
+    deal: int | None,
+    overdraw: bool,
+) -> None:
+    """Pay back a finished DEAL, or the whole of a closed TABLE."""
+    entry = reverse_payments(env, by, table, justification, deal=deal, overdraw=overdraw)
+    click.echo(f"The reversal is entry {entry.seq} of the log, of {format_instant(entry.at)}.")
+    for player, chips in entry.details["chips_by_player"].items():
+        click.echo(f"{player}  {chips:+,}")
 
 
 @command.command("suspend")

@@ -8,6 +8,7 @@ from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.players import correct_balance, set_suspension
 from zole_service.features.interventions.quarantining import quarantine_table, release_table
+from zole_service.features.interventions.reversals import reverse_payments
 from zole_service.features.interventions.tables import TableAction, intervene
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import ViewWithReceipt
@@ -93,8 +94,8 @@ def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     idempotent=True,
     errors={
         404: "player_not_found table_not_found",
-        409: "reference_used",
-        503: "operator_log_busy",
+        409: "reference_used insufficient_chips",
+        503: "operator_log_busy wallet_busy",
     },
 )
 def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
@@ -112,6 +113,32 @@ def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json
         _justification(call),
         table=body.get("table"),
         key=call.key,
+        overdraw=body["overdraw"],
+    ).line()
+
+
+@routes.operation(
+    "POST",
+    "/v1/operator/tables/<table_id>/reversals",
+    Access.OPERATOR,
+    scope="chips",
+    body=schemas.NewReversal(),
+    answer=schemas.LogEntry,
+    status=201,
+    errors={
+        409: "insufficient_chips table_open deal_not_finished already_reversed nothing_to_reverse",
+        503: "operator_log_busy wallet_busy table_busy",
+    },
+)
+def create_reversal(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+    """Reverse a finished deal, or a whole table
+
+    One entry of the operator log gives every player the opposite of what they were paid. The
+    table's history, its score sheet and ratings stay as they are. It is safe to repeat.
+    """
+    deal, overdraw = call.body.get("deal"), call.body["overdraw"]
+    return reverse_payments(
+        call.env, call.caller.actor, table_id, _justification(call), deal=deal, overdraw=overdraw
     ).line()
 
 

@@ -8,7 +8,13 @@ from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase_oneself
 from zole_service.features.players.linking import link_guest
 from zole_service.features.players.records import Profile
-from zole_service.features.players.schemas import GuestLink, OwnProfile, PlayerName, PlayerWithToken
+from zole_service.features.players.schemas import (
+    ErasureQuery,
+    GuestLink,
+    OwnProfile,
+    PlayerName,
+    PlayerWithToken,
+)
 from zole_service.http.answers import no_content
 from zole_service.http.authentication import bearer_token
 from zole_service.http.callers import Access
@@ -65,9 +71,10 @@ def rename_me(call: Call[PlayersEnv]) -> Json:
     "DELETE",
     "/v1/players/me",
     Access.PLAYER,
+    query=ErasureQuery(),
     answer=None,
     status=204,
-    errors={403: "player_suspended", 409: "stake_in_play chips_owed", 503: "table_busy"},
+    errors={403: "player_suspended", 409: "stake_in_play chips_owed chips_left", 503: "table_busy"},
 )
 def erase_me(call: Call[PlayersEnv]) -> Response:
     """Erase yourself
@@ -75,7 +82,7 @@ def erase_me(call: Call[PlayersEnv]) -> Response:
     You leave every open table, and your name and credentials are deleted for good. Histories keep
     your id, which then leads to nobody.
     """
-    erase_oneself(call.env, _own(call))
+    erase_oneself(call.env, _own(call), forfeit_chips=call.query["forfeit_chips"])
     return no_content()
 
 

@@ -19,6 +19,7 @@ from zole_service.features.tables.schemas.seating import (
     NewBot,
     NewSeat,
     NewTable,
+    NewTopUp,
     seating_errors,
 )
 from zole_service.features.tables.schemas.views import ViewWithReceipt
@@ -138,6 +139,31 @@ def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
         return CommandRequest(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
 
     loaded = seat_bot(call.env, table_id, request, call.body["level"], call.key)
+    return call.env.views.change(loaded, call.caller)
+
+
+@routes.operation(
+    "POST",
+    "/v1/tables/<table_id>/top-ups",
+    Access.PLAYER,
+    body=NewTopUp(),
+    answer=ViewWithReceipt,
+    idempotent=True,
+    errors={
+        403: "not_seated player_suspended",
+        409: "insufficient_chips no_buy_in table_waiting table_closed",
+        422: "invalid_top_up",
+        503: "player_busy wallet_busy",
+    },
+)
+def top_up(call: Call[TablesEnv], table_id: TableId) -> TableView:
+    """Top up
+
+    Bring more of your chips to your seat, at any time in play. They are held until the table
+    closes. If the table was waiting for them, as its `top_up` shows, the next deal begins.
+    """
+    with seating_for(call.env, call.caller) as seating:
+        loaded = seating.top_up(table_id, call.body["chips"], call.key)
     return call.env.views.change(loaded, call.caller)
 
 

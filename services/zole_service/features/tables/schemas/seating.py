@@ -4,6 +4,7 @@ from typing import get_args
 
 from marshmallow import Schema, fields, validate
 
+from zole.rules import MOST_CHIPS
 from zole_bots import LEVELS
 from zole_service.features.tables.chat_modes import ChatMode
 from zole_service.features.tables.schemas.rules import RuleOptions
@@ -55,6 +56,10 @@ class NewSeat(Schema):
     entropy = entropy()
 
 
+class NewTopUp(Schema):
+    chips = whole(1, MOST_CHIPS, "How many more chips to bring.", 400, required=True)
+
+
 class NewBot(Schema):
     level = one_of(LEVELS, "How well it plays.", load_default="medium")
     seat = whole(0, 4, "The seat to give it. Without it, the first that is free.", 2)
@@ -65,9 +70,9 @@ NEW_TABLES = Quota("new tables", "tables_per_hour", 3600)
 
 _SEATING_ERRORS = {
     403: "player_suspended guests_cannot_stake",
-    409: "too_many_open_tables",
+    409: "too_many_open_tables insufficient_chips no_buy_in",
     422: "stake_too_high",
-    503: "player_busy",
+    503: "player_busy wallet_busy",
 }
 
 

@@ -1,0 +1,57 @@
+"""Having a player's chips held before their seat has them. The wallet feature does the holding."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from zole.buy_in import chips_brought
+from zole.instants import Instant
+from zole.state import Table
+from zole_service.features.tables.aggregate import TABLES, CommandRequest
+from zole_service.features.tables.ids import TableId
+from zole_service.hooks import Hook, Hooks
+from zole_service.http.callers import PlayerId
+
+# Set chips aside for a table, or raise `insufficient_chips`. Returns the permit for its append.
+RESERVE_CHIPS: Hook[[PlayerId, TableId, int], str] = Hook()
+# The append has been tried, so hold the chips or free them, as the table now says.
+SETTLE_RESERVATION: Hook[[PlayerId, TableId], None] = Hook()
+
+
+class Funding:
+    """The chips behind one player's command to one table."""
+
+    def __init__(self, hooks: Hooks, player: PlayerId | None, table_id: TableId) -> None:
+        self._hooks, self._player, self._table_id = hooks, player, table_id
+        self._has_reserved = False
+
+    def fund(self, table: Table | None, request: CommandRequest, now: Instant) -> CommandRequest:
+        """Reserve what the request would bring to the table. The engine's refusals come first."""
+        after = TABLES.carry_out(table, request, now)[1]
+        return request._replace(permit=self.reserve(self._brought(after) - self._brought(table)))
+
+    def reserve(self, chips: int) -> str | None:
+        if self._player is None or not chips:
+            return None
+        (reserve,) = self._hooks.of(RESERVE_CHIPS)
+        self._has_reserved = True
+        return reserve(self._player, self._table_id, chips)
+
+    def settle(self) -> None:
+        if self._player and self._has_reserved:
+            for settle in self._hooks.of(SETTLE_RESERVATION):
+                settle(self._player, self._table_id)
+
+    def _brought(self, table: Table | None) -> int:
+        if table is None or (seat := table.seat_of(self._player)) is None:
+            return 0
+        return chips_brought(table, seat) or 0
+
+
+@contextmanager
+def funding_for(hooks: Hooks, player: PlayerId | None, table_id: TableId) -> Iterator[Funding]:
+    """Make the table's append inside it."""
+    funding = Funding(hooks, player, table_id)
+    try:
+        yield funding
+    finally:
+        funding.settle()

@@ -1,0 +1,1 @@
+"""Wallets: each player's chips, the holds on them, and the books."""

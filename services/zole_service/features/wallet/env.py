@@ -1,0 +1,20 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.lookup import PlayerLookup
+from zole_service.features.tables.repository import Tables
+from zole_service.features.wallet.bookkeeper import Bookkeeper
+from zole_service.features.wallet.cashier import Cashier
+from zole_service.features.wallet.repository import Wallets
+
+
+@dataclass(frozen=True)
+class WalletEnv:
+    wallets: Wallets
+    bookkeeper: Bookkeeper
+    cashier: Cashier
+    tables: Tables
+    lookup: PlayerLookup
+    log: OperatorLog

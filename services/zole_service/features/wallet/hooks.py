@@ -1,0 +1,42 @@
+"""The wallet's part in sitting down, in erasure, and in rebuilding and verifying."""
+
+from zole_service.features.players.extension_points import CONFIRM_ERASURE, HAS_HISTORY
+from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLE_RESERVATION
+from zole_service.features.tables.ids import TableId
+from zole_service.features.wallet.bookkeeper import Bookkeeper, left_to_expiry
+from zole_service.features.wallet.rebuilding import rebuild_wallets
+from zole_service.features.wallet.repository import Wallets
+from zole_service.http.callers import PlayerId
+from zole_service.lifecycle import REBUILD
+from zole_service.problems import ProblemError
+
+rebuild = REBUILD(rebuild_wallets)
+
+
+@RESERVE_CHIPS
+def reserve(bookkeeper: Bookkeeper, player: PlayerId, table_id: TableId, chips: int) -> str:
+    return bookkeeper.reserve_for_seat(player, table_id, chips)
+
+
+@SETTLE_RESERVATION
+def settle(bookkeeper: Bookkeeper, player: PlayerId, table_id: TableId) -> None:
+    with left_to_expiry():
+        bookkeeper.follow_table(player, table_id)
+
+
+@HAS_HISTORY
+def has_a_wallet(wallets: Wallets, player: PlayerId) -> bool:
+    return bool(wallets.streams.last_seq(player))
+
+
+@CONFIRM_ERASURE
+def ask_about_chips_left(bookkeeper: Bookkeeper, player: PlayerId) -> None:
+    if bookkeeper.credit_limit is None:
+        return
+    bookkeeper.catch_up(player)
+    if (chips := bookkeeper.wallets.of(player).chips) > 0:
+        detail = (
+            f"You have {chips:,} chips, which you could never use again. Withdraw them first, or "
+            "give them up with forfeit_chips=true."
+        )
+        raise ProblemError(409, "chips_left", detail, chips=chips)

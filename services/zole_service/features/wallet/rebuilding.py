@@ -1,0 +1,45 @@
+"""Bringing every wallet into step with the tables and the log. A wallet is only ever added to."""
+
+from functools import partial
+
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.operators.log import DamagedLogError, OperatorLog, players_paid_by
+from zole_service.features.wallet.deciding import FollowTable
+from zole_service.features.wallet.env import WalletEnv
+from zole_service.features.wallet.state import Wallet
+from zole_service.http.callers import PlayerId
+from zole_service.lifecycle import OnProgress, Rebuilt
+
+
+def rebuild_wallets(env: WalletEnv, report: Rebuilt, progress: OnProgress) -> None:
+    """Tables that cannot be read are named by their own rebuild, and what they paid stands."""
+    for done, loaded in enumerate(env.tables.load_readable(env.tables.ids())):
+        try:
+            env.bookkeeper.post_results(loaded)
+        except UNREADABLE as error:
+            report.damaged.setdefault(getattr(error, "id", loaded.id), str(error))
+        progress("postings", done, 0)
+    for player in {*env.wallets.players(), *players_in_log(env.log)}:
+        try:
+            env.wallets.update(player, partial(_undo_lost_tables, env))
+            env.bookkeeper.catch_up(player)
+        except (*UNREADABLE, DamagedLogError) as error:
+            report.damaged.setdefault(player, str(error))
+
+
+def players_in_log(log: OperatorLog) -> set[PlayerId]:
+    """Those with a correction or a reversal, as far as the log can be read."""
+    players: set[PlayerId] = set()
+    try:
+        for entry in log.entries():
+            players.update(players_paid_by(entry))
+    except DamagedLogError:
+        pass  # The log's own rebuild and check report it.
+    return players
+
+
+def _undo_lost_tables(env: WalletEnv, wallet: Wallet) -> list[FollowTable]:
+    """A backup that was taken during play can have a wallet, and lack a table that paid into it."""
+    stream_of, exists = env.tables.streams.keys.stream, env.tables.client.exists
+    lost = (table for table in (*wallet.stakes, *wallet.settled) if not exists(stream_of(table)))
+    return [FollowTable(table, 0, 0, closed=True) for table in lost]

@@ -1,0 +1,104 @@
+"""The wallet as an aggregate of the event store. Its append alone decides what is available."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, get_args
+
+from zole.codec import Codec
+from zole.instants import Instant
+from zole.terms import Actor
+from zole_service.eventstore.aggregate import Aggregate
+from zole_service.eventstore.envelope import EventFormat, Head
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.eventstore.repository import Current, Repository
+from zole_service.eventstore.schedule import Due
+from zole_service.features.wallet.deciding import Open, Step, decide
+from zole_service.features.wallet.events import WalletEvent
+from zole_service.features.wallet.state import EMPTY, Wallet, evolve
+from zole_service.http.callers import PlayerId
+from zole_service.retries import retry
+
+SERVICE = Actor("service")
+# A request ends its own reservation. One that is still there after this long was cut short.
+RESERVATION_MS = 30_000
+
+_CODEC: Codec[WalletEvent] = Codec(get_args(WalletEvent))
+
+
+class WalletCommand(NamedTuple):
+    """Steps that are taken in order, and stored together or not at all."""
+
+    by: Actor
+    steps: tuple[Step, ...]
+
+
+class WalletAggregate(Aggregate[Wallet, WalletCommand]):
+    """A player's wallet, for the event store."""
+
+    events = EventFormat("wallet", _CODEC.encode, _CODEC.decode)
+    state_type = Wallet
+    tasks = ("end_reservations",)
+
+    def decide(
+        self, state: Wallet | None, command: WalletCommand, now: Instant
+    ) -> list[WalletEvent]:
+        wallet, events = state or EMPTY, []
+        for step in command.steps:
+            for event in decide(wallet, step):
+                wallet = evolve(wallet, event, now)
+                events.append(event)
+        return events
+
+    def evolve(self, state: Wallet | None, event: WalletEvent, at: Instant) -> Wallet:
+        return evolve(state or EMPTY, event, at)
+
+    def due_times(self, state: Wallet) -> dict[str, Due]:
+        if not state.reservations:
+            return {}
+        oldest = min(each.at for each in state.reservations.values())
+        return {"end_reservations": Due(oldest + RESERVATION_MS, oldest)}
+
+
+WALLETS = WalletAggregate()
+
+
+class Wallets(Repository[WalletCommand, Current[Wallet]]):
+    """Loads and changes wallets. A player who has never had a chip has an empty one."""
+
+    aggregate = WALLETS
+
+    def players(self) -> Iterator[PlayerId]:
+        return map(PlayerId, self.streams.ids())
+
+    def of(self, player: PlayerId) -> Wallet:
+        loaded = self.load_if_any(player)
+        return loaded.state if loaded else EMPTY
+
+    def update(
+        self,
+        player: PlayerId,
+        steps: Callable[[Wallet], Iterable[Step]],
+        by: Actor = SERVICE,
+        key: IdempotencyKey | None = None,
+    ) -> Wallet:
+        """Take the steps that are given for the latest state, and return the state after.
+
+        `steps` is asked again whenever someone else got in first. So what it reads elsewhere is
+        never older than what the wallet was last told.
+        """
+
+        def attempt() -> Wallet | None:
+            loaded, remembered = self._load(player, key)
+            loaded = loaded or self._loaded(player, None, Head(), self.now())
+            if key and remembered:
+                key.recall(remembered)
+                return loaded.state
+            command = WalletCommand(by, tuple(steps(loaded.state or EMPTY)))
+            if key and loaded.state is None:
+                # The store keeps the keys of first commits apart, as those of creations.
+                loaded, opened = self._try(loaded, WalletCommand(by, (Open(),)), None)
+                if opened.outcome != "stored":
+                    return None
+            changed, appended = self._try(loaded, command, key)
+            return (changed.state or EMPTY) if appended.outcome == "stored" else None
+
+        return retry(attempt, self.kind)

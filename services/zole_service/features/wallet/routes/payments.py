@@ -1,0 +1,63 @@
+"""Deposits and withdrawals, which an operator's payment system makes."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from zole.codec import Json
+from zole.instants import format_instant
+from zole_service.features.wallet.cashier import payment_key
+from zole_service.features.wallet.env import WalletEnv
+from zole_service.features.wallet.schemas import NewPayment, Payment
+from zole_service.http.callers import Access, PlayerId
+from zole_service.http.routing import Call, Handler, Routes
+
+routes = Routes(__name__, "Chips", WalletEnv)
+
+
+def _payments(name: str, conflict: str) -> Callable[[Handler], Handler]:
+    return routes.operation(
+        "POST",
+        f"/v1/operator/players/<player_id>/{name}",
+        Access.OPERATOR,
+        scope="chips",
+        body=NewPayment(),
+        answer=Payment,
+        status=201,
+        idempotent=True,
+        errors={
+            404: "player_not_found",
+            409: f"reference_used {conflict}",
+            503: "wallet_busy operator_log_busy",
+        },
+    )
+
+
+@_payments("deposits", "balance_too_high")
+def create_deposit(call: Call[WalletEnv], player_id: PlayerId) -> Json:
+    """Deposit chips
+
+    It is safe to repeat for ever: the same `reference` and `chips` get 201 again, and move nothing.
+    """
+    return _pay(call, player_id, "deposit")
+
+
+@_payments("withdrawals", "insufficient_chips")
+def create_withdrawal(call: Call[WalletEnv], player_id: PlayerId) -> Json:
+    """Withdraw chips
+
+    Only `available` chips can be withdrawn, never held ones or credit. Pay the money out after the
+    201. It is safe to repeat for ever, as a deposit is.
+    """
+    return _pay(call, player_id, "withdrawal")
+
+
+def _pay(call: Call[WalletEnv], player: PlayerId, kind: Literal["deposit", "withdrawal"]) -> Json:
+    call.env.lookup.require(player)
+    chips, reference = call.body["chips"], call.body["reference"].strip()
+    wallet = call.env.cashier.pay_in_or_out(
+        call.caller.actor, player, kind, chips, reference, call.key
+    )
+    made = wallet.transfers[payment_key(reference)]
+    asked = {"player": player, "kind": kind, "chips": chips, "reference": reference}
+    now = {"balance": wallet.chips, "available": wallet.available}
+    return asked | {"at": made and format_instant(made.at)} | now

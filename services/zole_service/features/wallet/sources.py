@@ -1,0 +1,87 @@
+"""What a wallet follows, as steps for it: its player's tables, and the operator log."""
+
+from collections.abc import Iterator
+
+from zole import events as table_events
+from zole.buy_in import chips_left
+from zole_service.features.operators.log import CORRECTION, REVERSAL, OperatorLog, topic
+from zole_service.features.tables.repository import Loaded, Tables
+from zole_service.features.wallet.deciding import FollowTable, Move
+from zole_service.features.wallet.events import ChipsMoved, PostingKind, ResultPosted
+from zole_service.features.wallet.state import Wallet
+from zole_service.http.callers import PlayerId
+
+_PAYING = frozenset({"deal_finished", "pules_settled"})
+
+
+class TablePayment:
+    """A finished deal, or the pules paid at the close if `deal` is None, with chips by seat.
+
+    `seq` is the last event that was stored together with it.
+    """
+
+    def __init__(
+        self, seq: int, event: table_events.DealFinished | table_events.PulesSettled, stake: int
+    ) -> None:
+        self.seq = seq
+        self.deal = event.deal if isinstance(event, table_events.DealFinished) else None
+        self.kind: PostingKind = "pules" if self.deal is None else "deal"
+        self.chips = [points * stake for points in event.payments]
+
+
+def is_for_chips(loaded: Loaded) -> bool:
+    return bool(loaded.table.rules.stake and loaded.table.counts)
+
+
+def payments_of(tables: Tables, loaded: Loaded, after: int = 0) -> Iterator[TablePayment]:
+    """The table's payments after that event."""
+    for commit in tables.streams.commits(loaded.id, loaded.head.seq, after):
+        for seq, event in commit.events(_PAYING):
+            if seq > after:
+                yield TablePayment(commit.head.seq, event, loaded.table.rules.stake)
+
+
+def position_at(loaded: Loaded, player: PlayerId) -> FollowTable:
+    """What the player has won at the table and what their seat holds, without single results."""
+    table, seat = loaded.table, loaded.table.seat_of(player)
+    position = FollowTable(loaded.id, loaded.head.seq, 0, closed=table.status == "closed")
+    if seat is None or not is_for_chips(loaded):
+        return position
+    held = 0 if position.closed else chips_left(table, seat) or 0
+    return position._replace(total=table.seats[seat].score * table.rules.stake, held=held)
+
+
+def from_table(tables: Tables, table_id: str, player: PlayerId, wallet: Wallet) -> FollowTable:
+    """The table as it is now. One that does not exist holds nothing, and what it paid stands."""
+    stake = wallet.stake_at(table_id)
+    if (loaded := tables.load_if_any(table_id)) is None:
+        return FollowTable(table_id, stake.seq, stake.posted, closed=True)
+    position, seat = position_at(loaded, player), loaded.table.seat_of(player)
+    has_paid = is_for_chips(loaded) and loaded.table.deals_played
+    if seat is None or not has_paid or table_id in wallet.settled:
+        return position
+    results = (
+        ResultPosted(table_id, payment.kind, payment.chips[seat], payment.seq)
+        for payment in payments_of(tables, loaded, stake.seq)
+    )
+    return position._replace(results=tuple(results))
+
+
+def from_log(log: OperatorLog, player: PlayerId) -> Iterator[Move]:
+    """The player's corrections and reversals. The log is their truth, so none is refused."""
+    for action in (CORRECTION, REVERSAL):
+        for entry in log.about(topic(action, player)):
+            details, table = entry.details, entry.details.get("table")
+            is_reversal = action == REVERSAL
+            transfer = ChipsMoved(
+                key=f"log:{entry.hash[:20]}",
+                kind="reversal" if is_reversal else "correction",
+                chips=details["chips_by_player"][player] if is_reversal else details["chips"],
+                account=f"table:{table}" if is_reversal else "house:corrections",
+                reference=details.get("reference"),
+                table=table,
+                deal=details.get("deal"),
+                reason=details["reason"],
+                logged_at=entry.at,
+            )
+            yield Move(transfer)
