@@ -3412,7 +3412,7 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
-            `tournament_cancelled`'
+            `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -8135,6 +8135,8 @@ components:
           x-extensible-enum:
           - tournament_created
           - lot_committed
+          - fee_requested
+          - entry_abandoned
           - player_entered
           - bot_entered
           - player_withdrew

@@ -31,7 +31,12 @@ class Organising:
         return events
 
     def enter(self, player, entropy=None):
-        return self.send(c.Enter(entropy), Actor("player", player))
+        self.request_fee(player)
+        pending = self.tournament.pending_entry(player)
+        return self.send(c.Enter(entropy, pending and pending.payment), Actor("player", player))
+
+    def request_fee(self, player):
+        return self.send(c.RequestFee(f"fee of {player}"), Actor("player", player))
 
     def withdraw(self, player):
         return self.send(c.Withdraw(), Actor("player", player))

@@ -26,6 +26,8 @@ def command_behind(
             )
         case [e.TableFinished() as finished, *rest] if tournament and tournament.rounds:
             action = _result(tournament, finished, rest)
+        case [e.EntryAbandoned() as abandoned, *_] if by.kind == "service":
+            action = c.AbandonEntry(abandoned.payment)
         case [e.RoundStarted() as started, *_]:
             action = c.StartRound(started.round)
         case [e.ScoresChanged() as scores, *_]:
@@ -49,7 +51,9 @@ def _result(tournament: Tournament, finished: e.TableFinished, rest: list[e.Even
 def _shown_by(event: e.Event) -> c.Action:
     match event:
         case e.PlayerEntered():
-            return c.Enter(event.entropy)
+            return c.Enter(event.entropy, event.payment)
+        case e.FeeRequested():
+            return c.RequestFee(event.payment)
         case e.PlayerReturned():
             return c.Enter()
         case e.PlayerWithdrew():
@@ -66,6 +70,6 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.Resume()
         case e.TimeCalled() | e.RoundStopped():
             return c.EndRound(event.round, isinstance(event, e.RoundStopped))
-        case e.FeeRefunded() | e.TournamentCancelled():
+        case e.FeeRefunded() | e.EntryAbandoned() | e.TournamentCancelled():
             return c.Cancel()
     raise IllegalError("no_cause", f"No command begins with {type(event).__name__}.")

@@ -19,9 +19,27 @@ class CreateTournament:
 
 @dataclass(frozen=True, slots=True)
 class Enter:
-    """Enter, or return after withdrawing. `entropy` is an `entropy_digest`, for the lot."""
+    """Enter, or return after withdrawing. `entropy` is an `entropy_digest`, for the lot.
+
+    Where a fee is due, `payment` names the one that was requested and has been paid.
+    """
 
     entropy: str | None = None
+    payment: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RequestFee:
+    """The first step of entering, where there is a fee. An earlier request stays as it is."""
+
+    payment: str
+
+
+@dataclass(frozen=True, slots=True)
+class AbandonEntry:
+    """The fee was refused, or its entry never came. If it did come, this does nothing."""
+
+    payment: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +140,15 @@ class RecordIntervention:
 OrganiserAction: TypeAlias = AddBot | Remove | Start | Pause | Resume | EndRound | Cancel
 Report: TypeAlias = RecordScores | RecordResult | WriteOffTable | RecordIntervention
 Action: TypeAlias = (
-    CreateTournament | Enter | Withdraw | OrganiserAction | Advance | StartRound | Report
+    CreateTournament
+    | Enter
+    | RequestFee
+    | AbandonEntry
+    | Withdraw
+    | OrganiserAction
+    | Advance
+    | StartRound
+    | Report
 )
 
 

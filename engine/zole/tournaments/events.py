@@ -38,11 +38,28 @@ class LotCommitted(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class FeeRequested(Event):
+    """A person may enter once their wallet has paid the fee, under the name `payment`."""
+
+    player: str
+    payment: str
+
+
+@dataclass(frozen=True, slots=True)
+class EntryAbandoned(Event):
+    """A person who was asked for the fee did not enter. If it was paid, it goes back."""
+
+    player: str
+    payment: str
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerEntered(Event):
     """A person entered and paid `fee`. `entropy` is the SHA-256 of what they added to the lot."""
 
     player: str
     fee: int
+    payment: str | None
     entropy: str | None
 
 
@@ -88,6 +105,7 @@ class FeeRefunded(Event):
 
     player: str
     chips: int
+    payment: str
 
 
 @dataclass(frozen=True, slots=True)

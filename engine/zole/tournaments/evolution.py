@@ -5,7 +5,7 @@ from typing import Any
 from zole.instants import Instant
 from zole.shuffle import Seed, mix_entropy
 from zole.tournaments import events as e
-from zole.tournaments.state import Entrant, Round, RoundTable, Tournament
+from zole.tournaments.state import Entrant, PendingEntry, Round, RoundTable, Tournament
 from zole.tournaments.terms import EntrantStatus
 
 
@@ -34,20 +34,28 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
                 ended_at=at,
                 end_reason=event.reason,
             )
-    changed = _field_after(tournament, event) or _rounds_after(tournament, event, at)
+    changed = _field_after(tournament, event, at) or _rounds_after(tournament, event, at)
     if changed is None:
         raise ValueError(f"{type(event).__name__} cannot happen in an existing tournament")
     return changed
 
 
-def _field_after(tournament: Tournament, event: e.Event) -> Tournament | None:
+def _field_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournament | None:
     entrants = tournament.entrants
     match event:
+        case e.FeeRequested():
+            pending = PendingEntry(event.player, event.payment, at)
+            return tournament._replace(paying=(*tournament.paying, pending))
+        case e.EntryAbandoned():
+            return _no_longer_paying(tournament, event.player)
         case e.PlayerEntered():
             if event.entropy is not None:
                 pool = mix_entropy(tournament.entropy, event.entropy)
                 tournament = tournament._replace(entropy=pool)
-            return tournament._replace(entrants=(*entrants, Entrant(event.player, paid=event.fee)))
+            entrant = Entrant(event.player, paid=event.fee, payment=event.payment)
+            return _no_longer_paying(tournament, event.player)._replace(
+                entrants=(*entrants, entrant)
+            )
         case e.BotEntered():
             return tournament._replace(
                 entrants=(*entrants, Entrant(event.entrant, event.level)),
@@ -63,7 +71,7 @@ def _field_after(tournament: Tournament, event: e.Event) -> Tournament | None:
         case e.PlayerReturned():
             return _with_entrant(tournament, event.player, status="active")
         case e.FeeRefunded():
-            return _with_entrant(tournament, event.player, paid=0)
+            return _with_entrant(tournament, event.player, paid=0, payment=None)
     return None
 
 
@@ -87,6 +95,10 @@ def _rounds_after(tournament: Tournament, event: e.Event, at: Instant) -> Tourna
         case e.RoundFinished():
             return _with_round(tournament, phase="finished", finished_at=at)
     return None
+
+
+def _no_longer_paying(tournament: Tournament, player: str) -> Tournament:
+    return tournament._replace(paying=tuple(x for x in tournament.paying if x.player != player))
 
 
 def _without(tournament: Tournament, entrant_id: str, status: EntrantStatus) -> Tournament:

@@ -22,6 +22,15 @@ class Entrant(NamedTuple):
     bot: str | None = None
     status: EntrantStatus = "active"
     paid: int = 0  # Their chips in the pool.
+    payment: str | None = None  # What their wallet knows those chips by.
+
+
+class PendingEntry(NamedTuple):
+    """A person who has been asked for the fee, and is not in the field yet."""
+
+    player: str
+    payment: str
+    since: Instant
 
 
 class RoundTable(NamedTuple):
@@ -59,6 +68,7 @@ class Tournament(NamedTuple):
     entropy: str = NO_ENTROPY
     # In order of entry until the lot is drawn. Then in its order, with latecomers after.
     entrants: tuple[Entrant, ...] = ()
+    paying: tuple[PendingEntry, ...] = ()
     barred: tuple[str, ...] = ()  # Those whom the organiser removed.
     bots_added: int = 0
     rounds: tuple[Round, ...] = ()
@@ -69,6 +79,15 @@ class Tournament(NamedTuple):
 
     def entrant(self, entrant_id: str | None) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.id == entrant_id), None)
+
+    def pending_entry(self, player: str) -> PendingEntry | None:
+        return next((entry for entry in self.paying if entry.player == player), None)
+
+    @property
+    def payments(self) -> set[str]:
+        """Every payment that is in the pool, or may be on its way there."""
+        paid = {entrant.payment for entrant in self.entrants if entrant.payment}
+        return paid | {entry.payment for entry in self.paying}
 
     @property
     def active(self) -> list[Entrant]:

@@ -7,6 +7,8 @@ from zole.tournaments.state import Tournament
 
 # A cut, three bids, the burial and 24 cards, and one to spare.
 _TURNS_IN_A_DEAL = 30
+# Far longer than a request takes to charge a fee and enter.
+_PAYING_MS = 30_000
 
 
 def next_due(tournament: Tournament) -> Instant | None:
@@ -26,6 +28,11 @@ def next_round_at(tournament: Tournament) -> Instant | None:
     return (
         None if finished_at is None else finished_at + tournament.regulations.break_seconds * 1000
     )
+
+
+def entry_lapses(tournament: Tournament) -> Instant | None:
+    """When the oldest entry that still waits for its fee should be abandoned."""
+    return tournament.paying[0].since + _PAYING_MS if tournament.paying else None
 
 
 def overtime_ms(rules: Rules) -> int:

@@ -58,7 +58,7 @@ def test_it_starts_at_its_time_and_no_sooner():
 def test_too_small_a_field_cannot_be_started_and_is_cancelled_at_its_time():
     club = Organising(2, starts_at=2_000_000, entry_fee=10)
     assert refusal(club.start) == "too_few_players"
-    refunds = [e.FeeRefunded("p0", 10), e.FeeRefunded("p1", 10)]
+    refunds = [e.FeeRefunded(x, 10, f"fee of {x}") for x in ("p0", "p1")]
     assert club.advance() == [*refunds, e.TournamentCancelled("too_few_players")]
 
 
@@ -218,6 +218,17 @@ def test_bots_fill_the_field_up_to_a_limit():
     assert club.send(c.AddBot("medium")) == [e.BotEntered(f"bot-{MOST_BOTS + 1}", "medium")]
 
 
+def test_nobody_enters_without_the_payment_that_was_requested_and_not_abandoned():
+    club = Organising(0, entry_fee=10)
+    assert refusal(club.send, c.Enter(), player(0)) == "fee_due"
+    club.request_fee("p0")
+    assert refusal(club.send, c.Enter(payment="another"), player(0)) == "fee_due"
+    club.send(c.AbandonEntry("fee of p0"), SERVICE)
+    assert refusal(club.send, c.Enter(payment="fee of p0"), player(0)) == "fee_due"
+    club.enter("p0")
+    assert club.send(c.AbandonEntry("fee of p0"), SERVICE) == []
+
+
 def test_prizes_go_to_people_by_place_and_pass_over_a_bot():
     club = Organising(3, rounds=1, entry_fee=25, prizes=(50, 30))
     club.send(c.AddBot("easy"))
@@ -233,7 +244,7 @@ def test_a_latecomer_who_was_never_seated_is_refunded_and_wins_nothing():
     club.withdraw("p1")
     club.finish_round()
     club.advance()
-    assert club.events(e.FeeRefunded) == [e.FeeRefunded("late", 10)]
+    assert club.events(e.FeeRefunded) == [e.FeeRefunded("late", 10, "fee of late")]
     assert [prize.chips for prize in club.tournament.prizes] == [7, 7, 7]
 
 

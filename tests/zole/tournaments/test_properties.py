@@ -45,7 +45,11 @@ def run_at_random(club):
 def _anything(club, chance):
     someone, roll = f"p{chance.randrange(16)}", chance.random()
     round = club.tournament.running_round
-    if roll < 0.2:
+    if roll < 0.04:
+        club.request_fee(someone)
+    elif roll < 0.08:
+        club.send(c.AbandonEntry(f"fee of {someone}"), SERVICE)
+    elif roll < 0.2:
         club.enter(someone, chance.choice([None, "ab" * 32]))
     elif roll < 0.35:
         club.withdraw(someone)
@@ -111,6 +115,10 @@ def test_no_more_is_paid_out_than_was_paid_in_and_cancelling_refunds_everyone(cl
         paid[event.player] -= event.chips
     assert set(paid.values()) <= ({0} if tournament.status == "cancelled" else {0, 33})
     assert sum(prize.chips for prize in tournament.prizes) <= sum(paid.values()) == tournament.pool
+    settled = club.events(e.PlayerEntered) + club.events(e.EntryAbandoned)
+    assert sorted(x.payment for x in club.events(e.FeeRequested)) == sorted(
+        x.payment for x in settled
+    )
     assert all(paid[prize.player] for prize in tournament.prizes)
 
 

@@ -28,7 +28,12 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
     draft = Draft(tournament, command)
     match action:
         case c.Enter():
-            entries.enter(draft, _player(command.by), action.entropy)
+            entries.enter(draft, _player(command.by), action)
+        case c.RequestFee():
+            entries.request_fee(draft, _player(command.by), action.payment)
+        case c.AbandonEntry():
+            _require_service(command.by)
+            entries.abandon_entry(draft, action.payment)
         case c.Withdraw():
             entries.withdraw(draft, _player(command.by))
         case c.Advance():

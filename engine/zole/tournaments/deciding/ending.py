@@ -23,15 +23,21 @@ def finish(draft: Draft, reason: EndReason) -> None:
     for place, (player, chips) in enumerate(zip(people, prizes, strict=False), start=1):
         if chips:
             draft.add(e.PrizeAwarded(player, place, chips))
-    draft.add(e.TournamentFinished(reason, *zip(*final, strict=True)))
+    _end(draft, e.TournamentFinished(reason, *zip(*final, strict=True)))
 
 
 def cancel(draft: Draft, reason: EndReason) -> None:
     refund(draft, draft.tournament.entrants)
-    draft.add(e.TournamentCancelled(reason))
+    _end(draft, e.TournamentCancelled(reason))
 
 
 def refund(draft: Draft, entrants: Iterable[Entrant]) -> None:
     for entrant in entrants:
-        if entrant.paid:
-            draft.add(e.FeeRefunded(entrant.id, entrant.paid))
+        if entrant.payment:
+            draft.add(e.FeeRefunded(entrant.id, entrant.paid, entrant.payment))
+
+
+def _end(draft: Draft, last: e.Event) -> None:
+    for entry in draft.tournament.paying:
+        draft.add(e.EntryAbandoned(entry.player, entry.payment))
+    draft.add(last)

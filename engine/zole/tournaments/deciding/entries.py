@@ -2,27 +2,35 @@
 
 from zole.errors import IllegalError
 from zole.tournaments import events as e
+from zole.tournaments.commands import Enter
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.deciding.ending import refund
 from zole.tournaments.state import Entrant
 from zole.tournaments.terms import MOST_BOTS, MOST_ENTRANTS
 
 
-def enter(draft: Draft, player: str, entropy: str | None) -> None:
-    tournament = draft.tournament
-    draft.require_status("open", "playing")
-    if player in tournament.barred:
-        raise IllegalError("entrant_removed", "The organiser removed you from this tournament.")
-    entrant = tournament.entrant(player)
-    if entrant is not None and entrant.status == "active":
-        raise IllegalError("already_entered", "You are in this tournament already.")
-    _require_a_round_to_come(draft)
-    if entrant is not None:
+def enter(draft: Draft, player: str, action: Enter) -> None:
+    tournament, fee = draft.tournament, draft.tournament.regulations.entry_fee
+    if _admit(draft, player) is not None:
         draft.add(e.PlayerReturned(player))
         return
-    _require_room(draft)
-    for_lot = entropy if tournament.status == "open" else None
-    draft.add(e.PlayerEntered(player, tournament.regulations.entry_fee, for_lot))
+    pending = tournament.pending_entry(player)
+    if fee and (pending is None or pending.payment != action.payment):
+        raise IllegalError("fee_due", "The entry fee has not been paid. Enter again.")
+    for_lot = action.entropy if tournament.status == "open" else None
+    draft.add(e.PlayerEntered(player, fee, pending.payment if pending else None, for_lot))
+
+
+def request_fee(draft: Draft, player: str, payment: str) -> None:
+    is_due = _admit(draft, player) is None and draft.tournament.regulations.entry_fee
+    if is_due and draft.tournament.pending_entry(player) is None:
+        draft.add(e.FeeRequested(player, payment))
+
+
+def abandon_entry(draft: Draft, payment: str) -> None:
+    for entry in draft.tournament.paying:
+        if entry.payment == payment:
+            draft.add(e.EntryAbandoned(entry.player, payment))
 
 
 def withdraw(draft: Draft, player: str) -> None:
@@ -52,6 +60,20 @@ def remove(draft: Draft, entrant_id: str) -> None:
     if entrant is None:
         raise IllegalError("not_entered", "Nobody with that id has entered this tournament.")
     _take_out(draft, entrant, e.EntrantRemoved(entrant_id))
+
+
+def _admit(draft: Draft, player: str) -> Entrant | None:
+    """Refuse whoever may not enter now. Returns their place in the field, if they are returning."""
+    draft.require_status("open", "playing")
+    if player in draft.tournament.barred:
+        raise IllegalError("entrant_removed", "The organiser removed you from this tournament.")
+    entrant = draft.tournament.entrant(player)
+    if entrant is not None and entrant.status == "active":
+        raise IllegalError("already_entered", "You are in this tournament already.")
+    _require_a_round_to_come(draft)
+    if entrant is None:
+        _require_room(draft)
+    return entrant
 
 
 def _take_out(draft: Draft, entrant: Entrant, event: e.Event) -> None:

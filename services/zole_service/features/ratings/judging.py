@@ -12,9 +12,12 @@ RATED_AS_BEFORE = "zole:rated-as-before"
 
 
 def as_rated(loaded: Loaded) -> RatedTable | None:
-    """None unless quick match seated people alone here, they finished a deal, and it has closed."""
+    """None unless people alone finished a deal here, and it has closed.
+
+    The service must have chosen who met: by quick match, or in a rated tournament.
+    """
     table = loaded.table
-    matched = table.created.origin == "quick_match" and table.counts
+    matched = table.created.origin in ("quick_match", "tournament") and table.counts
     if not (matched and table.status == "closed" and table.deals_played):
         return None
     players = [seat.player for seat in table.seats if seat.player is not None]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from zole.instants import Instant
 from zole.tournaments import Command, Tournament, decide, evolve
 from zole.tournaments.events import Event
-from zole.tournaments.timing import next_due
+from zole.tournaments.timing import entry_lapses, next_due
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.schedule import Due
 from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
@@ -15,7 +15,7 @@ from zole_service.features.tournaments.listings import lists_of
 class TournamentAggregate(Aggregate[Tournament, Command]):
     events = TOURNAMENT_EVENTS
     state_type = Tournament
-    tasks = ("advance_tournament",)
+    tasks = ("advance_tournament", "abandon_entry")
 
     def decide(self, state: Tournament | None, command: Command, now: Instant) -> Sequence[Event]:
         return decide(state, command._replace(at=now))
@@ -24,8 +24,8 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
         return evolve(state, event, at)
 
     def due_times(self, state: Tournament) -> dict[str, Due]:
-        at = next_due(state)
-        return {} if at is None else {"advance_tournament": Due(at, len(state.rounds))}
+        times = zip(self.tasks, (next_due(state), entry_lapses(state)), strict=True)
+        return {task: Due(at, len(state.rounds)) for task, at in times if at is not None}
 
     def lists(self, state: Tournament) -> dict[str, Instant]:
         return lists_of(state)

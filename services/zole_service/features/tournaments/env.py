@@ -6,6 +6,7 @@ from zole_service.features.tournaments.director import Director
 from zole_service.features.tournaments.names import TournamentNames
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.settings import TournamentSettings
+from zole_service.features.tournaments.treasury import Treasury
 from zole_service.features.tournaments.views import TournamentViews
 
 
@@ -16,3 +17,4 @@ class TournamentsEnv:
     names: TournamentNames
     views: TournamentViews
     director: Director
+    treasury: Treasury

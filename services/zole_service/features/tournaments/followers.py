@@ -1,4 +1,4 @@
-"""Following tournaments to run their tables, and following tables to score their tournaments."""
+"""Following tournaments to run their tables and pay out, and following tables to score them."""
 
 import structlog
 
@@ -12,6 +12,7 @@ from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.announcing import announce_rounds
 from zole_service.features.tournaments.director import REPORTED_EVENTS, Director
 from zole_service.features.tournaments.env import TournamentsEnv
+from zole_service.features.tournaments.treasury import PAYING_EVENTS, PAYOUTS
 from zole_service.problems import ProblemError
 
 _log = structlog.get_logger()
@@ -21,6 +22,11 @@ def _direct(env: TournamentsEnv, task: ScheduledTask) -> int:
     loaded = env.tournaments.load(task.id)
     env.director.direct(loaded)
     return max(loaded.head.seq, task.seq)
+
+
+def _pay_out(env: TournamentsEnv, task: ScheduledTask) -> int | None:
+    loaded = env.tournaments.load(task.id)
+    return max(loaded.head.seq, task.seq) if env.treasury.pay_out(loaded) else None
 
 
 def _report(director: Director, commits: list[Commit]) -> None:
@@ -42,6 +48,9 @@ DIRECTING = StreamFollower(
     _direct,
     "results",
     reads_imports=False,
+)
+PAYING = StreamFollower(
+    PAYOUTS, TOURNAMENTS, PAYING_EVENTS, _pay_out, "results", reads_imports=False
 )
 ANNOUNCING = Follower(
     "round_notices", {TOURNAMENTS: {"round_started"}}, announce_rounds, reads_imports=False

@@ -15,6 +15,7 @@ from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
 from zole_service.features.tournaments.names import NAME_KEYS
+from zole_service.features.tournaments.reconciling import Books, disagreements, mend
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.verifier import TournamentVerifier
 from zole_service.http.callers import PlayerId
@@ -70,6 +71,14 @@ def direct_running_rounds(env: TournamentsEnv, report: Rebuilt, progress: OnProg
     """Make any table, and collect any result, whose job or outbox entry was lost."""
     for loaded in _on_list(env.tournaments, every("playing")):
         env.director.direct(loaded, reread=True)
+
+
+@REBUILD
+def mend_fees_and_prizes(books: Books, report: Rebuilt, progress: OnProgress) -> None:
+    mend(books, report)
+
+
+verify_fees_and_prizes = VERIFY(disagreements)
 
 
 @VERIFY

@@ -27,8 +27,6 @@ def create(
         if regulations.entry_fee > (most := env.settings.max_entry_fee):
             detail = f"entry_fee must be at most {most} on this service."
             raise ProblemError(422, "entry_fee_too_high", detail)
-        if regulations.entry_fee:
-            raise ProblemError(422, "entry_fee_too_high", "This service takes no entry fees.")
         creation = Command(c.CreateTournament(regulations, Seed.of(os.urandom(32))), caller.actor)
         # Named only once it is sure to be accepted, and before anyone can see it.
         env.tournaments.aggregate.decide(None, creation, now)
@@ -54,4 +52,7 @@ def organise(
             raise while_suspended("run a tournament")
         return Command(action, caller.actor)
 
-    return env.tournaments.change(tournament_id, command, key)
+    loaded = env.tournaments.change(tournament_id, command, key)
+    if isinstance(action, c.Cancel | c.Remove):
+        env.treasury.refund_now(loaded)
+    return loaded

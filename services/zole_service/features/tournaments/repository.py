@@ -38,7 +38,9 @@ class Tournaments(Repository[Command, LoadedTournament]):
     def load_visible(self, tournament_id: str, caller: Caller) -> LoadedTournament:
         return self.load(tournament_id).require_visible(caller)
 
-    def tell(self, tournament_id: str, action: c.Report | c.StartRound) -> LoadedTournament:
+    def tell(
+        self, tournament_id: str, action: c.Report | c.StartRound | c.AbandonEntry
+    ) -> LoadedTournament:
         """Send one of the service's own commands, all of which are safe to repeat."""
         return self.change(tournament_id, lambda _: Command(action, SERVICE))
 

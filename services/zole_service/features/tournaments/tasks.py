@@ -1,8 +1,8 @@
-"""What falls due in a tournament: its start, the end of a break, and a round's time limit."""
+"""What falls due in a tournament: its start, a break's end, a time limit, an unpaid entry."""
 
 from zole.tournaments import Command
-from zole.tournaments.commands import Advance
-from zole.tournaments.timing import next_due
+from zole.tournaments.commands import AbandonEntry, Advance
+from zole.tournaments.timing import entry_lapses, next_due
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tournaments.repository import SERVICE, LoadedTournament, Tournaments
 from zole_service.jobs.tasks import task
@@ -10,9 +10,21 @@ from zole_service.jobs.tasks import task
 
 @task("results", "tournament")
 def advance_tournament(tournaments: Tournaments, scheduled: ScheduledTask) -> None:
-    tournaments.change(scheduled.id, _command)
+    tournaments.change(scheduled.id, _advance)
 
 
-def _command(loaded: LoadedTournament) -> Command | None:
+@task("results", "tournament")
+def abandon_entry(tournaments: Tournaments, scheduled: ScheduledTask) -> None:
+    tournaments.change(scheduled.id, _abandon)
+
+
+def _abandon(loaded: LoadedTournament) -> Command | None:
+    due = entry_lapses(loaded.state)
+    if due is None or loaded.now < due:
+        return None
+    return Command(AbandonEntry(loaded.state.paying[0].payment), SERVICE)
+
+
+def _advance(loaded: LoadedTournament) -> Command | None:
     due = next_due(loaded.state)
     return Command(Advance(), SERVICE) if due is not None and due <= loaded.now else None

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tests.support.clients import QUICK, ok, refused
+from tests.support.clients import QUICK, first_move, ok, refused
 from tests.support.histories import run_zole
 from tests.support.tournaments import Club
 from zole.instants import format_instant
@@ -180,8 +180,8 @@ def test_every_act_of_the_organiser_and_of_an_operator_is_in_the_history(site):
 
 @pytest.mark.parametrize("rated", [False, True])
 def test_only_a_rated_tournament_moves_ratings(site, rated):
-    club = Club(site, 3, organiser=site.operator, rounds=1, rated=rated, rules={"deals": 12})
-    club.start().play_round()
+    club = Club(site, 3, organiser=site.operator, rounds=1, rated=rated)
+    club.play(club.start().tables()[0], choose=first_move)
     club.wait()
     ratings = [ok(site.nobody.get(f"/v1/players/{player}/rating")) for player in club.players]
     assert [bool(rating["tables"]) for rating in ratings] == [rated] * 3

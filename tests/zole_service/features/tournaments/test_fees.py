@@ -1,0 +1,156 @@
+"""Entry fees, refunds and prizes, through the wallets."""
+
+import pytest
+
+from tests.support.clients import ok, refused
+from tests.support.histories import run_zole
+from tests.support.tournaments import Club
+from zole_service.features.tournaments.repository import Tournaments
+from zole_service.features.tournaments.treasury import Treasury
+
+
+@pytest.fixture
+def site(start_site):
+    return start_site(credit_limit=0)
+
+
+def funded(site, chips=100):
+    player = site.player()
+    deposit = {"chips": chips, "reference": player.id}
+    assert site.operator.post(f"/v1/operator/players/{player.id}/deposits", deposit).is_success
+    return player
+
+
+def chips(player):
+    balance = ok(player.get(f"/v1/players/{player.id}/balance"))
+    assert balance["held"] == 0
+    return balance["available"]
+
+
+def paid_club(site, players=3, **options):
+    club = Club(site, 0, entry_fee=25, **options)
+    for _ in range(players):
+        club.enter(funded(site))
+    return club
+
+
+def is_sound(site):
+    site.run_due()
+    result = run_zole("audit", "verify", site=site)
+    return result.exit_code == 0 or print(result.stdout)
+
+
+def test_fees_make_a_pool_that_is_paid_out_by_place(site):
+    club = paid_club(site, 4, rounds=1, prizes=[50, 30]).start()
+    assert ([*map(chips, club.players.values())], club.view()["pool"]) == ([75] * 4, 100)
+    club.play_round()
+    standings = club.view()["standings"]
+    assert [row["prize"] for row in standings] == [50, 30, 0, 0]
+    assert [chips(club.players[row["player"]]) for row in standings] == [125, 105, 75, 75]
+    assert is_sound(site)
+
+
+def test_a_player_who_cannot_pay_is_not_entered_and_can_enter_once_they_can(site):
+    club, poor = paid_club(site, 0), funded(site, 24)
+    refused(poor.post(f"{club.path}/entries", key="same"), 409, "insufficient_chips")
+    assert (club.view()["entrants"], chips(poor)) == (0, 24)
+    site.operator.post(f"/v1/operator/players/{poor.id}/deposits", {"chips": 1, "reference": "x"})
+    for _ in range(2):
+        ok(poor.post(f"{club.path}/entries", key="same"))
+    refused(poor.post(f"{club.path}/entries"), 409, "already_entered")
+    assert is_sound(site)
+    assert (club.view()["entrants"], chips(poor)) == (1, 0)
+
+
+def test_withdrawing_refunds_the_fee_only_before_the_start_and_cancelling_refunds_all(site):
+    club = paid_club(site)
+    player = next(iter(club.players.values()))
+    for before_the_start in (True, True, False):
+        if not before_the_start:
+            club.start()
+        club.withdraw(player.id)
+        assert chips(player) == (100 if before_the_start else 75)
+        club.enter(player)
+        assert chips(player) == 75
+    club.do("cancel")
+    assert [*map(chips, club.players.values())] == [100] * 3
+    assert is_sound(site)
+
+
+@pytest.mark.parametrize("charged", [False, True])
+@pytest.mark.parametrize("retried", [False, True])
+def test_an_entry_that_a_crash_cuts_short_is_paid_once_or_not_at_all(
+    site, monkeypatch, charged, retried
+):
+    club, player, charge = paid_club(site, 0), funded(site), Treasury.charge
+
+    def die(*arguments):
+        if charged:
+            charge(*arguments)
+        raise SystemExit
+
+    monkeypatch.setattr(Treasury, "charge", die)
+    with pytest.raises(SystemExit):
+        club.enter(player)
+    monkeypatch.undo()
+    if retried:
+        club.enter(player)
+    club.wait(60)
+    assert (club.view()["entrants"], chips(player)) == ((1, 75) if retried else (0, 100))
+    assert is_sound(site)
+
+
+@pytest.mark.parametrize("act", ["start", "cancel"])
+def test_a_fee_is_not_kept_if_entries_close_while_it_is_being_paid(site, monkeypatch, act):
+    club, late, charge = paid_club(site, rounds=1), funded(site), Treasury.charge
+
+    def close_entries_first(*arguments):
+        club.do(act)
+        charge(*arguments)
+
+    monkeypatch.setattr(Treasury, "charge", close_entries_first)
+    assert late.post(f"{club.path}/entries").status_code == 409
+    assert chips(late) == 100
+    assert is_sound(site)
+
+
+def test_an_audit_finds_a_fee_that_has_no_entry_and_a_rebuild_refunds_it(site):
+    club, stranger = paid_club(site), funded(site)
+    loaded = site.service.get(Tournaments).load(club.id)
+    site.service.get(Treasury).charge(loaded, stranger.id, "lost-in-a-restore")
+    site.run_due()
+    assert f"tournament {club.id}" in run_zole("audit", "verify", site=site).stdout
+    assert run_zole("rebuild", site=site).exit_code == 0
+    assert [*map(chips, (stranger, *club.players.values()))] == [100, 75, 75, 75]
+    assert is_sound(site)
+
+
+def test_a_backup_taken_during_a_round_restores_and_plays_to_the_prizes(site, start_site, tmp_path):
+    club = paid_club(site, 6, prizes=[100]).start()
+    club.play(club.tables()[0])
+    assert run_zole("backup", tmp_path / "backup", site=site).exit_code == 0
+    site.service.redis.flushall()
+    restored = run_zole("restore", tmp_path / "backup", site=site)
+    assert restored.exit_code == 0, restored.output
+    club.site = site = start_site(credit_limit=0)
+    site.advance(60)  # The restore went by the real time, and the test's clock has stood still.
+    for caller in (club.organiser, *club.players.values()):
+        caller.http = site.http
+    for _ in range(2):
+        club.play_round()
+        club.wait()
+    assert (club.view()["name"], club.view()["status"]) == ("Club evening", "finished")
+    assert sorted(map(chips, club.players.values())) == [75] * 5 + [225]
+    assert is_sound(site)
+
+
+def test_importing_a_tournament_moves_no_chips(site, start_site):
+    club = paid_club(site, rounds=1, prizes=[100]).start()
+    club.play_round()
+    export = club.export()
+    site.service.redis.flushall()
+    other = start_site(credit_limit=0)
+    assert run_zole("audit", "import", "-", site=other, stdin=export).exit_code == 0
+    assert run_zole("rebuild", site=other).exit_code == 0
+    assert is_sound(other)
+    assert other.service.redis.keys("*wallet-events*") == []
