@@ -590,6 +590,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`, `table_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`reference_used`, `insufficient_chips`'
@@ -638,6 +639,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`reference_used`, `balance_too_high`'
@@ -685,6 +687,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -733,6 +736,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -807,6 +811,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`reference_used`, `insufficient_chips`'
@@ -919,6 +924,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409': {$ref: '#/components/responses/Conflict', description: '`table_closed`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -1025,6 +1031,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`table_waiting`, `table_paused`, `table_closed`'
@@ -1075,6 +1082,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409': {$ref: '#/components/responses/Conflict', description: '`history_readable`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -1148,6 +1156,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409': {$ref: '#/components/responses/Conflict', description: '`history_unreadable`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -1250,6 +1259,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`table_waiting`, `table_playing`, `table_closed`'
@@ -1300,6 +1310,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`insufficient_chips`, `table_open`, `deal_not_finished`, `already_reversed`, `nothing_to_reverse`'
@@ -1427,6 +1438,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`stale_turn`, `table_waiting`, `table_closed`'
@@ -1494,6 +1506,7 @@ paths:
           $ref: '#/components/responses/BadRequest'
           description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
         '403': {$ref: '#/components/responses/Forbidden', description: '`guests_off`'}
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -1550,6 +1563,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`players_only`, `player_suspended`, `player_muted`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
@@ -1705,6 +1719,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`players_only`, `login_required`, `player_suspended`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`login_in_use`, `guest_already_linked`'
@@ -2149,6 +2164,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
@@ -2192,6 +2208,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`insufficient_scope`, `forbidden`, `player_suspended`, `guests_cannot_stake`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
@@ -2383,6 +2400,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`stale_turn`, `not_your_turn`, `wrong_phase`, `card_not_held`, `must_follow_suit`, `bid_not_allowed`,
@@ -2434,6 +2452,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`table_full`, `seat_taken`, `seats_reserved`, `needs_length`, `table_closed`'
@@ -2640,6 +2659,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409': {$ref: '#/components/responses/Conflict', description: '`chat_off`, `phrases_only`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -2811,6 +2831,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`no_rematch`, `table_full`, `seat_taken`, `table_closed`, `too_many_open_tables`, `insufficient_chips`,
@@ -2928,6 +2949,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`table_full`, `seat_taken`, `already_seated`, `seats_reserved`, `table_closed`, `too_many_open_tables`,
@@ -3119,6 +3141,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`insufficient_chips`, `no_buy_in`, `table_waiting`, `table_closed`'
@@ -3193,6 +3216,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`insufficient_scope`, `forbidden`, `player_suspended`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -3317,6 +3341,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`too_many_bots`, `entries_closed`, `tournament_full`, `tournament_finished`, `tournament_cancelled`'
@@ -3409,6 +3434,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
@@ -3785,6 +3811,7 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`round_not_running`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
@@ -4040,6 +4067,17 @@ components:
             status: 404
             code: table_not_found
             detail: There is no such table. Check its id.
+    TimedOut:
+      description: Request Timeout
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+          example:
+            type: about:blank
+            title: Request Timeout
+            status: 408
+            code: request_timeout
+            detail: The body did not arrive in time.
     Conflict:
       description: Conflict
       content:

@@ -11,9 +11,9 @@ from zole.cards import SUIT
 class Game:
     """Every move carries an idempotency key and a guard, and each player adds entropy a deal."""
 
-    def __init__(self, port, latencies, *, streams=False, deals=24, always_entropy=False):
+    def __init__(self, port, latencies, *, streams=False, deals=24, always_entropy=False, pause=0):
         self._port, self._latencies, self._streams, self._deals = port, latencies, streams, deals
-        self._always_entropy = always_entropy
+        self._always_entropy, self._pause = always_entropy, pause
 
     async def play_on(self, tables=sys.maxsize):
         self._http = await Connection.open(self._port)
@@ -54,6 +54,8 @@ class Game:
             view = await self._http.call(f"{self._table}/actions", self._tokens[seat], action)
             self._latencies.append(time.perf_counter() - sent)
             hands[seat] = view["deal"] and view["deal"]["hand"]
+            if self._pause:
+                await asyncio.sleep(self._pause)
         return view
 
     async def _listen(self, token):

@@ -22,6 +22,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
 from zole_service.settings import StoreSettings
 from zole_service.whole_files import make_folder, written_whole
+from zole_service.work import count_work
 
 # Both are part of the stored format.
 _PURPOSE = "archive-stub-1"
@@ -90,6 +91,7 @@ class ArchiveFiles:
         runs = groupby(self._lines(stub, after), lambda line: (line["at"], line["by"]))
         for (at, by), run in runs:
             lines = list(run)
+            count_work(len(lines))
             head = Head(lines[-1]["seq"], lines[-1]["hash"], parse_instant(at))
             yield Commit(
                 stub.format, stub.id, lines[0]["prev"], head, Actor(**by), [*map(_content, lines)]

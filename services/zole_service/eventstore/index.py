@@ -13,6 +13,7 @@ from zole.instants import Instant
 from zole_service.eventstore.keys import AggregateKeys
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
+from zole_service.work import count_work
 
 
 class Listing(NamedTuple):
@@ -68,6 +69,7 @@ class Index:
     ) -> Iterator[Listing]:
         """The whole of a list, from just past `after`."""
         while found := self.page(name, page, after, newest_first=newest_first):
+            count_work(len(found))
             yield from found
             if len(found) < page:
                 return

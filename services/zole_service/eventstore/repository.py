@@ -30,9 +30,11 @@ from zole_service.redis import layout
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.retries import retry
+from zole_service.work import count_work
 
 CACHE_SIZE = 1_000
 _TIME_KEEPS_SECONDS = 0.1
+_LOAD_WORK = 5  # A load costs about as much as reading so many events.
 _SNAPSHOT_EVERY = 256  # Events.
 
 _log = structlog.get_logger()
@@ -89,6 +91,7 @@ class Repository(Generic[C, L]):
     def load_readable(self, ids: Iterable[str]) -> Iterator[L]:
         """Those that exist and can be read. Each that cannot is named in the log."""
         for id in ids:
+            count_work(_LOAD_WORK)
             try:
                 if (loaded := self.load_if_any(id)) is not None:
                     yield loaded

@@ -20,6 +20,7 @@ from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 from zole_service.redis.replicas import NotReplicatedError
 from zole_service.redis.scripts import Scripts
+from zole_service.work import count_work
 
 _lua = Scripts(__file__)
 
@@ -137,6 +138,7 @@ class Streams:
         after, batch = entries[-1].seq if entries else seq, min(_BATCH, until - seq)
         for entry in chain(entries, read_entries(self._client, self.keys.stream(id), after, batch)):
             commit = self.unpack(id, entry)
+            count_work(len(commit.contents))
             if commit.first_seq > seq + 1 or (head and commit.prev != head.hash):
                 raise TamperedError(self.keys.kind, id, seq + 1, "the history has a gap here")
             yield commit

@@ -109,6 +109,7 @@ def error_codes(operation: Operation, parameters: list[PathParameter]) -> dict[i
             for error in (p.errors or {}).items()
         ),
         ("<" in operation.path, 404, "route_not_found"),
+        (operation.body, 408, "request_timeout"),
         (operation.body, 413, "body_too_large"),
         (operation.query or "<" in operation.path, 414, "url_too_long"),
         (reads_headers, 400, "invalid_http"),

@@ -50,17 +50,18 @@ class Limiter:
         self._clock = clock
         self._held: OrderedDict[tuple[Limit, str], _Held] = OrderedDict()
 
-    def spend(self, limit: Limit, subject: str) -> None:
-        """Count one request, or raise the 429 problem."""
+    def spend(self, limit: Limit, subject: str, amount: int = 1) -> None:
+        """Count one request, or that amount of work, or raise the 429 problem."""
         held = self._held.get((limit, subject)) or self._hold(limit, subject)
-        if held.requests < 1:
+        if held.requests < amount:
             self.refuse_if_spent(limit, subject)
-            granted, wait_ms = self._take_batch(limit, subject)
+            granted, wait_ms = self._take_batch(limit, subject, amount)
             held.requests += granted
-            if held.requests < 1:
+            if held.requests < amount:
+                wait_ms = wait_ms or 1000 * limit.seconds * amount // limit.size
                 held.refused_until = self._clock() + wait_ms / 1000
                 raise _too_many(limit, wait_ms / 1000)
-        held.requests -= 1
+        held.requests -= amount
 
     def refuse_if_spent(self, limit: Limit, subject: str) -> None:
         """Repeat a refusal that still stands, without counting and without asking Redis."""
@@ -73,9 +74,9 @@ class Limiter:
             self._held.popitem(last=False)
         return self._held.setdefault((limit, subject), _Held())
 
-    def _take_batch(self, limit: Limit, subject: str) -> tuple[int, int]:
+    def _take_batch(self, limit: Limit, subject: str, least: int) -> tuple[int, int]:
         """How many requests were granted and, if none, the milliseconds until there will be one."""
-        batch = max(1, limit.size // _BATCHES)
+        batch = max(least, limit.size // _BATCHES)
         # A digest, so that Redis and its backups hold nobody's address.
         bucket = self._keyring.mac("rate", f"{limit.what}\0{subject}".encode()).hex()[:24]
         try:

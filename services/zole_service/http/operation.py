@@ -38,6 +38,7 @@ class Operation(NamedTuple):
     idempotent: bool = False  # Whether it takes an Idempotency-Key.
     errors: Mapping[int, str] = MappingProxyType({})  # Its own codes, separated by spaces.
     quota: Quota | None = None
+    costly: bool = False  # Whether its work counts against --work-per-minute: see `pacing.py`.
     is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
     doc: Json | None = None  # Laid over the generated OpenAPI operation.
     fast: bool = False  # Whether it takes the way of `fast_path.py`.

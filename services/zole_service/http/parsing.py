@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import orjson
@@ -9,6 +10,7 @@ from flask import Request
 from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 
 from zole.codec import Json
+from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.problems import ProblemError
 
 MAX_BODY_BYTES = 64 * 1024
@@ -24,7 +26,9 @@ def body_too_large() -> ProblemError:
 
 def parse_body(request: Request, schema: Schema) -> Json:
     """The body is JSON whatever its Content-Type says, and no body counts as `{}`."""
-    raw = request.get_data(cache=False)
+    connection: Connection | None = request.environ.get(ENVIRON_KEY)
+    with connection.in_time() if connection else nullcontext():
+        raw = request.get_data(cache=False)
     if len(raw) > MAX_BODY_BYTES:
         raise body_too_large()
     try:

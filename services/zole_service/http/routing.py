@@ -1,6 +1,7 @@
 """Declaring an operation once: who gets in, what it reads, what it answers, and its docs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
@@ -13,7 +14,9 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access, Caller
+from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.operation import Operation
+from zole_service.http.pacing import Pacer
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
 from zole_service.http.rate_limits import RateLimits
 from zole_service.parts import Parts
@@ -59,7 +62,10 @@ class Routes(Blueprint):
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                answer = handler(admit(current_parts(), flask.request, operation), **parameters)
+                parts, request = current_parts(), flask.request
+                call = admit(parts, request, operation)
+                with _paced(parts, request, operation, call.caller):
+                    answer = handler(call, **parameters)
                 return (
                     answer
                     if isinstance(answer, Response)
@@ -95,3 +101,17 @@ def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[An
             text = f"{parts.get(RateLimits).address_of(request)} {text}"
         key = IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
     return Call(parts.get(operation.env), caller, body, query, key)
+
+
+@contextmanager
+def _paced(
+    parts: Parts, request: flask.Request, operation: Operation, caller: Caller
+) -> Iterator[None]:
+    pacer, subject = parts.get(Pacer), caller.id or parts.get(RateLimits).address_of(request)
+    connection: Connection | None = request.environ.get(ENVIRON_KEY)
+    limited = operation.costly and caller.role != "operator"
+    with (
+        pacer.starting(subject),
+        pacer.pacing(subject, limited, connection.has_left if connection else bool),
+    ):
+        yield

@@ -16,6 +16,12 @@ class HttpSettings(Section):
     address_requests_per_minute: int = rate(30_000, "For all the players at one address.")
     bad_tokens_per_minute: int = rate(600, "Refused tokens from one address.")
     exports_per_minute: int = rate(120, "Exports and verifications for one player or address.")
+    work_per_minute: int = setting(
+        200_000, "Events that the costly requests of one player or address may read.", least=1_000
+    )
+    client_timeout_seconds: float = setting(
+        30.0, "How long a client may take to send a body, or leave an answer unread.", least=1
+    )
     trusted_proxies: int = setting(
         0, "How many proxies stand in front, each adding to X-Forwarded-For.", least=0, most=10
     )

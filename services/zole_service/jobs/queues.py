@@ -1,5 +1,6 @@
 """Putting work on RQ's queues. The API and the clock both do, and workers take it off."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
@@ -56,6 +57,10 @@ class Queues:
         with self._client.pipeline() as pipeline:
             for name, some in by_name.items():
                 kind = self._tasks[name]
+                if kind.batch == 1 and any(each.attempt > 1 for each in some):
+                    # A lease also runs out while its job only waits in a long queue.
+                    waiting = {job.rpartition("-")[0] for job in self.named[kind.queue].job_ids}
+                    some = [each for each in some if _label(each) not in waiting]
                 jobs = [_job(some[n : n + kind.batch]) for n in range(0, len(some), kind.batch)]
                 self.named[kind.queue].enqueue_many(jobs, pipeline=pipeline)
             pipeline.execute()
@@ -66,9 +71,14 @@ def _job(tasks: list[ScheduledTask]) -> Any:
     return Queue.prepare_data(
         f"zole.{name}",  # Only a label: a worker never imports what a job names.
         args=tuple(chain.from_iterable(tasks)),
+        job_id=f"{_label(tasks[0])}-{secrets.token_hex(6)}",
         description=f"{name} {id} {seq}",
         timeout=_JOB_SECONDS,
         result_ttl=0,
         ttl=_KEEP_SECONDS,
         failure_ttl=_KEEP_SECONDS,
     )
+
+
+def _label(task: ScheduledTask) -> str:
+    return f"{task.name}-{task.id}-{task.seq}"

@@ -11,6 +11,7 @@ from typing import Any
 import redis
 import structlog
 
+from zole_service.http.pacing import Pacer
 from zole_service.live.keep_alive import KeepAlive
 from zole_service.live.relay import relay
 from zole_service.live.settings import LiveSettings
@@ -43,7 +44,8 @@ class _Watched:
 class Hub:
     """Passes each topic's news to all of this process's streams and long polls that watch it."""
 
-    def __init__(self, client: Client, settings: LiveSettings) -> None:
+    def __init__(self, client: Client, settings: LiveSettings, pacer: Pacer) -> None:
+        self._pacer = pacer
         self.client, self.settings = client, settings
         self.slots = StreamSlots(client, settings.heartbeat_seconds)
         self._lock = threading.Lock()
@@ -162,7 +164,7 @@ class Hub:
         while taken := self._take_woken():
             channel, watched, watchers = taken
             try:
-                watched.head, again = relay(watched.topic, watchers)
+                watched.head, again = relay(self._pacer, watched.topic, watchers)
             except redis.RedisError as error:
                 _log.warning("redis_unavailable", error=str(error), channel=channel)
                 time.sleep(_RETRY_SECONDS)

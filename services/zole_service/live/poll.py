@@ -8,8 +8,8 @@ from flask import request
 
 from zole.codec import Json
 from zole_service.http.callers import NOBODY
+from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.routing import Call
-from zole_service.http.serving.connection import ENVIRON_KEY, Connection
 from zole_service.live.subscription import Live, Subscription
 from zole_service.live.topics import Cursor, Topic, Update
 

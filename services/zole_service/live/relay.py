@@ -7,6 +7,7 @@ from typing import Any
 import redis
 import structlog
 
+from zole_service.http.pacing import Pacer
 from zole_service.live.topics import Cursor, Topic
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
@@ -18,7 +19,7 @@ _WATCHERS_AT_A_TIME = 32
 _log = structlog.get_logger()
 
 
-def relay(topic: Topic[Any], watchers: list[Watcher]) -> tuple[Cursor | None, bool]:
+def relay(pacer: Pacer, topic: Topic[Any], watchers: list[Watcher]) -> tuple[Cursor | None, bool]:
     """Returns the topic's head, and whether anyone has more to come. Only Redis's errors escape."""
     try:
         latest = topic.load()
@@ -34,13 +35,16 @@ def relay(topic: Topic[Any], watchers: list[Watcher]) -> tuple[Cursor | None, bo
             behind[watcher.cursor].append(watcher)
     # Those who are up to date never wait long for those who replay a history.
     for cursor in sorted(behind, reverse=True)[:_CURSORS_AT_A_TIME]:
-        _pass_on(topic, latest, cursor, behind[cursor])
+        _pass_on(pacer, topic, latest, cursor, behind[cursor])
     return head, any(watcher.is_ready and watcher.cursor != head for watcher in watchers)
 
 
-def _pass_on(topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]) -> None:
+def _pass_on(
+    pacer: Pacer, topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]
+) -> None:
     try:
-        update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
+        with pacer.pacing(watchers[0].player or "spectators"):
+            update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
     except redis.RedisError:
         raise
     except Exception as error:  # noqa: BLE001

@@ -8,9 +8,9 @@ import orjson
 from flask import Response, request
 
 from zole_service.http.callers import NOBODY, Caller
+from zole_service.http.connection import ENVIRON_KEY, Connection
+from zole_service.http.open_response import OpenResponse
 from zole_service.http.routing import Call
-from zole_service.http.serving.connection import ENVIRON_KEY, Connection
-from zole_service.http.serving.open_response import OpenResponse
 from zole_service.live.relay import EVENTS_AT_A_TIME
 from zole_service.live.subscription import Live, Subscription
 from zole_service.live.topics import Cursor, Topic, Update

@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -17,6 +18,7 @@ from zole_service.parts import Parts
 from zole_service.redis.now import Now
 
 _REPORT_SECONDS = 2
+_OVERLOADED_SECONDS = 1.25
 _log = structlog.get_logger()
 
 
@@ -31,7 +33,7 @@ class Reporter:
     def run(self, stop: threading.Event) -> None:
         # Only the API's beat tells whether players can move, and a timeout needs a fresh one.
         per_second = 1000 // BEAT_MS if "api" in self._roles else 1
-        trouble = RedisTrouble()
+        trouble, is_prompt = RedisTrouble(), True
         for beat in itertools.count():
             reports = beat % (per_second * _REPORT_SECONDS) == 0
             with trouble:
@@ -39,10 +41,13 @@ class Reporter:
                     self._heartbeats.report_alive(self._process, self._roles)
                 if reports:
                     self._uploader.upload()
-                if "api" in self._roles and (outage := self._heartbeats.beat()):
+                if "api" in self._roles and is_prompt and (outage := self._heartbeats.beat()):
                     _log.warning("outage_ended", seconds=(outage.until - outage.since) / 1000)
+            slept_at = time.monotonic()
             if stop.wait(1 / per_second):
                 break
+            # A process so busy that it wakes this late is not taking moves in time either.
+            is_prompt = time.monotonic() - slept_at < _OVERLOADED_SECONDS
         with suppress(redis.RedisError):
             self._uploader.upload()
             self._heartbeats.report_gone(self._process, self._roles)

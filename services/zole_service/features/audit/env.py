@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.audit.verdict_cache import VerdictCache
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
@@ -21,4 +22,5 @@ class AuditEnv:
     players: Players
     log: OperatorLog
     hooks: Hooks
+    verdicts: VerdictCache
     parts: Parts

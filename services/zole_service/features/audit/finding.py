@@ -14,6 +14,7 @@ from zole_service.features.tables import listings
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
+from zole_service.work import count_work
 
 
 class Search(NamedTuple):
@@ -51,6 +52,7 @@ def table_ids(env: AuditEnv, search: Search) -> Iterator[TableId]:
 
 def describe(env: AuditEnv, table_id: TableId) -> Json:
     """One damaged table must not hide the others, so it is listed as such."""
+    count_work(5)
     try:
         loaded = env.tables.load(table_id)
     except (DamagedHistoryError, ProblemError):

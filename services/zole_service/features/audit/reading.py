@@ -12,7 +12,10 @@ from zole_service.text.lines import BadLineError, numbered_lines
 
 # Some fifty times the longest event, so that a file with no line ends cannot fill the memory.
 MAX_LINE_LENGTH = 64 * 1024
-_TOO_LONG = "this is too long to be an event of an export."
+_CAUSES = {
+    "too long": "this is too long to be an event of an export.",
+    "mostly blank": "the file is mostly blank space, so it is not an export.",
+}
 _BAD_GZIP = "the gzip data is cut short or damaged here."
 _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
 
@@ -31,7 +34,7 @@ def read_export(source: IO[bytes]) -> Iterator[Line]:
         for number, text in numbered_lines(source, MAX_LINE_LENGTH):
             yield _parse(text, number)
     except BadLineError as error:
-        cause = _TOO_LONG if error.fault == "too long" else _BAD_GZIP
+        cause = _CAUSES.get(error.fault, _BAD_GZIP)
         raise UnreadableError(cause, error.number) from None
     if not number:
         raise UnreadableError("the file holds no events.", 1)

@@ -17,7 +17,8 @@ from zole_service.text.lines import BadLineError, numbered_lines
 
 _NAME = "zole-backup"
 _VERSION = 1
-_LONGEST_LINE = 64 * 1024 * 1024
+_LONGEST_LINE = 16 * 1024 * 1024
+_MOST_VALUES = 100_000  # In a line. Each takes far more memory than its text does.
 _FOREIGN = "it is not a backup made by `zole backup`. An export is read by `zole audit import`"
 
 
@@ -103,6 +104,8 @@ class BackupReader:
         self._source.seek(0)
         try:
             for number, text in numbered_lines(self._source, _LONGEST_LINE):
+                if text.count(",") + text.count("[") + text.count("{") > _MOST_VALUES:
+                    raise BadLineError(number, "too long")
                 yield number, f"{text}\n".encode()
         except BadLineError as error:
             raise BadBackupError(f"it is {error.fault} at line {error.number}") from None

@@ -32,7 +32,9 @@ class _Env(TablesEnv):
 routes = Routes(__name__, "Tables", _Env)
 
 
-@routes.operation("GET", "/v1/tables", Access.VIEWER, query=LobbyQuery(), answer=TableList)
+@routes.operation(
+    "GET", "/v1/tables", Access.VIEWER, query=LobbyQuery(), costly=True, answer=TableList
+)
 def list_tables(call: Call[TablesEnv]) -> Json:
     """Browse the lobby
 

@@ -28,6 +28,7 @@ from zole_service.redis import layout
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.retries import retry
+from zole_service.work import count_work
 
 LOG = "zole:{operators}:log"
 INDEX = "zole:{operators}:index"
@@ -205,6 +206,7 @@ class OperatorLog:
         return self._unpack(Entry.from_reply(*found[0], b"e"))
 
     def _unpack(self, entry: Entry) -> LogEntry:
+        count_work(1)
         seq, head, mac, text = entry
         digest = sha256(text).hexdigest()
         if not self._mac.is_genuine(mac, "", text) or head != digest.encode():

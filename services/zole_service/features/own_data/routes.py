@@ -51,7 +51,9 @@ class OwnData(Answer):
     notices = list_of(fields.Dict, "The notices that are kept for you, oldest first.")
 
 
-@routes.operation("GET", "/v1/players/me/export", Access.PLAYER, answer=OwnData, quota=EXPORTS)
+@routes.operation(
+    "GET", "/v1/players/me/export", Access.PLAYER, answer=OwnData, quota=EXPORTS, costly=True
+)
 def export_my_data(call: Call[PlayersEnv]) -> Response:
     """Download your data
 

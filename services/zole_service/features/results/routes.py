@@ -30,6 +30,7 @@ _OF_CHIPS = _OF_A_PLAYER | {403: "not_your_account"}
     Access.VIEWER,
     query=schemas.SheetQuery(),
     answer=schemas.ScoreSheet,
+    costly=True,
 )
 def get_score_sheet(call: Call[ResultsEnv], table_id: TableId) -> Json:
     """Get the score sheet
@@ -62,6 +63,7 @@ def get_deal_result(call: Call[ResultsEnv], table_id: TableId, number: int) -> J
     Access.VIEWER,
     query=PageQuery(),
     answer=TableList,
+    costly=True,
     errors=_OF_A_PLAYER,
 )
 def get_history(call: Call[ResultsEnv], player_id: PlayerId) -> Json:

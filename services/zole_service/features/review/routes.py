@@ -35,6 +35,7 @@ _ACCEPTED = {
     "/v1/tables/<table_id>/deals/<int:number>/review",
     Access.VIEWER,
     answer=DealReview,
+    costly=True,
     errors={
         404: "deal_not_found",
         409: "deal_not_finished deal_voided",

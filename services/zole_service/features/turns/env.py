@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.tables.repository import Tables
+from zole_service.features.turns.bot_shares import BotShares
 from zole_service.monitoring.heartbeats import Heartbeats
 
 
@@ -14,3 +15,4 @@ class TurnsEnv:
     keyring: Keyring
     schedule: Schedule
     heartbeats: Heartbeats
+    shares: BotShares

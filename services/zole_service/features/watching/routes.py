@@ -23,6 +23,7 @@ routes = Routes(__name__, "Play", WatchingEnv)
     Access.VIEWER,
     query=EventsQuery(),
     answer=EventPage,
+    costly=True,
     errors={409: "history_diverged", 429: "too_many_streams"},
 )
 def list_events(call: Call[WatchingEnv], table_id: TableId) -> Json:

@@ -10,6 +10,7 @@ _SHARED = {
     401: ("Unauthorized", "invalid_token", "That token is not valid. Sign in again."),
     403: ("Forbidden", "operators_only", "This route needs an operator's token."),
     404: ("NotFound", "table_not_found", "There is no such table. Check its id."),
+    408: ("TimedOut", "request_timeout", "The body did not arrive in time."),
     409: ("Conflict", "not_your_turn", "It is seat 1's turn, not yours."),
     413: ("TooLarge", "body_too_large", "The body is too large. Send at most 64 KiB."),
     414: ("UrlTooLong", "url_too_long", "The URL is too long."),

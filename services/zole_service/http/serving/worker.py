@@ -17,8 +17,9 @@ from gevent.pool import Pool
 from gevent.server import StreamServer
 from gunicorn.workers.ggevent import GeventWorker
 
-from zole_service.http.serving.connection import ENVIRON_KEY, Connection
+from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.serving.refusals import refusal
+from zole_service.http.settings import HttpSettings
 
 _TICK_SECONDS = 0.05
 _ALIVE_SECONDS = 0.5
@@ -30,6 +31,9 @@ _log = structlog.get_logger()
 class Worker(GeventWorker):  # type: ignore[misc]
     def load_wsgi(self) -> None:
         self._application = self.app.wsgi()
+        self._timeout_seconds = (
+            self._application.extensions["zole.parts"].get(HttpSettings).client_timeout_seconds
+        )
         self.wsgi = self._answer
         self._clients: dict[Any, Any] = {}
         self._idle_since: dict[Any, float] = {}
@@ -61,6 +65,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def timeout_ctx(self) -> Iterator[None]:
         """gunicorn waits for a connection's next request inside this."""
         self._idle_since[gevent.getcurrent()] = time.monotonic()
+        self._clients[gevent.getcurrent()].settimeout(None)  # The keep-alive time applies.
         try:
             with super().timeout_ctx():
                 yield
@@ -69,15 +74,15 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
         """In place of gunicorn's, which answers in HTML and logs the URL with any ticket in it."""
-        if isinstance(error, Exception):
+        if isinstance(error, Exception) and not isinstance(error, TimeoutError):
             with suppress(OSError), gevent.Timeout(1, False):
                 client.sendall(refusal(error))
 
     def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         client, response = environ["gunicorn.socket"], start_response.__self__
-        connection = environ[ENVIRON_KEY] = Connection(client)
+        connection = environ[ENVIRON_KEY] = Connection(client, self._timeout_seconds)
         body = self._application(environ, start_response)
-        if not self.alive:
+        if not self.alive or response.status_code == 408:
             response.force_close()
         if isinstance(body, list) and len(body) == 1:
             _write_at_once(response, body[0])

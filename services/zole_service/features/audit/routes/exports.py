@@ -23,6 +23,7 @@ routes = Routes(__name__, "Audit", AuditEnv)
     answer=LINES,
     media_type=NDJSON,
     quota=EXPORTS,
+    costly=True,
 )
 def export_table(call: Call[AuditEnv], table_id: TableId) -> Response:
     """Export the signed history
@@ -36,7 +37,12 @@ def export_table(call: Call[AuditEnv], table_id: TableId) -> Response:
 
 
 @routes.operation(
-    "GET", "/v1/tables/<table_id>/verification", Access.VIEWER, answer=Verification, quota=EXPORTS
+    "GET",
+    "/v1/tables/<table_id>/verification",
+    Access.VIEWER,
+    answer=Verification,
+    quota=EXPORTS,
+    costly=True,
 )
 def verify_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     """Have the service verify the public export
@@ -44,4 +50,7 @@ def verify_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     This is the service's own word. For proof, verify the export yourself.
     """
     loaded = call.env.tables.load_visible(table_id, call.caller)
-    return verify_public(call.env, loaded, store_trust(call.env)).as_json()
+    trust = store_trust(call.env)
+    return call.env.verdicts.get(
+        loaded, trust, lambda: verify_public(call.env, loaded, trust)
+    ).as_json()

@@ -18,12 +18,13 @@ from zole_service.features.audit.stored import store_trust, verify_stored
 from zole_service.features.audit.whole_store import verify_store
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Access
-from zole_service.http.downloads import download, giving_way
+from zole_service.http.downloads import download
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
 routes = Routes(__name__, "Operator", AuditEnv)
 
+_MOST_REFUSALS = 1_000  # Then the rest of the body is not read.
 MAX_IMPORT_BYTES = 256 * 1024 * 1024
 _TEXT = {"schema": {"type": "string"}}
 _FILE = {"schema": {"type": "string", "format": "binary"}}
@@ -168,10 +169,13 @@ def import_tables(call: Call[AuditEnv]) -> Json:
     flask.request.max_content_length = MAX_IMPORT_BYTES
     keys = call.query.get("public_keys", "").replace(",", " ").split()
     tables: list[Json] = []
+    refusals = 0
     try:
-        lines = giving_way(read_export(flask.request.stream))
+        lines = read_export(flask.request.stream)
         for imported in importing.import_tables(call.env, lines, keys, call.caller.actor):
             tables.append(imported.as_json())
+            if imported.outcome == "refused" and (refusals := refusals + 1) == _MOST_REFUSALS:
+                break
     except UnreadableError as error:
         detail = f"The body cannot be read at {error}"
         raise ProblemError(400, "unreadable_export", detail, tables=tables) from None

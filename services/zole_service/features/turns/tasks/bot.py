@@ -1,5 +1,7 @@
 """A bot's move, or the move of a seat that is away."""
 
+import time
+
 import zole_bots
 from zole import Table
 from zole.terms import ActorKind
@@ -12,7 +14,16 @@ from zole_service.jobs.tasks import task
 
 @task("bots", "table")
 def bot(env: TurnsEnv, scheduled: ScheduledTask) -> None:
-    take_turn(env, scheduled, automatic_move_due, _mover)
+    loaded = env.tables.load(scheduled.id)
+    due = automatic_move_due(loaded.table)
+    if due is None or loaded.table.turns_started != scheduled.seq:
+        return
+    if later := env.shares.postpone(loaded, due):
+        env.schedule.release([scheduled], later)
+        return
+    started = time.monotonic()
+    if take_turn(env, scheduled, automatic_move_due, _mover):
+        env.shares.note_move(loaded, 1000 * (time.monotonic() - started))
 
 
 def _mover(table: Table) -> ActorKind:

@@ -8,7 +8,8 @@ from typing import Any
 
 import gevent
 
-from zole_service.http.serving.open_response import OpenResponse
+from zole_service.http.open_response import OpenResponse
+from zole_service.problems import ProblemError
 
 ENVIRON_KEY = "zole.connection"
 _SEND_BUFFER_BYTES = 32 * 1024
@@ -18,10 +19,11 @@ _SPARE_FILES = 0.1
 class Connection:
     """The client's socket, as far as streams and long polls need it."""
 
-    __slots__ = ("_socket", "take_over")
+    __slots__ = ("_seconds", "_socket", "take_over")
 
-    def __init__(self, client: Any) -> None:
-        self._socket = client
+    def __init__(self, client: Any, timeout_seconds: float) -> None:
+        self._socket, self._seconds = client, timeout_seconds
+        client.settimeout(timeout_seconds + 1)  # For each read and each write.
         # Set by a route. Once the headers are out it gets the descriptor, and whether to chunk.
         self.take_over: Callable[[int, bool], None] | None = None
 
@@ -30,6 +32,23 @@ class Connection:
         """Streams must leave some descriptors for moves, and for Redis."""
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         return most == resource.RLIM_INFINITY or OpenResponse.open_count < most * (1 - _SPARE_FILES)
+
+    def has_left(self) -> bool:
+        """Whether the client has hung up."""
+        try:
+            self._socket.settimeout(0)
+            return not self._socket.recv(1, socket.MSG_PEEK)
+        except BlockingIOError:
+            return False
+        except OSError:
+            return True
+        finally:
+            self._socket.settimeout(self._seconds + 1)
+
+    def in_time(self) -> Any:
+        """A context for reading the whole body, which a client could send a byte at a time."""
+        detail = "The body did not arrive in time. Send the request again."
+        return gevent.Timeout(self._seconds, ProblemError(408, "request_timeout", detail))
 
     def limit_backlog(self, seconds: float) -> None:
         """Have the kernel hold little for this client, and give up on one that falls silent."""

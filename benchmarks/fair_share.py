@@ -1,0 +1,164 @@
+"""One caller uses each operation as hard as the default limits allow, while bystanders play."""
+
+import argparse
+import asyncio
+import re
+import tempfile
+import time
+from collections import Counter, defaultdict
+from contextlib import closing, suppress
+from pathlib import Path
+
+import orjson
+
+from benchmarks.long_table import play_ahead
+from benchmarks.moves.connection import Connection
+from benchmarks.moves.games import Game
+from tests.contract.document import OPERATIONS, example_in
+from tests.support.clients import OPERATOR_TOKEN, QUICK, ok, seat_everyone
+from tests.support.in_process import InProcess
+from tests.support.redis_server import DURABLE, RedisServer
+from tests.support.server import Server
+
+MOVE_MS, BOT_MS = 250, 1_000
+EXPERTS = "190 tables of experts, left"
+WITH_EXPERTS = {"bots": ["expert"] * 2, "rules": QUICK | {"deals": 100, "turn_seconds": 3}}
+
+
+def request_for(route, values, token):
+    method, path = route.split()
+    content = OPERATIONS[route].get("requestBody", {}).get("content", {})
+    body = (
+        orjson.dumps(example_in(content["application/json"]))
+        if "application/json" in content
+        else b""
+    )
+    head = f"{method} {path.format_map(values)} HTTP/1.1\r\nHost: zole\r\nConnection: close\r\n"
+    return (
+        f"{head}Authorization: Bearer {token}\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+        + body
+    )
+
+
+async def flood(port, request, statuses):
+    while True:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        try:
+            with suppress(ConnectionError):
+                writer.write(request)
+                statuses[status := (await reader.readline())[9:12].decode()] += 1
+                while await reader.read(1 << 20):
+                    pass
+                if status == "429":
+                    await asyncio.sleep(1)  # The least that Retry-After asks for.
+        finally:
+            writer.close()
+
+
+async def play_with_experts(port, waits):
+    """Notes how long each bot's move takes to come."""
+    http = await Connection.open(port)
+    token = (await http.call("/v1/players", body={"name": "Dace"}))["token"]
+    view = await http.call("/v1/tables", token, WITH_EXPERTS)
+    path, turn, since = f"/v1/tables/{view['id']}", None, None
+    try:
+        while True:
+            if view["turn"]["number"] != turn:
+                if since:
+                    waits.append(time.perf_counter() - since)
+                turn = view["turn"]["number"]
+                since = time.perf_counter() if view["turn"]["seat"] else None
+            if view["turn"]["seat"] == 0:
+                view = await http.call(f"{path}/actions", token, view["legal_actions"][0])
+            else:
+                await asyncio.sleep(0.02)
+                view = await http.call(path, token)
+    finally:
+        if since:
+            waits.append(time.perf_counter() - since)
+        closer = await Connection.open(port)
+        why = {"reason": "other", "note": "The round is over."}
+        await closer.call(f"/v1/operator/tables/{view['id']}/close", OPERATOR_TOKEN, why)
+        http.transport.close(), closer.transport.close()
+
+
+async def one_round(port, request, connections, seconds):
+    moves, bots, statuses = [], [], Counter()
+    tasks = [Game(port, moves, pause=0.02).play_on() for _ in range(2)] + [
+        play_with_experts(port, bots)
+    ]
+    tasks += [flood(port, request, statuses) for _ in range(connections if request else 0)]
+    tasks = [asyncio.create_task(task) for task in tasks]
+    ended, running = await asyncio.wait(tasks, timeout=seconds, return_when="FIRST_EXCEPTION")
+    for task in running:
+        task.cancel()
+    await asyncio.wait(running)
+    for task in ended:
+        task.result()
+    return sorted(moves)[int(0.99 * len(moves))] * 1000, max(bots) * 1000, statuses
+
+
+def leave_tables_of_experts(guest):
+    for _ in range(190):
+        table = guest.create(bots=["expert"] * 2, rules=QUICK | {"deals": 100})
+        ok(guest.delete(f"/v1/tables/{table}/seats/me"))
+
+
+def timeouts(server):
+    found = re.search(
+        r'zole_moves_total\{by="timeout"\} (\d+)', server.operator.get("/metrics").text
+    )
+    return int(found[1]) if found else 0
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deals", type=int, default=1_000)
+    parser.add_argument("--seconds", type=float, default=6)
+    parser.add_argument("--connections", type=int, default=100)
+    parser.add_argument("--only", default="", help="a pattern that the operation must match")
+    options = parser.parse_args()
+
+    missed = []
+    with tempfile.TemporaryDirectory() as scratch, RedisServer(scratch, *DURABLE) as redis:
+        site = InProcess(redis.url, Path(scratch, "data"))
+        with closing(site.service):
+            players = site.players()
+            table = seat_everyone(players[0], players, rules=QUICK)
+            redis.client.config_set("appendfsync", "no")
+            play_ahead(site, table, options.deals)
+            redis.client.config_set("appendfsync", "always")
+        values = defaultdict(lambda: "1", table_id=table, player_id=players[0].id)
+        # All callers have the one loopback address, whose limits the bystanders would share.
+        shared = {"address_requests_per_minute": 10**7, "guests_per_hour": 10**7}
+        with Server(
+            Path(scratch, "data"), redis_url=redis.url, rate_limits="on", **shared
+        ) as server:
+            server.settle()
+            for route in (r for r in (*OPERATIONS, EXPERTS) if re.search(options.only, r)):
+                guest, request = server.player(), None
+                if route == EXPERTS:
+                    leave_tables_of_experts(guest)
+                else:
+                    # An operator may also read as hard as they like. Their acts are not floods.
+                    token = (
+                        server.operator.token
+                        if route.startswith("GET /v1/operator")
+                        else guest.token
+                    )
+                    request = request_for(route, values, token)
+                move, bot, statuses = asyncio.run(
+                    one_round(server.port, request, options.connections, options.seconds)
+                )
+                missed += [route] * (move > MOVE_MS or bot > BOT_MS)
+                print(
+                    f"{route:64} move p99 {move:4.0f} ms, bot {bot:4.0f} ms {dict(statuses)}",
+                    flush=True,
+                )
+            lost = timeouts(server)
+    print(f"Turns lost: {lost}. Over {MOVE_MS} ms a move or {BOT_MS} ms a bot: {missed or 'none'}")
+    raise SystemExit(1 if lost or missed else 0)
+
+
+if __name__ == "__main__":
+    main()

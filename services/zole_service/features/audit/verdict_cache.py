@@ -1,0 +1,35 @@
+"""Remembering the verification of a long table, which cannot change while its head stays."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+
+from zole_service.features.audit.reports import Report
+from zole_service.features.audit.trust import Trust
+from zole_service.features.tables.repository import Loaded
+
+_LONG = 2_000  # Events. A shorter table is checked afresh each time.
+_KEEP_SECONDS = 600  # After that, damage to the stored history is noticed again.
+_KEPT = 1_000
+
+
+class VerdictCache:
+    """One process's reports. Requests for the same table wait for the first one's."""
+
+    def __init__(self) -> None:
+        self._slots: OrderedDict[object, tuple[threading.Lock, list[Report]]] = OrderedDict()
+
+    def get(self, loaded: Loaded, trust: Trust, verify: Callable[[], Report]) -> Report:
+        if loaded.head.seq < _LONG:
+            return verify()
+        period = time.monotonic() // _KEEP_SECONDS
+        lock, made = self._slots.setdefault(
+            (loaded.head.hash, period, *trust.public_keys), (threading.Lock(), [])
+        )
+        if len(self._slots) > _KEPT:
+            self._slots.popitem(last=False)
+        with lock:
+            if not made:
+                made.append(verify())
+            return made[0]
