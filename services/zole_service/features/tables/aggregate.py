@@ -33,7 +33,7 @@ class CommandRequest(NamedTuple):
 class TableAggregate(Aggregate[Table, CommandRequest]):
     events = TABLE_EVENTS
     state_type = Table
-    tasks = ("bot", "search", "timeout", "wait")
+    tasks = ("bot", "search", "unattended", "timeout", "wait")
     keys = AggregateKeys("table", prefix="")
 
     def decide(self, state: Table | None, command: CommandRequest, now: Instant) -> Sequence[Event]:
@@ -59,7 +59,8 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
         if (at := timing.automatic_move_due(state)) is not None:
             # Quick moves must not queue behind a bot that thinks.
             quick = state.seats[state.current_turn.seat].bot in (None, "easy")
-            due["bot" if quick else "search"] = Due(at, turn)
+            is_awaited = not all(seat.is_automatic for seat in state.seats)
+            due["bot" if quick else "search" if is_awaited else "unattended"] = Due(at, turn)
         if (at := timing.timeout_due(state)) is not None:
             due["timeout"] = Due(at, turn)
         if (at := timing.wait_ends(state)) is not None:

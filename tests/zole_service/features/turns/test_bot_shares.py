@@ -2,6 +2,7 @@
 
 from tests.support.clients import QUICK, ok
 from zole_service.jobs.queues import Queues
+from zole_service.jobs.tasks import Tasks
 
 
 def bots_to_move(site, player):
@@ -43,3 +44,15 @@ def test_a_job_that_still_waits_in_the_queue_is_not_queued_again(site):
     queues.named["bots"].pop_job_id()  # As a worker does that is then killed.
     queues.enqueue(site.lease_due())
     assert queues.depths()["bots"] == 1
+
+
+def test_experts_that_nobody_waits_for_think_in_a_later_queue(site):
+    body = {"bots": ["expert", "expert"], "first_dealer": 0, "rules": QUICK | {"deals": 2}}
+    stays, leaves = site.players(2)
+    tables = [site.operator.create(**body) for _ in range(2)]
+    stays.join(tables[0]), leaves.join(tables[1])
+    ok(leaves.delete(f"/v1/tables/{tables[1]}/seats/me"))
+
+    kinds = site.service.get(Tasks).named
+    queues = {task.id: kinds[task.name].queue for task in site.lease_due()}
+    assert queues == {tables[0]: "search", tables[1]: "reviews"}

@@ -7,6 +7,7 @@ from zole import Table
 from zole.terms import ActorKind
 from zole.timing import automatic_move_due
 from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.turns.automatic_moves import take_turn
 from zole_service.features.turns.env import TurnsEnv
 from zole_service.jobs.tasks import task
@@ -15,10 +16,10 @@ from zole_service.jobs.tasks import task
 @task("bots", "table")
 def bot(env: TurnsEnv, scheduled: ScheduledTask) -> None:
     loaded = env.tables.load(scheduled.id)
-    due = automatic_move_due(loaded.table)
-    if due is None or loaded.table.turns_started != scheduled.seq:
+    due = TABLES.due_times(loaded.table).get(scheduled.name)
+    if due is None or due.seq != scheduled.seq:
         return
-    if later := env.shares.postpone(loaded, due):
+    if later := env.shares.postpone(loaded, due.at):
         env.schedule.release([scheduled], later)
         return
     started = time.monotonic()
@@ -32,3 +33,7 @@ def _mover(table: Table) -> ActorKind:
 
 # The move of a bot that thinks differs only in its queue, whose worker loads the solver.
 search = bot._replace(name="search", queue="search", warm_up=zole_bots.warm_up)
+
+
+# Where no person is waiting for it, it comes after all the moves that someone is waiting for.
+unattended = search._replace(name="unattended", queue="reviews")
