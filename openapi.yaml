@@ -17,6 +17,7 @@ tags:
 - {name: Chat}
 - {name: Chips}
 - {name: Disputes}
+- {name: Moderation}
 - {name: Notices}
 - {name: Operator}
 - {name: Results}
@@ -188,13 +189,28 @@ paths:
         required: false
       - in: query
         name: since
-        description: Not before this. A day in UTC, or a time with its zone.
+        description: Not before this. A day, in UTC unless `zone` is given, or a time.
         schema: {type: string, examples: ['2027-01-05']}
         required: false
       - in: query
         name: until
-        description: Not after this. A day in UTC, or a time with its zone.
+        description: Not after this. A day, in UTC unless `zone` is given, or a time.
         schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: zone
+        description: The zone of those days, and of times with no offset.
+        schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
+        name: in_play
+        description: Go by when a table was in play, and not by its date.
+        schema: {type: boolean, examples: [false]}
+        required: false
+      - in: query
+        name: timed_out
+        description: 'Only tables with a timeout: the `player`''s own, and with `in_play` in that period.'
+        schema: {type: boolean, examples: [false]}
         required: false
       - in: query
         name: open_hands
@@ -528,6 +544,55 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/operator/players:
+    get:
+      operationId: findPlayers
+      summary: Find players by name or login
+      description: Letter case and diacritics make no difference. With no `name` or `subject`, it lists everyone.
+      tags: [Operator]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: name
+        description: How a present or former name begins, in any letter case.
+        schema: {type: string, maxLength: 200, examples: [janis]}
+        required: false
+      - in: query
+        name: subject
+        description: 'In place of `name`: the whole `sub` of the player''s login.'
+        schema: {type: string, minLength: 1, maxLength: 1000}
+        required: false
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string, pattern: '^([0-9a-f]{2})+$'}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      x-operator-needs: the scope `read` or `moderate`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/FoundPlayers'}
+              examples: {FoundPlayers: {$ref: '#/components/examples/FoundPlayers'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '409': {$ref: '#/components/responses/Conflict', description: '`no_login`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/operator/players/{player_id}:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     delete:
@@ -653,6 +718,52 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/mute:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: mutePlayer
+      summary: Mute a player
+      description: They play on, but can neither chat nor change their name. It replaces any earlier mute.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewMute'}
+            examples: {NewMute: {$ref: '#/components/examples/NewMute'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Mute'}
+              examples: {Mute: {$ref: '#/components/examples/Mute'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/players/{player_id}/reinstate:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -675,6 +786,52 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Suspension'}
               examples: {Suspension: {$ref: '#/components/examples/Suspension'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/rename:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: renamePlayer
+      summary: Rename a player
+      description: A search still finds them by the old name. To keep them from changing it back, mute them too.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Renaming'}
+            examples: {Renaming: {$ref: '#/components/examples/Renaming'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnProfile'}
+              examples: {OwnProfile: {$ref: '#/components/examples/OwnProfile'}}
         '400':
           $ref: '#/components/responses/BadRequest'
           description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
@@ -774,6 +931,51 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/unmute:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: unmutePlayer
+      summary: Lift a player's mute
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Intervention'}
+            examples: {Intervention: {$ref: '#/components/examples/Intervention'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Mute'}
+              examples: {Mute: {$ref: '#/components/examples/Mute'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/players/{player_id}/withdrawals:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -825,11 +1027,143 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `operator_log_busy`'
+  /v1/operator/reports:
+    get:
+      operationId: listReports
+      summary: List reports
+      description: A page that has any is logged.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      - in: query
+        name: status
+        description: Only reports with this status.
+        schema: {type: string, enum: [open, closed], examples: [open]}
+        required: false
+      - in: query
+        name: player
+        description: Only reports about this player.
+        schema:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          examples: [7f3a9c1e5b2d4068a1c3]
+        required: false
+      x-operator-needs: the scope `moderate`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerReports'}
+              examples: {PlayerReports: {$ref: '#/components/examples/PlayerReports'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/reports/{report_id}:
+    parameters: [{$ref: '#/components/parameters/report_id'}]
+    get:
+      operationId: getReport
+      summary: Read a report
+      description: This is logged.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `moderate`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerReport'}
+              examples: {PlayerReport: {$ref: '#/components/examples/PlayerReport'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`report_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/reports/{report_id}/close:
+    parameters: [{$ref: '#/components/parameters/report_id'}]
+    post:
+      operationId: closeReport
+      summary: Close a report
+      description: 'It does nothing to the player: mute, rename or suspend them for that.'
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ReportDecision'}
+            examples: {ReportDecision: {$ref: '#/components/examples/ReportDecision'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerReport'}
+              examples: {PlayerReport: {$ref: '#/components/examples/PlayerReport'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`report_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`report_closed`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/tables:
     get:
       operationId: findTables
       summary: Find tables by player, status and date
-      description: A table's date is that of its close, or while it is open that of its creation.
+      description: |-
+        A table's date is that of its close, or while it is open that of its creation. With
+        `in_play`, it is found by any moment from its first deal to its close.
       tags: [Operator]
       security: [{bearer: []}]
       parameters:
@@ -848,13 +1182,28 @@ paths:
         required: false
       - in: query
         name: since
-        description: Not before this. A day in UTC, or a time with its zone.
+        description: Not before this. A day, in UTC unless `zone` is given, or a time.
         schema: {type: string, examples: ['2027-01-05']}
         required: false
       - in: query
         name: until
-        description: Not after this. A day in UTC, or a time with its zone.
+        description: Not after this. A day, in UTC unless `zone` is given, or a time.
         schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: zone
+        description: The zone of those days, and of times with no offset.
+        schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
+        name: in_play
+        description: Go by when a table was in play, and not by its date.
+        schema: {type: boolean, examples: [false]}
+        required: false
+      - in: query
+        name: timed_out
+        description: 'Only tables with a timeout: the `player`''s own, and with `in_play` in that period.'
+        schema: {type: boolean, examples: [false]}
         required: false
       - in: query
         name: limit
@@ -1957,6 +2306,34 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/{player_id}:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    get:
+      operationId: getProfile
+      summary: Get a player's public profile
+      description: It is the same for everyone, and has nothing of their chips or private tables.
+      tags: [Players]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PublicProfile'}
+              examples: {PublicProfile: {$ref: '#/components/examples/PublicProfile'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/{player_id}/balance:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     get:
@@ -2177,6 +2554,49 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `table_busy`, `player_busy`, `wallet_busy`'
+  /v1/reports:
+    post:
+      operationId: reportPlayer
+      summary: Report a player
+      description: |-
+        The operators get it with the player's name and what you both said at the table. The player is
+        not told.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewReport'}
+            examples: {NewReport: {$ref: '#/components/examples/NewReport'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnReport'}
+              examples: {OwnReport: {$ref: '#/components/examples/OwnReport'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`player_not_found`, `table_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `that_is_you`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/tables:
     post:
       operationId: createTable
@@ -3995,6 +4415,13 @@ components:
       description: A deal's number, counted from 1.
       schema: {type: integer, minimum: 1}
       example: 1
+    report_id:
+      in: path
+      name: report_id
+      required: true
+      description: A report's `id`.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
     tournament_id:
       in: path
       name: tournament_id
@@ -5187,6 +5614,49 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       description: The table belongs to a round of a tournament, which gives out its seats.
+    FoundPlayer:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: string
+          description: The name that others see. Show it as text.
+          examples: [Anna]
+        guest:
+          type: boolean
+          description: False once the player has a login.
+          examples: [true]
+        suspended:
+          type: boolean
+          description: An operator has barred the player from play.
+          examples: [false]
+        created_at:
+          type: string
+          format: date-time
+          description: When the player was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        former_names:
+          type: array
+          description: Up to 50, the latest first.
+          examples: [[Anniņa]]
+          items: {type: string}
+      required: [created_at, former_names, guest, id, name, suspended]
+      additionalProperties: true
+    FoundPlayers:
+      type: object
+      properties:
+        players:
+          type: array
+          description: In the order of the names that match.
+          items: {$ref: '#/components/schemas/FoundPlayer'}
+        next:
+          type: [string, 'null']
+          description: The `after` of the next page. Null on the last.
+      required: [next, players]
+      additionalProperties: true
     FoundSeat:
       type: object
       properties:
@@ -5237,6 +5707,10 @@ components:
           type: array
           description: Every seat.
           items: {$ref: '#/components/schemas/FoundSeat'}
+        timeouts:
+          type: array
+          description: 'With `timed_out`: the first 20 that match.'
+          items: {$ref: '#/components/schemas/FoundTimeout'}
       required:
       - closed_at
       - created_at
@@ -5260,6 +5734,22 @@ components:
           description: The `after` of the next page.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [next, tables]
+      additionalProperties: true
+    FoundTimeout:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When the clock moved.
+          examples: ['2027-01-05T18:00:02.120Z']
+        seq: {type: integer, description: Its `turn_timed_out` event., examples: [14]}
+        seat: {type: integer, description: Whose turn it was., examples: [0]}
+        player:
+          type: [string, 'null']
+          description: Null for a bot.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [at, player, seat, seq]
       additionalProperties: true
     GiveawayReport:
       type: object
@@ -5757,18 +6247,23 @@ components:
         action:
           type: string
           description: What they did.
-          examples: [close_table]
+          examples: [close_report]
           x-extensible-enum:
+          - close_report
           - close_table
+          - mute_player
           - pause_table
           - reinstate_player
+          - rename_player
           - resume_table
           - suspend_player
+          - unmute_player
           - void_deal
           - correct_balance
           - outcome
           - look_at_hands
           - look_at_refusals
+          - look_at_reports
           - backup
           - restore
           - create_token
@@ -5881,6 +6376,21 @@ components:
         type: {type: string, const: missed}
       required: [seq, at, table, type]
       description: Notices after your position may have been dropped. Fetch your tables again.
+    Mute:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        muted: {type: boolean, description: As it is now., examples: [true]}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: When it ends by itself, if it does.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [muted, player, until]
+      additionalProperties: true
     NewBot:
       type: object
       properties:
@@ -5987,6 +6497,28 @@ components:
           maxLength: 300
           description: In place of `phrase`, where the table's `chat` is `text`. One line.
       additionalProperties: false
+    NewMute:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        minutes:
+          type: integer
+          minimum: 1
+          maximum: 527040
+          description: How long. Without it, until it is lifted.
+          examples: [1440]
+      required: [note, reason]
+      additionalProperties: false
     NewPayment:
       type: object
       properties:
@@ -6005,6 +6537,31 @@ components:
             moves nothing.'
           examples: [pay_4711]
       required: [chips, reference]
+      additionalProperties: false
+    NewReport:
+      type: object
+      properties:
+        player:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: Whom it is about.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        table:
+          type: [string, 'null']
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: Where it happened. What you both said there is kept.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: 'What is wrong: a word, or a few sentences.'
+          examples: [Insults]
+      required: [player, reason]
       additionalProperties: false
     NewReversal:
       type: object
@@ -6409,6 +6966,15 @@ components:
           type: array
           description: Every table that you sit or sat at, private ones too.
           items: {$ref: '#/components/schemas/OwnTable'}
+        former_names:
+          type: array
+          description: The latest first.
+          examples: [[Anniņa]]
+          items: {type: string}
+        reports:
+          type: array
+          description: Those that you have made.
+          items: {$ref: '#/components/schemas/OwnReport'}
         messages:
           type: array
           description: What you have said at tables, as far as it is still kept.
@@ -6436,11 +7002,13 @@ components:
       - blocks
       - chips
       - exported_at
+      - former_names
       - ledger
       - messages
       - notices
       - player
       - rating
+      - reports
       - statistics
       - tables
       - tournaments
@@ -6520,6 +7088,37 @@ components:
           description: When the player was made.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [created_at, guest, id, name, suspended]
+      additionalProperties: true
+    OwnReport:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The report's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        player:
+          type: string
+          description: Whom it is about.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        table:
+          type: [string, 'null']
+          description: Where it happened.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        reason:
+          type: [string, 'null']
+          description: Null once the reporter is erased.
+          examples: [Insults]
+        status:
+          type: string
+          description: Whether an operator has dealt with it.
+          examples: [open]
+          x-extensible-enum: [open, closed]
+      required: [at, id, player, reason, status, table]
       additionalProperties: true
     OwnTable:
       type: object
@@ -6876,6 +7475,72 @@ components:
         tables: {type: integer, description: Rated tables played., examples: [1]}
       required: [mu, name, player, rank, rating, sigma, tables]
       additionalProperties: true
+    PlayerReport:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The report's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        player:
+          type: string
+          description: Whom it is about.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        table:
+          type: [string, 'null']
+          description: Where it happened.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        reason:
+          type: [string, 'null']
+          description: Null once the reporter is erased.
+          examples: [Insults]
+        status:
+          type: string
+          description: Whether an operator has dealt with it.
+          examples: [open]
+          x-extensible-enum: [open, closed]
+        reporter: {type: string, description: Who made it., examples: [7f3a9c1e5b2d4068a1c3]}
+        name:
+          type: [string, 'null']
+          description: The player's name then. Null once erased.
+          examples: [Anna]
+        messages:
+          type: array
+          description: What the two had said at the table. Show it as text.
+          items: {$ref: '#/components/schemas/ChatMessage'}
+        closing:
+          description: Null while it is open.
+          anyOf: [{$ref: '#/components/schemas/ReportClosing'}, {type: 'null'}]
+      required:
+      - at
+      - closing
+      - id
+      - messages
+      - name
+      - player
+      - reason
+      - reporter
+      - status
+      - table
+      additionalProperties: true
+    PlayerReports:
+      type: object
+      properties:
+        reports:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/PlayerReport'}
+        next:
+          type: [string, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
+      required: [next, reports]
+      additionalProperties: true
     PlayerSeatedEvent:
       type: object
       properties:
@@ -6992,6 +7657,31 @@ components:
           items: {$ref: '#/components/schemas/PublicKey'}
       required: [imported_keys, keys]
       additionalProperties: true
+    PublicProfile:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name: {type: string, description: Show it as text., examples: [Anna]}
+        guest:
+          type: boolean
+          description: False once the player has a login.
+          examples: [true]
+        created_at:
+          type: string
+          format: date-time
+          description: When the player was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        rating:
+          description: Their rating and rank, for all time.
+          $ref: '#/components/schemas/PlayerRating'
+        statistics:
+          description: At public tables.
+          anyOf: [{$ref: '#/components/schemas/Statistics'}, {type: 'null'}]
+      required: [created_at, guest, id, name, rating, statistics]
+      additionalProperties: true
     Pules:
       type: object
       properties:
@@ -7087,9 +7777,22 @@ components:
           description: The deal that was in hand.
           examples: [1]
         turn:
-          description: The turn that was running.
+          description: 'The turn that the move was meant for: the one in its guard, or else its seat''s latest if that timed
+            out, or else the running one. Null if it is more than about two deals back.'
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
-      required: [action, arrived_at, code, deal, player, seat, turn, version]
+        running_turn:
+          description: The turn that was running when it arrived.
+          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+      required:
+      - action
+      - arrived_at
+      - code
+      - deal
+      - player
+      - running_turn
+      - seat
+      - turn
+      - version
       additionalProperties: true
     RefusedMoves:
       type: object
@@ -7168,6 +7871,68 @@ components:
         by: {type: string}
       required: [seq, at, table, type, rematch, by]
       description: The player `by` wants a rematch of `table`. It will be played at the table `rematch`.
+    Renaming:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        name:
+          type: string
+          minLength: 1
+          maxLength: 40
+          description: In any script. It must be visible, with no control characters.
+          examples: [Anna]
+      required: [name, note, reason]
+      additionalProperties: false
+    ReportClosing:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When it was closed.
+          examples: ['2027-01-05T18:00:02.120Z']
+        by:
+          type: string
+          description: The operator's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        log_seq: {type: integer, description: Its entry in the operator log., examples: [12]}
+        resolution:
+          type: string
+          description: What the operator decided.
+          examples: [upheld]
+          x-extensible-enum: [upheld, dismissed]
+        note:
+          type: string
+          description: The operator's own words.
+          examples: [Muted for a day.]
+      required: [at, by, log_seq, note, resolution]
+      additionalProperties: true
+    ReportDecision:
+      type: object
+      properties:
+        resolution:
+          type: string
+          enum: [upheld, dismissed]
+          description: Whether the report was right.
+          examples: [upheld]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Muted.]
+      required: [note, resolution]
+      additionalProperties: false
     ResumeAction:
       type: object
       properties:
@@ -8817,6 +9582,16 @@ components:
           type: table_opened
           salt: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c
         next: 41
+    FoundPlayers:
+      value:
+        players:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          guest: true
+          suspended: false
+          created_at: '2027-01-05T18:00:02.120Z'
+          former_names: [Anniņa]
+        next: null
     FoundTables:
       value:
         tables:
@@ -8911,7 +9686,7 @@ components:
         seq: 12
         at: '2027-01-05T18:00:02.120Z'
         by: {kind: operator, id: 7f3a9c1e5b2d4068a1c3}
-        action: close_table
+        action: close_report
         details: {table: 7f3a9c1e5b2d4068a1c3}
         prev: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         hash: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
@@ -8922,7 +9697,7 @@ components:
           seq: 12
           at: '2027-01-05T18:00:02.120Z'
           by: {kind: operator, id: 7f3a9c1e5b2d4068a1c3}
-          action: close_table
+          action: close_report
           details: {table: 7f3a9c1e5b2d4068a1c3}
           prev: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
           hash: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
@@ -8944,13 +9719,17 @@ components:
           at: '2027-01-05T18:00:02.120Z'
         next: 1799172002120
         chat: phrases
+    Mute:
+      value: {player: 7f3a9c1e5b2d4068a1c3, muted: true, until: '2027-01-05T18:00:02.120Z'}
     NewBot: {value: {level: easy, seat: 2}}
     NewBotEntry: {value: {level: easy}}
     NewCorrection:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewMessage: {value: {phrase: good_luck}}
+    NewMute: {value: {reason: dispute, note: Ticket 4711.}}
     NewPayment: {value: {chips: 5000, reference: pay_4711}}
+    NewReport: {value: {player: 7f3a9c1e5b2d4068a1c3, reason: Insults}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
@@ -9068,6 +9847,14 @@ components:
           closed: true
           at: '2027-01-05T18:00:02.120Z'
           export: /v1/tables/7f3a9c1e5b2d4068a1c3/export
+        former_names: [Anniņa]
+        reports:
+        - id: 7f3a9c1e5b2d4068a1c3
+          at: '2027-01-05T18:00:02.120Z'
+          player: 7f3a9c1e5b2d4068a1c3
+          table: 7f3a9c1e5b2d4068a1c3
+          reason: Insults
+          status: open
         messages:
         - seq: 1799172002120
           player: 7f3a9c1e5b2d4068a1c3
@@ -9115,6 +9902,14 @@ components:
         guest: true
         suspended: false
         created_at: '2027-01-05T18:00:02.120Z'
+    OwnReport:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        at: '2027-01-05T18:00:02.120Z'
+        player: 7f3a9c1e5b2d4068a1c3
+        table: 7f3a9c1e5b2d4068a1c3
+        reason: Insults
+        status: open
     Payment:
       value:
         player: 7f3a9c1e5b2d4068a1c3
@@ -9134,6 +9929,52 @@ components:
         mu: 27.87
         sigma: 8.21
         tables: 1
+    PlayerReport:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        at: '2027-01-05T18:00:02.120Z'
+        player: 7f3a9c1e5b2d4068a1c3
+        table: 7f3a9c1e5b2d4068a1c3
+        reason: Insults
+        status: open
+        reporter: 7f3a9c1e5b2d4068a1c3
+        name: Anna
+        messages:
+        - seq: 1799172002120
+          player: 7f3a9c1e5b2d4068a1c3
+          text: null
+          phrase: good_luck
+          at: '2027-01-05T18:00:02.120Z'
+        closing:
+          at: '2027-01-05T18:00:02.120Z'
+          by: 7f3a9c1e5b2d4068a1c3
+          log_seq: 12
+          resolution: upheld
+          note: Muted for a day.
+    PlayerReports:
+      value:
+        reports:
+        - id: 7f3a9c1e5b2d4068a1c3
+          at: '2027-01-05T18:00:02.120Z'
+          player: 7f3a9c1e5b2d4068a1c3
+          table: 7f3a9c1e5b2d4068a1c3
+          reason: Insults
+          status: open
+          reporter: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          messages:
+          - seq: 1799172002120
+            player: 7f3a9c1e5b2d4068a1c3
+            text: null
+            phrase: good_luck
+            at: '2027-01-05T18:00:02.120Z'
+          closing:
+            at: '2027-01-05T18:00:02.120Z'
+            by: 7f3a9c1e5b2d4068a1c3
+            log_seq: 12
+            resolution: upheld
+            note: Muted for a day.
+        next: 1799172002120-7f3a9c1e5b2d4068a1c3
     PlayerWithToken:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -9147,6 +9988,32 @@ components:
         imported_keys:
         - id: 3be1c07a52d9f846
           public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+    PublicProfile:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        name: Anna
+        guest: true
+        created_at: '2027-01-05T18:00:02.120Z'
+        rating:
+          player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          rank: 1
+          rating: 3.25
+          mu: 27.87
+          sigma: 8.21
+          tables: 1
+        statistics:
+          player: 7f3a9c1e5b2d4068a1c3
+          tables: 3
+          deals: 72
+          points: 18
+          contracts:
+          - contract: lielais
+            played: 40
+            won: 22
+            declared: 14
+            declared_won: 11
+            points: 9
     Quarantine:
       value:
         table: 7f3a9c1e5b2d4068a1c3
@@ -9166,6 +10033,7 @@ components:
           version: 14
           deal: 1
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
+          running_turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
     Rematch: {value: {entropy: k3Jx9vQ2mB7w}}
     RematchOffer:
       value:
@@ -9210,6 +10078,8 @@ components:
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
           your_turn: false
+    Renaming: {value: {reason: dispute, note: Ticket 4711., name: Anna}}
+    ReportDecision: {value: {resolution: upheld, note: Muted.}}
     RoundEnding: {value: {at_once: false}}
     ScoreSheet:
       value:

@@ -16,7 +16,12 @@ class Scene:
         self.private = private
         self.nobody, self.operator = site.nobody, site.operator
         self.stranger, self.seated = site.player("Dace"), players[view["turn"]["seat"]]
-        self.path_values = {"table_id": self.table, "player_id": self.seated.id, "number": 1}
+        self.path_values = {
+            "table_id": self.table,
+            "player_id": self.seated.id,
+            "number": 1,
+            "report_id": "0" * 20,
+        }
 
     def organise(self):
         """Add a tournament in its first round, which the seated player organises and plays in."""

@@ -108,10 +108,12 @@ class TypedCard(fields.String):
             raise ValidationError(error.detail) from None
 
 
-def some_id(description: str) -> Any:
+def some_id(description: str, **options: Any) -> Any:
     valid = validate.Regexp(r"^[0-9a-f]{20}$", error="Must be an id: 20 of 0-9 and a-f.")
     return fields.String(
-        validate=[valid, validate.Length(equal=20)], metadata=about(description, EXAMPLE_ID)
+        validate=[valid, validate.Length(equal=20)],
+        metadata=about(description, EXAMPLE_ID),
+        **options,
     )
 
 

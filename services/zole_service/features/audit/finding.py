@@ -2,19 +2,25 @@
 
 import heapq
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, takewhile
 from typing import NamedTuple, get_args
 
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.terms import Status
-from zole_service.eventstore.errors import DamagedHistoryError
+from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError
 from zole_service.eventstore.index import Listing
 from zole_service.features.audit.env import AuditEnv
+from zole_service.features.audit.playing_times import started_at, timeouts
 from zole_service.features.tables import listings
 from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 from zole_service.work import count_work
+
+_TIMEOUTS_SHOWN = 20
 
 
 class Search(NamedTuple):
@@ -24,23 +30,42 @@ class Search(NamedTuple):
     status: Status | None = None
     since: Instant | None = None
     until: Instant | None = None
+    in_play: bool = False  # The period is one in which it was in play, whatever its date.
+    timed_out: bool = False
 
     def spans(self, at: Instant) -> bool:
         return (self.since is None or self.since <= at) and (self.until is None or at <= self.until)
 
 
 def find(env: AuditEnv, search: Search, after: Listing | None = None) -> Iterator[Listing]:
-    if search.until is not None:
+    if search.until is not None and not search.in_play:
         past_the_end = Listing(max(search.until + 1, 0), "")
         after = min(after or past_the_end, past_the_end)
-    lists = [env.tables.index.walk(name, after, newest_first=True) for name in _lists_for(search)]
+
+    def walk(name: str, is_closed: bool) -> Iterator[Listing]:
+        listed = env.tables.index.walk(name, after, newest_first=True)
+        # An open table is in play however long ago it was made.
+        since = None if search.in_play and not is_closed else search.since
+        return listed if since is None else takewhile(lambda each: since <= each.at, listed)
+
+    lists = [walk(name, is_closed) for name, is_closed in _lists_for(search).items()]
     # A player's open tables share one list, whatever their status.
     mixed = search.player is not None and search.status not in (None, "closed")
     for listing in heapq.merge(*lists, reverse=True):
-        if not search.spans(listing.at):
-            return
-        if not mixed or describe(env, TableId(listing.id))["status"] == search.status:
+        count_work(1)
+        id = TableId(listing.id)
+        if (not mixed or describe(env, id)["status"] == search.status) and _fits(env, search, id):
             yield listing
+
+
+def describe_found(env: AuditEnv, search: Search, table_id: TableId) -> Json:
+    """As `describe`, with the timeouts that the search asked for."""
+    found = describe(env, table_id)
+    if search.timed_out:
+        with suppress(*UNREADABLE):
+            matching = _timeouts(env, search, env.tables.load(table_id))
+            found["timeouts"] = list(islice(matching, _TIMEOUTS_SHOWN))
+    return found
 
 
 def table_ids(env: AuditEnv, search: Search) -> Iterator[TableId]:
@@ -82,9 +107,42 @@ def describe(env: AuditEnv, table_id: TableId) -> Json:
     }
 
 
-def _lists_for(search: Search) -> list[str]:
+def _fits(env: AuditEnv, search: Search, table_id: TableId) -> bool:
+    """Whether its history shows what the search asks. An unreadable one might, so it is kept."""
+    if not (search.in_play or search.timed_out):
+        return True
+    try:
+        loaded = env.tables.load(table_id)
+        if search.in_play and not _was_in_play(env, search, loaded):
+            return False
+        return not search.timed_out or any(_timeouts(env, search, loaded))
+    except UNREADABLE:
+        return True
+
+
+def _was_in_play(env: AuditEnv, search: Search, loaded: Loaded) -> bool:
+    table = loaded.table
+    ended = table.touched_at if table.status == "closed" else loaded.now
+    first = table.created_at if search.since is None else search.since
+    last = ended if search.until is None else min(ended, search.until)
+    if last < max(first, table.created_at):
+        return False
+    started = started_at(env.tables, loaded)
+    return started is not None and started <= last
+
+
+def _timeouts(env: AuditEnv, search: Search, loaded: Loaded) -> Iterator[Json]:
+    for at, timeout in timeouts(env.tables, loaded):
+        if search.player in (None, timeout["player"]) and (search.spans(at) or not search.in_play):
+            yield {"at": format_instant(at), **timeout}
+
+
+def _lists_for(search: Search) -> dict[str, bool]:
+    """The lists to look through, each with whether it is of closed tables."""
     statuses = [search.status] if search.status else get_args(Status)
     if search.player is None:
-        return [listings.every(status) for status in statuses]
+        return {listings.every(status): status == "closed" for status in statuses}
     closed, unfinished = listings.closed_tables_of, listings.open_tables_of
-    return sorted({(closed if s == "closed" else unfinished)(search.player) for s in statuses})
+    return {
+        (closed if s == "closed" else unfinished)(search.player): s == "closed" for s in statuses
+    }

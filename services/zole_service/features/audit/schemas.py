@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, get_args
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from zole.codec import Json
 from zole.terms import Origin, Status
@@ -24,9 +24,9 @@ from zole_service.http.fields import (
     open_enum,
     time,
 )
-from zole_service.text.times import first_instant, last_instant
+from zole_service.text.times import first_instant, last_instant, time_zone
 
-_DAY_OR_TIME = "A day in UTC, or a time with its zone."
+_DAY_OR_TIME = "A day, in UTC unless `zone` is given, or a time."
 LINES = {
     "type": "string",
     "description": "One event a line, as docs/contributors/events.md specifies.",
@@ -55,8 +55,28 @@ def _matching(pattern: str, description: str, example: str) -> Any:
 class SearchQuery(Schema):
     player = _matching("[0-9a-f]{20}", "Only tables where this player sits.", EXAMPLE_ID)
     status = one_of(get_args(Status), "Only tables with this status.")
-    since = _Parsed(first_instant, f"Not before this. {_DAY_OR_TIME}", "2027-01-05")
-    until = _Parsed(last_instant, f"Not after this. {_DAY_OR_TIME}", "2027-01-05")
+    since = fields.String(metadata=about(f"Not before this. {_DAY_OR_TIME}", "2027-01-05"))
+    until = fields.String(metadata=about(f"Not after this. {_DAY_OR_TIME}", "2027-01-05"))
+    zone = _Parsed(time_zone, "The zone of those days, and of times with no offset.", "Europe/Riga")
+    in_play = fields.Boolean(
+        metadata=about("Go by when a table was in play, and not by its date.", False)
+    )
+    timed_out = fields.Boolean(
+        metadata=about(
+            "Only tables with a timeout: the `player`'s own, and with `in_play` in that period.",
+            False,
+        )
+    )
+
+    @post_load
+    def _read_times(self, query: Json, **_: Any) -> Json:
+        for name, read in (("since", first_instant), ("until", last_instant)):
+            if name in query:
+                try:
+                    query[name] = read(query[name], query.get("zone"))
+                except ValueError as error:
+                    raise ValidationError(str(error), name) from None
+        return query
 
 
 def search_of(query: Json) -> Search:
@@ -149,6 +169,13 @@ class FoundSeat(Answer):
     score = always(fields.Integer, "In points.", 4)
 
 
+class FoundTimeout(Answer):
+    at = time("When the clock moved.")
+    seq = always(fields.Integer, "Its `turn_timed_out` event.", 14)
+    seat = always(fields.Integer, "Whose turn it was.", 0)
+    player = always(fields.String, "Null for a bot.", EXAMPLE_ID, null=True)
+
+
 class FoundTable(Answer):
     id = always(fields.String, "The table's id.", EXAMPLE_ID)
     status = open_enum([*get_args(Status), "damaged"], "If `damaged`, nothing more is known.")
@@ -159,6 +186,9 @@ class FoundTable(Answer):
     deals_played = always(fields.Integer, "Finished deals.", 2, null=True)
     version = always(fields.Integer, "The `seq` of its last event.", 140, null=True)
     seats = list_of(FoundSeat, "Every seat.")
+    timeouts = fields.List(
+        fields.Nested(FoundTimeout), metadata=about("With `timed_out`: the first 20 that match.")
+    )
 
 
 class FoundTables(Answer):

@@ -14,7 +14,7 @@ routes = Routes(__name__, "Players", BlocksEnv)
 _PATH = "/v1/players/me/blocks/<player_id>"
 
 
-@routes.operation("GET", "/v1/players/me/blocks", Access.PLAYER, answer=BlockList)
+@routes.operation("GET", "/v1/players/me/blocks", Access.PLAYER, answer=BlockList, costly=True)
 def list_my_blocks(call: Call[BlocksEnv]) -> Json:
     """List the players whom you have blocked"""
     return present_blocks(call.env, call.caller.player_id)

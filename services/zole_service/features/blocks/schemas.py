@@ -7,6 +7,7 @@ from zole.instants import format_instant
 from zole_service.features.blocks.env import BlocksEnv
 from zole_service.http.callers import PlayerId
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, time
+from zole_service.work import count_work
 
 
 class Block(Answer):
@@ -21,6 +22,7 @@ class BlockList(Answer):
 
 def present_blocks(env: BlocksEnv, player: PlayerId) -> Json:
     blocks = env.blocks.of(player)
+    count_work(len(blocks))
     names = env.players.names(other for _, other in blocks)
     listed = [{"player": id, "name": names[id], "at": format_instant(at)} for at, id in blocks]
     return {"blocks": listed}

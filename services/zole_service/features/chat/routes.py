@@ -53,6 +53,7 @@ def send_message(call: Call[ChatEnv], table_id: TableId) -> Json:
     Access.VIEWER,
     query=schemas.MessagesQuery(),
     answer=schemas.MessagePage,
+    costly=True,
     errors={429: "too_many_streams"},
 )
 def list_messages(call: Call[ChatEnv], table_id: TableId) -> Json:

@@ -16,6 +16,7 @@ from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
+from zole_service.work import count_work
 
 _lua = Scripts(__file__)
 
@@ -74,6 +75,7 @@ class Messages:
         """Oldest first. One that this service did not write is left out."""
         end = "+" if until is None else f"{until}-0"
         entries = self._client.xrange(stream_key(table), f"{after}-1", end)
+        count_work(len(entries))
         opened = ((_seq(id), self._mac.open(table, fields.get(b"m"))) for id, fields in entries)
         return [Message(*orjson.loads(body))._replace(seq=seq) for seq, body in opened if body]
 

@@ -11,6 +11,7 @@ OUTCOME = "outcome"
 SUSPENDS = {"suspend_player": True, "reinstate_player": False}
 # These are logged, then done, and then their outcome is logged.
 TWO_STEP = {"pause_table", "resume_table", "void_deal", "close_table", *SUSPENDS}
+TWO_STEP |= {"mute_player", "unmute_player", "rename_player", "close_report"}
 
 
 class LogVerdict(NamedTuple):

@@ -36,7 +36,7 @@ _ELSEWHERE = (
         "release_table",
     ),
 )
-_LOOKS = "look_at_hands", "look_at_refusals", "backup"
+_LOOKS = "look_at_hands", "look_at_refusals", "look_at_reports", "backup"
 _SEATING = ["create_preset_table", "add_bot"]
 _ACTIONS = [*sorted(TWO_STEP), CORRECTION, OUTCOME, *_LOOKS, "restore", *_ELSEWHERE, *_SEATING]
 

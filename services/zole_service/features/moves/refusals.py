@@ -6,7 +6,9 @@ import structlog
 from zole import sight
 from zole.codec import Json
 from zole.instants import Instant, format_instant
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.moves.env import MovesEnv
+from zole_service.features.moves.meant_turn import meant_turn
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import Caller, PlayerId
@@ -29,23 +31,29 @@ def keep_refusal(
         "code": code,
         "version": loaded.head.seq,
         "deal": table.deal and table.deal.number,
-        "turn": sight.view(table)["turn"],
+        "running_turn": sight.view(table)["turn"],
     }
     try:
+        refusal["turn"] = meant_turn(env.tables, loaded.id, refusal)
         env.refusals.add(loaded.id, player, refusal)
-    except redis.RedisError as error:
+    except (redis.RedisError, *UNREADABLE) as error:
         _log.warning("refusal_not_kept", table=loaded.id, error=type(error).__name__)
 
 
 def own_refusals(env: MovesEnv, table_id: TableId, player: PlayerId) -> list[Json]:
-    return env.refusals.of(table_id, player)
+    kept = env.refusals.of(table_id, player)
+    for refusal in kept:
+        if "running_turn" not in refusal:  # The first release kept that alone, as `turn`.
+            refusal["running_turn"] = refusal["turn"]
+            refusal["turn"] = meant_turn(env.tables, table_id, refusal)
+    return kept
 
 
 def all_refusals(env: MovesEnv, operator: Caller, table_id: TableId) -> list[Json]:
     """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
-    table, kept = env.tables.load(table_id).table, env.refusals
+    table = env.tables.load(table_id).table
     players = [PlayerId(seat.player) for seat in table.seats if seat.player]
-    found = [refusal for player in players for refusal in kept.of(table_id, player)]
+    found = [refusal for player in players for refusal in own_refusals(env, table_id, player)]
     if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
         operator.require_scope("hands")
         env.log.record(operator.actor, "look_at_refusals", table=table_id, deal=table.deals_started)

@@ -113,7 +113,13 @@ class RefusedMove(Answer):
     code = always(fields.String, "The code that it was refused with.", "stale_turn")
     version = always(fields.Integer, "The table's last event at that moment.", 14)
     deal = always(fields.Integer, "The deal that was in hand.", 1, null=True)
-    turn = always(Turn, "The turn that was running.", null=True)
+    turn = always(
+        Turn,
+        "The turn that the move was meant for: the one in its guard, or else its seat's latest if "
+        "that timed out, or else the running one. Null if it is more than about two deals back.",
+        null=True,
+    )
+    running_turn = always(Turn, "The turn that was running when it arrived.", null=True)
 
 
 class RefusedMoves(Answer):

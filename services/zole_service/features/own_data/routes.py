@@ -7,6 +7,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.blocks.schemas import Block
 from zole_service.features.chat.schemas import OwnMessage
+from zole_service.features.moderation.schemas import OwnReport
 from zole_service.features.players.accounts import own_profile, present_profile
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import OWN_DATA
@@ -41,6 +42,8 @@ class OwnData(Answer):
     exported_at = time("When this was put together.")
     player = always(OwnProfile, "You.")
     tables = list_of(OwnTable, "Every table that you sit or sat at, private ones too.")
+    former_names = list_of(fields.String, "The latest first.", ["Anniņa"])
+    reports = list_of(OwnReport, "Those that you have made.")
     messages = list_of(OwnMessage, "What you have said at tables, as far as it is still kept.")
     blocks = list_of(Block, "Whom you have blocked.")
     tournaments = list_of(OwnTournament, "Every tournament that you organised or entered.")

@@ -45,8 +45,8 @@ class Jwts:
             raise invalid_token(f"That JWT is refused: {reason}. Sign in again.") from None
         if expires <= time.time():
             raise unauthorized("token_expired", "That JWT has expired. Get a new one.")
-        login = self._keyring.mac("login", json.dumps([self._issuer, claims["sub"]]).encode())
-        return Login(login.hex()[:40], _name_in(claims), expires)
+        login = login_id(self._keyring, self._issuer, claims["sub"])
+        return Login(login, _name_in(claims), expires)
 
     def _claims(self, token: str) -> Json:
         header = jwt.get_unverified_header(token)
@@ -69,6 +69,10 @@ class Jwts:
                     raise jwt.InvalidTokenError("Its subject is empty")
                 return claims
         raise jwt.InvalidSignatureError("None of the login's keys signed it")
+
+
+def login_id(keyring: Keyring, issuer: str, subject: str) -> str:
+    return keyring.mac("login", json.dumps([issuer, subject]).encode()).hex()[:40]
 
 
 def configured_jwts(settings: PlayerSettings, keyring: Keyring) -> Jwts | None:

@@ -6,7 +6,7 @@ can neither make one nor move one to another player.
 
 import secrets
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ import redis
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.players.name_index import NameIndex, entries_of
 from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
 from zole_service.redis.now import Now
@@ -24,6 +25,7 @@ _lua = Scripts(__file__)
 
 TOKEN_PREFIX = "zp_"
 UNUSED_TOKENS = 10
+FORMER_NAMES = 50
 _RECENT_SECONDS = 1.0
 _PRESENCE_MS = 30_000  # How much out of date `last_seen` may be.
 
@@ -54,6 +56,7 @@ class Players:
     """Stores players' records, and recognises their tokens."""
 
     def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
+        self.index = NameIndex(client)
         self._now = now
         self._client = client
         self._keyring = keyring
@@ -66,6 +69,7 @@ class Players:
         token = self.first_token(player.id, seed) if seed else _new_token(player.id)
         fields = {"name": name, "created_at": now, self._token_field(token): "used"}
         self._client.hset(player_key(player.id), mapping=fields)
+        self.index.add(entries_of(player.id, [name]))
         return player, token
 
     def first_token(self, player_id: PlayerId, seed: bytes) -> str:
@@ -76,6 +80,7 @@ class Players:
         player = Player(PlayerId(layout.new_id()), name)
         fields = {"name": name, "created_at": now, "login": self._login_value(player.id, login)}
         self._client.hset(player_key(player.id), mapping=fields)
+        self.index.add(entries_of(player.id, [name]))
         return player
 
     def get(self, player_id: PlayerId) -> Player | None:
@@ -95,6 +100,18 @@ class Players:
             pipeline.hget(player_key(player_id), "name")
         names = zip(wanted, pipeline.execute(), strict=True)
         return {player_id: name and name.decode() for player_id, name in names}
+
+    def all_names(self, player_ids: Iterable[PlayerId]) -> dict[PlayerId, list[str]]:
+        """Each player's name, and then their former ones, latest first. Empty if they are gone."""
+        wanted = list(dict.fromkeys(player_ids))
+        pipeline = self._client.pipeline(transaction=False)
+        for player_id in wanted:
+            pipeline.hmget(player_key(player_id), "name", "former_names")
+        return {id: _names(*found) for id, found in zip(wanted, pipeline.execute(), strict=True)}
+
+    def ids(self) -> Iterator[PlayerId]:
+        keys = self._client.scan_iter(match=player_key("*"), count=2_000)
+        return (PlayerId(key[-21:-1].decode(errors="replace")) for key in keys)
 
     def recent_names(self, player_ids: Iterable[str]) -> dict[str, str | None]:
         """As `names`, with no round trip for those that this process read in the last second."""
@@ -150,7 +167,12 @@ class Players:
         self._client.hdel(player_key(player_id), "login")
 
     def rename(self, player_id: PlayerId, name: str) -> None:
-        self._run("player_set", player_id, "name", name)
+        key = player_key(player_id)
+        dropped = _lua.run(self._client, "player_rename", [key], name, FORMER_NAMES)
+        self.index.add(entries_of(player_id, [name]))
+        # The new name goes again if they were erased just now.
+        kept = entries_of(player_id, self.all_names([player_id])[player_id])
+        self.index.remove(entries_of(player_id, [name, *map(bytes.decode, dropped)]) - kept)
         self._recent = {}
 
     def set_suspended(self, player_id: PlayerId, suspended: bool) -> None:
@@ -167,7 +189,10 @@ class Players:
         self._run("player_set", player_id, "muted_until", until)
 
     def erase(self, player_id: PlayerId) -> None:
-        self._client.delete(player_key(player_id))
+        # Before, in case this is cut short, and after, in case of a rename in between.
+        self.index.remove(entries_of(player_id, self.all_names([player_id])[player_id]))
+        last = _lua.run(self._client, "player_erase", [player_key(player_id)])
+        self.index.remove(entries_of(player_id, _names(*last)))
         self._recent = {}
 
     def _note_presence(self, player_id: PlayerId, presence: bytes | None) -> None:
@@ -206,6 +231,11 @@ class Players:
     def _login_value(self, player_id: PlayerId, login: str) -> str:
         proof = self._keyring.mac("player-login", f"{player_id}:{login}".encode())
         return f"{login}:{proof.hex()[:40]}"
+
+
+def _names(name: bytes | None, former: bytes | None) -> list[str]:
+    lines = [name, *reversed((former or b"").splitlines())] if name else []
+    return [line.decode() for line in lines]
 
 
 def _new_token(player_id: PlayerId) -> str:

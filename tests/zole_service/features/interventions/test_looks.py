@@ -75,6 +75,7 @@ def test_a_late_move_is_kept_with_the_time_it_arrived(site, players, table):
     [kept] = ok(players[0].get(f"/v1/tables/{table}/refusals"))["refusals"]
     assert (kept["action"], kept["code"], kept["seat"]) == (late, "stale_turn", 0)
     assert kept["arrived_at"] == format_instant(site.time.now) > view["turn"]["deadline"]
+    assert (kept["turn"], kept["running_turn"]["seat"]) == (view["turn"], 1)
     assert ok(players[1].get(f"/v1/tables/{table}/refusals")) == {"refusals": []}
     assert ok(site.operator.get(f"/v1/operator/tables/{table}/refusals")) == {"refusals": [kept]}
     assert log(site) == [("look_at_refusals", {"table": table, "deal": 1})]
@@ -100,3 +101,18 @@ def test_a_history_that_holds_preset_deals_to_come_is_logged_at_any_moment(site,
     play_until(table, players, lambda view: view["deals_played"] == 1)
     assert site.operator.get(f"/v1/operator/tables/{table}/replay", at=dealt).is_success
     assert [details["through"] for _, details in log(site)] == ["replay"]
+
+
+def test_a_late_move_without_a_guard_has_its_own_turn_s_deadline_after_a_pause(
+    site, players, table
+):
+    why = {"reason": "other", "note": "Ticket 1"}
+    ok(site.operator.post(f"/v1/operator/tables/{table}/pause", why))
+    site.advance(30)
+    own = ok(site.operator.post(f"/v1/operator/tables/{table}/resume", why))["turn"]
+    site.advance(61)
+    site.run_due()
+    refused(players[0].send(table, PASS), 409, "not_your_turn")
+    refused(players[2].send(table, PASS), 409, "not_your_turn")  # Too early, not late.
+    kept = ok(site.operator.get(f"/v1/operator/tables/{table}/refusals"))["refusals"]
+    assert [each["turn"] for each in kept] == [own, kept[1]["running_turn"]]

@@ -13,7 +13,7 @@ from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.env import AuditEnv
-from zole_service.features.audit.finding import Search, describe, find
+from zole_service.features.audit.finding import Search, describe_found, find
 from zole_service.features.tables.ids import TableId
 from zole_service.text.printable import printable
 
@@ -30,7 +30,7 @@ def command(settings: Settings, limit: int | None, as_json: bool, **search: Any)
     """
     env, table = existing_service(settings).get(AuditEnv), None
     for listing in islice(find(env, Search(**search)), limit):
-        table = describe(env, TableId(listing.id))
+        table = describe_found(env, Search(**search), TableId(listing.id))
         click.echo(json.dumps(table) if as_json else _row(table))
     if table is None:
         click.echo("No table was found.", err=True)
@@ -43,9 +43,14 @@ def _row(table: Json) -> str:
     return (
         f"{table['id']}  {table['status']:7}  {(table['closed_at'] or table['created_at'])[:19]}Z  "
         f"{table['origin']:11}  stake {table['stake']:<4} deals {table['deals_played']:<4} {seats}"
+        + "".join(map(_timeout, table.get("timeouts", ())))
     )
 
 
 def _seat(seat: Json) -> str:
     who = f"{seat['bot']} bot" if seat["bot"] else seat["name"] or seat["player"]
     return f"{printable(who)} {seat['score']:+}" if who else "(empty)"
+
+
+def _timeout(timeout: Json) -> str:
+    return "\n  {at}  seat {seat} timed out, in event {seq}".format(**timeout)

@@ -42,13 +42,17 @@ _OR_CSV = {"responses": {"200": {"content": {"text/csv": _TEXT}}}}
 def find_tables(call: Call[AuditEnv]) -> Json:
     """Find tables by player, status and date
 
-    A table's date is that of its close, or while it is open that of its creation.
+    A table's date is that of its close, or while it is open that of its creation. With
+    `in_play`, it is found by any moment from its first deal to its close.
     """
     at, _, table = call.query.get("after", "").partition("-")
     after, limit = Listing(int(at), table) if at else None, call.query["limit"]
-    found = list(islice(finding.find(call.env, schemas.search_of(call.query), after), limit + 1))
+    search = schemas.search_of(call.query)
+    found = list(islice(finding.find(call.env, search, after), limit + 1))
     return {
-        "tables": [finding.describe(call.env, TableId(each.id)) for each in found[:limit]],
+        "tables": [
+            finding.describe_found(call.env, search, TableId(each.id)) for each in found[:limit]
+        ],
         "next": "{}-{}".format(*found[limit - 1]) if len(found) > limit else None,
     }
 

@@ -1,19 +1,17 @@
 """`zole operator`"""
 
 import json
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, get_args
 
 import click
 
 from zole.instants import format_instant
-from zole.terms import Actor, Reason
+from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
 from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.flags import with_justification
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
@@ -25,22 +23,7 @@ from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
 
-
-def _with_justification(act: Callable[..., None]) -> Callable[..., None]:
-    """Adds --reason and --note, and passes the parts, the operator and those two."""
-
-    @wraps(act)
-    def run(settings: Settings, reason: Reason, note: str, **options: Any) -> None:
-        justification, env = (
-            Justification(reason, note),
-            existing_service(settings).get(InterventionsEnv),
-        )
-        act(env, env.log.command_line_operator(), justification, **options)
-
-    reasons = click.Choice(get_args(Reason))
-    reason = click.option("--reason", type=reasons, required=True, help="Players may see it.")
-    note = click.option("--note", required=True, help="Your own words, for the operator log.")
-    return reason(note(with_store_settings(run)))
+_with_justification = with_justification(InterventionsEnv)
 
 
 _overdraw = click.option(
@@ -186,7 +169,9 @@ def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     env = existing_service(settings).get(InterventionsEnv)
     for move in all_refusals(env.moves, env.log.command_line_caller(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
-        told = f"{move['arrived_at']}  {where}  {json.dumps(move['action'])}"
+        deadline = (move["turn"] or {}).get("deadline")
+        due = f"  its turn's deadline was {deadline}" if deadline else ""
+        told = f"{move['arrived_at']}  {where}  {json.dumps(move['action'])}{due}"
         click.echo(json.dumps(move) if as_json else told)
 
 

@@ -1,0 +1,1 @@
+"""Reports from players, and what operators do about them: muting and renaming."""

@@ -1,0 +1,95 @@
+"""Muting and renaming a player. The operator log is the truth of a mute, and holds no name."""
+
+from collections.abc import Iterable, Iterator
+
+from zole.codec import Json
+from zole.instants import Instant, format_instant
+from zole.terms import Actor
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.interventions.intents import (
+    first_try,
+    outcome_of,
+    record_outcome,
+    request_mark,
+)
+from zole_service.features.interventions.justification import Justification
+from zole_service.features.moderation.env import ModerationEnv
+from zole_service.features.operators.log import LogEntry
+from zole_service.features.players.muting import FOR_GOOD
+from zole_service.http.callers import PlayerId
+from zole_service.problems import not_found
+
+LONGEST_MUTE_MINUTES = 366 * 24 * 60
+
+
+def set_mute(
+    env: ModerationEnv,
+    operator: Actor,
+    player: PlayerId,
+    justification: Justification,
+    *,
+    muted: bool,
+    minutes: int | None = None,
+    key: IdempotencyKey | None = None,
+) -> Json:
+    """With no `minutes`, a mute lasts until it is lifted."""
+    action = "mute_player" if muted else "unmute_player"
+    details = justification.details() | ({"minutes": minutes} if minutes else {})
+    intent = _log_intent(env, operator, action, player, details, key)
+    until = follow_log(env, player)
+    record_outcome(env, operator, intent, "done")
+    is_muted = env.now() < until
+    ends = format_instant(until) if is_muted and until != FOR_GOOD else None
+    return {"player": player, "muted": is_muted, "until": ends}
+
+
+def rename(
+    env: ModerationEnv,
+    operator: Actor,
+    player: PlayerId,
+    name: str,
+    justification: Justification,
+    key: IdempotencyKey | None = None,
+) -> None:
+    details = justification.details() | ({"asked": key.fingerprint.hex()} if key else {})
+    intent = _log_intent(env, operator, "rename_player", player, details, key)
+    if outcome_of(env, intent) is None:  # A late retry must not undo a later change.
+        env.players.rename(player, name)
+        record_outcome(env, operator, intent, "done")
+
+
+def follow_log(env: ModerationEnv, player: PlayerId) -> Instant:
+    """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
+    applied = None
+    while (latest := muted_in_log(env, player)) != applied:
+        env.players.set_muted_until(player, latest)
+        applied = latest
+    return latest
+
+
+def muted_in_log(env: ModerationEnv, player: PlayerId) -> Instant:
+    return dict(mutes_in(env.log.entries(player=player))).get(player, 0)
+
+
+def mutes_in(entries: Iterable[LogEntry]) -> Iterator[tuple[PlayerId, Instant]]:
+    """Each decision's player, and the time until which it mutes them."""
+    for entry in entries:
+        if entry.action == "mute_player":
+            minutes = entry.details.get("minutes")
+            yield entry.details["player"], entry.at + minutes * 60_000 if minutes else FOR_GOOD
+        elif entry.action == "unmute_player":
+            yield entry.details["player"], 0
+
+
+def _log_intent(
+    env: ModerationEnv,
+    operator: Actor,
+    action: str,
+    player: PlayerId,
+    details: Json,
+    key: IdempotencyKey | None,
+) -> LogEntry:
+    if env.players.get(player) is None:
+        raise not_found("player")
+    marked = {"player": player, **details, **request_mark(env, player, key)}
+    return env.log.record_once(operator, action, marked, lambda: first_try(env, action, marked))

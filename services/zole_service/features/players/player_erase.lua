@@ -1,0 +1,5 @@
+#!lua flags=allow-oom
+-- Delete a player's record, and return the names that it had at that very moment.
+local names = redis.call('HMGET', KEYS[1], 'name', 'former_names')
+redis.call('DEL', KEYS[1])
+return names
