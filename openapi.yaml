@@ -149,6 +149,81 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/lobby/stream:
+    get:
+      operationId: streamLobby
+      summary: Stream the lobby's changes
+      description: |-
+        Public tables as they open, change, and stop waiting. Open the stream first, and then list the
+        lobby.
+      tags: [Tables]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: after
+        description: The last `seq` that you have. Without it, only new changes come.
+        schema: {type: integer, minimum: 0, maximum: 1000000000000000000}
+        required: false
+      - in: query
+        name: ticket
+        description: In place of the Authorization header.
+        schema: {type: string}
+        required: false
+      - in: header
+        name: Last-Event-ID
+        description: The last `seq` that you have. It overrides `after`.
+        schema: {type: string, pattern: '^[0-9]{0,18}$'}
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `LobbyChange`.
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
+              example: |+
+                id: 14
+                event: message
+                data: {"seq":14,"type":"table_started"}
+
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429':
+          $ref: '#/components/responses/TooMany'
+          description: '`rate_limited`, `too_many_streams`'
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `server_full`'
+  /v1/lobby/tickets:
+    post:
+      operationId: createLobbyTicket
+      summary: Get a ticket for the lobby's stream
+      description: For a browser's `EventSource`, on a service where watching needs a token.
+      tags: [Tables]
+      security: [{bearer: []}]
+      x-operator-needs: every scope
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Ticket'}
+              examples: {Ticket: {$ref: '#/components/examples/Ticket'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/operator/export:
     get:
       operationId: exportTables
@@ -2037,6 +2112,28 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/invitations:
+    get:
+      operationId: listMyInvitations
+      summary: List your open invitations
+      description: Rematches too. Accept one by taking a seat at its table.
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/InvitationList'}
+              examples: {InvitationList: {$ref: '#/components/examples/InvitationList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/link:
     post:
       operationId: linkMyGuest
@@ -2198,7 +2295,9 @@ paths:
     get:
       operationId: listMyTables
       summary: List your open tables
-      description: Every table that you sit at and that has not closed, with whose turn it is.
+      description: |-
+        Every table that you sit at and that has not closed, with whose turn it is. A rematch that you
+        are offered is there too, with `you` null.
       tags: [Tables]
       security: [{bearer: []}]
       parameters:
@@ -2927,6 +3026,12 @@ paths:
       description: For each card, the best play with every hand open, and what the played one cost.
       tags: [Reviews]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -2952,6 +3057,7 @@ paths:
           $ref: '#/components/responses/Conflict'
           description: '`deal_not_finished`, `deal_voided`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
@@ -3021,6 +3127,12 @@ paths:
         Check it with `zole audit verify`.
       tags: [Audit]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -3039,6 +3151,107 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/invitations:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: invitePlayer
+      summary: Invite a player
+      description: |-
+        For a waiting table's own players. The other gets an `invited` notice, unless they have blocked
+        you. While the invitation is open, a repeat changes nothing.
+      tags: [Tables]
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewInvitation'}
+            examples: {NewInvitation: {$ref: '#/components/examples/NewInvitation'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Invitation'}
+              examples: {Invitation: {$ref: '#/components/examples/Invitation'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`, `not_host`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`table_full`, `table_closed`, `seats_reserved`, `already_seated`, `too_many_invitations`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/invitations/me:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    delete:
+      operationId: declineInvitation
+      summary: Decline an invitation or a rematch
+      description: Its sender gets an `invitation_declined` notice, and a kept seat is kept no longer.
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`, `invitation_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/invitations/{player_id}:
+    parameters:
+    - {$ref: '#/components/parameters/table_id'}
+    - {$ref: '#/components/parameters/player_id'}
+    delete:
+      operationId: withdrawInvitation
+      summary: Withdraw an invitation
+      description: For its sender and the host. At a private table, the `invite` stops working for that player.
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`, `not_host`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`table_full`, `table_closed`, `seats_reserved`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
@@ -3190,6 +3403,42 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `server_full`'
+  /v1/tables/{table_id}/preview:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    get:
+      operationId: previewTable
+      summary: Look at a table before sitting down
+      description: A private one needs its `invite`, unless you are invited by id.
+      tags: [Tables]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: invite
+        description: A private table's `invite`.
+        schema: {type: string}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TablePreview'}
+              examples: {TablePreview: {$ref: '#/components/examples/TablePreview'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
   /v1/tables/{table_id}/refusals:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -3222,7 +3471,9 @@ paths:
     post:
       operationId: joinRematch
       summary: Offer or accept a rematch
-      description: Everyone who asks gets their old seat at the same new table, and the answer is its view.
+      description: |-
+        Everyone who asks gets their old seat at the same new table, and the answer is its view. The
+        others get a `rematch_offered` notice.
       tags: [Tables]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -3304,6 +3555,11 @@ paths:
       security: [{bearer: []}, {}]
       parameters:
       - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
+      - in: query
         name: after
         description: The number of the last line that you have.
         schema: {type: integer, default: 0, minimum: 0, maximum: 1000000000}
@@ -3365,7 +3621,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
+          description: '`players_only`, `removed_by_host`, `player_suspended`, `guests_cannot_stake`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -3420,6 +3676,129 @@ paths:
           description: '`idempotency_key_reused`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/seats/{seat}:
+    parameters: [{$ref: '#/components/parameters/table_id'}, {$ref: '#/components/parameters/seat'}]
+    delete:
+      operationId: removeFromSeat
+      summary: Remove a bot or a player
+      description: |-
+        For the host of a waiting table. A player gets an `unseated` notice, and cannot sit down here
+        again unless the host invites them.
+      tags: [Tables]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
+              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_idempotency_key`, `invalid_http`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`, `not_host`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_started`, `table_closed`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`, `unknown_seat`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/share:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: shareTable
+      summary: Make a share link
+      description: |-
+        It shows a private table's finished deals, and never a live hand. Until it is revoked, all of
+        the table's players get the same one.
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ShareLink'}
+              examples: {ShareLink: {$ref: '#/components/examples/ShareLink'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+    get:
+      operationId: getShare
+      summary: See whether a table is shared
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ShareLink'}
+              examples: {ShareLink: {$ref: '#/components/examples/ShareLink'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+    delete:
+      operationId: revokeShare
+      summary: Revoke the share link
+      description: Any of the table's players may. A link that is made later is a different one.
+      tags: [Tables]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
@@ -3584,6 +3963,12 @@ paths:
       description: This is the service's own word. For proof, verify the export yourself.
       tags: [Audit]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -3600,6 +3985,7 @@ paths:
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
@@ -4414,6 +4800,13 @@ components:
       required: true
       description: A deal's number, counted from 1.
       schema: {type: integer, minimum: 1}
+      example: 1
+    seat:
+      in: path
+      name: seat
+      required: true
+      description: A seat, counted from 0.
+      schema: {type: integer, minimum: 0}
       example: 1
     report_id:
       in: path
@@ -5851,6 +6244,19 @@ components:
           examples: [its signature is missing]
       required: [reason, seq]
       additionalProperties: true
+    Host:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Anna]
+      required: [id, name]
+      additionalProperties: true
     ImportedTable:
       type: object
       properties:
@@ -5892,6 +6298,29 @@ components:
           examples: [Ticket 4711.]
       required: [note, reason]
       additionalProperties: false
+    Invitation:
+      type: object
+      properties:
+        table:
+          type: string
+          description: The waiting table.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        player: {type: string, description: Who is invited., examples: [7f3a9c1e5b2d4068a1c3]}
+        by:
+          type: string
+          description: Who invited them.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        at:
+          type: string
+          format: date-time
+          description: When.
+          examples: ['2027-01-05T18:00:02.120Z']
+        seat:
+          type: [integer, 'null']
+          description: The seat that is kept for them.
+          examples: [1]
+      required: [at, by, player, seat, table]
+      additionalProperties: true
     InvitationDeclinedNotice:
       type: object
       properties:
@@ -5902,6 +6331,15 @@ components:
         by: {type: string}
       required: [seq, at, table, type, by]
       description: The player `by` declined your invitation, or your offer of a rematch.
+    InvitationList:
+      type: object
+      properties:
+        invitations:
+          type: array
+          description: The newest table first. At most 100.
+          items: {$ref: '#/components/schemas/Invitation'}
+      required: [invitations]
+      additionalProperties: true
     InvitedNotice:
       type: object
       properties:
@@ -5914,6 +6352,17 @@ components:
         invite: {type: string}
       required: [seq, at, table, type, by, seat, invite]
       description: The player `by` invited you. Preview or join with `invite`. `seat` is kept for you.
+    KeptSeat:
+      type: object
+      properties:
+        seat: {type: integer, description: An empty seat., examples: [1]}
+        player:
+          type: string
+          description: The only one who can take it.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name: {type: [string, 'null'], description: Their name., examples: [Jānis]}
+      required: [name, player, seat]
+      additionalProperties: true
     LastDealCalledEvent:
       type: object
       properties:
@@ -6223,6 +6672,32 @@ components:
       - version
       - you
       additionalProperties: true
+    LobbyChange:
+      type: object
+      properties:
+        seq:
+          type: integer
+          description: Rises with each change, by any amount.
+          examples: [1799172002120]
+        at:
+          type: string
+          format: date-time
+          description: When it was noted.
+          examples: ['2027-01-05T18:00:02.120Z']
+        type:
+          type: string
+          description: After `missed`, list the lobby again.
+          examples: [table_opened]
+          x-extensible-enum: [table_opened, table_changed, table_left, missed]
+        table:
+          type: [string, 'null']
+          description: The table's id. Null with `missed`.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        listing:
+          description: The table now, or null if it has stopped waiting.
+          anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
+      required: [at, listing, seq, table, type]
+      additionalProperties: true
     LogActor:
       type: object
       properties:
@@ -6470,6 +6945,23 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the lot.
           examples: [k3Jx9vQ2mB7w]
+      additionalProperties: false
+    NewInvitation:
+      type: object
+      properties:
+        player:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: Whom to invite.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        keep_seat:
+          type: boolean
+          default: false
+          description: 'The host only: let nobody else have one seat.'
+          examples: [false]
+      required: [player]
       additionalProperties: false
     NewMessage:
       type: object
@@ -6994,6 +7486,10 @@ components:
           type: array
           description: Every line of that balance, newest first.
           items: {$ref: '#/components/schemas/LedgerLine'}
+        invitations:
+          type: array
+          description: Those that you can still accept.
+          items: {$ref: '#/components/schemas/Invitation'}
         notices:
           type: array
           description: The notices that are kept for you, oldest first.
@@ -7003,6 +7499,7 @@ components:
       - chips
       - exported_at
       - former_names
+      - invitations
       - ledger
       - messages
       - notices
@@ -8325,7 +8822,7 @@ components:
         data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
-      description: A person left before play began, and the seat is free again.
+      description: Before play began, a person left or the host freed a seat.
     SeatWentAwayEvent:
       type: object
       properties:
@@ -8356,6 +8853,15 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       description: The service bound itself to the seed of a deal that has not begun.
+    ShareLink:
+      type: object
+      properties:
+        share:
+          type: [string, 'null']
+          description: Opens the table's score sheet, export, verification and reviews. Null if there is none.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c]
+      required: [share]
+      additionalProperties: true
     SheetLine:
       type: object
       properties:
@@ -8680,6 +9186,113 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       description: An operator stopped play and the clock.
+    TablePreview:
+      type: object
+      properties:
+        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        version: {type: integer, description: The last event's `seq`., examples: [3]}
+        status:
+          type: string
+          description: Seats can be taken while it is `waiting`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
+        closed_reason:
+          type: [string, 'null']
+          description: Null until it closes.
+          examples: [completed]
+          x-extensible-enum:
+          - completed
+          - player_left
+          - all_away
+          - away_too_long
+          - idle
+          - expired
+          - empty
+          - operator
+          - out_of_chips
+          - round_ended
+        origin:
+          type: string
+          description: What made the table.
+          examples: [player]
+          x-extensible-enum: [player, operator, quick_match, rematch, sample, tournament]
+        private:
+          type: boolean
+          description: Hidden from all but the invited.
+          examples: [false]
+        preset: {type: boolean, description: An operator chose the cards., examples: [false]}
+        counts:
+          type: boolean
+          description: 'False with a bot or preset deals: no chips are held or booked.'
+          examples: [true]
+        rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        waits_until:
+          type: [string, 'null']
+          format: date-time
+          description: When a waiting table gets its bots or expires.
+          examples: ['2027-01-05T18:00:02.120Z']
+        closed_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null until it closes.
+          examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        chat:
+          type: string
+          description: What its players may say.
+          examples: [phrases]
+          x-extensible-enum: [phrases, text, 'off']
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        turn:
+          description: Whose turn it is. Null while waiting and once closed.
+          anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
+        you:
+          type: [integer, 'null']
+          description: Your seat, if you have one.
+          examples: [0]
+        your_turn:
+          type: boolean
+          description: Whether the table is waiting for your move.
+          examples: [false]
+        host:
+          description: The player who made it, while they have seat 0.
+          anyOf: [{$ref: '#/components/schemas/Host'}, {type: 'null'}]
+        kept_seats:
+          type: array
+          description: The seats that wait for invited players.
+          items: {$ref: '#/components/schemas/KeptSeat'}
+      required:
+      - chat
+      - closed_at
+      - closed_reason
+      - counts
+      - created_at
+      - deals_played
+      - host
+      - id
+      - kept_seats
+      - origin
+      - preset
+      - private
+      - rematch_of
+      - rules
+      - seats
+      - status
+      - turn
+      - version
+      - waits_until
+      - you
+      - your_turn
+      additionalProperties: true
     TableResumedEvent:
       type: object
       properties:
@@ -9657,6 +10270,21 @@ components:
           events: 140
           reason: It has no close.
     Intervention: {value: {reason: dispute, note: Ticket 4711.}}
+    Invitation:
+      value:
+        table: 7f3a9c1e5b2d4068a1c3
+        player: 7f3a9c1e5b2d4068a1c3
+        by: 7f3a9c1e5b2d4068a1c3
+        at: '2027-01-05T18:00:02.120Z'
+        seat: 1
+    InvitationList:
+      value:
+        invitations:
+        - table: 7f3a9c1e5b2d4068a1c3
+          player: 7f3a9c1e5b2d4068a1c3
+          by: 7f3a9c1e5b2d4068a1c3
+          at: '2027-01-05T18:00:02.120Z'
+          seat: 1
     Leaderboard:
       value:
         players:
@@ -9726,6 +10354,7 @@ components:
     NewCorrection:
       value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
+    NewInvitation: {value: {player: 7f3a9c1e5b2d4068a1c3}}
     NewMessage: {value: {phrase: good_luck}}
     NewMute: {value: {reason: dispute, note: Ticket 4711.}}
     NewPayment: {value: {chips: 5000, reference: pay_4711}}
@@ -9894,6 +10523,12 @@ components:
           stake: 5
           final: true
           reason: null
+        invitations:
+        - table: 7f3a9c1e5b2d4068a1c3
+          player: 7f3a9c1e5b2d4068a1c3
+          by: 7f3a9c1e5b2d4068a1c3
+          at: '2027-01-05T18:00:02.120Z'
+          seat: 1
         notices: [{}]
     OwnProfile:
       value:
@@ -10123,6 +10758,7 @@ components:
           pules: null
         debts: null
         next: 100
+    ShareLink: {value: {share: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c}}
     Statistics:
       value:
         player: 7f3a9c1e5b2d4068a1c3
@@ -10198,6 +10834,50 @@ components:
           you: 0
           your_turn: false
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
+    TablePreview:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        version: 3
+        status: waiting
+        closed_reason: completed
+        origin: player
+        private: false
+        preset: false
+        counts: true
+        rematch_of: null
+        created_at: '2027-01-05T18:00:02.120Z'
+        waits_until: '2027-01-05T18:00:02.120Z'
+        closed_at: '2027-01-05T18:00:02.120Z'
+        rules:
+          all_pass: galds
+          mazais: true
+          melnais: false
+          stake: 0
+          deals: 12
+          turn_seconds: 60
+          cut: auto
+          bot_delay_ms: 600
+          deal_pause_ms: 3000
+          mazais_overcall: false
+          mazais_loss: 7
+          sitting_out: third
+          buy_in: 800
+        chat: phrases
+        seats:
+        - seat: 0
+          player: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          bot: easy
+          away: false
+          left: false
+          score: 4
+          chips: 840
+        deals_played: 0
+        turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
+        you: 0
+        your_turn: false
+        host: {id: 7f3a9c1e5b2d4068a1c3, name: Anna}
+        kept_seats: [{seat: 1, player: 7f3a9c1e5b2d4068a1c3, name: Jānis}]
     Ticket:
       value:
         ticket: zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e

@@ -122,7 +122,9 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.Join(event.seat, event.bot_fill)
         case e.BotSeated():
             return c.AddBot(event.level, event.seat)
-        case e.SeatVacated() | e.PlayerLeft():
+        case e.SeatVacated():
+            return c.Unseat(event.seat)
+        case e.PlayerLeft():
             return c.Leave()
         case e.SeatToppedUp():
             return c.TopUp(event.chips)

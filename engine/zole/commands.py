@@ -96,6 +96,13 @@ class TopUp:
 
 
 @dataclass(frozen=True, slots=True)
+class Unseat:
+    """Free a seat of a waiting table: one's own or, from seat 0 of a player's table, any."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class EndWait:
     """The table has waited as long as it may: fill it with bots, or bring it to a close.
 
@@ -152,6 +159,7 @@ Action: TypeAlias = (
     | Join
     | AddBot
     | Leave
+    | Unseat
     | TopUp
     | EndWait
     | GiveTimeBack

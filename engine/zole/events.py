@@ -108,7 +108,7 @@ class BotSeated(Event):
 
 @dataclass(frozen=True, slots=True)
 class SeatVacated(Event):
-    """A person left before play began, and the seat is free again."""
+    """Before play began, a person left or the host freed a seat."""
 
     seat: int
 

@@ -110,7 +110,7 @@ def _bot_seated(table: Table, event: e.BotSeated, at: Instant) -> Table:
 
 @_on(e.SeatVacated)
 def _seat_vacated(table: Table, event: e.SeatVacated, at: Instant) -> Table:
-    return _with_seat(table, event.seat, player=None, bot_fill=None)
+    return _with_seat(table, event.seat, player=None, bot=None, bot_fill=None)
 
 
 @_on(e.TableStarted)

@@ -19,6 +19,7 @@ FEATURES = Features(
         "register",
         "wallet",
         "notices",
+        "invitations",
         "moves",
         "turns",
         "watching",

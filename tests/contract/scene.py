@@ -20,6 +20,7 @@ class Scene:
             "table_id": self.table,
             "player_id": self.seated.id,
             "number": 1,
+            "seat": 1,
             "report_id": "0" * 20,
         }
 

@@ -30,6 +30,8 @@ def status_of(route, scene, role):
     if "{tournament_id}" in path:
         scene.organise()
     caller, url = getattr(scene, role), path.format(name=_FILES.get(path), **scene.path_values)
+    if path.endswith("/seats/{seat}") and role == "seated":
+        caller = scene.players[0]
     headers = caller.headers | {"Idempotency-Key": f"{scene.table}-{role}"}
     # Not read to its end, which a stream has not reached.
     with caller.http.stream(method, url, json=sent, headers=headers) as response:

@@ -45,6 +45,8 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
             seating.leave(draft)
         case c.TopUp():
             topping_up.top_up(draft, action.chips)
+        case c.Unseat():
+            seating.unseat(draft, action)
         case c.EndWait() if command.by.kind == "timeout":
             topping_up.time_out(draft)
         case c.EndWait():

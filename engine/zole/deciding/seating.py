@@ -3,7 +3,7 @@
 from zole import events as e
 from zole.buy_in import least_buy_in
 from zole.cards import PACK, sort_cards
-from zole.commands import AddBot, Command, CreateTable, Join
+from zole.commands import AddBot, Command, CreateTable, Join, Unseat
 from zole.deciding import dealing
 from zole.deciding.closing import close
 from zole.deciding.draft import Draft
@@ -86,6 +86,21 @@ def leave(draft: Draft) -> None:
     table = draft.table
     if table.created.origin != "operator" and not any(s.player for s in table.seats):
         close(draft, "empty")
+
+
+def unseat(draft: Draft, action: Unseat) -> None:
+    own, table = draft.senders_seat(), draft.table
+    draft.require_status("waiting", "playing", "paused")
+    if table.status != "waiting":
+        raise IllegalError("already_started", "Seats are fixed once play has begun.")
+    if action.seat == own:
+        leave(draft)
+    elif own != 0 or table.created.origin != "player":
+        raise NotAllowedError("not_host", "Only the player who made the table can do this.")
+    elif action.seat not in range(len(table.seats)):
+        raise InvalidError("unknown_seat", f"seat must be from 0 to {len(table.seats) - 1}.")
+    elif not table.seats[action.seat].is_empty:
+        draft.add(e.SeatVacated(action.seat))
 
 
 def start_if_full(draft: Draft) -> None:

@@ -8,6 +8,7 @@ from zole_service.features.audit.verdict_cache import VerdictCache
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
 from zole_service.hooks import Hooks
 from zole_service.parts import Parts
@@ -24,3 +25,4 @@ class AuditEnv:
     hooks: Hooks
     verdicts: VerdictCache
     parts: Parts
+    shares: Shares

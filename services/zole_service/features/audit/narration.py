@@ -13,7 +13,7 @@ _SENTENCES = {
     "seed_committed": "The service commits to the seed of deal {deal}: {commitment}.",
     "player_seated": "{who} sits down, as player {player}.",
     "bot_seated": "{who} sits down.",
-    "seat_vacated": "{who} gives up the seat.",
+    "seat_vacated": "Seat {seat} is free again.",
     "table_started": "Every seat is filled, and play begins.",
     "pack_cut": "{who} cuts at {position}.",
     "contract_set": "The contract is {contract}.",

@@ -10,11 +10,14 @@ from zole_bots import LEVELS
 from zole_service.features.tables.schemas.lists import ListedTable
 from zole_service.features.tables.schemas.rules import RuleOptions
 from zole_service.http.fields import (
+    EXAMPLE_ID,
     Answer,
     about,
     always,
     entropy,
     one_of,
+    open_enum,
+    time,
     whole,
 )
 from zole_service.http.paging import PageQuery, number
@@ -55,3 +58,19 @@ class QuickMatch(Schema):
 
 class Rematch(Schema):
     entropy = entropy()
+
+
+class LobbyStreamQuery(Schema):
+    after = number(0, 10**18, "The last `seq` that you have. Without it, only new changes come.")
+    ticket = fields.String(metadata=about("In place of the Authorization header."))
+
+
+class LobbyChange(Answer):
+    seq = always(fields.Integer, "Rises with each change, by any amount.", 1799172002120)
+    at = time("When it was noted.")
+    type = open_enum(
+        ("table_opened", "table_changed", "table_left", "missed"),
+        "After `missed`, list the lobby again.",
+    )
+    table = always(fields.String, "The table's id. Null with `missed`.", EXAMPLE_ID, null=True)
+    listing = always(ListedTable, "The table now, or null if it has stopped waiting.", null=True)

@@ -7,6 +7,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.blocks.schemas import Block
 from zole_service.features.chat.schemas import OwnMessage
+from zole_service.features.invitations.schemas import Invitation
 from zole_service.features.moderation.schemas import OwnReport
 from zole_service.features.players.accounts import own_profile, present_profile
 from zole_service.features.players.env import PlayersEnv
@@ -51,6 +52,7 @@ class OwnData(Answer):
     rating = always(PlayerRating, "Your rating.")
     chips = always(fields.Integer, "Your balance.", 90)
     ledger = list_of(LedgerLine, "Every line of that balance, newest first.")
+    invitations = list_of(Invitation, "Those that you can still accept.")
     notices = list_of(fields.Dict, "The notices that are kept for you, oldest first.")
 
 

@@ -7,6 +7,7 @@ from zole_service.eventstore.schedule import Schedule
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
 from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
@@ -24,3 +25,4 @@ class ResultsEnv:
     schedule: Schedule
     hooks: Hooks
     bookkeeper: Bookkeeper
+    shares: Shares

@@ -37,7 +37,7 @@ def get_score_sheet(call: Call[ResultsEnv], table_id: TableId) -> Json:
 
     A line a deal, with running totals and pules, and who owes whom once the table has closed.
     """
-    loaded = call.env.tables.load_visible(table_id, call.caller)
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
     return present_sheet(call.env, loaded, call.query["after"], call.query["limit"])
 
 

@@ -2,17 +2,18 @@
 
 from typing import get_args
 
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from zole import terms
 from zole_service.features.results.score_sheet import LineKind
+from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
 from zole_service.features.wallet.events import TransferKind
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
 from zole_service.http.paging import next_cursor, next_number, page_size, skipped
 
 
-class SheetQuery(Schema):
+class SheetQuery(ShareQuery):
     after = skipped("The number of the last line that you have.")
     limit = page_size(100, 500)
 

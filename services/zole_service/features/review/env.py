@@ -6,6 +6,7 @@ from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.review.store import Reviews
 from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.shares import Shares
 from zole_service.jobs.queues import Queues
 from zole_service.redis.now import Now
 
@@ -24,3 +25,4 @@ class QueuedReviewEnv(ReviewEnv):
 
     reviews: Reviews
     queues: Queues
+    shares: Shares

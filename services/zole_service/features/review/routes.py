@@ -14,6 +14,7 @@ from zole_service.features.review.schemas import (
     GiveawayReport,
 )
 from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
@@ -34,6 +35,7 @@ _ACCEPTED = {
     "GET",
     "/v1/tables/<table_id>/deals/<int:number>/review",
     Access.VIEWER,
+    query=ShareQuery(),
     answer=DealReview,
     costly=True,
     errors={
@@ -48,7 +50,7 @@ def get_deal_review(call: Call[QueuedReviewEnv], table_id: TableId, number: int)
 
     For each card, the best play with every hand open, and what the played one cost.
     """
-    loaded = call.env.tables.load_visible(table_id, call.caller)
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
     return ask_for_review(call.env, loaded, number) or _being_made()
 
 

@@ -7,6 +7,7 @@ from zole_service.features.operators.log import OperatorLog
 from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.settings import TableSettings
+from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
 from zole_service.hooks import Hooks
 from zole_service.redis.protocol import Client
@@ -21,4 +22,5 @@ class TablesEnv:
     views: Views
     log: OperatorLog
     chat_modes: ChatModes
+    shares: Shares
     hooks: Hooks

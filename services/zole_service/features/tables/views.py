@@ -1,5 +1,6 @@
 """A table and its events as one caller gets them. `zole.sight` decides which cards they see."""
 
+import hmac
 from typing import cast
 
 from zole import sight
@@ -35,6 +36,10 @@ class Views:
     def invite_code(self, table_id: TableId) -> str:
         """Derived from the secret, so that no event and no key holds it."""
         return self._keyring.mac("invite", table_id.encode()).hex()[:20]
+
+    def is_invite(self, table_id: TableId, code: str | None) -> bool:
+        given = (code or "").encode(errors="replace")
+        return hmac.compare_digest(given, self.invite_code(table_id).encode())
 
     def view(self, loaded: Loaded, caller: Caller, *, hurried: bool = False) -> TableView:
         table = loaded.table

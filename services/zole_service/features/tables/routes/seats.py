@@ -1,7 +1,5 @@
 """Making a table, and taking and leaving its seats."""
 
-import hmac
-
 from flask import Response
 
 from zole import Rules
@@ -23,6 +21,7 @@ from zole_service.features.tables.schemas.seating import (
     seating_errors,
 )
 from zole_service.features.tables.schemas.views import ViewWithReceipt
+from zole_service.features.tables.seat_plan import plan_of
 from zole_service.features.tables.seating import refuse_if_suspended, seating_for
 from zole_service.features.tables.view_types import TableView
 from zole_service.http.answers import json_response
@@ -89,6 +88,7 @@ def create_table(call: Call[TablesEnv]) -> Response:
     idempotent=True,
     errors=seating_errors(
         {
+            403: "removed_by_host",
             409: "table_full seat_taken already_seated seats_reserved table_closed",
             422: "unknown_seat",
         }
@@ -99,13 +99,16 @@ def join_table(call: Call[TablesEnv], table_id: TableId) -> TableView:
 
     Play starts when the last seat fills.
     """
-    invite = (call.body.get("invite") or "").encode()
+    env, player = call.env, call.caller.player_id
 
     def seat(loaded: Loaded) -> Join:
-        if not hmac.compare_digest(invite, call.env.views.invite_code(table_id).encode()):
+        plan = plan_of(env.hooks, loaded)
+        if not (player in plan.invited or env.views.is_invite(table_id, call.body.get("invite"))):
             loaded.require_visible(call.caller)
+        if player in plan.invited and loaded.table.created.origin == "rematch":
+            return Join(plan.invited[player])
         _refuse_if_reserved(loaded, "quick_match", "rematch")
-        return Join(call.body.get("seat"))
+        return Join(plan.seat_for(loaded.table, player, call.body.get("seat")))
 
     with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
         loaded = seating.join(table_id, seat, call.key)
@@ -136,7 +139,11 @@ def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
         loaded.require_visible(call.caller)
         refuse_if_suspended(call.caller)
         _refuse_if_reserved(loaded, "quick_match")
-        return CommandRequest(AddBot(call.body["level"], call.body.get("seat")), call.caller.actor)
+        seat = call.body.get("seat")
+        # Those who have accepted a rematch may give up waiting, and play with a bot.
+        if loaded.table.created.origin != "rematch":
+            seat = plan_of(call.env.hooks, loaded).seat_for(loaded.table, None, seat)
+        return CommandRequest(AddBot(call.body["level"], seat), call.caller.actor)
 
     loaded = seat_bot(call.env, table_id, request, call.body["level"], call.key)
     return call.env.views.change(loaded, call.caller)

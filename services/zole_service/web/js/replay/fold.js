@@ -17,7 +17,7 @@ const CHANGES = {
   },
   player_seated: ({ seats }, { seat, player }) => (seats[seat].player = player),
   bot_seated: ({ seats }, { seat, level }) => (seats[seat].bot = level),
-  seat_vacated: ({ seats }, { seat }) => (seats[seat].player = null),
+  seat_vacated: ({ seats }, { seat }) => Object.assign(seats[seat], { player: null, bot: null }),
   seat_went_away: ({ seats }, { seat }) => (seats[seat].away = true),
   seat_returned: ({ seats }, { seat }) => (seats[seat].away = false),
   player_left: ({ seats }, { seat }) => (seats[seat].left = true),

@@ -5,14 +5,16 @@ from functools import partial
 
 from zole import Rules
 from zole.codec import Json
+from zole_service.features.invitations.inviting import offer_rematch
+from zole_service.features.lobby.env import LobbyEnv
 from zole_service.features.lobby.filters import meets
+from zole_service.features.lobby.own_tables import own_tables
 from zole_service.features.lobby.queueing import MatchQueue
 from zole_service.features.lobby.quick_match import MatchRequest, quick_match
 from zole_service.features.lobby.rematch import find_rematch, rematch
 from zole_service.features.lobby.schemas import LobbyQuery, QuickMatch, Rematch, RematchOffer
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
-from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.lists import TableList
 from zole_service.features.tables.schemas.seating import NEW_TABLES, seating_errors
@@ -25,7 +27,7 @@ from zole_service.http.routing import Call, Routes
 
 
 @dataclass(frozen=True)
-class _Env(TablesEnv):
+class _Env(LobbyEnv):
     queue: MatchQueue
 
 
@@ -35,7 +37,7 @@ routes = Routes(__name__, "Tables", _Env)
 @routes.operation(
     "GET", "/v1/tables", Access.VIEWER, query=LobbyQuery(), costly=True, answer=TableList
 )
-def list_tables(call: Call[TablesEnv]) -> Json:
+def list_tables(call: Call[LobbyEnv]) -> Json:
     """Browse the lobby
 
     Public tables, newest first. A request looks at 200 tables at most, so with filters a page can
@@ -50,13 +52,13 @@ def list_tables(call: Call[TablesEnv]) -> Json:
 @routes.operation(
     "GET", "/v1/players/me/tables", Access.PLAYER, query=PageQuery(), answer=TableList
 )
-def list_my_tables(call: Call[TablesEnv]) -> Json:
+def list_my_tables(call: Call[LobbyEnv]) -> Json:
     """List your open tables
 
-    Every table that you sit at and that has not closed, with whose turn it is.
+    Every table that you sit at and that has not closed, with whose turn it is. A rematch that you
+    are offered is there too, with `you` null.
     """
-    name = listings.open_tables_of(call.caller.player_id)
-    page = browse(call.env.tables, name, call.query["limit"], call.query.get("after"))
+    page = own_tables(call.env, call.caller.player_id, call.query["limit"], call.query.get("after"))
     return call.env.views.page(page, call.caller)
 
 
@@ -97,19 +99,21 @@ def find_quick_match(call: Call[_Env]) -> TableView:
         {403: "not_seated", 409: "no_rematch table_full seat_taken table_closed"}
     ),
 )
-def join_rematch(call: Call[TablesEnv], table_id: TableId) -> TableView:
+def join_rematch(call: Call[LobbyEnv], table_id: TableId) -> TableView:
     """Offer or accept a rematch
 
-    Everyone who asks gets their old seat at the same new table, and the answer is its view.
+    Everyone who asks gets their old seat at the same new table, and the answer is its view. The
+    others get a `rematch_offered` notice.
     """
     old = call.env.tables.load_visible(table_id, call.caller)
     with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
         loaded = rematch(seating, old, call.key)
+    offer_rematch(call.env.inviting, old, loaded, call.caller.player_id)
     return call.env.views.change(loaded, call.caller)
 
 
 @routes.operation("GET", "/v1/tables/<table_id>/rematch", Access.VIEWER, answer=RematchOffer)
-def get_rematch(call: Call[TablesEnv], table_id: TableId) -> Json:
+def get_rematch(call: Call[LobbyEnv], table_id: TableId) -> Json:
     """See whether a rematch is on offer
 
     Its seats show who has accepted.

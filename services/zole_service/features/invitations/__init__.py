@@ -1,0 +1,1 @@
+"""Invitations to a waiting table, and what its host may do."""

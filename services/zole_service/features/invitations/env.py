@@ -1,0 +1,22 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.features.blocks.store import Blocks
+from zole_service.features.invitations.store import Invitations
+from zole_service.features.notices.sending import Notices
+from zole_service.features.players.records import Players
+from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.views import Views
+from zole_service.hooks import Hooks
+
+
+@dataclass(frozen=True)
+class InvitationsEnv:
+    invitations: Invitations
+    notices: Notices
+    blocks: Blocks
+    players: Players
+    tables: Tables
+    views: Views
+    hooks: Hooks

@@ -1,0 +1,26 @@
+"""A player's list of open tables: those that they sit at, and rematches that keep them a seat."""
+
+from zole_service.eventstore.index import Listing
+from zole_service.features.invitations.inviting import open_invitations
+from zole_service.features.lobby.env import LobbyEnv
+from zole_service.features.tables.browsing import Page, browse
+from zole_service.features.tables.listings import open_tables_of
+from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import PlayerId
+
+
+def own_tables(env: LobbyEnv, player: PlayerId, limit: int, after: Listing | None) -> Page:
+    seated = browse(env.tables, open_tables_of(player), limit, after)
+    offered = [
+        loaded
+        for loaded, _ in open_invitations(env.inviting, player)
+        if loaded.table.created.origin == "rematch"
+        and (after is None or _place(loaded) < after)
+        and (seated.next is None or _place(loaded) >= seated.next)
+    ]
+    tables = sorted(seated.tables + offered, key=_place, reverse=True)
+    return Page(tables[:limit], _place(tables[limit - 1]) if len(tables) > limit else seated.next)
+
+
+def _place(loaded: Loaded) -> Listing:
+    return Listing(loaded.table.created_at, loaded.id)

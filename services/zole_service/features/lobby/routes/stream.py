@@ -1,0 +1,51 @@
+"""The live lobby."""
+
+from dataclasses import dataclass
+
+from flask import Response
+
+from zole.codec import Json
+from zole_service.features.lobby.env import LobbyEnv
+from zole_service.features.lobby.schemas import LobbyStreamQuery
+from zole_service.features.lobby.topic import LobbyTopic
+from zole_service.http.callers import Access
+from zole_service.http.routing import Call, Routes
+from zole_service.live.schemas import Ticket, stream_of
+from zole_service.live.stream import open_stream
+from zole_service.live.subscription import Live
+from zole_service.live.tickets import Tickets, accept_tickets
+
+
+@dataclass(frozen=True)
+class _Env(LobbyEnv):
+    live: Live
+    tickets: Tickets
+
+
+routes = Routes(__name__, "Tables", _Env)
+
+
+@routes.operation(
+    "GET", "/v1/lobby/stream", Access.VIEWER, **stream_of("LobbyChange", LobbyStreamQuery())
+)
+def stream_lobby(call: Call[_Env]) -> Response:
+    """Stream the lobby's changes
+
+    Public tables as they open, change, and stop waiting. Open the stream first, and then list the
+    lobby.
+    """
+    topic = LobbyTopic(call.env)
+    query = {"after": topic.load().seq} | call.query
+    return open_stream(call.env.live, call._replace(query=query), topic)
+
+
+@routes.operation("POST", "/v1/lobby/tickets", Access.SIGNED_IN, answer=Ticket, status=201)
+def create_lobby_ticket(call: Call[_Env]) -> Json:
+    """Get a ticket for the lobby's stream
+
+    For a browser's `EventSource`, on a service where watching needs a token.
+    """
+    return call.env.tickets.issue("lobby")
+
+
+accept_tickets(routes, "stream_lobby", "lobby")
