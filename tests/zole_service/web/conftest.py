@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -24,12 +25,16 @@ QUIET = (
 # Not for the session: while one Playwright runs, no other test in the process can start its own.
 @pytest.fixture(scope="module")
 def browser():
+    firefox = os.environ.get("ZOLE_TEST_FIREFOX")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+    if not (firefox or chromium):
         pytest.skip("Chromium is not on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        if firefox:
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            launched = playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield launched
         launched.close()
 

@@ -134,6 +134,7 @@
     for (const [each, top] of scrollers) if (each.scrollTop !== top) each.scrollTop = top;
   }
 
+  for (const animation of document.getAnimations()) animation.cancel();
   scrollTo(0, 0);
   checkText();
   checkFelt();

@@ -156,7 +156,18 @@ def test_a_galds_and_its_result(visit, server, inspect, five, seats):
     inspect(second, f"galds-result-{seats}")
 
 
-def test_a_player_who_is_away_and_offline(visit, server, inspect, five):
+def test_the_longest_explanation_which_is_a_rondos_at_five_seats(visit, server, inspect, five):
+    table = preset_table(server, five, all_pass="rondo")
+    make_moves(table, five, 3 + 23)
+    anna = visit(five[0]).sit_at(table)
+    finish_deal(table, five)
+    wait_for_result(anna)
+    inspect(anna, "rondo-result")
+
+
+def test_a_player_who_is_away_and_offline(browser, visit, server, inspect, five):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot take a page offline in Firefox")
     table = preset_table(server, five[:3], turn_seconds=1, bot_delay_ms=5000)
     anna = visit(five[0]).sit_at(table)
     anna.expect_errors("ERR_INTERNET_DISCONNECTED")

@@ -52,7 +52,12 @@ class Visitor:
         return self.page.locator(selector)
 
     def open(self, address="/"):
-        self.page.goto(self.url + address)
+        url = self.url + address
+        if "#" in url and url.split("#")[0] == self.page.url.split("#")[0]:
+            # In Firefox, `goto` would wait for a load that a change of fragment never has.
+            self.page.evaluate("(url) => location.assign(url)", url)
+        else:
+            self.page.goto(url)
         return self
 
     def sit_at(self, table):
