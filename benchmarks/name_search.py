@@ -5,7 +5,6 @@ two alternate, through the whole API in this process. Each gets a full page.
 """
 
 import argparse
-import logging
 import random
 import statistics
 import sys
@@ -13,8 +12,6 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-
-import structlog
 
 from tests.support.clients import ok
 from tests.support.in_process import InProcess
@@ -30,7 +27,9 @@ TARGET = 1.5
 
 def filled(stack, size):
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    site = InProcess(stack.enter_context(RedisServer(folder)).url, folder / "data")
+    site = InProcess(
+        stack.enter_context(RedisServer(folder)).url, folder / "data", request_log=False
+    )
     pipeline = site.service.redis.pipeline(transaction=False)
     for number in range(size):
         name = f"{random.choice(FIRST_NAMES)} {random.randrange(10**6):06}"
@@ -57,7 +56,6 @@ def main():
     flags = parser.parse_args()
     if flags.players < 60_000 or flags.requests < 1:
         parser.error("--players must be 60000 or more, and --requests 1 or more")
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     sizes = flags.players // 10, flags.players
     names = [f"{random.choice(FIRST_NAMES).upper()} {n % 10}" for n in range(flags.requests)]
     with ExitStack() as stack:

@@ -10,7 +10,7 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.spanning import verify_export
 from zole_service.features.audit.stored import store_trust
-from zole_service.features.players.extension_points import ERASE, HAS_HISTORY, OWN_DATA
+from zole_service.features.players.extension_points import ERASE, HAS_HISTORY, OWN_DATA, SUSPENSION
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
@@ -55,6 +55,19 @@ def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
         if loaded.state.organiser == actor:
             env.tournaments.change(loaded.id, let_go)
             env.names.erase(loaded.id)
+
+
+@SUSPENSION
+def leave_open_tournaments(tournaments: Tournaments, player: PlayerId, suspended: bool) -> None:
+    """Withdraw them from those that have not started, so that nobody is dealt in with them."""
+
+    def withdraw(loaded: LoadedTournament) -> Command | None:
+        is_waiting = loaded.state.status == "open" and loaded.state.entrant(player)
+        return Command(c.Withdraw(), Actor("player", player)) if is_waiting else None
+
+    if suspended:
+        for loaded in _on_list(tournaments, tournaments_of(player)):
+            tournaments.change(loaded.id, withdraw)
 
 
 @OWN_DATA

@@ -199,3 +199,11 @@ def test_erasing_the_organiser_forgets_the_name_and_leaves_nothing_waiting(site)
         (None, "cancelled", False, 1),
         ("Club evening", "open", False, 0),
     ]
+
+
+def test_a_suspended_player_is_withdrawn_from_a_tournament_that_has_not_started(site):
+    club, anna = Club(site, 0), site.player()
+    club.enter(anna)
+    why = {"reason": "other", "note": "Ticket 1"}
+    ok(site.operator.post(f"/v1/operator/players/{anna.id}/suspend", why))
+    assert ok(site.nobody.get(club.path))["entrants"] == 0
