@@ -25,7 +25,8 @@ CHECKS = [
 
 @pytest.mark.slow
 @pytest.mark.parametrize("route", OPERATIONS)
-def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, route):
+def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, route, monkeypatch):
+    monkeypatch.setattr("zole_service.live.poll.LONGEST_WAIT_SECONDS", 0.01)  # A chat never ends.
     method, path = route.split()
     scene, chance, statuses = Scene(site, private=True), random.Random(route), set()
     if "{tournament_id}" in path:
