@@ -292,6 +292,17 @@ paths:
         description: Open live hands too. Each such look is logged.
         schema: {type: boolean, default: false, examples: [false]}
         required: false
+      - in: query
+        name: with_register
+        description: Export every table that has an entry booked in the period, after lines from the register that prove that
+          none was left out.
+        schema: {type: boolean, default: false, examples: [false]}
+        required: false
+      - in: query
+        name: tree_size
+        description: The same, and tie the proof to the auditor's checkpoint of this size.
+        schema: {type: integer, minimum: 0, maximum: 9007199254740992}
+        required: false
       x-operator-needs: the scope `read` or `hands`
       responses:
         '200':
@@ -2653,6 +2664,60 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `table_busy`, `player_busy`, `wallet_busy`'
+  /v1/register/checkpoint:
+    get:
+      operationId: getCheckpoint
+      summary: Get the register's signed checkpoint
+      description: Its size and its Merkle root, as in C2SP tlog-checkpoint. Check it with `register_key`.
+      tags: [Audit]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+                examples:
+                - |
+                  zole-register/3be1c07a52d9f846
+                  42
+                  AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=
+
+                  — zole-register/… …
+              example: |
+                zole-register/3be1c07a52d9f846
+                42
+                AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=
+
+                — zole-register/… …
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `register_damaged`'
+  /v1/register/tile/{tile}:
+    parameters: [{$ref: '#/components/parameters/tile'}]
+    get:
+      operationId: getTile
+      summary: Get a tile of hashes, or a bundle of leaves
+      description: As in C2SP tlog-tiles. A leaf is the SHA-256 of a salted entry, and tells nothing of it.
+      tags: [Audit]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary, examples: [32 bytes for each hash]}
+              example: 32 bytes for each hash
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `tile_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `register_damaged`, `archive_unavailable`'
   /v1/reports:
     post:
       operationId: reportPlayer
@@ -3158,6 +3223,35 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/inclusion:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    get:
+      operationId: getInclusion
+      summary: Prove that a table is in the register
+      description: Save the answer beside the table's export, for `zole audit verify --inclusion`.
+      tags: [Audit]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Inclusion'}
+              examples: {Inclusion: {$ref: '#/components/examples/Inclusion'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`, `not_registered`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `register_damaged`, `register_busy`'
   /v1/tables/{table_id}/invitations:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -4801,6 +4895,13 @@ components:
       description: A deal's number, counted from 1.
       schema: {type: integer, minimum: 1}
       example: 1
+    tile:
+      in: path
+      name: tile
+      required: true
+      description: '`LEVEL/N` or `entries/N`, and for a partial one `.p/WIDTH`.'
+      schema: {type: string, minLength: 1}
+      example: 0/x001/234.p/17
     seat:
       in: path
       name: seat
@@ -6282,6 +6383,21 @@ components:
           items: {$ref: '#/components/schemas/ImportedTable'}
       required: [tables]
       additionalProperties: true
+    Inclusion:
+      type: object
+      properties:
+        entry: {description: The table's latest entry., $ref: '#/components/schemas/RegisterEntry'}
+        proof:
+          type: array
+          description: The audit path of RFC 6962, in base64.
+          examples: [[AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=]]
+          items: {type: string}
+        checkpoint:
+          type: string
+          description: The signed checkpoint that the proof leads to.
+          examples: [zole-…]
+      required: [checkpoint, entry, proof]
+      additionalProperties: true
     Intervention:
       type: object
       properties:
@@ -6747,6 +6863,7 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - enter_history
           - deposit
           - withdrawal
           - reverse_payments
@@ -8114,6 +8231,12 @@ components:
           type: array
           description: 'With `invalid_request`: each faulty field.'
           items: {$ref: '#/components/schemas/FieldFault'}
+        kept:
+          type: integer
+          description: 'With `cursor_beyond_break`: how many of the register''s entries are as they were.'
+        resume_after:
+          type: integer
+          description: 'With `cursor_beyond_break`: the `after` to go on with.'
         needed:
           type: integer
           description: 'With `insufficient_chips`: the chips that the request takes.'
@@ -8152,7 +8275,16 @@ components:
           type: array
           description: Other services' keys, which signed the imported tables.
           items: {$ref: '#/components/schemas/PublicKey'}
-      required: [imported_keys, keys]
+        register_key:
+          type: string
+          description: The key in use, as C2SP signed-note spells it.
+          examples: [zole-register/3be1+c07a52d9+AX…]
+        retired_register_keys:
+          type: array
+          description: Those that signed older checkpoints.
+          examples: [[]]
+          items: {type: string}
+      required: [imported_keys, keys, register_key, retired_register_keys]
       additionalProperties: true
     PublicProfile:
       type: object
@@ -8328,6 +8460,10 @@ components:
           type: string
           description: Keeps the public leaf from being guessed.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c]
+        source:
+          type: string
+          description: The kind of history that it was made from.
+          examples: [table]
         table:
           type: string
           description: The table, where there is one.
@@ -8337,6 +8473,30 @@ components:
           type: string
           description: That event's `hash`.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        at:
+          type: string
+          format: date-time
+          description: That event's time.
+          examples: ['2027-01-05T18:00:01.870Z']
+        origin:
+          type: string
+          description: How an opened table came about.
+          examples: [player]
+        private:
+          type: boolean
+          description: Whether an opened table is private.
+          examples: [false]
+        seats: {type: integer, description: How many seats an opened table has., examples: [3]}
+        stake: {type: integer, description: An opened table's chips a point., examples: [10]}
+        deal: {type: integer, description: A settled deal's number., examples: [1]}
+        players:
+          type: array
+          description: What each seat was paid.
+          items: {$ref: '#/components/schemas/SeatShare'}
+        reason:
+          type: string
+          description: Why a table closed, or a break was declared.
+          examples: [completed]
       required: [booked_at, index, salt, type]
       additionalProperties: true
     Rematch:
@@ -8798,6 +8958,21 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
       required: [seq, type, at, by, data, hash]
       description: An away seat's player is back.
+    SeatShare:
+      type: object
+      properties:
+        seat: {type: integer, description: The seat's number., examples: [0]}
+        player:
+          type: [string, 'null']
+          description: Who sits there. Null for a bot.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        points: {type: integer, description: 'What the seat won, or below 0 lost.', examples: [2]}
+        chips:
+          type: integer
+          description: The same in chips, or 0 at a table that does not count.
+          examples: [20]
+      required: [chips, player, points, seat]
+      additionalProperties: true
     SeatToppedUpEvent:
       type: object
       properties:
@@ -10269,6 +10444,15 @@ components:
           outcome: imported
           events: 140
           reason: It has no close.
+    Inclusion:
+      value:
+        entry:
+          index: 41
+          booked_at: '2027-01-05T18:00:02.120Z'
+          type: table_opened
+          salt: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c
+        proof: [AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=]
+        checkpoint: zole-…
     Intervention: {value: {reason: dispute, note: Ticket 4711.}}
     Invitation:
       value:
@@ -10623,6 +10807,8 @@ components:
         imported_keys:
         - id: 3be1c07a52d9f846
           public_key: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        register_key: zole-register/3be1+c07a52d9+AX…
+        retired_register_keys: []
     PublicProfile:
       value:
         id: 7f3a9c1e5b2d4068a1c3

@@ -21,6 +21,7 @@ class Scene:
             "player_id": self.seated.id,
             "number": 1,
             "seat": 1,
+            "tile": "0/000",
             "report_id": "0" * 20,
         }
 

@@ -18,7 +18,11 @@ def read_expected():
 
 
 EXPECTED = read_expected()
-_FILES = {"/docs/{name}": "start.js", "/web/{name}": "css/base.css"}
+_FILES = {
+    "/docs/{name}": "start.js",
+    "/web/{name}": "css/base.css",
+    "/verifier/{name}": "history.mjs",
+}
 
 
 def status_of(route, scene, role):
@@ -72,4 +76,7 @@ def test_with_guests_off_nobody_reads_anything_about_a_table_or_a_player(site, s
     scene = Scene(site)
     scene.nobody = start_site(guests=False).nobody
     routes = [route for route in EXPECTED if " /v1" in route]
-    assert [r for r in routes if status_of(r, scene, "nobody") < 400] == ["GET /v1/keys"]
+    assert [r for r in routes if status_of(r, scene, "nobody") < 400] == [
+        "GET /v1/keys",
+        "GET /v1/register/checkpoint",
+    ]

@@ -11,6 +11,8 @@ from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.ratings import checking as ratings
 from zole_service.features.ratings.store import Ratings
+from zole_service.features.register.proofs import Proofs
+from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
 from zole_service.features.wallet.bookkeeper import Bookkeeper
@@ -40,6 +42,8 @@ _PARTS = {
     "tables": Tables,
     "bookkeeper": Bookkeeper,
     "ratings": Ratings,
+    "register": Register,
+    "proofs": Proofs,
     "imported_keys": ImportedKeys,
 }
 

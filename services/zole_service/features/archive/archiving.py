@@ -18,6 +18,8 @@ from zole_service.features.audit.reports import UnreadableError
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
+from zole_service.features.register.archiving import BundleArchiver
+from zole_service.features.register.merkle import TILE_WIDTH
 from zole_service.features.tables import listings
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.features.tables.ids import TableId
@@ -46,14 +48,26 @@ def old_tables(env: AuditEnv, closed_by: Instant) -> Iterator[TableId]:
 
 
 def archive_tables(env: AuditEnv, closed_by: Instant) -> Iterator[Archived]:
-    folder, trust = env.tables.streams.files.folder, store_trust(env)
+    trust = store_trust(env)
+    with _writing_to(env.tables.streams.files.folder):
+        for table_id in old_tables(env, closed_by):
+            try:
+                yield _archive(env, table_id, trust)
+            except (DamagedHistoryError, ProblemError) as error:
+                yield Archived(table_id, "kept", str(error))
+
+
+def archive_entries(env: AuditEnv, archiver: BundleArchiver, booked_by: Instant) -> int:
+    """Returns how many of the register's entries have moved."""
+    with _writing_to(env.tables.streams.files.folder):
+        return sum(TILE_WIDTH for _ in archiver.archive(booked_by))
+
+
+@contextmanager
+def _writing_to(folder: Path) -> Iterator[None]:
     try:
         with _alone_in(folder):
-            for table_id in old_tables(env, closed_by):
-                try:
-                    yield _archive(env, table_id, trust)
-                except (DamagedHistoryError, ProblemError) as error:
-                    yield Archived(table_id, "kept", str(error))
+            yield
     except OSError as error:
         raise StartupError(
             f"Cannot write to the archive folder {folder}: {error.strerror}. "
@@ -106,6 +120,6 @@ def _alone_in(folder: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise StartupError(f"Another `zole audit archive` is writing to {folder}.") from None
-        for left_by_a_crash in folder.glob("*/.*.part"):
+        for left_by_a_crash in folder.rglob(".*.part"):
             left_by_a_crash.unlink()
         yield

@@ -11,6 +11,7 @@ from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import as_ndjson, export_lines
 from zole_service.features.audit.finding import Search, table_ids
 from zole_service.features.audit.looks import log_look
+from zole_service.features.audit.period_export import PeriodExport
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import Caller
@@ -31,6 +32,8 @@ class Selection(NamedTuple):
     format: Format = "ndjson"
     open_hands: bool = False
     separator: str = "comma"
+    with_register: bool = False  # Then the search's period is one of the register's `booked_at`.
+    tree_size: int | None = None
 
 
 class IncompleteExportError(ProblemError):
@@ -52,6 +55,8 @@ def export(
     if selection.open_hands and selection.table is None:
         operator.require_scope("hands")  # Now, since a download cannot be refused halfway.
 
+    period = _period(env, selection)
+
     def opened(table_id: TableId) -> Loaded:
         loaded = env.tables.load(table_id)
         if selection.open_hands and selection.format == "ndjson":
@@ -63,11 +68,15 @@ def export(
         if only is not None:
             yield from write(only)
             return
-        for table_id in table_ids(env, search):
+        for table_id in period.tables if period else table_ids(env, search):
             try:
                 yield from write(opened(table_id))
             except UNREADABLE as error:
                 missing.append(f"{str(error).rstrip('.')}.")
+            except ProblemError as problem:
+                if not period or problem.code != "table_not_found":
+                    raise
+                missing.append(f"Table {table_id} is in the register, and is gone.")
 
     def checked(chunks: Iterator[bytes]) -> Iterator[bytes]:
         yield from chunks
@@ -89,6 +98,15 @@ def export(
         return checked(
             as_csv(spreadsheets.LEDGER, chain(payments, corrections), selection.separator)
         )
-    return checked(
-        as_ndjson(each_table(partial(export_lines, env, open_hands=selection.open_hands)))
-    )
+    events = each_table(partial(export_lines, env, open_hands=selection.open_hands))
+    return checked(as_ndjson(chain(period.lines() if period else (), events)))
+
+
+def _period(env: AuditEnv, selection: Selection) -> PeriodExport | None:
+    if not selection.with_register and selection.tree_size is None:
+        return None
+    search = selection.search
+    if selection.table or search.player or search.status or selection.format != "ndjson":
+        detail = "The register proves a whole period, as NDJSON. Select only by since and until."
+        raise ProblemError(422, "invalid_request", detail)
+    return PeriodExport(env.proofs, search, selection.tree_size)

@@ -7,6 +7,7 @@ from zole_service.features.audit.imported_keys import ImportedKeys
 from zole_service.features.audit.verdict_cache import VerdictCache
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
+from zole_service.features.register.proofs import Proofs
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
@@ -26,3 +27,4 @@ class AuditEnv:
     verdicts: VerdictCache
     parts: Parts
     shares: Shares
+    proofs: Proofs

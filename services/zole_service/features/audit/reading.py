@@ -27,17 +27,26 @@ class Line(NamedTuple):
     flaw: str | None = None
 
 
-def read_export(source: IO[bytes]) -> Iterator[Line]:
-    """Raises `UnreadableError`, with the line's number, at anything that is not an event."""
+def read_export(source: IO[bytes], *, with_register: bool = False) -> Iterator[Line]:
+    """Raises `UnreadableError`, with the line's number, at anything that is not an event.
+
+    The register's lines, with which the export of a period begins, are passed over unless wanted.
+    """
     number = 0
     try:
         for number, text in numbered_lines(source, MAX_LINE_LENGTH):
-            yield _parse(text, number)
+            line = _parse(text, number)
+            if with_register or not is_of_the_register(line.event):
+                yield line
     except BadLineError as error:
         cause = _CAUSES.get(error.fault, _BAD_GZIP)
         raise UnreadableError(cause, error.number) from None
     if not number:
         raise UnreadableError("the file holds no events.", 1)
+
+
+def is_of_the_register(line: Json) -> bool:
+    return "seq" not in line and line.get("register") in ("period", "entry")
 
 
 def _parse(text: str, number: int) -> Line:
@@ -46,7 +55,7 @@ def _parse(text: str, number: int) -> Line:
         plainly_spelled = orjson.dumps(event).decode() == text
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
         raise UnreadableError(_why_not_json(text), number) from None
-    if type(event) is not dict or not _has_landmarks(event):
+    if type(event) is not dict or not (_has_landmarks(event) or is_of_the_register(event)):
         raise UnreadableError(_why_not_an_event(event), number)
     return Line(event, None if plainly_spelled else _flaw(text))
 

@@ -98,6 +98,17 @@ class Report(NamedTuple):
         )
 
 
+class Registered(NamedTuple):
+    """What a proof from the register shows, at a checkpoint of `size`, unless it has a `doubt`."""
+
+    claim: str
+    size: int
+    doubt: str | None = None
+
+    def as_json(self) -> Json:
+        return {"register": {"verdict": "unproved" if self.doubt else "proved", **self._asdict()}}
+
+
 @dataclass
 class Summary:
     """What a run comes to. In the store, a table that is only unfinished is `in_play`."""
@@ -110,8 +121,12 @@ class Summary:
     unsound: int = 0
     disagreements: int = 0
     spanning: list[Verdict] = field(default_factory=list)  # On the histories that are not tables.
+    registered: list[Registered] = field(default_factory=list)
 
-    def count(self, found: Report | Disagreement) -> None:
+    def count(self, found: Report | Registered | Disagreement) -> None:
+        if isinstance(found, Registered):
+            self.registered.append(found)
+            return
         if isinstance(found, Disagreement):
             self.disagreements += 1
             return
@@ -132,12 +147,14 @@ class Summary:
     def verdict(self) -> Verdict:
         if self.unsound or self.disagreements or "unsound" in self.spanning:
             return "unsound"
+        if any(each.doubt for each in self.registered):
+            return "unproved"
         return "unproved" if self.unproved or "unproved" in self.spanning else "proved"
 
     def as_json(self) -> Json:
         counts = {
             name: count
             for name, count in asdict(self).items()
-            if name not in ("of_store", "spanning")
+            if name not in ("of_store", "spanning", "registered")
         }
         return {"summary": {"verdict": self.verdict, "tables": self.tables, **counts}}

@@ -102,6 +102,18 @@ class ExportQuery(SearchQuery, FormatQuery):
     open_hands = fields.Boolean(
         load_default=False, metadata=about("Open live hands too. Each such look is logged.", False)
     )
+    with_register = fields.Boolean(
+        load_default=False,
+        metadata=about(
+            "Export every table that has an entry booked in the period, after lines from the "
+            "register that prove that none was left out.",
+            False,
+        ),
+    )
+    tree_size = fields.Integer(
+        validate=validate.Range(0, 2**53),
+        metadata=about("The same, and tie the proof to the auditor's checkpoint of this size."),
+    )
 
 
 class ReplayQuery(Schema):

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from zole.codec import Json
 from zole_service.eventstore.keyring import key_id
 from zole_service.eventstore.receipts import Receipt, parse_receipt, receipt_message
 from zole_service.features.audit.reports import UnreadableError
@@ -79,6 +81,16 @@ def read_receipts(given: str) -> list[Receipt]:
     if not receipts or None in receipts:
         raise UnreadableError(f"{given!r} holds something other than receipts. Give {wanted}.")
     return [receipt for receipt in receipts if receipt]
+
+
+def read_inclusion(path: str) -> list[Json]:
+    """A file with the answer of `GET /v1/tables/{id}/inclusion`."""
+    wanted = "a file with the answer of /v1/tables/{id}/inclusion"
+    with suppress(json.JSONDecodeError, RecursionError):
+        answer = json.loads(_file_text(path, wanted))
+        if isinstance(answer, dict) and answer.keys() >= {"entry", "proof", "checkpoint"}:
+            return [answer]
+    raise UnreadableError(f"{path!r} holds something other than a proof. Give {wanted}.")
 
 
 def _file_text(path: str, wanted: str) -> str:

@@ -1,11 +1,13 @@
-"""Verifying histories line by line, in memory that does not grow with them. It needs no store."""
+"""Verifying histories line by line, keeping only a short hash of each deal. It needs no store."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from zole.events import CardPlayed, TableClosed, TrickTaken, TurnStarted
 from zole_service.eventstore.envelope import Head
 from zole_service.features.audit.chain import check_link
 from zole_service.features.audit.fairness import Fairness
+from zole_service.features.audit.forks import ForkCheck
 from zole_service.features.audit.judging import Judge, Observer
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnreadableError, UnsoundError
@@ -19,7 +21,13 @@ _ROUTINE = frozenset({CardPlayed, TurnStarted, TrickTaken})
 class Verifier:
     """One table's verification. After the first fault it ignores whatever else it is given."""
 
-    def __init__(self, table: str, trust: Trust, observer: Observer | None = None) -> None:
+    def __init__(
+        self,
+        table: str,
+        trust: Trust,
+        observer: Observer | None = None,
+        forks: ForkCheck | None = None,
+    ) -> None:
         self.table = table
         self.closed = False
         self.fault: Fault | None = None
@@ -27,7 +35,7 @@ class Verifier:
         self._judge = Judge(observer)
         self._signatures = SignatureCheck(table, trust)
         self._has_receipts = table in trust.receipts
-        self._fairness = Fairness()
+        self._fairness, self._forks = Fairness(), forks
 
     @property
     def next_seq(self) -> int:
@@ -37,8 +45,8 @@ class Verifier:
         if self.fault is not None:
             return
         try:
-            if self.closed:
-                raise UnsoundError(self.next_seq, "it comes after the table's close")
+            if self.closed or (self._head.seq > 1 and line.event.get("seq") == 1):
+                raise UnsoundError(self.next_seq, self._why_misplaced(line))
             link = check_link(line, self.table, self._head)
             self._judge.hear(link)
             routine = type(link.event) in _ROUTINE
@@ -46,6 +54,8 @@ class Verifier:
                 self._fairness.note(link)
             if not routine or self._has_receipts:
                 self._signatures.check(link)
+            if self._forks and link.content.signature is not None:
+                self._forks.check(link.head)
         except UnsoundError as error:
             self.reject(error.seq, error.reason)
         else:
@@ -80,6 +90,14 @@ class Verifier:
             caveats=() if self.fault else tuple(self._caveats()),
         )
 
+    def _why_misplaced(self, line: Line) -> str:
+        again = "a second history of this table begins here, which is a fork or a copy"
+        if not self.closed:
+            return again
+        return "it comes after the table's close" + (
+            f": {again}" if line.event.get("seq") == 1 else ""
+        )
+
     def _caveats(self) -> Iterator[Caveat]:
         if not self.closed:
             unsigned = self._signatures.signed_through + 1
@@ -103,6 +121,7 @@ def verify_tables(
     """A report for each table of an export, and for each table that only a receipt tells of."""
     verifier: Verifier | None = None
     unmet = set(trust.receipts)
+    signed: dict[str, bytearray] = defaultdict(bytearray)
     try:
         for line in lines:
             table = line.event.get("table")
@@ -111,7 +130,9 @@ def verify_tables(
                     yield verifier.finish()
                 name = str(table)[:40]
                 unmet.discard(name)
-                verifier = Verifier(name, trust, observe(name) if observe else None)
+                verifier = Verifier(
+                    name, trust, observe(name) if observe else None, ForkCheck(signed[name])
+                )
             verifier.take(line)
     except UnreadableError:
         if verifier is not None and (verifier.fault or verifier.closed):

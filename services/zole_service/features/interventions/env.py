@@ -7,6 +7,7 @@ from zole_service.features.moves.env import MovesEnv
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
+from zole_service.features.register.register import Register
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
 from zole_service.features.wallet.bookkeeper import Bookkeeper
@@ -24,3 +25,4 @@ class InterventionsEnv:
     moves: MovesEnv
     bookkeeper: Bookkeeper
     hooks: Hooks
+    register: Register

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from zole.codec import Json
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.operators.log import DamagedLogError, LogEntry, OperatorLog
+from zole_service.features.register.entries import OPERATOR_LOG, History
 from zole_service.http.callers import PlayerId
+from zole_service.problems import ProblemError
 
 OUTCOME = "outcome"
 SUSPENDS = {"suspend_player": True, "reinstate_player": False}
@@ -34,8 +36,11 @@ class LogVerdict(NamedTuple):
 
 
 def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdict:
-    """Check every entry, the index and the suspensions. `known_head` catches a log cut short."""
-    log = env.log
+    """Check every entry, the index and the suspensions.
+
+    The register catches a log that was cut short, and so does a `known_head`.
+    """
+    log, registered = env.log, _registered_head(env)
     count, head, indexed, fault = 0, None, 0, None
     unconfirmed: set[int] = set()
     suspensions: dict[str, LogEntry] = {}
@@ -47,6 +52,7 @@ def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdi
                 raise DamagedLogError(entry.seq, "is missing from the index")
             count, head, indexed = entry.seq, entry.hash, indexed + len(entry.index_members())
             known_head = None if known_head == head else known_head
+            registered = None if registered == head else registered
             if entry.action in TWO_STEP:
                 unconfirmed.add(entry.seq)
             elif entry.action == OUTCOME:
@@ -58,6 +64,8 @@ def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdi
                 _check_suspension(env, entry)
         if known_head is not None:
             fault = f"No entry has the hash {known_head}: the log was cut short, or is another."
+        elif registered is not None:
+            fault = f"The register has an entry with the hash {registered}: the log was cut short."
         elif members > indexed:
             fault = "The index names entries that the log does not hold: it may have been cut."
     except DamagedLogError as error:
@@ -77,6 +85,14 @@ def rebuild_from_log(env: InterventionsEnv) -> None:
     for player, flag in suspended.items():
         if env.players.get(player):
             env.players.set_suspended(player, flag)
+
+
+def _registered_head(env: InterventionsEnv) -> str | None:
+    try:
+        entry = env.register.latest_of(History(OPERATOR_LOG))
+    except ProblemError:
+        return None  # The register's own check names its damage.
+    return str(entry["log_head"]) if entry else None
 
 
 def _drop_strays(log: OperatorLog) -> None:

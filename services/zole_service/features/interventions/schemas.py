@@ -29,6 +29,7 @@ _ELSEWHERE = (
     *(
         "import_table",
         "rotate_key",
+        "enter_history",
         "deposit",
         "withdrawal",
         REVERSAL,

@@ -7,11 +7,14 @@ from flask import Blueprint, Response, abort, send_from_directory
 routes = Blueprint("pages", __name__)
 
 _WEB = Path(__file__).parents[2] / "web"
+_PACKAGED = _WEB.with_name("verifier")
+_VERIFIER = _PACKAGED if _PACKAGED.is_dir() else _WEB.parents[2] / "verifier"
 # Listed here because a host's own table can call JavaScript plain text, which no browser will run.
 _TYPES = {
     ".html": "text/html",
     ".css": "text/css",
     ".js": "text/javascript",
+    ".mjs": "text/javascript",
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
@@ -40,7 +43,16 @@ def replay_page() -> Response:
 
 @routes.get("/web/<path:name>")
 def web_file(name: str) -> Response:
+    return _send(_WEB, name)
+
+
+@routes.get("/verifier/<name>")
+def verifier_module(name: str) -> Response:
+    return _send(_VERIFIER, name)
+
+
+def _send(folder: Path, name: str) -> Response:
     mimetype = _TYPES.get(Path(name).suffix) or abort(404)
-    response = send_from_directory(_WEB, name, mimetype=mimetype)
+    response = send_from_directory(folder, name, mimetype=mimetype)
     response.headers.update(_HEADERS)
     return response

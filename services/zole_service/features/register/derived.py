@@ -7,12 +7,12 @@ from zole_service.features.register import keys
 from zole_service.features.register.entries import (
     BREAK,
     Entry,
-    History,
     booked_at,
     chips_moved,
     leaf_of,
     origin_of,
 )
+from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.head import Break, RegisterHead
 from zole_service.features.register.merkle import TILE_WIDTH, Tile, leaf_hash
 
@@ -30,7 +30,10 @@ class Mark(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Mark":
-        return cls(*map(int, packed.split()))
+        seq, _, entry = packed.partition(b" ")
+        if not (seq.isdigit() and entry.isdigit()):
+            raise DamagedRegisterError("its record of how far a history is entered is forged")
+        return cls(int(seq), int(entry))
 
 
 class Derived:
@@ -38,7 +41,7 @@ class Derived:
 
     def __init__(self, start: RegisterHead) -> None:
         self.strings: dict[str, bytearray] = defaultdict(bytearray)
-        self.marks: dict[History, Mark] = {}
+        self.marks: dict[str, bytes] = {}
         self._head, self._frontier = start, start.frontier()
         self._last: Entry | None = None
 
@@ -63,8 +66,10 @@ class Derived:
         for player in dict(chips_moved(entry)):
             self.strings[keys.player_key(player)] += index.to_bytes(INDEX_BYTES)
         if origin := origin_of(entry):
-            self.marks[origin.history] = Mark(origin.seq, index)
+            self.marks[keys.mark_field(origin.history)] = Mark(origin.seq, index).pack()
         elif entry["type"] == BREAK:
-            declared = Break(index, booked_at(entry), entry["kept"], entry["cursor_offset"])
+            declared = Break(
+                index, booked_at(entry), entry["reason"], entry["kept"], entry["cursor_offset"]
+            )
             # What was lost must be found again in the histories.
             self._head = self._head._replace(breaks=(*self._head.breaks, declared), caught_up=())

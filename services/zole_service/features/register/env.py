@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from zole_service.eventstore.keyring import Keyring
+from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
 from zole_service.features.tables.repository import Tables
 from zole_service.live.subscription import Live
@@ -10,7 +10,7 @@ from zole_service.live.subscription import Live
 
 @dataclass(frozen=True)
 class RegisterEnv:
-    keyring: Keyring
     register: Register
+    proofs: Proofs
     tables: Tables
     live: Live

@@ -16,6 +16,7 @@ class Break(NamedTuple):
 
     declared_in: int
     booked_at: Instant
+    reason: str
     kept: int
     cursor_offset: int
 

@@ -9,7 +9,7 @@ import structlog
 
 from zole.codec import Json
 from zole.instants import Instant
-from zole_service.features.register.entries import BREAK, Entry, History, booked_at
+from zole_service.features.register.entries import BREAK, Entry, History, booked_at, origin_of
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.head import CURSOR_STEP, RegisterHead
 from zole_service.features.register.last_seen import LastSeen
@@ -50,7 +50,12 @@ class Register:
 
     def latest_of(self, history: History) -> Entry | None:
         mark = self.store.marks([history]).get(history)
-        return self.store.entry(mark.entry) if mark else None
+        if mark is None:
+            return None
+        entry = self.store.entry(mark.entry)
+        if (origin := origin_of(entry)) is None or origin.history != history:
+            raise DamagedRegisterError(f"its mark of {history} names another's entry")
+        return entry
 
     def period(self, since: Instant | None = None, until: Instant | None = None) -> Period:
         """The entries booked from `since`, included, to `until`, not included.
@@ -99,13 +104,17 @@ class Register:
 
         retry(attempt, "register")
 
+    def undeclared_loss(self) -> int | None:
+        """If entries that were seen here are gone, how many are left. It only reads."""
+        return self._entries_kept(self._last_seen.read(), self.store.load().head)
+
     def _load(self) -> Stored:
         def attempt() -> Stored | None:
             # In this order, so that a sound store is never behind what was seen.
             seen, stored = self._last_seen.read(), self.store.load()
             if stored.head == seen:
                 return stored
-            if (kept := self.entries_kept(seen, stored.head)) is None:
+            if (kept := self._entries_kept(seen, stored.head)) is None:
                 self._last_seen.advance(seen, stored.head)
                 return stored
             self._declare(stored, seen, "entries_lost", kept)
@@ -113,7 +122,7 @@ class Register:
 
         return retry(attempt, "register")
 
-    def entries_kept(self, seen: RegisterHead, head: RegisterHead) -> int | None:
+    def _entries_kept(self, seen: RegisterHead, head: RegisterHead) -> int | None:
         """How many entries are surely as they were. None if all are, or if a break says so."""
         last = head.breaks[-1] if head.breaks else None
         if last and last not in seen.breaks and last.booked_at >= seen.booked_at:
@@ -121,7 +130,8 @@ class Register:
         if seen.size == 0 or (seen.size, seen.edge) == (head.size, head.edge):
             return None
         if head.size < seen.size and head.booked_at <= seen.booked_at:
-            return head.size  # Nothing has been booked since the loss.
+            # Nothing has been booked since the loss, so it is as it was, up to any other break.
+            return min([head.size, *(each.kept for each in {*seen.breaks} ^ {*head.breaks})])
         tree = self.store.tree(head.size)
         root_then, root_now = tree.roots(min(seen.size, head.size))
         if root_now != head.root:

@@ -25,16 +25,37 @@ _TYPES = [
 ]
 
 
+def _some(kind: Any, description: str, example: object) -> Any:
+    """A field that only some types of entry have."""
+    return kind(metadata=about(description, example))
+
+
+class SeatShare(Answer):
+    seat = always(fields.Integer, "The seat's number.", 0)
+    player = always(fields.String, "Who sits there. Null for a bot.", EXAMPLE_ID, null=True)
+    points = always(fields.Integer, "What the seat won, or below 0 lost.", 2)
+    chips = always(fields.Integer, "The same in chips, or 0 at a table that does not count.", 20)
+
+
 class RegisterEntry(Answer):
-    """Each type has more fields: see docs/operators/register.md."""
+    """The fields of a table's entries are listed here. Other types have others."""
 
     index = always(fields.Integer, "Its place in the register, from 0.", 41)
     booked_at = time("When it was entered. It never goes backwards.")
     type = open_enum(_TYPES, "What happened.")
     salt = always(fields.String, "Keeps the public leaf from being guessed.", EXAMPLE_HASH[:32])
-    table = fields.String(metadata=about("The table, where there is one.", EXAMPLE_ID))
-    seq = fields.Integer(metadata=about("The event that it was made from.", 71))
-    head = fields.String(metadata=about("That event's `hash`.", EXAMPLE_HASH))
+    source = _some(fields.String, "The kind of history that it was made from.", "table")
+    table = _some(fields.String, "The table, where there is one.", EXAMPLE_ID)
+    seq = _some(fields.Integer, "The event that it was made from.", 71)
+    head = _some(fields.String, "That event's `hash`.", EXAMPLE_HASH)
+    at = _some(fields.DateTime, "That event's time.", "2027-01-05T18:00:01.870Z")
+    origin = _some(fields.String, "How an opened table came about.", "player")
+    private = _some(fields.Boolean, "Whether an opened table is private.", False)
+    seats = _some(fields.Integer, "How many seats an opened table has.", 3)
+    stake = _some(fields.Integer, "An opened table's chips a point.", 10)
+    deal = _some(fields.Integer, "A settled deal's number.", 1)
+    players = fields.List(fields.Nested(SeatShare), metadata=about("What each seat was paid."))
+    reason = _some(fields.String, "Why a table closed, or a break was declared.", "completed")
 
 
 def _after() -> Any:
@@ -54,3 +75,9 @@ class FeedStreamQuery(Schema):
 class FeedPage(Answer):
     entries = list_of(RegisterEntry, "In order, with no gaps.")
     next = always(fields.Integer, "The `after` to send next.", 41)
+
+
+class Inclusion(Answer):
+    entry = always(RegisterEntry, "The table's latest entry.")
+    proof = list_of(fields.String(), "The audit path of RFC 6962, in base64.", [f"{'A' * 43}="])
+    checkpoint = always(fields.String, "The signed checkpoint that the proof leads to.", "zole-…")

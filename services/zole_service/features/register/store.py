@@ -1,6 +1,7 @@
 """The register in Redis: reading its head, entries and tiles, and appending to it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -49,14 +50,21 @@ class RegisterStore:
         self._read_file = lru_cache(4)(files.read)
 
     def load(self) -> Stored:
-        """It waits for replicas, so that nothing is signed or shown that a failover could lose."""
+        sealed, closed, length = self.load_unchecked()
+        head = self.open_head(sealed)
+        if head is None or head.size < length:
+            raise DamagedRegisterError("the record of where it ends is forged, old or missing")
+        return Stored(head, sealed, closed)
+
+    def load_unchecked(self) -> tuple[bytes, Instant, int]:
+        """The sealed head, the time `closed`, and the length that the last entry's id gives.
+
+        It waits for replicas, so that nothing is signed or shown that a failover could lose.
+        """
         sealed, closed, last_id = _lua.run(
             self._client, "read_head", (keys.STATE, keys.ENTRIES), replicated=True
         )
-        head = self.open_head(sealed)
-        if head is None or head.size < int(last_id.partition(b"-")[0]):
-            raise DamagedRegisterError("the record of where it ends is forged, old or missing")
-        return Stored(head, sealed, int(closed))
+        return sealed, int(closed), int(last_id.partition(b"-")[0])
 
     def open_head(self, sealed: bytes) -> RegisterHead | None:
         if not sealed:
@@ -77,13 +85,12 @@ class RegisterStore:
             derived.add(entry | {"salt": salt.hex()})
             rows += [salt, body]
         head = derived.head
-        marks = ((keys.mark_field(history), m.pack()) for history, m in derived.marks.items())
         is_stored = _lua.run(
             self._client,
             "append",
             (keys.STATE, keys.ENTRIES, keys.MARKS, *derived.strings),
             *(after.sealed, self.seal_head(head), at, after.head.size, keys.CHANNEL),
-            *(len(drafts), len(derived.marks), *rows, *chain.from_iterable(marks)),
+            *(len(drafts), len(derived.marks), *rows, *chain(*derived.marks.items())),
             *map(bytes, derived.strings.values()),
         )
         return head if is_stored else None
@@ -99,6 +106,12 @@ class RegisterStore:
         return {
             each: Mark.unpack(mark) for each, mark in zip(histories, found, strict=True) if mark
         }
+
+    def all_marks(self) -> Iterator[tuple[History, Mark]]:
+        for field, mark in self._client.hscan_iter(keys.MARKS, count=1000):
+            kind, _, id = field.decode(errors="replace").partition(":")
+            with suppress(DamagedRegisterError):
+                yield History(kind, id), Mark.unpack(mark)
 
     def entries(self, start: int, stop: int) -> Iterator[Entry]:
         """From Redis or the archive, in constant memory. `stop` is at most the head's size."""

@@ -12,8 +12,10 @@ from zole_service.lifecycle import OnProgress, Rebuilt
 
 
 def rebuild_wallets(env: WalletEnv, report: Rebuilt, progress: OnProgress) -> None:
-    """Tables that cannot be read are named by their own rebuild, and what they paid stands."""
-    for done, loaded in enumerate(env.tables.load_readable(env.tables.ids())):
+    """What a table paid stands if it cannot be read, or if the register has named it."""
+    named = set(report.damaged)
+    sound = (id for id in env.tables.ids() if id not in named)
+    for done, loaded in enumerate(env.tables.load_readable(sound)):
         try:
             env.bookkeeper.post_results(loaded)
         except UNREADABLE as error:
@@ -21,8 +23,11 @@ def rebuild_wallets(env: WalletEnv, report: Rebuilt, progress: OnProgress) -> No
         progress("postings", done, 0)
     for player in {*env.wallets.players(), *players_in_log(env.log)}:
         try:
-            env.wallets.update(player, partial(_undo_lost_tables, env))
-            env.bookkeeper.catch_up(player)
+            wallet = env.wallets.update(player, partial(_undo_lost_tables, env, named))
+            if named.isdisjoint(wallet.stakes):
+                env.bookkeeper.catch_up(player)
+            else:
+                env.bookkeeper.follow_log(player)
         except (*UNREADABLE, DamagedLogError) as error:
             report.damaged.setdefault(player, str(error))
 
@@ -38,8 +43,8 @@ def players_in_log(log: OperatorLog) -> set[PlayerId]:
     return players
 
 
-def _undo_lost_tables(env: WalletEnv, wallet: Wallet) -> list[FollowTable]:
+def _undo_lost_tables(env: WalletEnv, named: set[str], wallet: Wallet) -> list[FollowTable]:
     """A backup that was taken during play can have a wallet, and lack a table that paid into it."""
     stream_of, exists = env.tables.streams.keys.stream, env.tables.client.exists
     lost = (table for table in (*wallet.stakes, *wallet.settled) if not exists(stream_of(table)))
-    return [FollowTable(table, 0, 0, closed=True) for table in lost]
+    return [FollowTable(table, 0, 0, closed=True) for table in lost if table not in named]

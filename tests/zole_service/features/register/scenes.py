@@ -1,8 +1,10 @@
 """Tables to fill the register with, and ways to read it."""
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
+from tests.support.histories import parse
 from tests.support.service import catch_up
 from zole_service.features.register import keys
+from zole_service.features.register.checkpoints import Checkpoint
 from zole_service.features.register.last_seen import LastSeen
 from zole_service.features.register.register import Register
 
@@ -44,3 +46,23 @@ def forget_register(site):
     redis = site.service.redis
     redis.delete(*redis.scan_iter("zole:*:outbox*"), *redis.scan_iter(f"{keys.PREFIX}*"), "none")
     site.service.get(LastSeen).path.unlink(missing_ok=True)
+
+
+def checkpoint(site):
+    return Checkpoint.parse(site.nobody.get("/v1/register/checkpoint").text)
+
+
+def copy_of_redis(site):
+    redis = site.service.redis
+    return {key: redis.dump(key) for key in redis.scan_iter("zole:*")}
+
+
+def roll_back(site, copy):
+    """As a failover to a replica that was behind."""
+    site.service.redis.flushall()
+    for key, dumped in copy.items():
+        site.service.redis.restore(key, 0, dumped)
+
+
+def disagreements(result):
+    return [line["disagreement"] for line in parse(result.stdout) if "disagreement" in line]

@@ -10,8 +10,9 @@ from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import existing_service
-from zole_service.features.archive.archiving import archive_tables, old_tables
+from zole_service.features.archive.archiving import archive_entries, archive_tables, old_tables
 from zole_service.features.audit.env import AuditEnv
+from zole_service.features.register.archiving import BundleArchiver
 from zole_service.text.printable import printable
 
 _DAY_MS = 24 * 3600 * 1000
@@ -30,12 +31,13 @@ _DAY_MS = 24 * 3600 * 1000
 @flags.as_json
 @with_store_settings
 def command(settings: Settings, older_than: int, dry_run: bool, as_json: bool) -> None:
-    """Move old closed tables from Redis to compressed files.
+    """Move old closed tables, and the register's old entries, from Redis to compressed files.
 
     Each file is synced and verified before its table leaves Redis. Play may go on, and it is safe
     to stop and to repeat. The exit status is 1 if a table had to be kept.
     """
-    env = existing_service(settings).get(AuditEnv)
+    service = existing_service(settings)
+    env = service.get(AuditEnv)
     closed_by, progress = env.tables.now() - older_than * _DAY_MS, Progress("tables")
     if dry_run:
         for table in old_tables(env, closed_by):
@@ -48,6 +50,9 @@ def command(settings: Settings, older_than: int, dry_run: bool, as_json: bool) -
             progress.say(json.dumps(done._asdict()))
         elif done.outcome == "kept":
             progress.say(printable(f"Table {done.table} stays in Redis: {done.detail}"))
+    if entries := archive_entries(env, service.get(BundleArchiver), closed_by):
+        told = f"Entries of the register archived: {entries:,}."
+        progress.say(json.dumps({"register": {"archived": entries}}) if as_json else told)
     told = f"Tables archived in {env.tables.streams.files.folder}: {counts['archived']:,}."
     progress.say(json.dumps({"summary": counts}) if as_json else told)
     if counts["kept"]:

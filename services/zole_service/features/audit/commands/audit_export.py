@@ -37,6 +37,17 @@ from zole_service.whole_files import written_whole
 @flags.separator
 @click.option("--open-hands", is_flag=True, help="Open live hands too. Each such look is logged.")
 @click.option(
+    "--with-register",
+    is_flag=True,
+    help="Export each table with an entry booked in the period, and prove that none is left out.",
+)
+@click.option(
+    "--tree-size",
+    type=click.IntRange(0),
+    metavar="N",
+    help="The same, and tie the proof to the auditor's checkpoint of this size.",
+)
+@click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -50,6 +61,8 @@ def command(
     kind: Format,
     open_hands: bool,
     separator: str,
+    with_register: bool,
+    tree_size: int | None,
     output: Path | None,
     as_json: bool,
     **searched: Any,
@@ -62,7 +75,7 @@ def command(
     if table is not None and search != Search():
         raise click.UsageError("Give a TABLE or search flags, not both.")
     env, progress = existing_service(settings).get(AuditEnv), Progress("tables")
-    selection = Selection(table, search, kind, open_hands, separator)
+    selection = Selection(table, search, kind, open_hands, separator, with_register, tree_size)
     chunks = export(env, env.log.command_line_caller(), selection, lambda _: progress.advance())
     if output is None or str(output) == "-":
         sys.stdout.buffer.writelines(chunks)

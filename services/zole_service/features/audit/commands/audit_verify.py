@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO
 
 import click
 
+from zole.codec import Json
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
@@ -13,9 +15,12 @@ from zole_service.cli.progress import Progress
 from zole_service.eventstore.receipts import Receipt
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.reading import read_export
-from zole_service.features.audit.reports import Report, Summary, UnreadableError
+from zole_service.features.audit.registration import RegistrationCheck
+from zole_service.features.audit.reports import Registered, Report, Summary, UnreadableError
 from zole_service.features.audit.spanning import spanning_verifiers, verify_export
-from zole_service.features.audit.trust import Trust, read_receipts
+from zole_service.features.audit.trust import Trust, read_inclusion, read_receipts
+from zole_service.features.register.checkpoint_files import read_checkpoint
+from zole_service.features.register.checkpoints import Checkpoint
 from zole_service.lifecycle import Disagreement
 from zole_service.problems import StartupError
 from zole_service.text.printable import printable
@@ -35,6 +40,20 @@ _UNREADABLE = 2
     callback=audit_flags.each_read_by(read_receipts),
     help="A view's `receipt` that the history must agree with, or a file of them. Repeatable.",
 )
+@click.option(
+    "--inclusion",
+    "inclusions",
+    multiple=True,
+    metavar="FILE",
+    callback=audit_flags.each_read_by(read_inclusion),
+    help="A table's proof that it is in the register, which FILE must agree with. Repeatable.",
+)
+@click.option(
+    "--checkpoint",
+    metavar="FILE",
+    callback=flags.parsed_by(read_checkpoint),
+    help="A checkpoint that you got yourself, which the register's proofs must agree with.",
+)
 @flags.as_json
 @with_store_settings
 def command(
@@ -42,6 +61,8 @@ def command(
     file: IO[bytes] | None,
     public_keys: list[str],
     receipts: list[Receipt],
+    inclusions: list[Json],
+    checkpoint: Checkpoint | None,
     as_json: bool,
 ) -> None:
     """Verify an export of tables or of a tournament, or with no FILE the whole store.
@@ -55,19 +76,25 @@ def command(
       2  unreadable
       3  consistent but unproved: no trusted key, or no close
     """
+    if file is None and inclusions:
+        raise click.UsageError("Give the FILE that --inclusion is for.")
+    findings: Iterator[Report | Registered | Disagreement]
     progress, summary = Progress("events"), Summary(of_store=file is None)
     try:
         if file is None:
-            findings = _of_store(settings, public_keys, receipts, progress)
+            findings = _of_store(settings, public_keys, receipts, checkpoint, progress)
         else:
-            lines = progress.counting(read_export(file))
             trust = Trust(public_keys, receipts)
-            findings = verify_export(lines, trust, spanning_verifiers(trust))
+            register = RegistrationCheck(trust, inclusions, checkpoint)
+            lines = register.events(progress.counting(read_export(file, with_register=True)))
+            findings = chain(
+                verify_export(lines, trust, spanning_verifiers(trust)), register.findings()
+            )
         for found in findings:
             summary.count(found)
             if as_json:
                 progress.say(json.dumps(found.as_json()))
-            elif file or isinstance(found, Disagreement) or _is_of_note(found):
+            elif file or not isinstance(found, Report) or _is_of_note(found):
                 progress.say("\n".join(map(printable, _tell(found))))
     except (UnreadableError, StartupError) as error:
         progress.clear()
@@ -76,6 +103,8 @@ def command(
     if as_json:
         progress.say(json.dumps(summary.as_json()))
     elif file is None or (summary.tables > 1 and not summary.spanning):
+        if file and not (summary.registered or summary.disagreements):
+            progress.say("Only an export --with-register can show that no table was left out.")
         progress.say(_tell_summary(summary))
     if file and not public_keys and summary.unproved and not as_json:
         progress.say("No key was given. Add --public-key with a key from the service's /v1/keys.")
@@ -83,7 +112,11 @@ def command(
 
 
 def _of_store(
-    settings: Settings, public_keys: list[str], receipts: list[Receipt], progress: Progress
+    settings: Settings,
+    public_keys: list[str],
+    receipts: list[Receipt],
+    checkpoint: Checkpoint | None,
+    progress: Progress,
 ) -> Iterator[Report | Disagreement]:
     # Imported here, since a file must be verified quickly and with no store.
     from redis import RedisError
@@ -101,6 +134,8 @@ def _of_store(
         for found in verify_store(env, store_trust(env, public_keys, receipts)):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found
+        if checkpoint and not env.proofs.has_grown_from(checkpoint):
+            yield Disagreement("register", "It has not grown from the checkpoint that you gave.")
     except RedisError as error:
         raise UnreadableError(f"Redis failed: {error}") from error
 
@@ -109,8 +144,11 @@ def _is_of_note(report: Report) -> bool:
     return bool(report.fault) or any(doubt.code != "no_close" for doubt in report.doubts)
 
 
-def _tell(found: Report | Disagreement) -> Iterator[str]:
-    if isinstance(found, Disagreement):
+def _tell(found: Report | Registered | Disagreement) -> Iterator[str]:
+    if isinstance(found, Registered):
+        verdict = f"unproved, as {found.doubt}" if found.doubt else "proved"
+        yield f"{found.claim}: {verdict}."
+    elif isinstance(found, Disagreement):
         places = {"table": found.table, "player": found.player}
         where = "".join(f", {name} {value}" for name, value in places.items() if value)
         yield f"DISAGREES ({found.subject}{where}): {found.detail}"

@@ -5,6 +5,7 @@ from redis import RedisError
 
 from zole.codec import Json
 from zole_service.features.audit.env import AuditEnv
+from zole_service.features.register.checkpoints import register_keys
 from zole_service.http.callers import Access
 from zole_service.http.fields import EXAMPLE_HASH, Answer, always, list_of
 from zole_service.http.routing import Call, Routes
@@ -20,6 +21,12 @@ class PublicKey(Answer):
 class PublicKeys(Answer):
     keys = list_of(PublicKey, "The key in use first, then those that signed older histories.")
     imported_keys = list_of(PublicKey, "Other services' keys, which signed the imported tables.")
+    register_key = always(
+        fields.String,
+        "The key in use, as C2SP signed-note spells it.",
+        "zole-register/3be1+c07a52d9+AX…",
+    )
+    retired_register_keys = list_of(fields.String(), "Those that signed older checkpoints.", [])
 
 
 @routes.operation("GET", "/v1/keys", Access.PUBLIC, answer=PublicKeys)
@@ -31,7 +38,10 @@ def list_keys(call: Call[AuditEnv]) -> Json:
     except RedisError:
         # Those who check a receipt during an outage need only the service's own keys.
         imported = []
+    in_use, *retired = map(str, register_keys(keyring))
     return {
         "keys": [key._asdict() for key in keyring.public_keys],
         "imported_keys": [key._asdict() for key in imported],
+        "register_key": in_use,
+        "retired_register_keys": retired,
     }

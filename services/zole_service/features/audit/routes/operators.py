@@ -113,7 +113,9 @@ def export_open_table(call: Call[AuditEnv], table_id: TableId) -> Response:
 def export_tables(call: Call[AuditEnv]) -> Response:
     """Export all tables, or those that a search finds"""
     query, search = call.query, schemas.search_of(call.query)
-    return _export(call, bulk_export.Selection(None, search, query["format"], query["open_hands"]))
+    selection = bulk_export.Selection(None, search, query["format"], query["open_hands"])
+    proof = {"with_register": query["with_register"], "tree_size": query.get("tree_size")}
+    return _export(call, selection._replace(**proof))
 
 
 @routes.operation(

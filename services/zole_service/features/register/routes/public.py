@@ -1,0 +1,73 @@
+"""What anyone may read of the register: its checkpoint, its tiles, and a table's proof."""
+
+from flask import Response
+
+from zole.codec import Json
+from zole_service.features.register.env import RegisterEnv
+from zole_service.features.register.schemas import Inclusion
+from zole_service.features.register.tiles import read_tile
+from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import Access
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Audit", RegisterEnv)
+
+_CHECKPOINT = {
+    "type": "string",
+    "examples": [f"zole-register/3be1c07a52d9f846\n42\n{'A' * 43}=\n\n— zole-register/… …\n"],
+}
+
+
+@routes.operation(
+    "GET",
+    "/v1/register/checkpoint",
+    Access.PUBLIC,
+    answer=_CHECKPOINT,
+    media_type="text/plain",
+    errors={503: "register_damaged"},
+)
+def get_checkpoint(call: Call[RegisterEnv]) -> Response:
+    """Get the register's signed checkpoint
+
+    Its size and its Merkle root, as in C2SP tlog-checkpoint. Check it with `register_key`.
+    """
+    return Response(
+        call.env.proofs.checkpoint(),
+        content_type="text/plain; charset=utf-8",
+        headers={"Cache-Control": "no-cache"},
+    )
+
+
+@routes.operation(
+    "GET",
+    "/v1/register/tile/<path:tile>",
+    Access.PUBLIC,
+    answer={"type": "string", "format": "binary", "examples": ["32 bytes for each hash"]},
+    media_type="application/octet-stream",
+    errors={404: "tile_not_found", 503: "register_damaged archive_unavailable"},
+)
+def get_tile(call: Call[RegisterEnv], tile: str) -> Response:
+    """Get a tile of hashes, or a bundle of leaves
+
+    As in C2SP tlog-tiles. A leaf is the SHA-256 of a salted entry, and tells nothing of it.
+    """
+    return Response(
+        read_tile(call.env.register, tile),
+        content_type="application/octet-stream",
+        headers={"Cache-Control": "public, max-age=31536000, immutable"},
+    )
+
+
+@routes.operation(
+    "GET",
+    "/v1/tables/<table_id>/inclusion",
+    Access.VIEWER,
+    answer=Inclusion,
+    errors={404: "not_registered", 503: "register_damaged register_busy"},
+)
+def get_inclusion(call: Call[RegisterEnv], table_id: TableId) -> Json:
+    """Prove that a table is in the register
+
+    Save the answer beside the table's export, for `zole audit verify --inclusion`.
+    """
+    return call.env.proofs.of_table(call.env.tables.load_visible(table_id, call.caller))

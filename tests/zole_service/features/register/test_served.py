@@ -1,0 +1,78 @@
+"""The register of a real `zole serve`, as other people's programs read it."""
+
+import json
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.clients import ok
+from tests.support.server import ZOLE, Server
+from tests.support.service import open_service
+from tests.zole_service.features.register.scenes import pad, play_table
+from zole_service.app import Settings
+
+GO_LIBRARIES = Path("/usr/share/gocode")
+
+
+@pytest.fixture
+def served(tmp_path):
+    with Server(tmp_path / "data") as server:
+        yield server
+
+
+@pytest.fixture
+def tlogcheck(tmp_path):
+    if not (shutil.which("go") and (GO_LIBRARIES / "src/golang.org/x/mod/sumdb").is_dir()):
+        pytest.skip("Debian's golang-go and golang-golang-x-mod-dev are not installed")
+    offline = {"GO111MODULE": "off", "GOPATH": str(GO_LIBRARIES), "CGO_ENABLED": "0"}
+    source, program = Path(__file__).with_name("tlogcheck") / "main.go", tmp_path / "tlogcheck"
+    environment = {"GOCACHE": str(tmp_path / "cache")} | os.environ | offline
+    subprocess.run(["go", "build", "-o", program, source], env=environment, check=True)
+    return program
+
+
+def test_a_new_entry_reaches_a_long_poll_a_stream_and_the_command(served):
+    def polled():
+        return ok(served.operator.get("/v1/operator/feed", wait=50))["entries"][0]
+
+    def streamed():
+        path, headers = "/v1/operator/feed/stream", served.operator.headers
+        with served.http.stream("GET", path, headers=headers) as stream:
+            data = (json.loads(x[6:]) for x in stream.iter_lines() if x.startswith("data: "))
+            return [next(data) for _ in range(3)]
+
+    command = [*ZOLE, "audit", "feed", "--after", "0", "--follow"]
+    with (
+        ThreadPoolExecutor(2) as pool,
+        subprocess.Popen(command, env=served.environment, stdout=subprocess.PIPE) as following,
+    ):
+        try:
+            first, every = pool.submit(polled), pool.submit(streamed)
+            table = play_table(served, [served.player() for _ in range(3)])
+            printed = [json.loads(following.stdout.readline()) for _ in range(2)]
+        finally:
+            following.terminate()
+        assert [first.result(), *printed] == every.result()
+    assert (printed[-1]["type"], printed[-1]["table"]) == ("table_closed", table)
+
+
+@pytest.mark.slow
+def test_gos_sumdb_proves_inclusion_and_consistency_on_both_sides_of_each_level(
+    tlogcheck, served, save
+):
+    earlier = []
+    with closing(open_service(Settings(data_dir=served.data_dir))) as service:
+        for size in (1, 255, 256, 257, 65_535, 65_536, 65_537, 65_900):
+            pad(service, size)
+            done = subprocess.run([tlogcheck, served.url, *earlier], capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+            assert done.stdout.startswith(f"size {size}: ")
+            assert done.stdout.endswith(f" {len(earlier)} consistent\n")
+            earlier.append(save(str(size), served.nobody.get("/v1/register/checkpoint").content))
+    forged = save("forged", earlier[1].read_bytes().replace(b"\n255\n", b"\n254\n"))
+    assert subprocess.run([tlogcheck, served.url, forged], capture_output=True).returncode == 1
