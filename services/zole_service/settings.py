@@ -21,6 +21,12 @@ def setting(default: _T, purpose: str, *, least: int | None = None, most: int | 
     return field(default=default, repr=False, metadata={"help": purpose, "range": (least, most)})
 
 
+def several(purpose: str) -> str | None:
+    """A setting that may hold a list, with commas between. Its flag may also be repeated."""
+    metadata = {"help": purpose, "range": (None, None), "several": True}
+    return field(default=None, repr=False, metadata=metadata)
+
+
 # A line for `zole serve` to print when it is ready, if any. It is given the settings.
 ANNOUNCE: Hook[[], str | None] = Hook("settings")
 

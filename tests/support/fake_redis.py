@@ -35,10 +35,16 @@ class FakeRedisServer:
             socket._server.script_cache[sha1(script).hexdigest().encode()] = script
             return run_lua(socket, _PRELUDE + script.replace(b"#!lua", b"--", 1), *arguments)
 
+        def info(client, *sections):
+            is_fake = client.connection_pool.connection_kwargs.get("server") is self._server
+            return {} if is_fake else real_info(client, *sections)
+
+        real_info = redis.Redis.info  # fakeredis has no INFO.
         self._patches = ExitStack()
         for patch in (
             mock.patch.object(redis.BlockingConnectionPool, "__init__", make_fake_pool),
             mock.patch.object(ScriptingCommandsMixin, "eval", run_redis_7_lua),
+            mock.patch.object(redis.Redis, "info", info),
         ):
             self._patches.enter_context(patch)
         return self

@@ -34,7 +34,11 @@ class Node(RedisServer):
             protocol=2,
             socket_timeout=30,
             retry=Retry(NoBackoff(), 1),
-            **({"ssl": True, "ssl_ca_certs": str(tls.certificate)} if tls else {}),
+            **(
+                {"ssl": True, "ssl_ca_certs": str(tls.certificate), "ssl_check_hostname": False}
+                if tls
+                else {}
+            ),
         )
 
     def cluster(self, *words):

@@ -1,5 +1,6 @@
 """Settings as flags."""
 
+import re
 from collections.abc import Callable
 from dataclasses import Field, fields
 from functools import wraps
@@ -11,6 +12,17 @@ import click
 
 from zole_service.app import Settings
 from zole_service.settings import StoreSettings
+
+# For a Service named zole, Kubernetes sets ZOLE_PORT=tcp://ADDRESS:PORT in every pod.
+_SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://\S+:\d+")
+
+
+class _SettingOption(click.Option):
+    def value_from_envvar(self, ctx: click.Context) -> Any:
+        value = self.resolve_envvar_value(ctx)
+        if value is None or (self.name == "port" and _SERVICE_LINK.fullmatch(value)):
+            return None
+        return [value] if self.multiple else value
 
 
 def _with_settings(section: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -51,8 +63,12 @@ def _option(field: Field[Any], *, hidden: bool) -> Callable[[Any], Any]:
         float: click.FloatRange(least, most),
         Path: click.Path(path_type=Path, resolve_path=True),
     }
+    several = field.metadata.get("several", False)
     return click.option(
         "--" + field.name.replace("_", "-"),
+        cls=_SettingOption,
+        multiple=several,
+        callback=(lambda _, __, values: ",".join(values) or None) if several else None,
         type=types.get(kind, kind),
         default=field.default,
         metavar={bool: "on|off", int: "N", float: "N"}.get(kind),  # type: ignore[arg-type]

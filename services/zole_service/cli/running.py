@@ -10,6 +10,7 @@ import structlog
 from zole_service.app import Settings
 from zole_service.problems import StartupError
 from zole_service.redis.checks import inspect_store, require_supported
+from zole_service.redis.permissions import require_permitted
 from zole_service.redis.protocol import Client, QueueClient
 from zole_service.service import Service, open_service
 
@@ -19,6 +20,7 @@ _log = structlog.get_logger()
 def start_service(settings: Settings, patience_seconds: float = 30, *, warn: bool) -> Service:
     """The service, on a store that will not evict and with a queue that jobs can run on."""
     service = open_service(settings, patience_seconds)
+    require_permitted(service.get(Client))
     warnings = inspect_store(service.get(Client))
     try:
         require_supported(service.get(QueueClient), "--queue-url")

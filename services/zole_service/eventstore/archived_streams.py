@@ -37,12 +37,9 @@ class ArchivedStreams(Streams):
 
     def ids(self) -> Iterator[str]:
         """Every id once, stored or archived, in no order. It relies on no index."""
-        # SCAN may repeat a key. One shard at a time would bound this set, at 32 times the work.
-        seen: set[str] = set()
         pattern = layout.in_shard("*", f"{self.keys.prefix}events:*")
         for key in self._client.scan_iter(match=pattern, count=1000):
-            if (id := self.keys.id_of(key)) and id not in seen:
-                seen.add(id)
+            if id := self.keys.id_of(key):
                 yield id
 
     def is_archived(self, id: str) -> bool:

@@ -6,7 +6,7 @@ local task, seq, now, channel, message = unpack(ARGV)
 redis.call('HDEL', attempts, task)
 if tonumber(redis.call('HGET', marks, task) or 0) > tonumber(seq) then
   redis.call('ZADD', due, now, task)
-  redis.call('PUBLISH', channel, message)
+  redis.pcall('PUBLISH', channel, message)
 else
   redis.call('ZREM', due, task)
   redis.call('HDEL', marks, task)

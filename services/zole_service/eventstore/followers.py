@@ -54,7 +54,7 @@ class StreamFollower(NamedTuple):
     `run(env, task)` is a job for one history that has a new event of one of the `types`.
 
     It returns the last `seq` that it has dealt with, or None to be run again after a backoff.
-    `batch` and `enabled` are as in a `Task`.
+    `batch`, `enabled` and `threads` are as in a `Task`.
     """
 
     name: str
@@ -65,6 +65,7 @@ class StreamFollower(NamedTuple):
     batch: int = 1
     enabled: Callable[[Any], bool] = lambda settings: True
     reads_imports: bool = True
+    threads: int = 0
 
 
 class Followers:

@@ -6,4 +6,4 @@ local at, channel, message = unpack(ARGV, 1, 3)
 for i = 4, #ARGV do
   if redis.call('HDEL', attempts, ARGV[i]) == 1 then redis.call('ZADD', due, 'XX', at, ARGV[i]) end
 end
-redis.call('PUBLISH', channel, message)
+redis.pcall('PUBLISH', channel, message)

@@ -81,7 +81,7 @@ class Schedule:
             _lua.run(self._client, "release", schedule_keys(shard), at, *message, *members)
 
     def ids_with(self, task: str) -> Iterator[str]:
-        """Each aggregate that has this task, now or later. One may come twice."""
+        """Each aggregate that has this task, now or later."""
         for shard in range(layout.SHARDS):
             for name, _ in self._client.zscan_iter(schedule_keys(shard)[0], f"*:{task}", 500):
                 yield name.decode().partition(":")[0]

@@ -30,6 +30,7 @@ class Task(NamedTuple):
     enabled: Callable[[Any], bool] = lambda settings: True
     warm_up: Callable[[], object] = lambda: None  # Run before a worker takes its first job.
     on_the_clock: bool = True  # False for one that is only ever enqueued directly.
+    threads: int = 0  # For one that waits on others' servers: how many a worker runs at once.
 
 
 # A loop that each clock runs in a thread, until the event is set.
@@ -43,7 +44,7 @@ def task(queue: str, subject: str, **options: Any) -> Callable[[_Run], Task]:
 
 def all_tasks(features: Features) -> dict[str, Task]:
     followers = (
-        Task(f.name, f.queue, f.run, f.aggregate.keys.kind, f.batch, f.enabled)
+        Task(f.name, f.queue, f.run, f.aggregate.keys.kind, f.batch, f.enabled, threads=f.threads)
         for f in features.collect("followers", StreamFollower)
     )
     return {each.name: each for each in (*features.collect("tasks", Task), *followers)}

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from functools import cache
 from typing import Any, cast
 
 import redis
@@ -50,7 +51,7 @@ def make_worker(
         def _execute(self) -> None:
             size = len(ScheduledTask._fields)
             for first in range(0, len(self.args), size):
-                _attempt(parts.get(Tasks), ScheduledTask(*self.args[first : first + size]))
+                _start(parts.get(Tasks), ScheduledTask(*self.args[first : first + size]))
 
     worker = _Worker(
         queues,
@@ -62,6 +63,28 @@ def make_worker(
     )
     worker.stop = stop or threading.Event()
     return worker
+
+
+def _start(tasks: Tasks, task: ScheduledTask) -> None:
+    """A task with `threads` runs in one, once one is free. The process does not exit before it."""
+    if not (kind := tasks.named.get(task.name)) or not kind.threads:
+        _attempt(tasks, task)
+        return
+    free = _free_threads(kind.name, kind.threads)
+
+    def run() -> None:
+        try:
+            _attempt(tasks, task)
+        finally:
+            free.release()
+
+    free.acquire()
+    threading.Thread(target=run, daemon=False).start()
+
+
+@cache
+def _free_threads(task: str, count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)
 
 
 def _attempt(tasks: Tasks, task: ScheduledTask) -> None:
@@ -106,6 +129,9 @@ class _Worker(SimpleWorker):
 
     def _install_signal_handlers(self) -> None:
         pass
+
+    def increment_total_working_time(self, *_: Any, **__: Any) -> None:
+        """Redis 8 would write RQ's HINCRBYFLOAT to its file in a form that 7.0 cannot load."""
 
     def handle_exception(self, job: Job, *exc_info: Any) -> None:
         """Tasks never raise this far: the job was malformed, or the queue lost it as it ran."""

@@ -18,4 +18,4 @@ class Child:
     stop_last: bool = False
     """Stop only when the others have gone, because they use it as they finish."""
     diagnose: Callable[[], str] | None = None
-    """The cause and the cure of a failed start, for a program that doesn't print them itself."""
+    """The cause and the cure of its ending, for a program that doesn't print them itself."""

@@ -2,7 +2,9 @@
 
 import os
 import secrets
+import shutil
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -16,6 +18,7 @@ from zole_service.processes.redis_binary import find_redis
 from zole_service.processes.redis_socket import socket_path
 
 _LAUNCHER = (sys.executable, "-P", "-m", "zole_service.processes.redis_launcher")
+_FULL_BYTES = 1024 * 1024
 
 _SETTINGS = {
     "port": "0",
@@ -59,7 +62,7 @@ def private_redis(data_dir: Path) -> Child:
         ready=partial(_has_loaded, socket, mark),
         grace_seconds=30,
         stop_last=True,
-        diagnose=partial(_last_words, log_file, log_start),
+        diagnose=partial(_diagnose, log_file, log_start),
     )
 
 
@@ -75,6 +78,20 @@ def _has_loaded(socket: Path, mark: str) -> bool:
             return mark in client.config_get("syslog-ident").values()
     except redis.RedisError:
         return False
+
+
+def _diagnose(log_file: Path, start: int) -> str:
+    """Redis exits when it cannot write a move, and on a full disk it cannot log why."""
+    folder, words = log_file.parent, _last_words(log_file, start)
+    with suppress(OSError):
+        if shutil.disk_usage(folder).free < _FULL_BYTES:
+            return f"The disk that holds {folder} is full: no space left. Free some. {words}"
+    if "Unknown command" in words:
+        return (
+            "A later Redis wrote this folder. Run `zole serve` on that Redis once more, send it "
+            f"BGREWRITEAOF, and come back; or use `zole backup` there. {words}"
+        )
+    return words
 
 
 def _last_words(log_file: Path, start: int) -> str:

@@ -82,7 +82,8 @@ class _Supervised:
         now = time.monotonic()
         delay = self._backoff.after_death(now - self._started_at)
         self._restart_at = now + delay
-        log.warning("restarting", child=self.child.name, cause=ending, after_seconds=delay)
+        why = {"detail": self.child.diagnose()} if self.child.diagnose else {}
+        log.warning("restarting", child=self.child.name, cause=ending, after_seconds=delay, **why)
 
 
 def _revive(started: list[_Supervised]) -> float | None:

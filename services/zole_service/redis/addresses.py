@@ -17,7 +17,7 @@ _KINDS: dict[str, _Kind] = {
     "rediss+sentinel": "sentinel",
 }
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
-_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs")
+_TLS_OPTIONS = (*_TLS_FILES, "ssl_cert_reqs", "ssl_check_hostname")
 _ESCAPE = "In a password, write / ? # @ [ ] as %2F %3F %23 %40 %5B %5D."
 
 
@@ -83,8 +83,17 @@ def _parse(url: SplitResult) -> Address:
         number,
         _login(login, ""),
         _login(login, "sentinel_"),
-        {name: options[name] for name in _TLS_OPTIONS if name in options} if secure else None,
+        _tls(options) if secure else None,
     )
+
+
+def _tls(options: dict[str, str]) -> dict[str, Any]:
+    tls: dict[str, Any] = {name: options[name] for name in _TLS_OPTIONS if name in options}
+    if checks := tls.get("ssl_check_hostname"):
+        if checks.lower() not in ("true", "false"):
+            raise _MalformedError("its ssl_check_hostname must be true or false.")
+        tls["ssl_check_hostname"] = checks.lower() == "true"
+    return tls
 
 
 def _options(query: str, kind: _Kind, secure: bool) -> dict[str, str]:

@@ -12,12 +12,13 @@ from redis.exceptions import MovedError, RedisClusterException
 from zole_service.redis import heartbeat_keys, layout
 from zole_service.redis.batching import Batches, PipelinedConnection
 from zole_service.redis.replicas import WRITES, execute_replicated
+from zole_service.redis.scanning import WholeScans
 
 _BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
 _SEARCH_SECONDS = 0.25
 
 
-class ServerClient(redis.Redis):
+class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
     """One server, or the primary that Sentinel names."""
 
     is_cluster = False
@@ -41,6 +42,9 @@ class ServerClient(redis.Redis):
     def servers(self) -> list[Any]:
         return [self]
 
+    def primaries(self) -> list[Any]:
+        return [self]
+
     def one_shard_per_primary(self) -> list[int]:
         return [0]
 
@@ -48,7 +52,7 @@ class ServerClient(redis.Redis):
         self.connection_pool.disconnect()
 
 
-class ClusterClient(redis.RedisCluster):
+class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
     """The client of a Redis Cluster."""
 
     is_cluster = True
@@ -97,6 +101,11 @@ class ClusterClient(redis.RedisCluster):
 
     def servers(self) -> list[Any]:
         return [self.get_redis_connection(node) for node in self.get_nodes()]  # type: ignore[no-untyped-call]
+
+    def primaries(self) -> list[Any]:
+        """As the cluster has them now, and not as this client last heard."""
+        self.nodes_manager.initialize()
+        return [self.get_redis_connection(node) for node in self.get_primaries()]  # type: ignore[no-untyped-call]
 
     def one_shard_per_primary(self) -> list[int]:
         shards = {

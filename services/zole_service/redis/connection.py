@@ -6,13 +6,14 @@ import redis
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode
 from redis.retry import Retry
-from redis.sentinel import Sentinel, SentinelConnectionPool
+from redis.sentinel import Sentinel, SentinelConnectionPool, SentinelManagedSSLConnection
 
 from zole_service.problems import StartupError
 from zole_service.processes.private_redis import private_redis_url
 from zole_service.redis.addresses import Address, parse_address
 from zole_service.redis.clients import ClusterClient, ServerClient
 from zole_service.redis.protocol import Client, QueueClient
+from zole_service.redis.sockets import accepting_names, leaving_replicas
 from zole_service.settings import StoreSettings
 
 TIMEOUT_SECONDS = 2.0
@@ -59,7 +60,6 @@ def connect_queue(settings: StoreSettings) -> QueueClient:
 
 def _connect(address: Address) -> Any:
     options = _POOL | address.login
-    tls = {} if address.tls is None else {"ssl": True, **address.tls}
     if address.kind == "cluster":
         return ClusterClient(
             startup_nodes=[ClusterNode(*host) for host in address.hosts],  # type: ignore[no-untyped-call]
@@ -68,12 +68,15 @@ def _connect(address: Address) -> Any:
             retry=Retry(NoBackoff(), 0),
             require_full_coverage=False,
             dynamic_startup_nodes=False,
-            **options | tls,
+            **options | _group_tls(address, redis.SSLConnection),
         )
     # Once more at once, for a pooled connection that a restart of Redis left dead.
     options |= {"db": address.db, "retry": Retry(NoBackoff(), 1, (redis.ConnectionError,))}
     if address.kind == "sentinel":
-        asking = _SENTINEL_SOCKETS | address.sentinel_login | tls
+        asking = _SENTINEL_SOCKETS | address.sentinel_login
+        if address.tls is not None:
+            asking |= {"ssl": True, **address.tls}
+        tls = _group_tls(address, SentinelManagedSSLConnection)
         sentinels = Sentinel(address.hosts, sentinel_kwargs=asking)
         pool = _SentinelPool(address.path, sentinels, **options | tls)  # type: ignore[no-untyped-call]
         return ServerClient(connection_pool=pool)
@@ -83,4 +86,14 @@ def _connect(address: Address) -> Any:
         options |= dict(zip(("host", "port"), address.hosts[0], strict=True))
     if address.tls is not None:
         options |= {"connection_class": redis.SSLConnection, **address.tls}
+    options["connection_class"] = leaving_replicas(
+        options.get("connection_class", redis.Connection)
+    )
     return ServerClient(connection_pool=redis.BlockingConnectionPool(**options))  # type: ignore[no-untyped-call]
+
+
+def _group_tls(address: Address, base: type) -> dict[str, Any]:
+    if address.tls is None:
+        return {}
+    names = [host for host, _ in address.hosts]
+    return {"ssl": True, "connection_class": accepting_names(base, names), **address.tls}

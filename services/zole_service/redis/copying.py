@@ -17,7 +17,7 @@ _ADD = {"string": "SET", "hash": "HSET", "list": "RPUSH", "set": "SADD", "zset":
 class Piece(NamedTuple):
     """Some of one key. A row is a value, a field and value, a score and member, or an entry.
 
-    A `first` piece starts its key afresh, so a key that SCAN gave twice does no harm.
+    A `first` piece starts its key afresh, so a key that is read again does no harm.
     """
 
     key: bytes
@@ -28,7 +28,10 @@ class Piece(NamedTuple):
 
 
 def read_keys(client: Client, keys: Iterable[bytes]) -> Iterator[Piece]:
-    """A stream only grows, so it is copied as it was at some moment. Other kinds may be a blend."""
+    """A stream only grows, so it is copied as it was at some moment. Other kinds may be a blend.
+
+    Cursors are followed here, so the caller must check a `ServerWatch` afterwards.
+    """
     keys = iter(keys)
     while batch := list(islice(keys, _KEYS)):
         looks = client.pipeline(transaction=False)

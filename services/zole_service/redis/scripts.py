@@ -1,18 +1,31 @@
 """Running Lua scripts, each of which is a file beside the module that runs it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from hashlib import sha1
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from redis.exceptions import NoScriptError
+from redis.exceptions import NoScriptError, OutOfMemoryError
 
 from zole_service.redis.protocol import Client
 
 # A line such as this stands for another file of the same folder: --include effects.lua
 _INCLUDE = re.compile(rb"^--include (\S+)$", re.MULTILINE)
+_despite_maxmemory = ContextVar("despite_maxmemory", default=False)
+
+
+@contextmanager
+def despite_maxmemory() -> Iterator[None]:
+    """Let the block's scripts write to a full Redis. For an operator's rare and small writes."""
+    token = _despite_maxmemory.set(True)
+    try:
+        yield
+    finally:
+        _despite_maxmemory.reset(token)
 
 
 class _Script(NamedTuple):
@@ -46,7 +59,11 @@ class Scripts:
             execute = partial(client.replicated, keys[0])
         try:
             return execute("EVALSHA", sha, len(keys), *keys, *arguments)
-        except NoScriptError:
+        except (NoScriptError, OutOfMemoryError) as error:
+            if _despite_maxmemory.get():
+                source = source.replace(b"#!lua\n", b"#!lua flags=allow-oom\n", 1)
+            elif isinstance(error, OutOfMemoryError):
+                raise
             return execute("EVAL", source, len(keys), *keys, *arguments)
 
 

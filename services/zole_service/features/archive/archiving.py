@@ -24,6 +24,7 @@ from zole_service.features.tables import listings
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.features.tables.ids import TableId
 from zole_service.problems import ProblemError, StartupError
+from zole_service.redis.scanning import ServerWatch
 from zole_service.whole_files import make_folder
 
 
@@ -40,11 +41,13 @@ class Archived(NamedTuple):
 
 def old_tables(env: AuditEnv, closed_by: Instant) -> Iterator[TableId]:
     """Those that are still in Redis, the oldest first."""
+    watch = ServerWatch(env.tables.client)
     for at, table_id in env.tables.index.walk(listings.every("closed"), page=500):
         if at > closed_by:
-            return
+            break
         if not env.tables.streams.is_archived(table_id):
             yield TableId(table_id)
+    watch.check()
 
 
 def archive_tables(env: AuditEnv, closed_by: Instant) -> Iterator[Archived]:

@@ -18,6 +18,7 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
+from zole_service.redis.scanning import ServerWatch
 from zole_service.work import count_work
 
 _TIMEOUTS_SHOWN = 20
@@ -69,10 +70,22 @@ def describe_found(env: AuditEnv, search: Search, table_id: TableId) -> Json:
 
 
 def table_ids(env: AuditEnv, search: Search) -> Iterator[TableId]:
-    """As `find`. With nothing to search by it goes by the streams, and so misses no table."""
-    if search == Search():
-        return env.tables.ids()
-    return (TableId(listing.id) for listing in find(env, search))
+    """As `find`, each once and none missed. With nothing to search by it goes by the streams."""
+    watch, seen = ServerWatch(env.tables.client), set[str]()
+    for id in env.tables.ids() if search == Search() else _found_during_play(env, search):
+        if id not in seen:
+            seen.add(id)
+            yield TableId(id)
+    watch.check()
+
+
+def _found_during_play(env: AuditEnv, search: Search) -> Iterator[str]:
+    """A table that starts or closes meanwhile changes lists, and can slip past the walk."""
+    statuses: tuple[Status, ...] = ("waiting", "playing", "paused", "playing")
+    searches = [] if search.status else [search._replace(status=status) for status in statuses]
+    unfinished = [listing.id for each in searches for listing in find(env, each)]
+    yield from (listing.id for listing in find(env, search))
+    yield from unfinished
 
 
 def describe(env: AuditEnv, table_id: TableId) -> Json:

@@ -12,11 +12,12 @@ from zole_service.features.tables.aggregate import TABLES
 from zole_service.lifecycle import VERIFY, Disagreement
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
+from zole_service.redis.scanning import ServerWatch
 
 
 def verify_store(env: AuditEnv, trust: Trust) -> Iterator[Report | Disagreement]:
     """It only reads, and play may go on. Tables are found from the streams, not the index."""
-    unmet = set(trust.receipts)
+    unmet, watch = set(trust.receipts), ServerWatch(env.tables.client)
     for table_id in env.tables.ids():
         unmet.discard(table_id)
         try:
@@ -33,6 +34,7 @@ def verify_store(env: AuditEnv, trust: Trust) -> Iterator[Report | Disagreement]
             yield found._replace(
                 detail=f"{found.detail[:1].upper()}{found.detail[1:].rstrip('.')}."
             )
+    watch.check()
 
 
 def _lost_tables(env: AuditEnv) -> Iterator[Disagreement]:

@@ -105,7 +105,7 @@ class SealedHash:
 
 
 def account_holders(client: Client) -> Iterator[PlayerId]:
-    """Every player who has a stored account. One may be named twice."""
+    """Every player who has a stored account."""
     for key in client.scan_iter(match=f"{_ACCOUNT}{{*}}", count=2_000):
         yield PlayerId(_text(key).removeprefix(_ACCOUNT)[1:-1])
 
