@@ -8,44 +8,43 @@ import click
 import redis
 
 from zole_service.app import Settings
-from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.eventstore.keyring import KEYS_FILE
 from zole_service.problems import StartupError
 from zole_service.processes.data_dir import hold
 from zole_service.processes.private_redis import private_redis
 from zole_service.processes.process_group import ProcessGroup
-from zole_service.redis import layout
 from zole_service.redis.connection import connect_store
 from zole_service.service import Service, open_service
 
 _PROBE_SECONDS = 0.02
 
 
-def existing_service(settings: Settings, *, may_be_new: bool = False) -> Service:
+def existing_service(
+    settings: Settings, *, may_be_new: bool = False, rotating: bool = False
+) -> Service:
     """The service, for as long as the command lasts.
 
     A mistyped folder does not become a new, empty service, unless the command `may_be_new`.
     """
-    if may_be_new:
-        Keyring(settings.data_dir)
-    return click.get_current_context().with_resource(running_or_not(settings))
+    opening = running_or_not(settings, may_be_new=may_be_new, rotating=rotating)
+    return click.get_current_context().with_resource(opening)
 
 
 def existing_or_first_service(settings: Settings) -> Service:
     """As `existing_service`, but a --redis-url that nothing has started on yet may get its keys."""
-    if settings.redis_url:
-        with closing(connect_store(settings)) as client:
-            if not client.exists(layout.STORE):
-                Keyring(settings.data_dir)
-    return existing_service(settings)
+    return existing_service(settings, may_be_new=bool(settings.redis_url))
 
 
 @contextmanager
-def running_or_not(settings: Settings) -> Iterator[Service]:
-    _require_keys(settings)
+def running_or_not(
+    settings: Settings, *, may_be_new: bool = False, rotating: bool = False
+) -> Iterator[Service]:
+    if not may_be_new:
+        _require_keys(settings)
     is_running = settings.redis_url or _answers(settings)
     with (
         nullcontext() if is_running else store_alone(settings),
-        closing(open_service(settings, for_command=True)) as service,
+        closing(open_service(settings, for_command=True, rotating=rotating)) as service,
     ):
         yield service
 

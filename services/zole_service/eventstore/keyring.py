@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -82,14 +83,17 @@ class Keyring:
         self._reread()
         return self._keys.public
 
-    def rotate(self) -> PublicKey:
-        """Sign with a new key from now on. Of the old one, only the public half is kept."""
+    def rotate(self, lost: Sequence[PublicKey] = ()) -> PublicKey:
+        """Sign with a new key from now on. Of the old one, only the public half is kept.
+
+        `lost` are keys that have signed but that this file lacks. They are kept as retired too.
+        """
         folder = os.open(self.path.parent, os.O_RDONLY)
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             owner = self.path.stat()
             keys = _parse(self.path.read_text(encoding="utf-8-sig"), self.path)
-            secret_files.replace(self.path, _file_text(keys.secret.hex(), keys.public))
+            secret_files.replace(self.path, _file_text(keys.secret.hex(), [*lost, *keys.public]))
             if os.geteuid() == 0:
                 # After `sudo`, the service's own account must still be able to read it.
                 os.chown(self.path, owner.st_uid, owner.st_gid)

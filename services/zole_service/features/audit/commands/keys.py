@@ -7,6 +7,7 @@ import click
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
+from zole_service.eventstore.key_history import KeyHistory
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
 from zole_service.features.audit.env import AuditEnv
 
@@ -38,12 +39,14 @@ def rotate(settings: Settings) -> None:
 
     Running processes notice within a second. Hosts with a copy of keys.json need the new one.
     """
-    env = existing_service(settings).get(AuditEnv)
+    service = existing_service(settings, rotating=True)
+    env, history = service.get(AuditEnv), service.get(KeyHistory)
     keyring = env.keyring
     env.log.record(env.log.command_line_operator(), "rotate_key", retiring=keyring.signing_key.id)
     try:
-        key = keyring.rotate()
+        key = keyring.rotate(history.missing_from_file())
     except OSError as error:
         raise click.ClickException(f"Cannot write {keyring.path}: {error.strerror}.") from error
+    history.record()
     click.echo(f"Now signing with key {key.id}: {key.public_key}")
     click.echo(f"{keyring.path} has changed, so back it up again.")
