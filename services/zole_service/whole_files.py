@@ -1,9 +1,14 @@
 """Writing a file that only its owner can read, and that appears whole and synced or not at all."""
 
+import errno
+import fcntl
+import glob
 import os
+import signal
 import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,18 +18,26 @@ def written_whole(path: Path, *, overwrite: bool = True) -> Iterator[BinaryIO]:
     """Without `overwrite`, a file that got there first stays, and FileExistsError is raised."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
+    with _removed_at_the_end(draft), os.fdopen(descriptor, "wb") as file:
+        with suppress(OSError):  # Only `remove_abandoned_drafts` needs the lock.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield file
+        file.flush()
+        os.fsync(descriptor)
         if overwrite:
             draft.replace(path)
         else:
-            os.link(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+            _put_if_absent(draft, path)
     _sync_folder(path.parent)
+
+
+def remove_abandoned_drafts(path: Path) -> None:
+    """Those of `path` that a `kill -9` or a power cut left. One that is being written is locked."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.????????.part"):
+        with suppress(OSError), draft.open("rb") as file:
+            if draft.stat().st_size:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                draft.unlink()
 
 
 def make_folder(path: Path) -> None:
@@ -33,6 +46,34 @@ def make_folder(path: Path) -> None:
         make_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
         _sync_folder(path.parent)
+
+
+@contextmanager
+def _removed_at_the_end(draft: Path) -> Iterator[None]:
+    """Also if a signal ends the process, which by default runs no `finally`."""
+
+    def remove_and_die(number: int, _: object) -> None:
+        draft.unlink(missing_ok=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    undo.callback(signal.signal, number, signal.signal(number, remove_and_die))
+        undo.callback(draft.unlink, missing_ok=True)
+        yield
+
+
+def _put_if_absent(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except OSError as error:
+        if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
+            raise
+        path.touch(mode=0o600, exist_ok=False)  # exFAT and many network shares have no links.
+        draft.replace(path)
 
 
 def _sync_folder(path: Path) -> None:

@@ -72,6 +72,13 @@ class ArchiveFiles:
                 stub.format.kind, stub.id, stub.file_name, error.strerror
             ) from error
 
+    def is_intact(self, stub: Stub) -> bool:
+        try:
+            with self.path(stub).open("rb") as file:
+                return all(_digest(file.read(length)) == digest for length, digest in stub.blocks)
+        except OSError:
+            return False
+
     def write(self, format: EventFormat, id: str, head: Head, records: Iterable[Record]) -> Stub:
         stub = Stub(format, id, head, [])
         path = self.path(stub)

@@ -96,7 +96,7 @@ def import_tables(
                 end = Snapshot(state, commits[-1].head)
                 yield _store(env, report, entries, end, foreign, operator)
             elif report.verdict != "proved" or spool.end is None:
-                yield _refused(report, _why_unproved(report))
+                yield _refused(report, why_unproved(report))
             elif not all(layout.is_id(s.player) for s in spool.end.state.seats if s.player):
                 yield _refused(report, "Its players' ids are not of the form that Zole gives.")
             else:
@@ -145,10 +145,11 @@ def _meet_stored(env: AuditEnv, report: Report) -> Imported | None:
     if head.hash == report.head:
         return Imported(report.table, "unchanged", report.events, kind=report.kind)
     stored = f"It differs from the stored history, which ends at seq {head.seq} in {head.hash}."
-    return _refused(report, stored)
+    cure = "If a restore lost its ending, see `zole audit recover`."
+    return _refused(report, f"{stored} {cure}" if report.kind == "table" else stored)
 
 
-def _why_unproved(report: Report) -> str:
+def why_unproved(report: Report) -> str:
     if report.fault:
         return f"It is not sound at seq {report.fault.seq}: {report.fault.reason}."
     if not report.closed:

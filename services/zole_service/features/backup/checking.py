@@ -5,13 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from zole_service import secret_files
-from zole_service.eventstore.archive_files import ArchiveFiles, Stub
-from zole_service.eventstore.errors import TamperedError
+from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
 from zole_service.feature_list import Features
+from zole_service.features.backup.archive_copy import stub_in
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.file import BackupReader, BadBackupError, Secrets
-from zole_service.features.backup.stages import KeySorter
 from zole_service.problems import StartupError
 from zole_service.settings import StoreSettings
 
@@ -21,7 +20,7 @@ def check_file(
 ) -> Contents:
     """Read it to its end. Raises `BadBackupError`."""
     contents = Contents(features)
-    for _ in contents.counting(reader.pieces(), progress):
+    for _ in contents.counting(reader.parts(), progress):
         pass
     contents.made_at, contents.sha256, secrets = reader.manifest
     contents.operator_token = secrets.operator_token is not None
@@ -46,22 +45,18 @@ def check_data_folder(settings: StoreSettings, secrets: Secrets) -> None:
     )
 
 
-def check_archive(settings: StoreSettings, reader: BackupReader, sorter: KeySorter) -> None:
+def check_archive(settings: StoreSettings, reader: BackupReader, contents: Contents) -> None:
     """Without an archived table's file, the rebuild could not count its results."""
     files, keyring = ArchiveFiles(settings), _keyring_of(reader.manifest.secrets)
     missing, example = 0, None
     for piece in reader.pieces():
-        if piece.kind == "string" and (history := sorter.history(piece.key)):
-            try:
-                stub = Stub.unpack(*history, piece.rows[0][0], keyring)
-            except TamperedError:
-                continue  # The rebuild reports it.
-            if not files.path(stub).is_file():
-                missing, example = missing + 1, stub.file_name
+        stub = stub_in(piece, contents.sorter, keyring)
+        if stub and stub.file_name not in contents.files and not files.path(stub).is_file():
+            missing, example = missing + 1, stub.file_name
     if missing:
         raise StartupError(
             f"{files.folder} lacks {missing:,} of the archived tables' files, such as {example}. "
-            "A backup does not hold them. Copy the archive folder there, name it with "
+            "This backup does not hold them. Copy the archive folder there, name it with "
             "--archive-dir, or go on with --without-archive."
         )
 

@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 import orjson
 
 from zole.codec import Json
+from zole_service.features.backup.archive_copy import Chunk, is_archive_name
 from zole_service.problems import StartupError
 from zole_service.redis.copying import KINDS, Piece
 from zole_service.store_format import FORMAT as STORE_FORMAT
@@ -41,7 +42,7 @@ class Manifest(NamedTuple):
 
 
 def write_backup(
-    target: IO[bytes], made_at: str, pieces: Iterable[Piece], secrets: Callable[[], Secrets]
+    target: IO[bytes], made_at: str, parts: Iterable[Piece | Chunk], secrets: Callable[[], Secrets]
 ) -> str:
     """Returns the digest. The keys are read last, so they cover a rotation during the backup."""
     digest = sha256()
@@ -53,7 +54,10 @@ def write_backup(
             file.write(line)
 
         write({"format": _NAME, "version": _VERSION, "store": STORE_FORMAT, "made_at": made_at})
-        for piece in pieces:
+        for piece in parts:
+            if isinstance(piece, Chunk):
+                write({"file": piece.name, "data": b64encode(piece.data).decode()})
+                continue
             rows = [[b64encode(value).decode() for value in row] for row in piece.rows]
             write(piece._asdict() | {"key": piece.key.decode("latin-1"), "rows": rows})
         write({"secrets": secrets()._asdict()})
@@ -65,7 +69,7 @@ def write_backup(
 class BackupReader:
     """Reads a backup file.
 
-    Each `pieces` reads and checks the whole file. `manifest` is there once one has ended.
+    Each walk reads and checks the whole file. `manifest` is there once one has ended.
     """
 
     manifest: Manifest
@@ -74,6 +78,12 @@ class BackupReader:
         self._source = source
 
     def pieces(self) -> Iterator[Piece]:
+        return (part for part in self.parts() if isinstance(part, Piece))
+
+    def chunks(self) -> Iterator[Chunk]:
+        return (part for part in self.parts() if isinstance(part, Chunk))
+
+    def parts(self) -> Iterator[Piece | Chunk]:
         lines = self._lines()
         _, first = next(lines, (0, b""))
         made_at, digest, secrets = _made_at(first), sha256(first), None
@@ -87,7 +97,7 @@ class BackupReader:
                 if "secrets" in value:
                     secrets = Secrets(**value["secrets"])
                     continue
-                piece = _piece(value)
+                piece = _chunk(value) if "file" in value else _piece(value)
             except (ValueError, LookupError, TypeError, AttributeError):
                 raise BadBackupError(f"it is damaged or cut off at line {number}") from None
             yield piece
@@ -128,6 +138,12 @@ def _made_at(header: bytes) -> str:
     if versions[0] != _VERSION or not can_read(versions[1]):
         raise BadBackupError("it has a format that this release does not know. Upgrade zole")
     return str(made_at)
+
+
+def _chunk(value: Json) -> Chunk:
+    if not is_archive_name(value["file"]):
+        raise ValueError("not a file of the archive")
+    return Chunk(value["file"], b64decode(value["data"], validate=True))
 
 
 def _piece(value: Json) -> Piece:

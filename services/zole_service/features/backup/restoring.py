@@ -10,7 +10,9 @@ from itertools import groupby, islice
 
 from zole.terms import Actor
 from zole_service import secret_files
+from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.keyring import KEYS_FILE
+from zole_service.features.backup.archive_copy import write_file
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader, Secrets
@@ -26,6 +28,7 @@ from zole_service.redis.checks import require_supported
 from zole_service.redis.connection import connect_store
 from zole_service.redis.copying import write_pieces
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import ServerWatch
 from zole_service.store_format import FORMAT, UNFINISHED, migrate
 
 
@@ -34,18 +37,24 @@ def restore(
     reader: BackupReader,
     open_parts: Callable[[], AbstractContextManager[Parts]],
     progress: Callable[[], None] = lambda: None,
+    *,
+    with_archive: bool = False,
 ) -> Rebuilt:
     """`open_parts` is called once the store is claimed and the keys are in place."""
     with closing(connect_store(settings)) as client:
         require_supported(client, "--redis-url")
         _take_empty_store(client)
     _put_secrets(settings, reader.manifest.secrets)
+    if with_archive:
+        for name, chunks in groupby(reader.chunks(), lambda chunk: chunk.name):
+            write_file(ArchiveFiles(settings).folder, name, chunks)
     with open_parts() as parts:
         env, restored = parts.get(BackupEnv), Rebuilt()
+        watch = ServerWatch(env.redis)
         operator, contents = env.log.command_line_operator(), Contents(env.features)
         pieces = contents.counting(reader.pieces(), progress)
         # The hooks run before any token is back, in case a process was left running.
-        # Every backup has such a second half: at the least, its own entry in the operator log.
+        # A backup has such a second half unless nobody has played, and then no hook is needed.
         for is_people, half in groupby(
             pieces, lambda piece: contents.sorter.group(piece.key).stage is Stage.PEOPLE
         ):
@@ -57,6 +66,7 @@ def restore(
         made_at, digest, _ = reader.manifest
         env.log.record(operator, "restore", made_at=made_at, sha256=digest)
         restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
+        watch.check()  # A failover may have dropped what was written before it.
         env.redis.hset(layout.STORE, mapping={"format": FORMAT, "keys": env.keyring.fingerprint})
     return restored
 

@@ -1,29 +1,65 @@
 """Taking a backup, while play goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
+from redis import ResponseError
+
 from zole.instants import format_instant
 from zole.terms import Actor
+from zole_service.features.backup.archive_copy import Chunk, read_chunks, stub_in
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import Secrets, write_backup
-from zole_service.redis.copying import read_keys
+from zole_service.redis.copying import Piece, read_keys
+from zole_service.redis.scanning import ServerWatch
+from zole_service.redis.scripts import despite_maxmemory
+
+# How a Redis that can still be read says that its disk fails, or that its replicas are gone.
+_TAKES_NO_WRITES = ("MISCONF", "NOREPLICAS")
 
 
 def back_up(
-    env: BackupEnv, by: Actor, target: IO[bytes], progress: Callable[[], object] = lambda: None
+    env: BackupEnv,
+    by: Actor,
+    target: IO[bytes],
+    progress: Callable[[], object] = lambda: None,
+    *,
+    with_archive: bool = False,
 ) -> Contents:
-    """It holds every live hand, so it is logged like any other look at them."""
+    """Raises `ServerChangedError` before the file's last line, so that no restore takes it."""
     contents = Contents(env.features)
-    contents.made_at = format_instant(env.log.record(by, "backup").at)
-    pieces = contents.counting(
-        read_keys(env.redis, contents.sorter.keys_in_order(env.redis)), progress
-    )
-    contents.sha256 = write_backup(target, contents.made_at, pieces, partial(_secrets, env))
+    _log(env, by, contents)
+    watch = ServerWatch(env.redis)
+
+    def everything() -> Iterator[Piece | Chunk]:
+        pieces = read_keys(env.redis, contents.sorter.keys_in_order(env.redis))
+        for piece in pieces:
+            stub = stub_in(piece, contents.sorter, env.keyring) if with_archive else None
+            if stub and not env.archive.is_intact(stub):
+                contents.lacking.append(stub.file_name)
+            yield piece
+        watch.check()
+        # Last: a file is written before its history leaves Redis, so none of those can be missed.
+        if with_archive:
+            yield from read_chunks(env.archive)
+
+    counted = contents.counting(everything(), progress)
+    contents.sha256 = write_backup(target, contents.made_at, counted, partial(_secrets, env))
     contents.operator_token = _secrets(env).operator_token is not None
     return contents
+
+
+def _log(env: BackupEnv, by: Actor, contents: Contents) -> None:
+    """It holds every live hand, so it is logged like any other look at them, if Redis can."""
+    try:
+        with despite_maxmemory():
+            contents.made_at = format_instant(env.log.record(by, "backup").at)
+    except ResponseError as error:
+        if not any(code in str(error) for code in _TAKES_NO_WRITES):
+            raise
+        contents.made_at, contents.is_logged = format_instant(env.now()), False
 
 
 def _secrets(env: BackupEnv) -> Secrets:

@@ -14,19 +14,23 @@ from zole_service.cli.stores import existing_service
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.saving import back_up
-from zole_service.whole_files import written_whole
+from zole_service.whole_files import remove_abandoned_drafts, written_whole
 
 
 @click.command("backup")
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace FILE, once the new backup is whole.")
+@click.option("--with-archive", is_flag=True, help="Save the archive folder's files too.")
 @click.option("--json", "as_json", is_flag=True, help="Report in JSON.")
 @with_store_settings
-def command(settings: Settings, file: Path, overwrite: bool, as_json: bool) -> None:
+def command(
+    settings: Settings, file: Path, overwrite: bool, with_archive: bool, as_json: bool
+) -> None:
     """Save tables, players, keys and the operator log to FILE, while play goes on.
 
     The file holds every secret and every live hand, and only you can read it. With `-` it goes to
-    standard output, to be encrypted. Archived tables' files are not in it.
+    standard output, to be encrypted. With --with-archive it is all that a restore needs, and the
+    exit status is 3 if an archive file is missing or damaged.
     """
     piped, progress = str(file) == "-", Progress("keys")
     if piped and sys.stdout.isatty():
@@ -36,18 +40,38 @@ def command(settings: Settings, file: Path, overwrite: bool, as_json: bool) -> N
             cure = "Add --overwrite" if file.is_file() else "Use `-` for a pipe"
             raise click.ClickException(f"{file} exists. {cure}, or choose another name.")
         env = existing_service(settings).get(BackupEnv)
-        with nullcontext(sys.stdout.buffer) if piped else written_whole(file) as target:
-            contents = back_up(env, env.log.command_line_operator(), target, progress.advance)
+        remove_abandoned_drafts(file)
+        operator, whole_file = (
+            env.log.command_line_operator(),
+            written_whole(file, overwrite=overwrite),
+        )
+        with nullcontext(sys.stdout.buffer) if piped else whole_file as target:
+            contents = back_up(env, operator, target, progress.advance, with_archive=with_archive)
             target.flush()
+    except FileExistsError as error:
+        raise click.ClickException(
+            f"{file} exists: it was made meanwhile. Add --overwrite, or choose another name."
+        ) from error
     except OSError as error:
-        raise click.ClickException(f"Cannot back up to {file}: {error.strerror}.") from error
+        place = f"{error.filename}: " if with_archive and error.filename else ""
+        raise click.ClickException(f"Cannot back up to {file}: {place}{error.strerror}.") from error
     finally:
         progress.clear()
 
     told = [f"Backed up to {file}. {contents}"]
-    if contents.archived:
+    if with_archive:
+        told.append(f"Archive files: {len(contents.files):,}.")
+    elif contents.archived:
         folder = ArchiveFiles(settings).folder
-        told.append(f"Archived tables: {contents.archived:,}. Copy {folder} as well.")
+        told.append(
+            f"Archived tables: {contents.archived:,}. Copy {folder} as well, or add --with-archive."
+        )
     if not contents.operator_token:
         told.append("The data folder has no operator token. Keep ZOLE_OPERATOR_TOKEN yourself.")
     click.echo(json.dumps(contents.as_json()) if as_json else "\n".join(told), err=piped)
+    if not contents.is_logged:
+        click.echo("Redis takes no writes, so this backup is not in the operator log.", err=True)
+    for name in contents.lacking:
+        click.echo(f"The archive file {name} is missing or damaged.", err=True)
+    if contents.lacking:
+        raise SystemExit(3)

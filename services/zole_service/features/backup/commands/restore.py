@@ -43,13 +43,14 @@ def command(
             if not check:
                 check_data_folder(settings, reader.manifest.secrets)
                 if contents.archived and not without_archive:
-                    check_archive(settings, reader, contents.sorter)
+                    check_archive(settings, reader, contents)
                 with store_alone(settings):
                     restored = restore(
                         settings,
                         reader,
                         lambda: closing(Service(settings, for_command=True)),
                         progress.advance,
+                        with_archive=bool(contents.files),
                     )
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

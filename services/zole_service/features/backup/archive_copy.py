@@ -1,0 +1,53 @@
+"""The archive folder's files, on their way into a backup and out of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from zole_service.eventstore.archive_files import ArchiveFiles, Stub
+from zole_service.eventstore.errors import TamperedError
+from zole_service.eventstore.keyring import Keyring
+from zole_service.features.backup.stages import KeySorter
+from zole_service.redis.copying import Piece
+from zole_service.whole_files import make_folder, written_whole
+
+_CHUNK_BYTES = 64 * 1024
+
+
+class Chunk(NamedTuple):
+    """Some of one file. `name` is its path within the archive folder."""
+
+    name: str
+    data: bytes
+
+
+def is_archive_name(name: str) -> bool:
+    """It stays inside the folder, and is no lock or draft."""
+    return "\0" not in name and all(part and part[0] != "." for part in name.split("/"))
+
+
+def stub_in(piece: Piece, sorter: KeySorter, keyring: Keyring) -> Stub | None:
+    """The archived history that this key stands for. A forged one is left to the rebuild."""
+    if piece.kind == "string" and (history := sorter.history(piece.key)):
+        with suppress(TamperedError):
+            return Stub.unpack(*history, piece.rows[0][0], keyring)
+    return None
+
+
+def read_chunks(files: ArchiveFiles) -> Iterator[Chunk]:
+    for path in sorted(files.folder.rglob("*")):
+        name = path.relative_to(files.folder).as_posix()
+        if is_archive_name(name) and path.is_file():
+            with path.open("rb") as file:
+                yield from (
+                    Chunk(name, data) for data in iter(partial(file.read, _CHUNK_BYTES), b"")
+                )
+
+
+def write_file(folder: Path, name: str, chunks: Iterable[Chunk]) -> None:
+    path = folder / PurePosixPath(name)
+    make_folder(path.parent)
+    with written_whole(path) as file:
+        file.writelines(chunk.data for chunk in chunks)

@@ -1,0 +1,118 @@
+"""Recovering the chips of a table whose real ending the store lost, as in a restore.
+
+The stored history is never rewritten: the register and players' receipts may already tell of it.
+The table is closed, and logged corrections bring each player's chips to those of the real ending.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from zole.state import Table
+from zole.terms import Actor
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.audit.chain import Link
+from zole_service.features.audit.env import AuditEnv
+from zole_service.features.audit.importing import why_unproved
+from zole_service.features.audit.judging import Observer
+from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reports import Report
+from zole_service.features.audit.trust import Trust
+from zole_service.features.audit.verify import verify_tables
+from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.justification import Justification
+from zole_service.features.interventions.players import correct_balance
+from zole_service.features.interventions.tables import intervene
+from zole_service.features.operators.log import LogEntry
+from zole_service.features.results.sheets import chips_a_point
+from zole_service.http.callers import PlayerId
+from zole_service.problems import ProblemError
+
+_ACTION = "recover_table"
+
+
+class Recovered(NamedTuple):
+    """The correction of each player's chips, or why the table was refused."""
+
+    table: str
+    corrections: dict[str, int]
+    refusal: str | None = None
+
+
+class _Ends:
+    """The first link and the last state of the history that is being verified."""
+
+    first: Link
+    table: Table
+
+    def start(self, _: str) -> Observer:
+        def observe(links: list[Link], after: Table) -> None:
+            if links[0].head.seq == 1:
+                self.first = links[0]
+            self.table = after
+
+        return observe
+
+
+def recover_tables(
+    env: AuditEnv, lines: Iterable[Line], operator: Actor, justification: Justification
+) -> Iterator[Recovered]:
+    """Only a history that this service signed will do. It is safe to repeat."""
+    trust, ends = Trust([key.public_key for key in env.keyring.public_keys]), _Ends()
+    for report in verify_tables(lines, trust, ends.start):
+        try:
+            yield Recovered(report.table, _recover(env, report, ends, operator, justification))
+        except (*UNREADABLE, ProblemError) as error:
+            yield Recovered(report.table, {}, str(error))
+
+
+def _recover(
+    env: AuditEnv, report: Report, real: _Ends, operator: Actor, justification: Justification
+) -> dict[str, int]:
+    if report.verdict != "proved":
+        raise _refusal(why_unproved(report))
+    if (stored := env.tables.load_if_any(report.table)) is None:
+        raise _refusal("The store has no such table. Use `zole audit import`.")
+    if stored.head.hash == report.head:
+        return {}
+    if env.tables.replay(stored.id, 1).head.hash != real.first.head.hash:
+        raise _refusal("It is another table than the stored one of that id.")
+    interventions = env.parts.get(InterventionsEnv)
+    for player in _chips(real.table):
+        if env.players.get(PlayerId(player)) is None:
+            raise _refusal(f"The store does not know its player {player}. Correct by hand.")
+
+    details = {"table": stored.id, "head": report.head, **justification.details()}
+
+    def earlier() -> LogEntry | None:
+        return next((e for e in env.log.entries(table=report.table) if e.action == _ACTION), None)
+
+    entry = env.log.record_once(operator, _ACTION, details, earlier)
+    if entry.details["head"] != report.head:
+        raise _refusal(f"Entry {entry.seq} of the operator log recovered another ending of it.")
+    if stored.table.status != "closed":
+        stored = intervene(interventions, operator, stored.id, "close_table", justification)
+    owed = _chips(real.table)
+    owed.subtract(_chips(stored.table))
+    corrections = {player: chips for player, chips in owed.items() if chips}
+    for player, chips in corrections.items():
+        correct_balance(
+            interventions,
+            operator,
+            PlayerId(player),
+            chips,
+            f"recovered {stored.id}",
+            justification,
+            table=stored.id,
+            overdraw=True,
+        )
+    return corrections
+
+
+def _chips(table: Table) -> Counter[str]:
+    stake = chips_a_point(table)
+    return Counter({s.player: s.score * stake for s in table.seats if s.player and s.score * stake})
+
+
+def _refusal(detail: str) -> ProblemError:
+    return ProblemError(409, "not_recoverable", detail)
