@@ -44,11 +44,11 @@ def own_profile(env: PlayersEnv, player: PlayerId) -> Profile:
     return profile
 
 
-def present_profile(profile: Profile) -> Json:
+def present_profile(profile: Profile, *, is_anonymous: bool = False) -> Json:
     return {
         "id": profile.player.id,
         "name": profile.player.name,
-        "guest": profile.login is None,
+        "guest": is_anonymous or profile.login is None,
         "suspended": profile.player.suspended,
         "created_at": format_instant(profile.created_at),
     }

@@ -1,6 +1,7 @@
 """Checking a JWT from the host's own login."""
 
 import json
+import re
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from zole_service.problems import StartupError
 from zole_service.text.names import clean_name
 
 _SKEW_SECONDS = 60  # For a login whose clock is ahead. An expiry gets none.
+_MAILBOX = re.compile(r"[a-z0-9._+-]+")
 
 
 class Login(NamedTuple):
@@ -24,13 +26,16 @@ class Login(NamedTuple):
     id: str
     name: str
     expires: int
+    is_anonymous: bool
 
 
 class Jwts:
     """Verifies the JWTs of one issuer."""
 
     def __init__(self, issuer: str, audience: str, keys: KeySet, keyring: Keyring) -> None:
-        self._issuer, self._audience = issuer, audience
+        self._issuer = issuer
+        # Whole as well, since one audience may hold a comma.
+        self._audiences = [audience, *filter(None, map(str.strip, audience.split(",")))]
         self._keys = keys
         self._keyring = keyring
 
@@ -46,13 +51,13 @@ class Jwts:
         if expires <= time.time():
             raise unauthorized("token_expired", "That JWT has expired. Get a new one.")
         login = login_id(self._keyring, self._issuer, claims["sub"])
-        return Login(login, _name_in(claims), expires)
+        return Login(login, _name_in(claims), expires, _is_anonymous(claims))
 
     def _claims(self, token: str) -> Json:
         header = jwt.get_unverified_header(token)
         if (algorithm := header.get("alg")) not in ALGORITHMS:
             raise jwt.InvalidAlgorithmError("It is not signed with a public-key algorithm")
-        for key in self._keys.keys_for(header.get("kid")):
+        for key in self._keys.candidates(header.get("kid")):
             if algorithm not in key.algorithms:
                 continue
             with suppress(jwt.InvalidSignatureError):
@@ -61,7 +66,7 @@ class Jwts:
                     key.public_key,
                     algorithms=key.algorithms,
                     issuer=[self._issuer],
-                    audience=self._audience,
+                    audience=self._audiences,
                     leeway=_SKEW_SECONDS,
                     options={"require": ["exp", "iss", "aud", "sub"]},
                 )
@@ -85,17 +90,42 @@ def configured_jwts(settings: PlayerSettings, keyring: Keyring) -> Jwts | None:
     # A URL may be down for now, and guests and operators can be served meanwhile.
     if not keys.is_url:
         try:
-            keys.read()
+            if not keys.read():
+                raise ValueError(f"it has no public signing key for {', '.join(ALGORITHMS)}")
         except (OSError, ValueError) as error:
             raise StartupError(f"Cannot use --jwt-jwks {source}: {error}.") from error
     return Jwts(issuer, audience, keys, keyring)
+
+
+def _is_anonymous(claims: Json) -> bool:
+    """As Supabase, Firebase and Cognito's identity pools mark a user who gave no credentials."""
+    firebase, methods = claims.get("firebase"), claims.get("amr")
+    return (
+        claims.get("is_anonymous") in (True, "true")
+        or claims.get("provider_id") == "anonymous"
+        or (isinstance(firebase, dict) and firebase.get("sign_in_provider") == "anonymous")
+        or (isinstance(methods, list) and "unauthenticated" in methods)
+    )
 
 
 def _name_in(claims: Json) -> str:
     """Names are public, and some logins fill these claims with the subject or an email address."""
     for claim in ("nickname", "name", "given_name"):
         name = claims.get(claim)
-        if isinstance(name, str) and name != claims["sub"] and "@" not in name:
+        if not isinstance(name, str) or name == claims["sub"] or "@" in name:
+            continue
+        if not _is_half_an_address(claim, name, claims):
             with suppress(ValueError):
                 return clean_name(name)
     return "Player"
+
+
+def _is_half_an_address(claim: str, name: str, claims: Json) -> bool:
+    """Auth0's default nickname is what comes before the @, even if the token has no address."""
+    texts = (value for value in claims.values() if isinstance(value, str) and "@" in value)
+    mailboxes = {text.rpartition("@")[0].rpartition("|")[2].lower() for text in texts}
+    if claim != "nickname":
+        return name in mailboxes
+    if mailboxes:
+        return name.lower() in mailboxes
+    return "|" in claims["sub"] and _MAILBOX.fullmatch(name) is not None

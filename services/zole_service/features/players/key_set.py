@@ -4,7 +4,7 @@ import json
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,35 +37,46 @@ class KeySet:
         self._clock = clock
         self._keys: list[Key] = []
         self._read_at = self._failed_at = self._missed_at = -math.inf
+        self._reads = 0
+        self._ids_seen: list[str | None] = []
         self._reading = threading.Lock()
 
     @property
     def is_url(self) -> bool:
         return self._source.lower().startswith(("http://", "https://"))
 
+    def candidates(self, key_id: object) -> Iterator[Key]:
+        """As `keys_for`. If the caller goes on asking, the key may be a new one with no new id."""
+        reads = self._reads
+        yield from (known := self.keys_for(key_id))
+        if known and reads == self._reads:
+            with self._reading:
+                self._refresh(after_miss=True)
+            if reads != self._reads:
+                yield from self._matching(key_id)
+            elif key_id is None or all(key.id != key_id for key in known):
+                raise _unavailable()
+
     def keys_for(self, key_id: object) -> list[Key]:
         """The keys that a token with this `kid` may be signed by. Raises 503 if none can tell."""
-        known = self._matching(key_id)
+        known, reads = self._matching(key_id), self._reads
         if known and self._clock() - self._read_at < FRESH_SECONDS:
             return known
         # While someone else is reading, whoever has a usable key does not wait.
         if self._reading.acquire(blocking=not known):
             try:
-                self._refresh(key_id)
+                self._refresh(after_miss=not self._matching(key_id))
             finally:
                 self._reading.release()
         known = self._matching(key_id)
-        if not known and self._failed_at >= self._read_at:
-            raise ProblemError(
-                503,
-                "login_unavailable",
-                "The login's keys cannot be read just now. Keep your token, and try again.",
-                headers={"Retry-After": str(PAUSE_SECONDS)},
-            )
+        # An older reading cannot tell a made-up key from one that the login has only just added.
+        was_withdrawn = key_id in self._ids_seen and self._failed_at < self._read_at
+        if not known and reads == self._reads and not was_withdrawn:
+            raise _unavailable()
         return known
 
     def read(self) -> list[Key]:
-        """Raises OSError or ValueError, saying why."""
+        """Raises OSError or ValueError, saying why. An empty set withdraws every key."""
         source = self._source
         try:
             document = _download(source) if self.is_url else json.loads(Path(source).read_bytes())
@@ -76,22 +87,20 @@ class KeySet:
         listed = document.get("keys") if isinstance(document, dict) else None
         if not isinstance(listed, list):
             raise ValueError('it is not a JWKS, which is an object with a list of "keys"')
-        if keys := [key for key in map(_signing_key, listed) if key]:
-            return keys
-        raise ValueError(f"it has no public signing key for {', '.join(ALGORITHMS)}")
+        return [key for key in map(_signing_key, listed) if key]
 
     def _matching(self, key_id: object) -> list[Key]:
         if self._clock() - self._read_at >= USABLE_SECONDS:
             return []
         return [key for key in self._keys if key_id is None or key.id in (key_id, None)]
 
-    def _refresh(self, key_id: object) -> None:
+    def _refresh(self, *, after_miss: bool) -> None:
         now = self._clock()
         if now - self._failed_at < PAUSE_SECONDS:
             return
         if now - self._read_at < FRESH_SECONDS:
             # An unknown key may be a new one, but made-up ids must not become a flood of reads.
-            if self._matching(key_id) or now - self._missed_at < PAUSE_SECONDS:
+            if not after_miss or now - self._missed_at < PAUSE_SECONDS:
                 return
             self._missed_at = now
         try:
@@ -101,6 +110,17 @@ class KeySet:
             _log.warning("jwks_unreadable", error=str(error))
         else:
             self._read_at, self._failed_at = self._clock(), -math.inf
+            self._reads += 1
+            self._ids_seen += [key.id for key in self._keys if key.id not in self._ids_seen]
+
+
+def _unavailable() -> ProblemError:
+    return ProblemError(
+        503,
+        "login_unavailable",
+        "The login's keys cannot be read just now. Keep your token, and try again.",
+        headers={"Retry-After": str(PAUSE_SECONDS)},
+    )
 
 
 def _download(url: str) -> Any:

@@ -20,6 +20,7 @@ class _Seen(NamedTuple):
     login: str
     player: PlayerId
     until: float
+    is_anonymous: bool
 
 
 class SignIn:
@@ -32,26 +33,31 @@ class SignIn:
 
     def identify(self, token: str, may_be_new: bool) -> Caller | None:
         if guest := self._env.players.with_token(token):
-            if not self._env.settings.guests:
-                detail = "Guests are turned off. Sign in, and link this guest to keep its history."
-                raise unauthorized("guests_off", detail)
+            self._require_guests("Sign in, and link this guest to keep its history.")
             return Caller("player", *guest)
         if self._jwts and token.count(".") == 2:
-            return Caller("player", *self._player_with(self._jwts, token, may_be_new), guest=False)
+            return self._caller_with(self._jwts, token, may_be_new)
         return None
 
-    def _player_with(self, jwts: Jwts, token: str, may_be_new: bool) -> Player:
+    def _require_guests(self, cure: str) -> None:
+        if not self._env.settings.guests:
+            raise unauthorized("guests_off", f"Guests are turned off. {cure}")
+
+    def _caller_with(self, jwts: Jwts, token: str, may_be_new: bool) -> Caller:
+        """A login's anonymous user is a guest: anyone can become a new one."""
         seen, now = self._seen.get(token), time.time()
         players = self._env.players
         if seen and now < seen.until and (player := players.with_login(seen.player, seen.login)):
-            return player
+            return Caller("player", *player, guest=seen.is_anonymous)
         login = jwts.verify(token)
+        if login.is_anonymous:
+            self._require_guests("This JWT is of an anonymous user. Sign in with an account.")
         player = retry(lambda: self._find_or_create(login, may_be_new), "player")
         if len(self._seen) >= _REMEMBERED:
             self._seen.popitem(last=False)
         until = min(login.expires, now + _REMEMBERED_SECONDS)
-        self._seen[token] = _Seen(login.id, player.id, until)
-        return player
+        self._seen[token] = _Seen(login.id, player.id, until, login.is_anonymous)
+        return Caller("player", *player, guest=login.is_anonymous)
 
     def _find_or_create(self, login: Login, may_be_new: bool) -> Player | None:
         env = self._env

@@ -137,3 +137,47 @@ def test_pointing_a_login_at_another_player_in_redis_does_not_open_that_account(
     anna, own = host.player(), ok(me(host, login.token()))["id"]
     assert point_login(host.service.redis, host.service.players.profile(own).login, own, anna.id)
     assert ok(me(host, login.token()))["id"] != anna.id
+
+
+@pytest.mark.parametrize(
+    "mark", [{"is_anonymous": True}, {"firebase": {"sign_in_provider": "anonymous"}}]
+)
+def test_a_logins_anonymous_user_is_a_guest_until_they_sign_up(start_site, login, mark):
+    site, token = start_site(**login.settings, guest_stakes=False), login.token(**mark)
+    anonymous = ok(me(site, token))
+    assert anonymous["guest"]
+    assert Caller(site.http, token).post("/v1/tables", {"rules": {"stake": 1}}).status_code == 403
+    refused(me(start_site(**login.settings, guests=False), token), 401, "guests_off")
+    assert ok(me(site, login.token(is_anonymous=False))) == anonymous | {"guest": False}
+
+
+@pytest.mark.parametrize(
+    ("claims", "name"),
+    [
+        ({"nickname": "d.ozola", "name": "D.Ozola@example.com"}, "Player"),
+        ({"nickname": "d.ozola", "email": "d.ozola@example.com"}, "Dace"),
+        ({"nickname": "d.ozola", "sub": "google-oauth2|1"}, "Dace"),
+        ({"nickname": "dacite", "sub": "auth0|1", "email": "d.ozola@example.com"}, "dacite"),
+        ({"nickname": "dacite"}, "dacite"),
+        ({"email": "dace@example.com"}, "Dace"),
+    ],
+)
+def test_half_an_email_address_does_not_become_the_public_name(host, login, claims, name):
+    assert ok(me(host, login.token(**claims)))["name"] == name
+
+
+def test_a_web_and_a_phone_client_sign_in_as_the_same_player(start_site, login):
+    site = start_site(**login.settings | {"jwt_audience": "web, phone"})
+    assert ok(me(site, login.token(aud="web"))) == ok(me(site, login.token(aud="phone")))
+    ok(me(site, login.token(aud="web, phone")))
+    refused(me(site, login.token(aud="tv")), 401, "invalid_token")
+
+
+def test_a_new_key_that_cannot_be_looked_up_yet_is_a_503(host, login):
+    ok(me(host, login.token()))
+    login.add_key("first")  # Another key under the same id.
+    ok(me(host, login.token()))
+    login.add_key("second")
+    refused(me(host, login.token("second")), 503, "login_unavailable")
+    unnamed = jwt.encode(login.claims(), login.keys["second"], "ES256")
+    refused(me(host, unnamed), 503, "login_unavailable")

@@ -33,7 +33,10 @@ def test_a_withdrawn_key_is_dropped_when_the_set_is_next_read(keys, login, clock
 
 
 def test_made_up_key_ids_cause_one_read_in_each_pause(keys, login, clock):
-    assert not any(keys.keys_for(f"made-up-{n}") for n in range(50))
+    assert not keys.keys_for("made-up")
+    for n in range(50):
+        with pytest.raises(ProblemError, match="try again"):
+            keys.keys_for(f"perhaps-new-{n}")
     assert login.reads == 2
     login.add_key("second")
     clock.now = PAUSE_SECONDS
@@ -51,3 +54,9 @@ def test_known_keys_outlast_an_outage_for_an_hour(keys, login, clock):
         keys.keys_for("first")
     login.status, clock.now = 200, USABLE_SECONDS + PAUSE_SECONDS
     assert keys.keys_for("first")
+
+
+def test_an_empty_set_withdraws_every_key(keys, login, clock):
+    login.keys.clear()
+    clock.now = FRESH_SECONDS
+    assert not any(keys.keys_for("first") for _ in range(3))

@@ -51,7 +51,7 @@ def get_me(call: Call[PlayersEnv]) -> Json:
 
     The first request with a login's JWT makes its player.
     """
-    return accounts.present_profile(_own(call))
+    return accounts.present_profile(_own(call), is_anonymous=call.caller.guest)
 
 
 @routes.operation(
@@ -64,7 +64,8 @@ def get_me(call: Call[PlayersEnv]) -> Json:
 )
 def rename_me(call: Call[PlayersEnv]) -> Json:
     """Change your name"""
-    return accounts.present_profile(accounts.rename(call.env, _own(call), call.body["name"]))
+    renamed = accounts.rename(call.env, _own(call), call.body["name"])
+    return accounts.present_profile(renamed, is_anonymous=call.caller.guest)
 
 
 @routes.operation(
@@ -140,7 +141,8 @@ def link_my_guest(call: Call[PlayersEnv]) -> Json:
     guest's id, and the guest's tokens are revoked. It is safe to repeat.
     """
     player = link_guest(call.env, _own(call), call.body["guest_token"])
-    return accounts.present_profile(accounts.own_profile(call.env, player))
+    linked = accounts.own_profile(call.env, player)
+    return accounts.present_profile(linked, is_anonymous=call.caller.guest)
 
 
 def _own(call: Call[PlayersEnv]) -> Profile:
