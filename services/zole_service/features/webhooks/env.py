@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.schedule import Schedule
 from zole_service.features.tables.repository import Tables
+from zole_service.features.webhooks.holding import Holds
 from zole_service.features.webhooks.settings import WebhookSettings
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
@@ -16,3 +18,5 @@ class WebhooksEnv:
     keyring: Keyring
     tables: Tables
     now: Now
+    holds: Holds
+    schedule: Schedule

@@ -2,6 +2,7 @@
 
 from zole_service.eventstore.followers import StreamFollower
 from zole_service.features.tables.aggregate import TABLES
+from zole_service.features.webhooks.connections import AT_ONCE
 from zole_service.features.webhooks.sending import send_webhooks
 
 FOLLOWER = StreamFollower(
@@ -12,4 +13,5 @@ FOLLOWER = StreamFollower(
     "webhooks",
     enabled=lambda settings: bool(settings.webhook_url),
     reads_imports=False,
+    threads=AT_ONCE,
 )

@@ -1,8 +1,8 @@
 """Posting to the operator's URL, signed as Standard Webhooks prescribes."""
 
 from base64 import b64decode, b64encode
+from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
 from typing import Literal, TypeAlias
 from urllib.parse import unquote
 
@@ -11,11 +11,12 @@ import structlog
 import urllib3
 from standardwebhooks import Webhook
 
+from zole_service.features.webhooks.connections import pool
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.notices import Notice
 from zole_service.problems import StartupError
 
-Outcome: TypeAlias = Literal["delivered", "refused", "unreachable", "timed_out"]
+Outcome: TypeAlias = Literal["delivered", "refused", "gone", "unreachable", "timed_out"]
 
 TIMEOUT_SECONDS = 5.0
 _PREFIX = "whsec_"
@@ -23,21 +24,22 @@ _LEAST_SECRET_BYTES = 24
 _log = structlog.get_logger()
 
 
-def webhook_secret(env: WebhooksEnv) -> str:
+def webhook_secrets(env: WebhooksEnv) -> list[str]:
     derived = b64encode(env.keyring.mac("webhook-secret", b"")).decode()
-    return env.settings.webhook_secret or _PREFIX + derived
+    return (env.settings.webhook_secret or "").replace(",", " ").split() or [_PREFIX + derived]
 
 
 def check_webhook_settings(env: WebhooksEnv) -> None:
     """A mistake should stop the start, and not show as webhooks that never come."""
     if env.settings.webhook_url:
-        _key(env)
+        _keys(env)
         _url(env)
 
 
 def post(env: WebhooksEnv, notice: Notice) -> Outcome:
     url, body, sent_at = _url(env), orjson.dumps(notice.body), env.now() // 1000
-    signature = Webhook(_key(env)).sign(notice.id, datetime.fromtimestamp(sent_at, UTC), body)
+    at = datetime.fromtimestamp(sent_at, UTC)
+    signature = " ".join(Webhook(key).sign(notice.id, at, body) for key in _keys(env))
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "zole",
@@ -46,7 +48,7 @@ def post(env: WebhooksEnv, notice: Notice) -> Outcome:
         "webhook-signature": signature,
     } | urllib3.make_headers(basic_auth=url.auth and unquote(url.auth), basic_auth_encoding="utf-8")
     try:
-        response = _pool().request(
+        response = pool().request(
             "POST",
             url._replace(auth=None).url,
             body=body,
@@ -71,12 +73,13 @@ def post(env: WebhooksEnv, notice: Notice) -> Outcome:
     if 200 <= response.status < 300:
         return "delivered"
     _log.warning("webhook_failed", id=notice.id, status=response.status)
+    if response.status == 410:
+        _log.error("webhooks_stopped", detail="The receiver is gone. See `zole webhooks resume`.")
+        env.holds.stop()
+        return "gone"
+    with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
+        env.holds.pause(round(1000 * (urllib3.Retry().get_retry_after(response) or 0)))
     return "refused"
-
-
-@cache
-def _pool() -> urllib3.PoolManager:
-    return urllib3.PoolManager()
 
 
 def _url(env: WebhooksEnv) -> urllib3.util.Url:
@@ -89,8 +92,11 @@ def _url(env: WebhooksEnv) -> urllib3.util.Url:
     return url
 
 
-def _key(env: WebhooksEnv) -> bytes:
-    secret = webhook_secret(env)
+def _keys(env: WebhooksEnv) -> list[bytes]:
+    return [_key(secret) for secret in webhook_secrets(env)]
+
+
+def _key(secret: str) -> bytes:
     try:
         key = b64decode(secret.removeprefix(_PREFIX), validate=True)
     except ValueError:

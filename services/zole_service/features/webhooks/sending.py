@@ -2,6 +2,7 @@
 
 import structlog
 
+from zole.instants import parse_instant
 from zole_service.eventstore.followers import StreamPosition
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tables.repository import Loaded
@@ -11,16 +12,14 @@ from zole_service.features.webhooks.notices import is_too_old, notice_of
 from zole_service.features.webhooks.receiver import post
 
 _EVENTS_A_JOB = 2_000
-# After a timeout, jobs return at once for this long, so that the queue empties instead of growing.
-REST_MS = 5_000
-_RESTING_UNTIL = "zole:webhooks:resting-until"
 _log = structlog.get_logger()
 
 
 def send_webhooks(env: WebhooksEnv, task: ScheduledTask) -> int | None:
     if not env.settings.webhook_url:
         return task.seq
-    if env.now() < int(env.redis.get(_RESTING_UNTIL) or 0):
+    if until := env.holds.paused_until():
+        env.schedule.release([task], until)
         return None
     position = StreamPosition(env.redis, task)
     with position.alone() as is_alone:
@@ -46,12 +45,15 @@ def _send_from(env: WebhooksEnv, loaded: Loaded, position: StreamPosition) -> in
             WEBHOOKS.labels("given_up").inc()
             position.save(record.seq)
             continue
-        outcome = post(env, notice)
+        if env.holds.holds(parse_instant(record.chained["at"])):
+            return None
+        began, outcome = env.now(), post(env, notice)
         WEBHOOKS.labels(outcome).inc()
         if outcome == "timed_out":
-            env.redis.set(_RESTING_UNTIL, env.now() + REST_MS, px=10 * REST_MS)
+            env.holds.rest(began)
         if outcome != "delivered":
             position.save(record.seq - 1)
             return None
+        env.holds.end_rest()
         position.save(record.seq)
     return until

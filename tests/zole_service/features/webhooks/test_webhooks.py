@@ -1,7 +1,9 @@
 import json
 import re
 import threading
-from contextlib import closing
+import time
+from contextlib import closing, suppress
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -16,6 +18,8 @@ from tests.zole_service.features.interventions.commands import run
 from zole_service.app import Settings
 from zole_service.cli.main import zole
 from zole_service.features.webhooks import receiver as posting
+from zole_service.jobs.queues import Queues
+from zole_service.jobs.worker import make_worker
 from zole_service.problems import StartupError
 
 SECRET = "whsec_" + "c2VjcmV0" * 4
@@ -30,6 +34,7 @@ class Receiver(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/zole"
         self.posts, self.status, self.awake = [], 204, threading.Event()
         self.awake.set()
+        self.headers, self.slow_for = {}, None
 
     @property
     def bodies(self):
@@ -45,9 +50,21 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.posts.append((dict(self.headers), body))
         self.server.awake.wait()
+        if self.server.slow_for and self.server.slow_for.encode() in body:
+            self._dribble()
+            return
         self.send_response(self.server.status)
         self.send_header("Location", self.server.url)
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         self.end_headers()
+
+    def _dribble(self):
+        with suppress(OSError):
+            self.wfile.write(b"HTTP/1.1 204 No Content\r\nX: ")
+            while self.server.slow_for:
+                self.wfile.write(b"x")
+                time.sleep(0.05)
 
     def log_message(self, *_):
         pass
@@ -59,6 +76,7 @@ def receiver():
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield server
         server.awake.set()
+        server.slow_for = None
         server.shutdown()
 
 
@@ -248,3 +266,63 @@ def test_a_service_with_no_url_clears_what_a_command_marked(server):
     close_by_command(settings, table)
     with closing(open_service(settings)) as service:
         eventually(lambda: table not in service.schedule.ids_with("webhook"))
+
+
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_pauses_every_table_for_that_long(site, receiver, players, table, as_date):
+    wait = formatdate(time.time() + 120, usegmt=True) if as_date else "120"
+    receiver.status, receiver.headers = 429, {"Retry-After": wait}
+    seat_everyone(players[0], players, rules=ONE_DEAL)
+    site.run_due()
+    receiver.status = 204
+    site.advance(100)
+    site.run_due()
+    assert len(receiver.posts) == 1
+    site.advance(21)
+    site.run_due()
+    assert receiver.types.count("your_turn") == 2
+
+
+def test_410_stops_webhooks_until_an_operator_resumes_them(site, receiver, table):
+    receiver.status = 410
+    for _ in range(2):
+        site.run_due()
+        receiver.status = 204
+        site.advance(600)
+    assert len(receiver.posts) == 1
+    run(site.settings, "webhooks", "resume")
+    site.run_due()
+    assert receiver.types[1:] == ["table_started", "your_turn"]
+
+
+def test_during_a_rotation_either_secret_verifies(start_site, receiver):
+    new = "whsec_" + "bmV3ZXIh" * 4
+    site = start_site(webhook_url=receiver.url, webhook_secret=f"{new},{SECRET}")
+    site.player().create(bots=["easy"] * 2)
+    site.run_due()
+    head, body = receiver.posts[0]
+    assert Webhook(new).verify(body, head) == Webhook(SECRET).verify(body, head)
+
+
+def test_other_tables_webhooks_pass_one_that_waits_for_its_answer(
+    site, receiver, players, table, monkeypatch
+):
+    monkeypatch.setattr(posting, "TIMEOUT_SECONDS", 600)
+    receiver.slow_for = table
+    seat_everyone(players[0], players, rules=ONE_DEAL)
+    site.service.get(Queues).enqueue(sorted(owed(site), key=lambda task: task.id != table))
+    make_worker(site.service, ("webhooks",)).work(max_jobs=2)
+    eventually(lambda: "your_turn" in receiver.types)
+
+
+def test_an_answer_that_dribbles_times_out_and_delays_no_later_webhook(
+    site, receiver, players, table, monkeypatch
+):
+    receiver.slow_for = table
+    with monkeypatch.context() as patch:
+        patch.setattr(posting, "TIMEOUT_SECONDS", 0.3)
+        site.run_due()
+    site.advance(0.1)
+    seat_everyone(players[0], players, rules=ONE_DEAL)
+    site.run_due()
+    assert receiver.types.count("your_turn") == 1

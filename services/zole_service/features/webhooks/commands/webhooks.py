@@ -4,9 +4,9 @@ import click
 
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_or_first_service
+from zole_service.cli.stores import existing_or_first_service, existing_service
 from zole_service.features.webhooks.env import WebhooksEnv
-from zole_service.features.webhooks.receiver import webhook_secret
+from zole_service.features.webhooks.receiver import webhook_secrets
 
 
 @click.group("webhooks")
@@ -18,4 +18,12 @@ def command() -> None:
 @with_store_settings
 def print_secret(settings: Settings) -> None:
     """Print the secret with which a receiver checks webhooks."""
-    click.echo(webhook_secret(existing_or_first_service(settings).get(WebhooksEnv)))
+    click.echo("\n".join(webhook_secrets(existing_or_first_service(settings).get(WebhooksEnv))))
+
+
+@command.command("resume")
+@with_store_settings
+def resume(settings: Settings) -> None:
+    """Send again, after the receiver answered 410 or asked for a pause."""
+    was_held = existing_service(settings).get(WebhooksEnv).holds.resume()
+    click.echo("Webhooks are sent again." if was_held else "Webhooks were not stopped.")
