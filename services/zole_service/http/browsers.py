@@ -46,9 +46,22 @@ def allow_origins(app: Flask, configured: str | None) -> None:
     )
 
 
+def headers_for_unread_requests(configured: str | None) -> list[tuple[str, str]]:
+    """For a refusal of a request whose Origin was never read. It holds nothing of any caller's."""
+    origins = (configured or "").replace(",", " ").split()
+    if not origins:
+        return [*SECURITY_HEADERS]
+    allowed = _as_sent(origins[0]) if len(origins) == 1 else "*"
+    return [*SECURITY_HEADERS, ("Access-Control-Allow-Origin", allowed)]
+
+
+def _as_sent(origin: str) -> str:
+    return _DEFAULT_PORT.sub(r"\1\2", origin.lower().removesuffix("/"))
+
+
 def _exactly(origin: str) -> re.Pattern[str]:
     """The library guesses whether a string is a pattern, so it is given no string."""
-    as_sent = _DEFAULT_PORT.sub(r"\1\2", origin.lower().removesuffix("/"))
+    as_sent = _as_sent(origin)
     if not _ORIGIN.fullmatch(as_sent):
         raise StartupError(
             f"--cors-origins: {origin!r} is not an origin. Give a scheme and a host, with no path "

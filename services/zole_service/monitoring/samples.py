@@ -8,6 +8,11 @@ from zole_service.monitoring.totals import Totals
 from zole_service.redis.now import Now
 
 
+def sample_name(family: str, name: str, labels: dict[str, str]) -> str:
+    """What a sample goes by in the totals."""
+    return orjson.dumps([family, name, labels]).decode()
+
+
 class Uploader:
     def __init__(
         self, totals: Totals, now: Now, process: str, registry: CollectorRegistry = REGISTRY
@@ -46,7 +51,7 @@ class Uploader:
         counts, gauges = {}, {}
         for family in self._registry.collect():
             for name, labels, value, *_ in family.samples:
-                sample = orjson.dumps([family.name, name, labels]).decode()
+                sample = sample_name(family.name, name, labels)
                 if family.type == "gauge":
                     if value:
                         gauges[sample] = value

@@ -1,5 +1,9 @@
-import pytest
+import re
 
+import pytest
+from gunicorn.http.errors import LimitRequestHeaders
+
+from zole_service.http.serving.refusals import refusal
 from zole_service.problems import StartupError
 
 APP = "https://play.example"
@@ -60,3 +64,17 @@ def test_no_origin_is_allowed_by_default_and_any_with_a_star(site, start_site):
 def test_what_is_not_an_origin_stops_the_start(start_site, origin):
     with pytest.raises(StartupError, match="is not an origin"):
         start_site(cors_origins=origin)
+
+
+@pytest.mark.parametrize(
+    ("origins", "allowed"),
+    [
+        (None, []),
+        ("https://A.example/", [b"https://a.example"]),
+        ("https://a.lv https://b.lv", [b"*"]),
+    ],
+)
+def test_a_browser_can_read_that_its_headers_were_too_large(origins, allowed):
+    answer = refusal(LimitRequestHeaders("too many"), origins)
+    assert answer.startswith(b"HTTP/1.1 431 ")
+    assert re.findall(rb"Access-Control-Allow-Origin: (\S+)", answer) == allowed

@@ -95,8 +95,9 @@ def test_nothing_that_a_caller_writes_becomes_a_label(site, upload):
         site.nobody.request(f"METHOD{number}", "/healthz")
         site.nobody.get(f"/v1/tables/{number:020}")
     upload()
-    counts = [v for name, v in scrape(site).items() if name.startswith("zole_requests_total")]
-    assert counts == [5, 5, 5]
+    series = {n: v for n, v in scrape(site).items() if n.startswith("zole_requests_total")}
+    assert [count for count in series.values() if count] == [5, 5, 5]
+    assert not [name for name in series if "nowhere" in name or "METHOD" in name or "000" in name]
 
 
 def test_metrics_are_for_operators_and_for_a_token_that_opens_nothing_else(start_site):
@@ -115,3 +116,12 @@ def test_metrics_are_no_way_around_the_limit_on_guessing_the_operators_token(sta
     guesser = Caller(site.http, "guess")
     assert [guesser.get("/metrics").status_code for _ in range(3)] == [401, 401, 429]
     refused(site.operator.get("/metrics"), 429, "rate_limited")
+
+
+def test_the_counters_that_alerts_use_are_there_before_their_first_count(site):
+    metrics = scrape(site)
+    for sample in (
+        *("zole_requests_total send_action 500", "zole_requests_total send_action 503"),
+        *("zole_jobs_total failed timeout", "zole_webhooks_total given_up"),
+    ):
+        assert metrics[sample] == 0

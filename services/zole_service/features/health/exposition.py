@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import product
 
 import orjson
 import redis
@@ -12,8 +13,10 @@ from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.outbox import OutboxReader
 from zole_service.feature_list import Features
 from zole_service.features.health.env import HealthEnv
+from zole_service.http.routing import all_operations
 from zole_service.jobs.queues import QUEUES, Queues
 from zole_service.metrics import REGISTRY
+from zole_service.monitoring.samples import sample_name
 
 
 def metrics_text(env: HealthEnv) -> bytes:
@@ -27,7 +30,7 @@ class _Collector:
     def collect(self) -> Iterator[Metric]:
         env, now = self._env, self._env.now()
         env.parts.get(Features).collect("metrics", object)  # Registers their metrics.
-        yield from _counted(env.totals.read(now))
+        yield from _counted(dict.fromkeys(_expected(env), 0.0) | env.totals.read(now))
 
         lags = env.schedule.lags(now)
         seconds = {
@@ -65,6 +68,20 @@ class _Collector:
         with suppress(redis.RedisError):
             depths = env.parts.get(Queues).depths()
             yield _gauge("zole_queue_depth", "Jobs that wait for a worker.", "queue", depths)
+
+
+def _expected(env: HealthEnv) -> Iterator[str]:
+    """Counters that are shown from 0: `rate` cannot see the counts that a series begins with."""
+    operations = {each.name: each.status for each in all_operations(env.parts.get(Features))}
+    for name, success in (operations | {"unknown": 404}).items():
+        for status in (success, 500, 503):
+            labels = {"operation": name, "status": str(status)}
+            yield sample_name("zole_requests", "zole_requests_total", labels)
+    for task, outcome in product(env.tasks.named, ("done", "failed")):
+        yield sample_name("zole_jobs", "zole_jobs_total", {"task": task, "outcome": outcome})
+    for family in REGISTRY.collect():
+        counts = (sample for sample in family.samples if sample.name == f"{family.name}_total")
+        yield from (sample_name(family.name, sample.name, sample.labels) for sample in counts)
 
 
 def _counted(totals: Mapping[str, float]) -> Iterator[Metric]:

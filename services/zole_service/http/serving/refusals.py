@@ -4,14 +4,18 @@ from http import HTTPStatus
 
 from gunicorn.http import errors
 
+from zole_service.http.browsers import headers_for_unread_requests
 from zole_service.http.errors import as_problem, problem_response
+from zole_service.metrics import REQUESTS
 from zole_service.problems import ProblemError
 
 
-def refusal(error: Exception) -> bytes:
+def refusal(error: Exception, cors_origins: str | None) -> bytes:
     """A whole HTTP response."""
     problem = _problem(error)
     response = problem_response(problem)
+    response.headers.extend(headers_for_unread_requests(cors_origins))
+    REQUESTS.labels("unknown", problem.status).inc()
     lines = [
         f"HTTP/1.1 {problem.status} {HTTPStatus(problem.status).phrase}",
         "Connection: close",

@@ -75,8 +75,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
         """In place of gunicorn's, which answers in HTML and logs the URL with any ticket in it."""
         if isinstance(error, Exception) and not isinstance(error, TimeoutError):
+            settings = self._application.extensions["zole.parts"].get(HttpSettings)
             with suppress(OSError), gevent.Timeout(1, False):
-                client.sendall(refusal(error))
+                client.sendall(refusal(error, settings.cors_origins))
 
     def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         client, response = environ["gunicorn.socket"], start_response.__self__
