@@ -13,9 +13,17 @@ from random import Random
 from benchmarks.chaos import faults
 from benchmarks.chaos.run import run
 from benchmarks.chaos.stage import Stage
+from tests.support.endpoint import Endpoint
+from tests.support.redis_groups import Sentinelled
 
-_KINDS = {"server": faults.ON_A_SERVER, "cluster": faults.ON_A_CLUSTER}
-_NAMED = {fault.__name__: fault for fault in faults.ON_A_CLUSTER}
+_KINDS = {
+    "server": faults.ON_A_SERVER,
+    "cluster": faults.ON_A_CLUSTER,
+    "sentinel": faults.ON_SENTINEL,
+    "endpoint": faults.ON_AN_ENDPOINT,
+}
+_PAIRS = {"sentinel": Sentinelled, "endpoint": Endpoint}
+_NAMED = {fault.__name__: fault for kinds in _KINDS.values() for fault in kinds}
 
 
 def main():
@@ -40,16 +48,18 @@ def main():
 
 
 def _run_on(store, folder, flags, shares):
-    print(f"\nOn a {store}:", flush=True)
+    print(f"\nStore: {store}", flush=True)
     kinds = [fault for fault in _KINDS[store] if fault.__name__ in (flags.only or _NAMED)]
     if not kinds:
-        sys.exit(f"None of those faults can strike a {store}. Choose another --store.")
+        sys.exit(f"None of those faults can strike the {store}. Choose another --store.")
     strikes = faults.schedule(kinds, -(-flags.faults // shares), Random(flags.seed))
-    with Stage(folder, store == "cluster", flags.replicas) as stage:
+    with Stage(folder, store == "cluster", flags.replicas, _PAIRS.get(store)) as stage:
         moves = -(-flags.moves // shares)
         outcome = run(stage, strikes, moves, flags.seed, report=lambda x: print(x, flush=True))
     events = outcome.verdict.events
     print("Faults:", dict(sorted(outcome.faults.items())))
+    whole = sum(backup.succeeded for backup in stage.backups)
+    print(f"Backups: {whole} restored and compared, {len(stage.backups) - whole} said they failed.")
     print("Answers:", dict(outcome.testimony.answers))
     print(f"Timeouts: {events['turn_timed_out']}. Turns extended: {events['turn_extended']}.")
     for kind, detail in outcome.verdict.findings[:20]:
@@ -62,7 +72,7 @@ def _flags():
     parser.add_argument("--faults", type=int, default=200)
     parser.add_argument("--moves", type=int, default=100_000, help="at least this many")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults, not their timing")
-    parser.add_argument("--store", choices=_KINDS, help="without it, half of the run is on each")
+    parser.add_argument("--store", choices=_KINDS, help="without it, the run is shared among them")
     parser.add_argument("--only", choices=_NAMED, action="append", help="just this fault")
     parser.add_argument(
         "--replicas", type=int, choices=(0, 1), default=1, help="with 0, failovers lose moves"

@@ -2,6 +2,7 @@
 
 import time
 
+from benchmarks.chaos import backups
 from benchmarks.chaos.stage import frozen
 from tests.support import layout
 from tests.support.waiting import eventually
@@ -78,6 +79,47 @@ def fail_over(stage, random):
     primary.start()
 
 
+def fail_over_by_sentinel(stage, random):
+    """As `fail_over`. The old primary comes back as a replica, as its supervisor would start it."""
+    pair = stage.pair
+    eventually(lambda: _sentinel_knows_replica(pair), seconds=120, every=0.1)
+    with frozen(pair.replica):
+        pair.primary.client.client_kill_filter(_type="replica")
+        time.sleep(0.5)
+        pair.primary.kill()
+    eventually(lambda: pair.replica.is_primary, seconds=120, every=0.1)
+    pair.primary, pair.replica = pair.replica, pair.primary
+    pair.replica.start()
+    pair.replica.client.replicaof("127.0.0.1", pair.primary.port)
+
+
+def _sentinel_knows_replica(pair):
+    """Sentinel promotes only a replica that it has seen in step."""
+    return any(
+        (known["port"], known["flags"], known["master-link-status"])
+        == (pair.replica.port, "slave", "ok")
+        for known in pair.sentinel.client.sentinel_slaves("zole")
+    )
+
+
+def fail_over_behind_endpoint(stage, random):
+    """The old primary stays up as a replica, with every connection that it had."""
+    stage.pair.fail_over()
+
+
+def backup_during(fault):
+    """A backup that this fault strikes halfway. If it fails, another is taken afterwards."""
+
+    def strike(stage, random):
+        if not backups.take(stage, midway=lambda: fault(stage, random)).succeeded:
+            stage.await_ready()
+            if not backups.take(stage).succeeded:
+                stage.testimony.surprises.append("a backup failed with no fault")
+
+    strike.__name__ = f"backup_during_{fault.__name__}"
+    return strike
+
+
 def reshard(stage, random):
     keys = [heartbeat_keys.PULSE, *map(layout.index, range(layout.SHARDS))]
     for key in random.sample(keys, 3):
@@ -92,8 +134,15 @@ ANYWHERE = (
     *(freeze_api, freeze_clock, freeze_worker, freeze_redis),
     *(flush_queue, run_out_of_memory),
 )
-ON_A_SERVER = (*ANYWHERE, kill_everything)
+ON_A_SERVER = (*ANYWHERE, kill_everything, *map(backup_during, (kill_redis, run_out_of_memory)))
 ON_A_CLUSTER = (*ON_A_SERVER, fail_over, fail_over, reshard)
+ON_A_CLUSTER += (backup_during(fail_over), backup_during(reshard))
+# A pair's Redis is struck only by its failover, so that the run knows which node leads.
+_ON_A_PAIR = (kill_api, kill_clock, kill_worker, freeze_api, flush_queue, run_out_of_memory)
+ON_SENTINEL, ON_AN_ENDPOINT = (
+    (*_ON_A_PAIR, failover, failover, backup_during(failover), backup_during(kill_api))
+    for failover in (fail_over_by_sentinel, fail_over_behind_endpoint)
+)
 
 
 def schedule(kinds, count, random):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import redis
 
+from benchmarks.chaos import backups
 from benchmarks.chaos.checker import Verdict, check
 from benchmarks.chaos.club import Club
 from benchmarks.chaos.testimony import Testimony
@@ -29,6 +30,7 @@ class Outcome(NamedTuple):
 def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
     """Strike with each fault in turn, spread over at least that many acknowledged moves."""
     testimony, struck = Testimony(), Counter()
+    stage.testimony = testimony
     asyncio.run(_play(stage, faults, moves, Random(seed), clubs, testimony, struck, report))
     stage.await_ready()
     with closing(open_service(stage.settings, patience_seconds=30)) as service:
@@ -36,7 +38,10 @@ def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
         patience = 10 if testimony.surprises else _STUCK_SECONDS
         with suppress(TimeoutError):
             eventually(lambda: _is_quiet(service), seconds=patience, every=0.2)
-        return Outcome(struck, testimony, check(service, testimony))
+        verdict = check(service, testimony)
+    for backup in stage.backups:
+        backups.compare(backup, verdict)
+    return Outcome(struck, testimony, verdict)
 
 
 async def _play(stage, faults, moves, random, clubs, testimony, struck, report):

@@ -38,11 +38,12 @@ class Process:
 
 
 class Stage:
-    """`cluster` is None on one server, which then holds the queue too."""
+    """The store is a `cluster`, or a `pair` of the given class, or one server with the queue."""
 
-    def __init__(self, folder, clustered, replicas):
+    def __init__(self, folder, clustered, replicas, pair=None):
         self.folder, self._clustered, self._replicas = folder, clustered, replicas
         self.log = folder / "zole.log"
+        self._make_pair, self.backups, self.testimony = pair, [], None
 
     def __enter__(self):
         with ExitStack() as running:
@@ -62,28 +63,34 @@ class Stage:
     def await_ready(self):
         if self.cluster:
             eventually(self.cluster.is_whole, seconds=120, every=0.1)
+        if self.pair:
+            eventually(lambda: self.pair.primary.has_replica, seconds=120, every=0.1)
         for port in self.ports:
             eventually(lambda port=port: self._is_ready(port), seconds=120, every=0.1)
 
     def _start_redis(self, running):
         self.queue = running.enter_context(
-            Node(self.folder / "redis", *(() if self._clustered else DURABLE))
+            Node(self.folder / "redis", *(() if self._clustered or self._make_pair else DURABLE))
         )
-        self.cluster, self.stores = None, [self.queue]
+        self.cluster, self.pair, self.stores = None, None, [self.queue]
         self._store = {"data_dir": self.folder / "data", "redis_url": self.queue.url}
         if self._clustered:
             options = (*DURABLE, "--cluster-node-timeout", "1500")
             self.cluster = running.enter_context(Cluster(self.folder, *options, replicated=True))
             self.stores = self.cluster.nodes
+        elif self._make_pair:
+            self.pair = running.enter_context(self._make_pair(self.folder, *DURABLE))
+            self.stores = [self.pair.primary, self.pair.replica]
+        if group := self.cluster or self.pair:
             self._store |= {
-                "redis_url": self.cluster.url,
+                "redis_url": group.url,
                 "queue_url": self.queue.url,
                 "replicas": self._replicas,
             }
         self.settings = Settings(**self._store)
 
     def _start_zole(self, running):
-        environment = zole_environment(
+        self.environment = zole_environment(
             operator_token=OPERATOR_TOKEN,
             rate_limits="off",
             request_log="off",
@@ -92,7 +99,7 @@ class Stage:
         )
 
         def start(*arguments):
-            process = Process(arguments, environment, self.log)
+            process = Process(arguments, self.environment, self.log)
             process.start()
             running.callback(process.kill)
             return process
