@@ -37,7 +37,7 @@ class FakeRedisServer:
 
         def info(client, *sections):
             is_fake = client.connection_pool.connection_kwargs.get("server") is self._server
-            return {} if is_fake else real_info(client, *sections)
+            return {"redis_version": "7.0.0"} if is_fake else real_info(client, *sections)
 
         real_info = redis.Redis.info  # fakeredis has no INFO.
         self._patches = ExitStack()

@@ -314,6 +314,9 @@ def test_other_tables_webhooks_pass_one_that_waits_for_its_answer(
     make_worker(site.service, ("webhooks",)).work(max_jobs=2)
     eventually(lambda: "your_turn" in receiver.types)
 
+    receiver.slow_for = None
+    eventually(lambda: not site.service.redis.keys("*webhook-lock*"))
+
 
 def test_an_answer_that_dribbles_times_out_and_delays_no_later_webhook(
     site, receiver, players, table, monkeypatch
