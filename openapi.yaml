@@ -1243,6 +1243,96 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/statement:
+    get:
+      operationId: getStatement
+      summary: Get a statement
+      description: |-
+        Every movement of chips that was booked in a period, between its opening and closing balances.
+        The list has ended only when `next` is null.
+      tags: [Chips]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: since
+        description: A day, as 2027-01-05, or a time, as 2027-01-05T18:00:00Z. It is included. Without it, from the beginning.
+        schema: {type: string, minLength: 1, maxLength: 64, examples: ['2027-01-01']}
+        required: false
+      - in: query
+        name: until
+        description: A day, as 2027-01-05, or a time, as 2027-01-05T18:00:00Z. A day is included, and a time is not.
+        schema: {type: string, minLength: 1, maxLength: 64, examples: ['2027-01-31']}
+        required: false
+      - in: query
+        name: zone
+        description: The IANA time zone of days and local times.
+        schema:
+          type: string
+          default: UTC
+          minLength: 1
+          maxLength: 64
+          examples: [Europe/Riga]
+        required: false
+      - in: query
+        name: player
+        description: Only this player's. Without it, everyone's together.
+        schema:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          examples: [7f3a9c1e5b2d4068a1c3]
+        required: false
+      - in: query
+        name: format
+        description: CSV has all of the lines, with no pages.
+        schema: {type: string, default: json, enum: [json, csv], examples: [json]}
+        required: false
+      - in: query
+        name: separator
+        description: Between the cells of CSV. Excel in most of Europe needs `semicolon`.
+        schema:
+          type: string
+          default: comma
+          enum: [comma, semicolon, tab, ',', ;]
+          examples: [comma]
+        required: false
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: integer, minimum: 0, maximum: 999999999998}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 1000, minimum: 1, maximum: 5000}
+        required: false
+      x-operator-needs: the scope `read` or `chips`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Statement'}
+              examples: {Statement: {$ref: '#/components/examples/Statement'}}
+            text/csv:
+              schema: {type: string}
+              example: |
+                "table","seq","at","kind","deal","dealer","contract","declarer","outcome","seat","player","name","bot","points","total"
+                "7f3a9c1e5b2d4068a1c3",17,"2027-01-05T18:00:02.120Z","deal",1,2,"zole",0,"lost",0,"9614409bf7ebb4cdddd9","Anna","",-16,-16
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404': {$ref: '#/components/responses/NotFound', description: '`player_not_found`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `register_damaged`'
   /v1/operator/tables:
     get:
       operationId: findTables
@@ -2302,6 +2392,62 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/privacy:
+    get:
+      operationId: getPrivacy
+      summary: See whether your history is hidden
+      tags: [Results]
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PrivacySettings'}
+              examples: {PrivacySettings: {$ref: '#/components/examples/PrivacySettings'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    put:
+      operationId: setPrivacy
+      summary: Hide or show your history
+      description: |-
+        While it is hidden, only you and operators get your history and statistics. A public table still
+        shows who sat at it, and what they won.
+      tags: [Results]
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewPrivacy'}
+            examples: {NewPrivacy: {$ref: '#/components/examples/NewPrivacy'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PrivacySettings'}
+              examples: {PrivacySettings: {$ref: '#/components/examples/PrivacySettings'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/tables:
     get:
       operationId: listMyTables
@@ -2506,7 +2652,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `history_hidden`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -2609,7 +2757,9 @@ paths:
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
-        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `history_hidden`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`route_not_found`, `player_not_found`'
@@ -7147,6 +7297,12 @@ components:
           examples: [pay_4711]
       required: [chips, reference]
       additionalProperties: false
+    NewPrivacy:
+      type: object
+      properties:
+        hide_history: {type: boolean, description: Hide it from strangers., examples: [true]}
+      required: [hide_history]
+      additionalProperties: false
     NewReport:
       type: object
       properties:
@@ -8207,6 +8363,16 @@ components:
           items: {type: string}
       required: [hands, talon]
       additionalProperties: false
+    PrivacySettings:
+      type: object
+      properties:
+        hide_history: {type: boolean, description: Your own choice., examples: [true]}
+        hidden_by_operator:
+          type: boolean
+          description: Everyone's is hidden, whatever they chose.
+          examples: [false]
+      required: [hidden_by_operator, hide_history]
+      additionalProperties: true
     Problem:
       type: object
       properties:
@@ -8307,7 +8473,7 @@ components:
           description: Their rating and rank, for all time.
           $ref: '#/components/schemas/PlayerRating'
         statistics:
-          description: At public tables.
+          description: At public tables. Null if their history is hidden.
           anyOf: [{$ref: '#/components/schemas/Statistics'}, {type: 'null'}]
       required: [created_at, guest, id, name, rating, statistics]
       additionalProperties: true
@@ -9153,6 +9319,118 @@ components:
           description: The chips won, once it has finished.
           examples: [0]
       required: [bot, match_points, name, player, points, prize, rank, status, table]
+      additionalProperties: true
+    Statement:
+      type: object
+      properties:
+        player:
+          type: [string, 'null']
+          description: Null for everyone's.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        since:
+          type: [string, 'null']
+          format: date-time
+          description: The period's first moment.
+          examples: ['2027-01-05T18:00:02.120Z']
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: The first moment after it.
+          examples: ['2027-01-05T18:00:02.120Z']
+        zone: {type: string, description: As it was asked for., examples: [Europe/Riga]}
+        opening:
+          type: integer
+          description: The balance before the period. The same on each page.
+          examples: [45]
+        closing:
+          type: integer
+          description: '`opening`, plus the lines of all pages.'
+          examples: [85]
+        final:
+          type: boolean
+          description: The period has ended, so its statement never changes.
+          examples: [true]
+        lines:
+          type: array
+          description: In the order of the register.
+          items: {$ref: '#/components/schemas/StatementLine'}
+        next:
+          type: [integer, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [100]
+      required: [closing, final, lines, next, opening, player, since, until, zone]
+      additionalProperties: true
+    StatementLine:
+      type: object
+      properties:
+        index:
+          type: integer
+          description: Its entry in the register. A deal's lines share one.
+          examples: [812]
+        booked_at:
+          type: string
+          format: date-time
+          description: When it was entered, which decides its period.
+          examples: ['2027-01-05T18:00:02.120Z']
+        local_time:
+          type: string
+          description: That time in `zone`.
+          examples: ['2027-01-05T20:00:02.120+02:00']
+        at:
+          type: string
+          format: date-time
+          description: When it happened. For an imported table that is long before it was booked.
+          examples: ['2027-01-05T18:00:02.120Z']
+        player:
+          type: string
+          description: Whose chips moved.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        kind:
+          type: string
+          description: Why they moved.
+          examples: [deal]
+          x-extensible-enum:
+          - deal
+          - pules
+          - deposit
+          - withdrawal
+          - correction
+          - reversal
+          - fee
+          - refund
+          - prize
+        chips:
+          type: integer
+          description: Gained by the player, or lost if negative.
+          examples: [40]
+        account:
+          type: string
+          description: The other side.
+          examples: ['table:7f3a9c1e5b2d4068a1c3']
+        reference:
+          type: [string, 'null']
+          description: Null for a table's results.
+          examples: [pay_4711]
+        table:
+          type: [string, 'null']
+          description: The table that it concerns.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        deal:
+          type: [integer, 'null']
+          description: The deal that it concerns.
+          examples: [3]
+      required:
+      - account
+      - at
+      - booked_at
+      - chips
+      - deal
+      - index
+      - kind
+      - local_time
+      - player
+      - reference
+      - table
       additionalProperties: true
     Statistics:
       type: object
@@ -10542,6 +10820,7 @@ components:
     NewMessage: {value: {phrase: good_luck}}
     NewMute: {value: {reason: dispute, note: Ticket 4711.}}
     NewPayment: {value: {chips: 5000, reference: pay_4711}}
+    NewPrivacy: {value: {hide_history: true}}
     NewReport: {value: {player: 7f3a9c1e5b2d4068a1c3, reason: Insults}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewSeat: {value: {seat: 1}}
@@ -10799,6 +11078,7 @@ components:
         id: 7f3a9c1e5b2d4068a1c3
         name: Anna
         token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000
+    PrivacySettings: {value: {hide_history: true, hidden_by_operator: false}}
     PublicKeys:
       value:
         keys:
@@ -10945,6 +11225,28 @@ components:
         debts: null
         next: 100
     ShareLink: {value: {share: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c}}
+    Statement:
+      value:
+        player: 7f3a9c1e5b2d4068a1c3
+        since: '2027-01-05T18:00:02.120Z'
+        until: '2027-01-05T18:00:02.120Z'
+        zone: Europe/Riga
+        opening: 45
+        closing: 85
+        final: true
+        lines:
+        - index: 812
+          booked_at: '2027-01-05T18:00:02.120Z'
+          local_time: '2027-01-05T20:00:02.120+02:00'
+          at: '2027-01-05T18:00:02.120Z'
+          player: 7f3a9c1e5b2d4068a1c3
+          kind: deal
+          chips: 40
+          account: table:7f3a9c1e5b2d4068a1c3
+          reference: pay_4711
+          table: 7f3a9c1e5b2d4068a1c3
+          deal: 3
+        next: 100
     Statistics:
       value:
         player: 7f3a9c1e5b2d4068a1c3

@@ -43,11 +43,25 @@ def check(service, testimony):
         if not isinstance(found, Report) or found.fault or (found.closed and found.doubts):
             verdict.add("unsound", str(found))
 
+    _check_books(service, testimony, verdict)
     for surprise in testimony.surprises:
         verdict.add("surprise", surprise)
     if failures := testimony.answers[500]:
         verdict.add("surprise", f"{failures} requests were answered with 500")
     return verdict
+
+
+def _check_books(service, testimony, verdict):
+    """Verifying has compared the wallets with the tables. This compares them with the answers."""
+    wallets = {player: service.wallets.of(player) for player in service.wallets.players()}
+    for player in wallets.keys() | testimony.paid.keys():
+        wallet, paid = service.wallets.of(player), testimony.paid[player]
+        if wallet.from_transfers != paid:
+            verdict.add("unsound", f"{player} paid in {paid}, and has {wallet.from_transfers}")
+        if wallet.held or (paid and wallet.chips < 0):
+            verdict.add("unsound", f"{player} has {wallet.chips} chips, {wallet.held} of them held")
+    if made := sum(wallet.chips for wallet in wallets.values()) - testimony.paid.total():
+        verdict.add("unsound", f"the wallets have {made} chips more than were paid in")
 
 
 def _compare(service, table, told, verdict):

@@ -4,16 +4,19 @@ import asyncio
 import uuid
 
 from benchmarks.chaos.caller import Caller
+from tests.support.clients import OPERATOR_TOKEN
 
 _QUICK = {"bot_delay_ms": 0, "deal_pause_ms": 0, "melnais": False, "deals": 1}
 TABLES = {
-    "staked": {"rules": _QUICK | {"turn_seconds": None, "stake": 5, "deals": 2}},
+    # The least buy-in, so that whoever loses the first deal must top up.
+    "staked": {"rules": _QUICK | {"turn_seconds": None, "stake": 5, "deals": 2, "buy_in": 80}},
     "bots": {"rules": _QUICK | {"turn_seconds": None}, "bots": ["easy", "easy"]},
     "timed": {"rules": _QUICK | {"turn_seconds": 2}},
     # Nobody moves or even looks, so only the clock and the workers can finish it.
     "deserted": {"rules": _QUICK | {"turn_seconds": 1}},
 }
 _MOVES = ("bid", "bury", "play")
+_CHIPS = 2_000
 _POLL_SECONDS = 0.1
 
 
@@ -32,6 +35,8 @@ class Club:
             count = 1 if self._kind == "bots" else 3
             people = [await self._expect("/v1/players", "", {"name": "Anna"}) for _ in range(count)]
             while not closing.is_set():
+                if self._kind == "staked":
+                    await self._even_out(people)
                 view = await self._sit_down(people)
                 if self._kind == "deserted":
                     await asyncio.sleep(5)
@@ -41,6 +46,16 @@ class Club:
             self._testimony.surprises.append(str(surprise))
         finally:
             self._caller.hang_up()
+
+    async def _even_out(self, people):
+        """Winners withdraw and losers deposit, by a balance that may lack the last table."""
+        for person in people:
+            balance = await self._expect("/v1/players/me/balance", person["token"])
+            if chips := _CHIPS - balance["chips"]:
+                path = f"/v1/operator/players/{person['id']}/"
+                path += "deposits" if chips > 0 else "withdrawals"
+                await self._expect(path, OPERATOR_TOKEN, {"chips": abs(chips), "reference": _key()})
+                self._testimony.paid[person["id"]] += chips
 
     async def _sit_down(self, people):
         view = await self._view("/v1/tables", people[0]["token"], TABLES[self._kind], _key())
@@ -52,6 +67,11 @@ class Club:
         path, sent = f"/v1/tables/{view['id']}", []
         while view["status"] != "closed":
             seat = view["turn"]["seat"]
+            if view["top_up"]:
+                chips = {"chips": view["top_up"][0]["chips"]}
+                token = people[view["top_up"][0]["seat"]]["token"]
+                view = await self._view(f"{path}/top-ups", token, chips, _key())
+                continue
             person = people[seat if seat < len(people) else 0]
             moves = [action for action in view["legal_actions"] if action["type"] in _MOVES]
             if not moves:

@@ -95,6 +95,7 @@ class Stage:
             rate_limits="off",
             request_log="off",
             api_processes=1,
+            credit_limit=0,
             **self._store,
         )
 

@@ -18,6 +18,7 @@ class Testimony:
         self.moves = 0
         self.answers = Counter()
         self.surprises = []
+        self.paid = Counter()  # By player: deposits less withdrawals.
 
     def saw(self, view):
         self.tables[view["id"]].heads.add((view["version"], view["head"]))

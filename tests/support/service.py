@@ -16,6 +16,7 @@ from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
 from zole_service.features.wallet.bookkeeper import Bookkeeper
+from zole_service.features.wallet.repository import Wallets
 from zole_service.hooks import Hooks
 from zole_service.jobs.tasks import Tasks
 from zole_service.monitoring.heartbeats import Heartbeats
@@ -40,6 +41,7 @@ _PARTS = {
     "players": Players,
     "lookup": PlayerLookup,
     "tables": Tables,
+    "wallets": Wallets,
     "bookkeeper": Bookkeeper,
     "ratings": Ratings,
     "register": Register,

@@ -9,7 +9,7 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit import spreadsheets
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import as_ndjson, export_lines
-from zole_service.features.audit.finding import Search, table_ids
+from zole_service.features.audit.finding import Search, paying_tables, table_ids
 from zole_service.features.audit.looks import log_look
 from zole_service.features.audit.period_export import PeriodExport
 from zole_service.features.tables.ids import TableId
@@ -68,7 +68,8 @@ def export(
         if only is not None:
             yield from write(only)
             return
-        for table_id in period.tables if period else table_ids(env, search):
+        selected = paying_tables if selection.format == "ledgers" else table_ids
+        for table_id in period.tables if period else selected(env, search):
             try:
                 yield from write(opened(table_id))
             except UNREADABLE as error:
@@ -93,10 +94,13 @@ def export(
             )
         )
     if selection.format == "ledgers":
-        payments = each_table(partial(spreadsheets.payment_rows, env, only=search.player))
+        payments = each_table(partial(spreadsheets.payment_rows, env, search=search))
         corrections = spreadsheets.correction_rows(env, search, selection.table)
+        transfers = spreadsheets.transfer_rows(env, search, selection.table)
         return checked(
-            as_csv(spreadsheets.LEDGER, chain(payments, corrections), selection.separator)
+            as_csv(
+                spreadsheets.LEDGER, chain(payments, corrections, transfers), selection.separator
+            )
         )
     events = each_table(partial(export_lines, env, open_hands=selection.open_hands))
     return checked(as_ndjson(chain(period.lines() if period else (), events)))

@@ -11,6 +11,7 @@ from zole_service.features.register.proofs import Proofs
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
+from zole_service.features.wallet.repository import Wallets
 from zole_service.hooks import Hooks
 from zole_service.parts import Parts
 
@@ -28,3 +29,4 @@ class AuditEnv:
     parts: Parts
     shares: Shares
     proofs: Proofs
+    wallets: Wallets

@@ -88,6 +88,22 @@ def _found_during_play(env: AuditEnv, search: Search) -> Iterator[str]:
     yield from unfinished
 
 
+def paying_tables(env: AuditEnv, search: Search) -> Iterator[TableId]:
+    """The tables that can have made a payment in the search's period, whatever their own date.
+
+    They come in the order of their ids, which does not change as they close.
+    """
+    if search.since is None and search.until is None:
+        return table_ids(env, search)
+    found: set[str] = set()
+    # In this order, a table that is paused, resumed or closed meanwhile is not missed.
+    statuses: list[Status] = ["paused", "playing", "paused", "closed"]
+    for status in [search.status] if search.status else statuses:
+        since = search.since if status == "closed" else None
+        found.update(each.id for each in find(env, Search(search.player, status, since)))
+    return map(TableId, sorted(found))
+
+
 def describe(env: AuditEnv, table_id: TableId) -> Json:
     """One damaged table must not hide the others, so it is listed as such."""
     count_work(5)

@@ -1,6 +1,6 @@
 """Score sheets and ledgers as CSV. They come from the streams, never from a projection."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from zole.instants import format_instant
 from zole_service.features.audit.env import AuditEnv
@@ -17,6 +17,7 @@ SHEET = (
 )  # fmt: skip
 LEDGER = (
     "player", "name", "at", "kind", "table", "seq", "deal", "points", "stake", "chips", "reason",
+    "reference",
 )  # fmt: skip
 
 
@@ -32,8 +33,8 @@ def sheet_rows(env: AuditEnv, loaded: Loaded) -> Iterator[tuple[object, ...]]:
             yield *place, *deal, *who, line.payments[number], line.totals[number]
 
 
-def payment_rows(env: AuditEnv, loaded: Loaded, only: str | None) -> Iterator[tuple[object, ...]]:
-    """A row for each change of a balance."""
+def payment_rows(env: AuditEnv, loaded: Loaded, search: Search) -> Iterator[tuple[object, ...]]:
+    """A row for each change of a balance that was made in the search's period."""
     if not (loaded.table.counts and loaded.table.rules.stake):
         return
     stake, players = loaded.table.rules.stake, [seat.player for seat in loaded.table.seats]
@@ -41,8 +42,8 @@ def payment_rows(env: AuditEnv, loaded: Loaded, only: str | None) -> Iterator[tu
     for line in _lines(env, loaded):
         place = format_instant(line.at), line.kind, loaded.id, line.seq, line.deal
         for player, name, points in zip(players, names, line.payments, strict=True):
-            if points and only in (None, player):
-                yield player, name, *place, points, stake, points * stake, None
+            if points and search.player in (None, player) and search.spans(line.at):
+                yield player, name, *place, points, stake, points * stake, None, None
 
 
 def correction_rows(
@@ -53,7 +54,26 @@ def correction_rows(
             details = entry.details
             who = details["player"], *_names(env, [details["player"]])
             place = format_instant(entry.at), "correction", details.get("table"), entry.seq, None
-            yield *who, *place, None, None, details["chips"], details["reason"]
+            why = details["reason"], Name(details.get("reference", ""))
+            yield *who, *place, None, None, details["chips"], *why
+
+
+def transfer_rows(
+    env: AuditEnv, search: Search, table_id: TableId | None
+) -> Iterator[tuple[object, ...]]:
+    """Deposits, withdrawals, reversals, fees and prizes."""
+    if search.status is not None:
+        return
+    players: Iterable[str] = [search.player] if search.player else sorted(env.wallets.players())
+    if table_id is not None:
+        players = env.tables.load(table_id).players
+    for loaded in filter(None, map(env.wallets.load_if_any, players)):
+        who = loaded.id, *_names(env, [loaded.id])
+        for at, moved in loaded.state.made_transfers():
+            if moved.kind != "correction" and search.spans(at) and table_id in (None, moved.table):
+                place = format_instant(at), moved.kind, moved.table, None, moved.deal
+                why = moved.reason, Name(moved.reference or "")
+                yield *who, *place, None, None, moved.chips, *why
 
 
 def _lines(env: AuditEnv, loaded: Loaded) -> Iterator[Line]:

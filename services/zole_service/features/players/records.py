@@ -188,6 +188,12 @@ class Players:
     def set_muted_until(self, player_id: PlayerId, until: Instant) -> None:
         self._run("player_set", player_id, "muted_until", until)
 
+    def hides_history(self, player_id: PlayerId) -> bool:
+        return self._client.hget(player_key(player_id), "hides_history") == b"1"
+
+    def set_hides_history(self, player_id: PlayerId, hidden: bool) -> None:
+        self._run("player_set", player_id, "hides_history", int(hidden))
+
     def erase(self, player_id: PlayerId) -> None:
         # Before, in case this is cut short, and after, in case of a rename in between.
         self.index.remove(entries_of(player_id, self.all_names([player_id])[player_id]))

@@ -34,7 +34,7 @@ class PublicProfile(Answer):
     guest = always(fields.Boolean, "False once the player has a login.", True)
     created_at = time("When the player was made.")
     rating = always(PlayerRating, "Their rating and rank, for all time.")
-    statistics = always(Statistics, "At public tables.", null=True)
+    statistics = always(Statistics, "At public tables. Null if their history is hidden.", null=True)
 
 
 @routes.operation(
@@ -52,12 +52,13 @@ def get_profile(call: Call[ProfilesEnv], player_id: PlayerId) -> Json:
     ratings = call.env.ratings
     if (profile := ratings.players.profile(player_id)) is None:
         raise not_found("player")
+    results = call.env.results
+    counts = None if results.privacy.is_hidden(player_id) else read_total(results, player_id).public
     return {
         "id": player_id,
         "name": profile.player.name,
         "guest": profile.login is None,
         "created_at": format_instant(profile.created_at),
         "rating": present_ratings(ratings, {player_id: ratings.ratings.rank_of(player_id)})[0],
-        "statistics": {"player": player_id}
-        | statistics(read_total(call.env.results, player_id).public),
+        "statistics": None if counts is None else {"player": player_id} | statistics(counts),
     }

@@ -7,6 +7,7 @@ from zole_service.eventstore.schedule import Schedule
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.register.register import Register
+from zole_service.features.results.privacy import Privacy
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
@@ -28,3 +29,4 @@ class ResultsEnv:
     bookkeeper: Bookkeeper
     shares: Shares
     register: Register
+    privacy: Privacy

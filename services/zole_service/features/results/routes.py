@@ -21,6 +21,7 @@ from zole_service.problems import ProblemError
 routes = Routes(__name__, "Results", ResultsEnv)
 
 _OF_A_PLAYER = {404: "player_not_found"}
+_OF_HISTORY = _OF_A_PLAYER | {403: "history_hidden"}
 _OF_CHIPS = _OF_A_PLAYER | {403: "not_your_account"}
 
 
@@ -64,7 +65,7 @@ def get_deal_result(call: Call[ResultsEnv], table_id: TableId, number: int) -> J
     query=PageQuery(),
     answer=TableList,
     costly=True,
-    errors=_OF_A_PLAYER,
+    errors=_OF_HISTORY,
 )
 def get_history(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     """List a player's closed tables
@@ -72,7 +73,7 @@ def get_history(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     The last to close comes first. Only the player and operators get private tables, and those that
     never began. `me` stands for your own id.
     """
-    player = call.env.lookup.find(call.caller, player_id)
+    player = _find_history(call, player_id)
     tables_of = listings.closed_tables_of if _sees_all(call, player) else listings.public_history_of
     page = browse(call.env.tables, tables_of(player), call.query["limit"], call.query.get("after"))
     return call.env.views.page(page, call.caller)
@@ -83,7 +84,7 @@ def get_history(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     "/v1/players/<player_id>/statistics",
     Access.VIEWER,
     answer=schemas.Statistics,
-    errors=_OF_A_PLAYER,
+    errors=_OF_HISTORY,
 )
 def get_statistics(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     """Get a player's statistics
@@ -91,7 +92,7 @@ def get_statistics(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     By contract. Only the player and operators get private tables counted in. `me` stands for your
     own id.
     """
-    player = call.env.lookup.find(call.caller, player_id)
+    player = _find_history(call, player_id)
     total = read_total(call.env, player)
     counts = add(total.public, total.private) if _sees_all(call, player) else total.public
     return {"player": player} | statistics(counts)
@@ -145,6 +146,36 @@ def get_ledger(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
         "lines": [present_ledger_line(line) for line in lines[:limit]],
         "next": cursor_text(lines[limit - 1].place if len(lines) > limit else None),
     }
+
+
+@routes.operation("GET", "/v1/players/me/privacy", Access.PLAYER, answer=schemas.PrivacySettings)
+def get_privacy(call: Call[ResultsEnv]) -> Json:
+    """See whether your history is hidden"""
+    return call.env.privacy.of(call.caller.player_id)
+
+
+@routes.operation(
+    "PUT",
+    "/v1/players/me/privacy",
+    Access.PLAYER,
+    body=schemas.NewPrivacy(),
+    answer=schemas.PrivacySettings,
+)
+def set_privacy(call: Call[ResultsEnv]) -> Json:
+    """Hide or show your history
+
+    While it is hidden, only you and operators get your history and statistics. A public table still
+    shows who sat at it, and what they won.
+    """
+    call.env.privacy.hide(call.caller.player_id, hidden=call.body["hide_history"])
+    return call.env.privacy.of(call.caller.player_id)
+
+
+def _find_history(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:
+    player = call.env.lookup.find(call.caller, player_id)
+    if not _sees_all(call, player):
+        call.env.privacy.require_public(player)
+    return player
 
 
 def _find_account(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:

@@ -2,14 +2,23 @@
 
 from typing import get_args
 
-from marshmallow import fields
+from marshmallow import Schema, fields
 
 from zole import terms
 from zole_service.features.results.score_sheet import LineKind
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
 from zole_service.features.wallet.events import TransferKind
-from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, open_enum, time
+from zole_service.http.fields import (
+    EXAMPLE_ID,
+    Answer,
+    Flag,
+    about,
+    always,
+    list_of,
+    open_enum,
+    time,
+)
 from zole_service.http.paging import next_cursor, next_number, page_size, skipped
 
 
@@ -72,6 +81,15 @@ class Statistics(Answer):
     deals = always(fields.Integer, "Finished deals, passed out or sat out too.", 72)
     points = always(fields.Integer, "Won less lost, the closing pules included.", 18)
     contracts = list_of(ContractStatistics, "One for every contract.")
+
+
+class NewPrivacy(Schema):
+    hide_history = Flag(required=True, metadata=about("Hide it from strangers.", True))
+
+
+class PrivacySettings(Answer):
+    hide_history = always(fields.Boolean, "Your own choice.", True)
+    hidden_by_operator = always(fields.Boolean, "Everyone's is hidden, whatever they chose.", False)
 
 
 class Balance(Answer):

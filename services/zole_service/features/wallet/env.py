@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.tables.repository import Tables
+from zole_service.features.wallet.balances import BookedBalances
 from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.features.wallet.cashier import Cashier
 from zole_service.features.wallet.repository import Wallets
+from zole_service.features.wallet.statements import Statements
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class WalletEnv:
     wallets: Wallets
     bookkeeper: Bookkeeper
     cashier: Cashier
+    statements: Statements
+    balances: BookedBalances
     tables: Tables
     lookup: PlayerLookup
     log: OperatorLog

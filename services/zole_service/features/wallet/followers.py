@@ -1,4 +1,7 @@
-"""Releasing holds when a seat is given up, a bot sits down, or a table closes."""
+"""Releasing holds when a seat is given up, a bot sits down, or a table closes.
+
+Between batches, the same follower notes the balances that statements start from.
+"""
 
 import structlog
 
@@ -8,6 +11,7 @@ from zole_service.eventstore.followers import Follower
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.wallet.env import WalletEnv
 from zole_service.http.callers import PlayerId
+from zole_service.problems import ProblemError
 
 _log = structlog.get_logger()
 
@@ -24,4 +28,17 @@ def _release(env: WalletEnv, commits: list[Commit]) -> None:
                     _log.error("hold_not_released", table=loaded.id, finding=str(error))
 
 
-HOLDS = Follower("holds", {TABLES: {"seat_vacated", "bot_seated", "table_closed"}}, _release)
+def _turn_page(env: WalletEnv) -> bool:
+    try:
+        return env.balances.turn_page()
+    except ProblemError:
+        return False  # A register that cannot be read must not keep chips held.
+
+
+HOLDS = Follower(
+    "holds",
+    {TABLES: {"seat_vacated", "bot_seated", "table_closed"}},
+    _release,
+    between=_turn_page,
+    reads_imports=False,
+)

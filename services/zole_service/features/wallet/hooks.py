@@ -1,16 +1,24 @@
 """The wallet's part in sitting down, in erasure, and in rebuilding and verifying."""
 
+from collections.abc import Iterator
+
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, HAS_HISTORY
 from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLE_RESERVATION
 from zole_service.features.tables.ids import TableId
 from zole_service.features.wallet.bookkeeper import Bookkeeper, left_to_expiry
+from zole_service.features.wallet.checking import BooksCheck
 from zole_service.features.wallet.rebuilding import rebuild_wallets
 from zole_service.features.wallet.repository import Wallets
 from zole_service.http.callers import PlayerId
-from zole_service.lifecycle import REBUILD
+from zole_service.lifecycle import REBUILD, VERIFY, Disagreement
 from zole_service.problems import ProblemError
 
 rebuild = REBUILD(rebuild_wallets)
+
+
+@VERIFY
+def verify(check: BooksCheck) -> Iterator[Disagreement]:
+    return check.disagreements()
 
 
 @RESERVE_CHIPS

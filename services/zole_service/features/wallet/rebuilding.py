@@ -4,6 +4,7 @@ from functools import partial
 
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.operators.log import DamagedLogError, OperatorLog, players_paid_by
+from zole_service.features.wallet import balances
 from zole_service.features.wallet.deciding import FollowTable
 from zole_service.features.wallet.env import WalletEnv
 from zole_service.features.wallet.state import Wallet
@@ -30,6 +31,8 @@ def rebuild_wallets(env: WalletEnv, report: Rebuilt, progress: OnProgress) -> No
                 env.bookkeeper.follow_log(player)
         except (*UNREADABLE, DamagedLogError) as error:
             report.damaged.setdefault(player, str(error))
+    for key in env.tables.client.scan_iter(balances.KEYS, 1_000):
+        env.tables.client.unlink(key)  # A follower notes them again.
 
 
 def players_in_log(log: OperatorLog) -> set[PlayerId]:

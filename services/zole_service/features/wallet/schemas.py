@@ -1,8 +1,24 @@
-"""Deposits and withdrawals."""
+"""Deposits, withdrawals and statements."""
+
+from typing import Any, get_args
 
 from marshmallow import Schema, fields, validate
 
-from zole_service.http.fields import EXAMPLE_ID, Answer, about, always, open_enum, time, whole
+from zole_service.features.wallet.events import TransferKind
+from zole_service.http.fields import (
+    EXAMPLE_ID,
+    Answer,
+    about,
+    always,
+    csv_separator,
+    list_of,
+    one_of,
+    open_enum,
+    some_id,
+    time,
+    whole,
+)
+from zole_service.http.paging import next_number, number, page_size
 
 MOST_CHIPS_A_PAYMENT = 10**12
 
@@ -31,3 +47,50 @@ class Payment(Answer):
     at = time("When it was made. A repeat has the time of the first.")
     balance = always(fields.Integer, "The player's chips now.", 5085)
     available = always(fields.Integer, "Those of them that are not held now.", 4285)
+
+
+_WHEN = "A day, as 2027-01-05, or a time, as 2027-01-05T18:00:00Z."
+
+
+def _text(description: str, example: str, **options: Any) -> fields.String:
+    valid, metadata = validate.Length(1, 64), about(description, example)
+    return fields.String(validate=valid, metadata=metadata, **options)
+
+
+class StatementQuery(Schema):
+    since = _text(f"{_WHEN} It is included. Without it, from the beginning.", "2027-01-01")
+    until = _text(f"{_WHEN} A day is included, and a time is not.", "2027-01-31")
+    zone = _text("The IANA time zone of days and local times.", "Europe/Riga", load_default="UTC")
+    player = some_id("Only this player's. Without it, everyone's together.")
+    format = one_of(
+        ["json", "csv"], "CSV has all of the lines, with no pages.", load_default="json"
+    )
+    separator = csv_separator()
+    after = number(0, 10**12 - 2, "The `next` of the page before.")
+    limit = page_size(1_000, 5_000)
+
+
+class StatementLine(Answer):
+    index = always(fields.Integer, "Its entry in the register. A deal's lines share one.", 812)
+    booked_at = time("When it was entered, which decides its period.")
+    local_time = always(fields.String, "That time in `zone`.", "2027-01-05T20:00:02.120+02:00")
+    at = time("When it happened. For an imported table that is long before it was booked.")
+    player = always(fields.String, "Whose chips moved.", EXAMPLE_ID)
+    kind = open_enum(["deal", "pules", *get_args(TransferKind)], "Why they moved.")
+    chips = always(fields.Integer, "Gained by the player, or lost if negative.", 40)
+    account = always(fields.String, "The other side.", f"table:{EXAMPLE_ID}")
+    reference = always(fields.String, "Null for a table's results.", "pay_4711", null=True)
+    table = always(fields.String, "The table that it concerns.", EXAMPLE_ID, null=True)
+    deal = always(fields.Integer, "The deal that it concerns.", 3, null=True)
+
+
+class Statement(Answer):
+    player = always(fields.String, "Null for everyone's.", EXAMPLE_ID, null=True)
+    since = time("The period's first moment.", null=True)
+    until = time("The first moment after it.", null=True)
+    zone = always(fields.String, "As it was asked for.", "Europe/Riga")
+    opening = always(fields.Integer, "The balance before the period. The same on each page.", 45)
+    closing = always(fields.Integer, "`opening`, plus the lines of all pages.", 85)
+    final = always(fields.Boolean, "The period has ended, so its statement never changes.", True)
+    lines = list_of(StatementLine, "In the order of the register.")
+    next = next_number()

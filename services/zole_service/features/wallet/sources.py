@@ -11,6 +11,7 @@ from zole_service.features.wallet.events import ChipsMoved, PostingKind, ResultP
 from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
 
+CORRECTIONS_ACCOUNT = "house:corrections"
 _PAYING = frozenset({"deal_finished", "pules_settled"})
 
 
@@ -27,6 +28,10 @@ class TablePayment:
         self.deal = event.deal if isinstance(event, table_events.DealFinished) else None
         self.kind: PostingKind = "pules" if self.deal is None else "deal"
         self.chips = [points * stake for points in event.payments]
+
+
+def table_account(table_id: str) -> str:
+    return f"table:{table_id}"
 
 
 def is_for_chips(loaded: Loaded) -> bool:
@@ -77,7 +82,7 @@ def from_log(log: OperatorLog, player: PlayerId) -> Iterator[Move]:
                 key=f"log:{entry.hash[:20]}",
                 kind="reversal" if is_reversal else "correction",
                 chips=details["chips_by_player"][player] if is_reversal else details["chips"],
-                account=f"table:{table}" if is_reversal else "house:corrections",
+                account=table_account(details["table"]) if is_reversal else CORRECTIONS_ACCOUNT,
                 reference=details.get("reference"),
                 table=table,
                 deal=details.get("deal"),

@@ -1,0 +1,1 @@
+"""This feature's commands."""

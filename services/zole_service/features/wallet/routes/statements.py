@@ -1,0 +1,41 @@
+"""Statements, for an operator's accounts."""
+
+from flask import Response
+
+from zole.codec import Json
+from zole_service.features.wallet.env import WalletEnv
+from zole_service.features.wallet.periods import Span
+from zole_service.features.wallet.schemas import Statement, StatementQuery
+from zole_service.http.callers import Access
+from zole_service.http.downloads import download
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Chips", WalletEnv)
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/statement",
+    Access.OPERATOR,
+    scope=("read", "chips"),
+    query=StatementQuery(),
+    answer=Statement,
+    costly=True,
+    errors={404: "player_not_found", 503: "register_damaged"},
+    doc={"responses": {"200": {"content": {"text/csv": {"schema": {"type": "string"}}}}}},
+)
+def get_statement(call: Call[WalletEnv]) -> Json | Response:
+    """Get a statement
+
+    Every movement of chips that was booked in a period, between its opening and closing balances.
+    The list has ended only when `next` is null.
+    """
+    query, statements = call.query, call.env.statements
+    span = Span.of(query.get("since"), query.get("until"), query["zone"])
+    if player := query.get("player"):
+        call.env.lookup.require(player)
+    statement = statements.open(span, player)
+    if query["format"] == "csv":
+        chunks = statements.csv(statement, query["separator"])
+        return download(chunks, "text/csv", "zole-statement.csv")
+    return statements.page(statement, query.get("after", -1), query["limit"])

@@ -1,0 +1,130 @@
+"""Statements: the register's entries of a period, as lines between two balances."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from zole.codec import Json
+from zole.instants import format_instant
+from zole_service.features.operators.log import DamagedLogError, OperatorLog
+from zole_service.features.register.entries import Entry, booked_at, chips_moved
+from zole_service.features.register.register import Period, Register
+from zole_service.features.wallet.balances import BookedBalances
+from zole_service.features.wallet.periods import Span
+from zole_service.features.wallet.sources import CORRECTIONS_ACCOUNT, table_account
+from zole_service.text.printable import Name, as_csv
+
+_KINDS = {"deal_settled": "deal", "pules_settled": "pules", "operator_acted": "correction"}
+_COLUMNS = (
+    "index", "booked_at", "local_time", "at", "player", "kind", "chips", "balance", "account",
+    "reference", "table", "deal", "final",
+)  # fmt: skip
+# So that a page of a period in which few chips moved is still answered quickly.
+_MOST_LOOKED_AT = 20_000
+
+
+class Statement(NamedTuple):
+    """A period's place in the register, and the balances at its two ends."""
+
+    span: Span
+    player: str | None
+    period: Period
+    opening: int
+    closing: int
+
+    def summary(self) -> Json:
+        since, until, zone = self.span
+        return {
+            "player": self.player,
+            "since": None if since is None else format_instant(since),
+            "until": None if until is None else format_instant(until),
+            "zone": zone.key,
+            "opening": self.opening,
+            "closing": self.closing,
+            "final": self.period.final,
+        }
+
+
+class Statements:
+    """Reads statements. Lines are made one at a time, so memory does not grow with them."""
+
+    def __init__(self, register: Register, balances: BookedBalances, log: OperatorLog) -> None:
+        self._register, self._balances, self._log = register, balances, log
+
+    def open(self, span: Span, player: str | None) -> Statement:
+        period = self._register.period(span.since, span.until)
+        opening, closing = (self._balances.before(i, player) for i in (period.start, period.stop))
+        return Statement(span, player, period, opening, closing)
+
+    def lines(self, statement: Statement, after: int = -1) -> Iterator[Json]:
+        for entry in self._entries(statement, after):
+            yield from self._lines_of(statement, entry)
+
+    def page(self, statement: Statement, after: int, limit: int) -> Json:
+        """An entry's lines are never parted, so a page can have a few more than `limit`."""
+        lines: list[Json] = []
+        for looked_at, entry in enumerate(self._entries(statement, after)):
+            if len(lines) >= limit or looked_at == _MOST_LOOKED_AT:
+                return statement.summary() | {"lines": lines, "next": after}
+            lines += self._lines_of(statement, entry)
+            after = entry["index"]
+        return statement.summary() | {"lines": lines, "next": None}
+
+    def csv(self, statement: Statement, separator: str) -> Iterator[bytes]:
+        """The first and the last row have the opening and the closing balance."""
+        ends = {
+            "player": statement.player,
+            "chips": 0,
+            "final": str(statement.period.final).lower(),
+        }
+
+        def rows() -> Iterator[Json]:
+            balance = statement.opening
+            yield ends | {"kind": "opening", "balance": balance}
+            for line in self.lines(statement):
+                balance += line["chips"]
+                reference = line["reference"] and Name(line["reference"])
+                yield line | {"balance": balance, "reference": reference}
+            yield ends | {"kind": "closing", "balance": statement.closing}
+
+        return as_csv(_COLUMNS, ([row.get(name) for name in _COLUMNS] for row in rows()), separator)
+
+    def _entries(self, statement: Statement, after: int) -> Iterator[Entry]:
+        start, stop = max(statement.period.start, after + 1), statement.period.stop
+        if start >= stop:
+            return iter(())
+        if statement.player is None:
+            return self._register.entries(start, stop)
+        return self._register.entries_of(statement.player, start, stop)
+
+    def _lines_of(self, statement: Statement, entry: Entry) -> Iterator[Json]:
+        for player, chips in chips_moved(entry):
+            if statement.player in (None, player):
+                yield {
+                    "index": entry["index"],
+                    "booked_at": entry["booked_at"],
+                    "local_time": statement.span.local_time(booked_at(entry)),
+                    "at": entry["at"],
+                    "player": player,
+                    "kind": _KINDS.get(entry["type"]) or entry["kind"],
+                    "chips": chips,
+                    "account": account_of(entry),
+                    "reference": self._reference(entry),
+                    "table": entry.get("table"),
+                    "deal": entry.get("deal"),
+                }
+
+    def _reference(self, entry: Entry) -> str | None:
+        """A correction's is kept in the operator log alone."""
+        if entry["type"] != "operator_acted":
+            return entry.get("reference")
+        logged = self._log.entry(entry["log_seq"])
+        if logged is None or logged.hash != entry["log_head"]:
+            raise DamagedLogError(entry["log_seq"], "is not the one that the register has")
+        return logged.details.get("reference")
+
+
+def account_of(entry: Entry) -> str:
+    """The other side of an entry that moves chips."""
+    if entry["type"] == "operator_acted":
+        return CORRECTIONS_ACCOUNT
+    return entry.get("account") or table_account(entry["table"])

@@ -1,0 +1,36 @@
+"""The commands of docs/operators/payments.md print what its comments say."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.server import Server, zole_environment
+
+PAGE = Path(__file__).parents[1] / "docs" / "operators" / "payments.md"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
+def test_the_page_runs_as_it_is_written(tmp_path):
+    script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text(), flags=re.DOTALL))
+    with Server(tmp_path / "data", credit_limit=0) as server:
+        environment = zole_environment(data_dir=server.data_dir) | {
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "ZOLE": server.url,
+            "no_proxy": "*",
+        }
+        done = subprocess.run(
+            ["bash", "-euo", "pipefail", "-c", script],
+            cwd=tmp_path,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines() == re.findall(r"^# (.*)", script, flags=re.MULTILINE)
