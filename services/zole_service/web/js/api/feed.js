@@ -1,16 +1,18 @@
-// Following a table: its newest view and its events, through any break in the connection.
+// Following a table or a tournament: its newest view and its events, through any break.
 //
 // Each round catches up with a plain request, and only then opens a stream with a new ticket.
 // An EventSource never says why it failed, so it is the plain request that learns of a revoked
 // token or a lost tail, and no ticket lives long enough to expire.
 
 import { call, player } from "./player.js";
-import { Problem, apiUrl, backoffMs, tablePath } from "./requests.js";
+import { Problem, apiUrl, backoffMs } from "./requests.js";
 import { ServerClock } from "./server-clock.js";
 
 // An EventSource hides heartbeats too, so a quiet stream is checked by asking.
 const QUIET_MS = 20_000;
 const ONCE = { attempts: 1 };
+
+export const hasEnded = (view) => ["closed", "finished", "cancelled"].includes(view?.status);
 
 export class Feed {
   view = null;
@@ -23,8 +25,8 @@ export class Feed {
   #interrupt = () => {};
 
   /** `listener` has `onView`, `onEvent`, `onConnection`, `onRestart` and `onRefusal`. */
-  constructor(id, listener) {
-    [this.#path, this.#listener] = [tablePath(id), listener];
+  constructor(path, listener) {
+    [this.#path, this.#listener] = [path, listener];
     const { signal } = this.#stopped;
     for (const change of ["online", "offline"]) {
       addEventListener(change, () => this.#interrupt(), { signal });
@@ -72,11 +74,11 @@ export class Feed {
   }
 
   async #follow() {
-    for (let failures = 0; this.#isWanted && this.view?.status !== "closed";) {
+    for (let failures = 0; this.#isWanted && !hasEnded(this.view);) {
       const began = performance.now();
       try {
         await this.catchUp();
-        if (this.view?.status !== "closed") await this.#listen();
+        if (!hasEnded(this.view)) await this.#listen();
       } catch (problem) {
         if (!(problem instanceof Problem)) throw problem;
         if (!this.#isWanted) return;
@@ -94,7 +96,7 @@ export class Feed {
   /** Returns when the stream should simply be opened again, and throws when it has failed. */
   async #listen() {
     const { ticket } = player() ? await call("POST", `${this.#path}/tickets`, ONCE) : {};
-    if (!this.#isWanted || !this.view || this.view.status === "closed") return;
+    if (!this.#isWanted || !this.view || hasEnded(this.view)) return;
     const query = { ticket, after: this.view.version, head: this.view.head, view: true };
     const stream = new EventSource(apiUrl(`${this.#path}/stream`, query));
     const events = [];
@@ -119,7 +121,7 @@ export class Feed {
           events.push(event);
           watch();
           if (event.view) this.#take(events.splice(0), event.view);
-          if (event.view?.status === "closed") done();
+          if (hasEnded(event.view)) done();
         };
       });
     } finally {

@@ -6,7 +6,7 @@ import { t } from "../page/language.js";
 import { lasting } from "../page/storage.js";
 
 // Slower than the service's defaults, so that a person can follow the bots and read each result.
-const PACE = { bot_delay_ms: 900, deal_pause_ms: 5000 };
+export const PACE = { bot_delay_ms: 900, deal_pause_ms: 5000 };
 
 const named = (prefix, values) => values.map((value) => [value, t(`${prefix}.${value}`)]);
 

@@ -66,6 +66,7 @@ function hero() {
         h("button", { value: "quick" }, t("home.quick")),
       ),
       optionFields(),
+      h("a.button", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
     ),
   );
 }

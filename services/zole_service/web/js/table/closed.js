@@ -10,14 +10,16 @@ import { homeButton } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
+import { standingsLink } from "../tournament/fixture.js";
 import { debts, fromSheet, standings } from "./score-sheet.js";
 
 export function closedPanel(scene, table) {
   const wasPlayed = scene.deals_played > 0;
   return paper("final", {
-    title: t("closed.title"),
+    title: t(scene.fixture ? "tournament.table_over" : "closed.title"),
     body: [
       h("p.detail", t(`closed.${scene.closed_reason}`)),
+      table.nextRound.draw(),
       wasPlayed && [
         standings(scene, chipsAPoint(scene)),
         h(
@@ -28,7 +30,9 @@ export function closedPanel(scene, table) {
       ],
     ],
     buttons: [
-      wasPlayed && scene.you !== null && rematchButton(scene),
+      scene.fixture
+        ? standingsLink(scene, "primary")
+        : wasPlayed && scene.you !== null && rematchButton(scene),
       wasPlayed && h("a.button", { href: replayLink({ table: scene.id }) }, t("replay.open")),
       homeButton(),
     ],

@@ -14,6 +14,7 @@ import { frame, homeButton, message } from "../page/frame.js";
 import { hasText, t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
+import { fixtureTag, standingsLink } from "../tournament/fixture.js";
 import { leaveWarning } from "./absence.js";
 import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
 import { closedPanel } from "./closed.js";
@@ -83,7 +84,10 @@ function tools(scene, table) {
   return [
     scene.status !== "waiting" &&
       h("button.quiet", { key: "sheet", onclick: () => showScoreSheet(table) }, t("sheet.short")),
-    canLeave && player() && h("button.quiet", { key: "leave", onclick: onLeave }, t("leave.yes")),
+    // A tournament is left by withdrawing, beside its standings.
+    scene.fixture
+      ? standingsLink(scene, "quiet")
+      : canLeave && player() && h("button.quiet", { key: "leave", onclick: onLeave }, t("leave.yes")),
   ];
 }
 
@@ -100,6 +104,7 @@ function facts(scene, table) {
       deal ? t(rules.deals ? "deal.of" : "deal.number", number) : t(`status.${scene.status}`),
     ),
     aim(scene),
+    fixtureTag(scene),
     rules.stake > 0 && h("span.tag.light", describeStake(scene)),
     pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     scene.preset && h("span.tag.light", t("table.preset")),

@@ -9,6 +9,7 @@ import { address } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
+import { NextRound } from "../tournament/fixture.js";
 import { timeoutWarning } from "./absence.js";
 import { isYourTurn, prompt } from "./choices.js";
 import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
@@ -27,6 +28,7 @@ export class Table {
   /** The body of the change that is on its way, and whether it has been so for a while. */
   sending = null;
   isSlow = false;
+  nextRound = new NextRound();
   #pacing = new Pacing(() => this.#onScene());
   #ticker = setInterval(() => this.#tick(), 250);
   #sendingAt = null;
@@ -37,12 +39,13 @@ export class Table {
 
   constructor(id) {
     this.id = id;
-    this.feed = new Feed(id, this);
+    this.feed = new Feed(tablePath(id), this);
     this.sheet = new ScoreSheet(id);
   }
 
   close() {
     this.feed.stop();
+    this.nextRound.close();
     this.#pacing.reset();
     clearInterval(this.#ticker);
     // A queue would otherwise start a game, perhaps for a stake, with nobody looking.
@@ -114,6 +117,7 @@ export class Table {
     // The stream may tell of a move before its own answer comes.
     this.#stopSending();
     this.sheet.follow(view);
+    this.nextRound.follow(view);
     this.#pacing.show(view);
   }
 

@@ -1,0 +1,73 @@
+// The form for a new tournament.
+
+import { call } from "../api/player.js";
+import { nameField, underName } from "../home/name.js";
+import { PACE } from "../home/options.js";
+import { tableLink } from "../page/address.js";
+import { h } from "../page/dom.js";
+import { choice, field, submitting } from "../page/fields.js";
+import { t } from "../page/language.js";
+
+const PRESETS = ["federation", "standard", "online", "rondo"];
+
+const tournamentFrom = (form) => ({
+  name: form.title.trim(),
+  rounds: Number(form.rounds),
+  rules: {
+    ...PACE,
+    preset: form.preset,
+    deals: Number(form.deals),
+    turn_seconds: Number(form.clock) || null,
+  },
+  seats: Number(form.seats),
+  starts_at: form.starts_at ? new Date(form.starts_at).toISOString() : null,
+  round_minutes: Number(form.round_minutes) || null,
+  break_seconds: Number(form.break_seconds),
+  private: "private" in form,
+  entry_fee: Number(form.entry_fee),
+  prizes: (form.prizes.match(/\d+/g) ?? []).map(Number),
+});
+
+const create = (form) =>
+  underName(
+    form.name,
+    () => call("POST", "tournaments", { body: tournamentFrom(form) }),
+    ({ id }) => location.assign(tableLink({ tournament: id })),
+  );
+
+export function creationPanel() {
+  const input = (name, props) => field(t(`tournament.new.${name}`), h("input", { name, ...props }));
+  const number = (name, value, min, max) =>
+    input(name, { type: "number", value, min, max, required: value !== "" });
+  const presets = PRESETS.map((name) => [name, t(`tournament.preset.${name}`)]);
+  const clocks = [15, 30, 60, 120].map((n) => [n, t("options.seconds", { n })]);
+  const sizes = [4, 3].map((n) => [n, n]);
+  return h(
+    "section.panel",
+    h("h2", t("tournament.new")),
+    h(
+      "form",
+      { onsubmit: submitting(create) },
+      input("title", { required: true, maxlength: 40, pattern: ".*\\S.*", autocomplete: "off" }),
+      nameField(),
+      h("div.fields", number("rounds", 3, 1, 30), number("deals", 8, 1)),
+      choice(t("rules.title"), { name: "preset" }, presets),
+      h("label.tick", h("input", { type: "checkbox", name: "private" }), t("tournament.new.private")),
+      h(
+        "details",
+        h("summary", t("tournament.new.more")),
+        h(
+          "div.fields",
+          choice(t("options.seats"), { name: "seats" }, sizes),
+          choice(t("options.clock"), { name: "clock", value: 30 }, clocks),
+          number("round_minutes", "", 1, 43_200),
+          number("break_seconds", 60, 0, 604_800),
+          number("entry_fee", 0, 0),
+          input("prizes", { pattern: "[0-9,; %]*", placeholder: "50, 30, 20" }),
+          h("div.wide", input("starts_at", { type: "datetime-local" })),
+        ),
+      ),
+      h("button.primary", t("tournament.new.create")),
+    ),
+  );
+}

@@ -1,0 +1,142 @@
+// One tournament: its terms, the reader's entry, the standings and the organiser's controls.
+
+import { call } from "../api/player.js";
+import { randomText } from "../api/requests.js";
+import { nameField, underName } from "../home/name.js";
+import { tableLink } from "../page/address.js";
+import { confirmThen, reopen } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { field, submitting } from "../page/fields.js";
+import { frame, homeButton, message } from "../page/frame.js";
+import { t } from "../page/language.js";
+import { complain, copyLink, explain } from "../page/notices.js";
+import { organiserPanel } from "./organiser.js";
+import { Room } from "./room.js";
+import { roundPanel, standingsTable } from "./standings.js";
+import { Tournament } from "./tournament.js";
+import { describeStage, describeTerms, describeWait, titleOf } from "./words.js";
+
+export function tournamentScreen({ tournament: id, invite, screen }) {
+  const room = screen === "room" ? new Room() : null;
+  const tournament = new Tournament(id, { invite, takesToTable: !room });
+  return {
+    draw() {
+      const { view, refusal, isConnected } = tournament;
+      if (refusal) {
+        const retry = h("button", { onclick: reopen }, t("retry"));
+        return message(explain(refusal), retry, homeButton());
+      }
+      if (!view) return message(t(isConnected ? "loading" : "reconnecting"));
+      document.title = `${titleOf(view)} · Zole`;
+      return room ? room.draw(tournament) : draw(tournament);
+    },
+    close() {
+      tournament.close();
+      room?.close();
+    },
+  };
+}
+
+function draw(tournament) {
+  const { view, isConnected } = tournament;
+  return frame(
+    "tournament",
+    h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+    h(
+      "div.column",
+      h(
+        "section.panel",
+        h("h1", h("bdi", titleOf(view))),
+        h("p.progress", h("span.tag.gold", describeStage(view)), " ", describeWait(tournament)),
+        !isConnected && h("p.loss", { role: "status" }, t("reconnecting")),
+        h("p.soft", describeTerms(view)),
+        entry(tournament),
+      ),
+      organiserPanel(tournament),
+    ),
+    h(
+      "div.column",
+      h(
+        "section.panel",
+        h("h2", t(view.round > 0 ? "tournament.standings" : "tournament.entrants")),
+        view.standings.length > 0 ? standingsTable(tournament) : h("p.soft", t("tournament.nobody")),
+        view.round > 0 && h("p.soft", t("tournament.scoring")),
+      ),
+      roundPanel(tournament),
+      sharePanel(tournament),
+    ),
+  );
+}
+
+function entry(tournament) {
+  const { view, own, ownTable } = tournament;
+  if (tournament.isOver) {
+    const place = own && { n: own.rank, of: view.standings.length };
+    return own && view.status === "finished" && h("p.own-entry", t("tournament.placed", place));
+  }
+  const table =
+    ownTable &&
+    h("a.button.primary", { href: tableLink({ table: ownTable }) }, t("tournament.to_table"));
+  const hasMoreRounds = view.round < view.rounds;
+  if (own?.status === "active") {
+    const leave = () => tournament.change("DELETE", "entries/me").then(reopen, complain);
+    const onclick = () => confirmThen("withdraw", leave);
+    return [
+      hasMoreRounds && h("p.own-entry", t("tournament.you.active")),
+      h("div.buttons", table, hasMoreRounds && h("button", { onclick }, t("withdraw.yes"))),
+    ];
+  }
+  return [
+    own && h("p.own-entry", t(`tournament.you.${own.status}`)),
+    table,
+    own?.status !== "removed" &&
+      (hasMoreRounds ? entryForm(tournament) : h("p", t("error.entries_closed"))),
+  ];
+}
+
+function entryForm(tournament) {
+  const { view, own, invite } = tournament;
+  const send = () => tournament.change("POST", "entries", { invite, entropy: randomText() });
+  // Entering may have made a new player, whom the stream has to be opened for.
+  const enter = ({ name }) => underName(name, send, () => tournament.isOpen && reopen());
+  const chips = t("count.chips", { n: view.entry_fee });
+  const label = own ? "return" : view.entry_fee > 0 ? "enter_for" : "enter";
+  return h(
+    "form",
+    { onsubmit: submitting(enter) },
+    nameField(),
+    h("button.primary", t(`tournament.${label}`, { chips })),
+  );
+}
+
+function sharePanel(tournament) {
+  const { id, view, invite, isInsider, isOver } = tournament;
+  const link = tableLink({ tournament: id, invite });
+  const room = tableLink({ tournament: id, invite, screen: "room" });
+  const input = h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() });
+  return h(
+    "section.panel",
+    { key: "share" },
+    (!view.private || invite) &&
+      h(
+        "div.beside",
+        field(t(isOver ? "tournament.link_results" : "tournament.link"), input),
+        h("button", { onclick: () => copyLink(link) }, t("link.copy")),
+      ),
+    h(
+      "div.buttons",
+      h("a.button", { href: room, target: "_blank" }, t("tournament.room")),
+      isInsider &&
+        view.round > 0 &&
+        h("button", { onclick: () => saveResults(tournament).catch(complain) }, t("tournament.csv")),
+    ),
+  );
+}
+
+/** A plain link could not carry the token that a private tournament needs. */
+async function saveResults({ id, path }) {
+  const file = await call("GET", `${path}/results.csv`, { read: (answer) => answer.blob() });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: `zole-tournament-${id}.csv` }).click();
+  URL.revokeObjectURL(href);
+}

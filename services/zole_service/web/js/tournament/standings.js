@@ -1,0 +1,88 @@
+// The standings as a table, and the tables of the latest round.
+
+import { player } from "../api/player.js";
+import { amount } from "../felt/explanation.js";
+import { isolated } from "../felt/names.js";
+import { replayLink, tableLink } from "../page/address.js";
+import { h } from "../page/dom.js";
+import { t } from "../page/language.js";
+
+/** Each entrant's name by id. Those of one name get the start of their id, which never changes. */
+export function entrantNames({ standings }) {
+  const plain = ({ player, name, bot }) =>
+    bot ? t("tournament.bot", { n: player.split("-")[1] }) : (name ?? t("seat.former"));
+  const look = (row) => plain(row).normalize("NFKC").toLowerCase();
+  const counts = new Map();
+  for (const row of standings) counts.set(look(row), (counts.get(look(row)) ?? 0) + 1);
+  const suffix = (row) => (!row.bot && counts.get(look(row)) > 1 ? ` #${row.player.slice(0, 4)}` : "");
+  return new Map(standings.map((row) => [row.player, isolated(plain(row)) + suffix(row)]));
+}
+
+/** `rows` are some of the standings, for a screen that shows them a page at a time. */
+export function standingsTable({ view, round }, rows = view.standings) {
+  const [names, own] = [entrantNames(view), player()?.id];
+  const numbers = new Map(round?.tables.map(({ id }, index) => [id, index + 1]));
+  const hasScores = view.round > 0;
+  const hasTables = view.standings.some(({ table }) => numbers.has(table));
+  const heads = [hasTables && "table", hasScores && "match_points", hasScores && "points"];
+  const line = (row) =>
+    h(
+      "tr",
+      { key: row.player, class: row.player === own && "own" },
+      h("td", row.rank),
+      h(
+        "th",
+        { scope: "row" },
+        names.get(row.player),
+        " ",
+        row.status !== "active" && h("span.tag", t(`tournament.entrant.${row.status}`)),
+        row.prize > 0 && h("span.tag.gold", t("count.chips", { n: row.prize })),
+      ),
+      hasTables && h("td", numbers.get(row.table) ?? "–"),
+      hasScores && [h("td", h("b", row.match_points)), h("td", amount(row.points))],
+    );
+  return h(
+    "table.ranking",
+    h(
+      "thead",
+      h(
+        "tr",
+        h("th", { scope: "col" }, "#"),
+        h("th", { scope: "col" }, t("tournament.player")),
+        heads.map((name) => name && h("th", { scope: "col" }, t(`tournament.${name}`))),
+      ),
+    ),
+    h("tbody", rows.map(line)),
+  );
+}
+
+export function roundPanel({ view, round, isOver }) {
+  if (!round) return null;
+  const [names, own] = [entrantNames(view), player()?.id];
+  const row = ({ id, players, points, finished }, index) => {
+    const isOwn = players.includes(own);
+    const seats = players.map((each, seat) =>
+      h("span", names.get(each), points && [" ", amount(points[seat])]),
+    );
+    const [href, label] =
+      finished || isOver
+        ? [replayLink({ table: id }), t("replay.open")]
+        : [tableLink({ table: id }), t(isOwn ? "lobby.return" : "tournament.watch")];
+    return h(
+      "li",
+      { key: id },
+      h(
+        "div",
+        h("b", { id: `table-${id}` }, t("tournament.table_number", { n: index + 1 })),
+        h("p.entrants", seats),
+      ),
+      (isOwn || !view.private) && h("a.button", { href, "aria-describedby": `table-${id}` }, label),
+    );
+  };
+  return h(
+    "section.panel",
+    { key: "round" },
+    h("h2", t("tournament.round_tables", { n: round.round })),
+    h("ul.rows", round.tables.map(row)),
+  );
+}

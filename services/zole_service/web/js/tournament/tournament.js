@@ -1,0 +1,128 @@
+// A tournament as the page follows it: its standings, its round's tables, and the reader's part.
+
+import { Feed, hasEnded } from "../api/feed.js";
+import { call, player } from "../api/player.js";
+import { ServerClock } from "../api/server-clock.js";
+import { tableLink } from "../page/address.js";
+import { redraw } from "../page/app.js";
+import { thisTab } from "../page/storage.js";
+
+// An invitation opens the standings but not the stream, so its holder asks until they enter.
+const ASK_EVERY_MS = 5000;
+
+/** The reader is taken to each table once, so that they can come back to the standings. */
+export const noteVisit = (table) => thisTab.set(`visited.${table}`, true);
+
+export class Tournament {
+  view = null;
+  /** The latest round's tables, or null. */
+  round = null;
+  refusal = null;
+  isConnected = true;
+  clock = new ServerClock();
+  #feed = null;
+  isOpen = true;
+  #takesToTable;
+  #asker = null;
+  #isFetchingRound = false;
+  #ticker = setInterval(() => (this.view?.round_ends_at ?? this.view?.next_round_at) && redraw(), 1000);
+
+  constructor(id, { invite, takesToTable }) {
+    [this.id, this.invite, this.#takesToTable] = [id, invite, takesToTable];
+    this.path = `tournaments/${encodeURIComponent(id)}`;
+    this.#ask();
+  }
+
+  close() {
+    this.isOpen = false;
+    this.#feed?.stop();
+    clearInterval(this.#ticker);
+    clearTimeout(this.#asker);
+  }
+
+  /** The reader's row of the standings. A stream's view has no `you`. */
+  get own() {
+    const id = player()?.id;
+    return this.view.standings.find((row) => row.player === id);
+  }
+
+  get isOrganiser() {
+    const { kind, id } = this.view.organiser;
+    return kind === "player" && id === player()?.id;
+  }
+
+  get isOver() {
+    return hasEnded(this.view);
+  }
+
+  /** Whether the reader may see more than an invitation shows. */
+  get isInsider() {
+    return !this.view.private || this.isOrganiser || Boolean(this.own);
+  }
+
+  /** The table at which the reader should be playing now. */
+  get ownTable() {
+    const id = this.own?.table;
+    return this.round?.tables.some((table) => table.id === id && table.finished) ? null : id;
+  }
+
+  async change(method, part, body) {
+    this.onView(await call(method, `${this.path}/${part}`, { body }));
+  }
+
+  onView(view) {
+    if (!this.isOpen) return;
+    this.clock.observe(view.now);
+    this.invite = view.invite ?? this.invite;
+    if (view.version < (this.view?.version ?? 0)) return;
+    this.view = view;
+    if (this.isInsider && !this.isOver) this.#feed ??= new Feed(this.path, this);
+    this.#fetchRound();
+    redraw();
+    const table = this.#takesToTable && this.ownTable;
+    if (table && !thisTab.get(`visited.${table}`)) location.assign(tableLink({ table }));
+  }
+
+  onEvent() {}
+
+  onConnection(isConnected) {
+    this.isConnected = isConnected;
+    redraw();
+  }
+
+  onRestart() {
+    this.view = this.round = null;
+    redraw();
+  }
+
+  onRefusal(problem) {
+    this.refusal = problem;
+    redraw();
+  }
+
+  async #ask() {
+    try {
+      this.onView(await call("GET", this.path, { query: { invite: this.invite } }));
+      this.onConnection(true);
+    } catch (problem) {
+      if (!problem.code) throw problem;
+      // A refused token has been forgotten, and the next request goes without it.
+      if (!problem.isPassing && problem.status !== 401) return this.onRefusal(problem);
+      this.onConnection(false);
+    }
+    if (this.isOpen && !this.#feed && !this.isOver) {
+      this.#asker = setTimeout(() => this.#ask(), ASK_EVERY_MS);
+    }
+  }
+
+  /** One request at a time, however fast the scores change. After a failure the next view asks. */
+  async #fetchRound() {
+    if (this.#isFetchingRound || !this.view?.round || !this.isInsider) return;
+    const { round, version } = this.view;
+    this.#isFetchingRound = true;
+    this.round = await call("GET", `${this.path}/rounds/${round}`).catch(() => this.round);
+    this.#isFetchingRound = false;
+    redraw();
+    if (this.isOpen && this.view?.version !== version) this.#fetchRound();
+  }
+}
