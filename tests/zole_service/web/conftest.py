@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import ZOLE
+from tests.zole_service.web.inspector import Inspector
 from tests.zole_service.web.visitor import PATIENCE_MS, Visitor
 
 SEEDS = Path(__file__).parents[3] / "seeds"
@@ -53,6 +54,14 @@ def visit(browser, server):
     for visitor in visitors:
         visitor.context.close()
     assert errors == []
+
+
+@pytest.fixture
+def inspect():
+    inspector = Inspector()
+    yield inspector
+    if inspector.faults:
+        pytest.fail("\n".join(inspector.faults), pytrace=False)
 
 
 @pytest.fixture

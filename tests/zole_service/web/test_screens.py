@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.clients import QUICK, seat_everyone
 from tests.support.deals import EVEN, STRONG_FOREHAND
-from tests.zole_service.web.inspector import AXE, Inspector, axe_faults, layout_faults
+from tests.zole_service.web.inspector import AXE, axe_faults, layout_faults
 from tests.zole_service.web.visitor import (
     HOLD_MS,
     bid,
@@ -18,14 +18,6 @@ from tests.zole_service.web.visitor import (
 )
 
 NAMES = ("Anna", "Maksimiliāns Bērziņš-Kalniņš", "שרה", "Līga", "Līga")
-
-
-@pytest.fixture
-def inspect():
-    inspector = Inspector()
-    yield inspector
-    if inspector.faults:
-        pytest.fail("\n".join(inspector.faults), pytrace=False)
 
 
 @pytest.fixture
