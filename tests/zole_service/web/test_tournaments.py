@@ -35,6 +35,7 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     dace.page.get_by_label("Only for those").check()
     dace("summary").click()
     dace.page.get_by_label("Break, seconds").fill("0")
+    dace.page.get_by_label("Time for a move").select_option("120")
     inspect(dace, "tournaments")
     dace.sign("Dace", "Create the tournament")
     link = dace.page.get_by_label("Send this link").input_value()

@@ -87,7 +87,9 @@ function tools(scene, table) {
     // A tournament is left by withdrawing, beside its standings.
     scene.fixture
       ? standingsLink(scene, "quiet")
-      : canLeave && player() && h("button.quiet", { key: "leave", onclick: onLeave }, t("leave.yes")),
+      : canLeave &&
+        player() &&
+        h("button.quiet", { key: "leave", onclick: onLeave }, t("leave.yes")),
   ];
 }
 

@@ -40,7 +40,7 @@ export function creationPanel() {
   const number = (name, value, min, max) =>
     input(name, { type: "number", value, min, max, required: value !== "" });
   const presets = PRESETS.map((name) => [name, t(`tournament.preset.${name}`)]);
-  const clocks = [15, 30, 60, 120].map((n) => [n, t("options.seconds", { n })]);
+  const clocks = [15, 30, 60, 120].map((n) => [n, `${n} s`]);
   const sizes = [4, 3].map((n) => [n, n]);
   return h(
     "section.panel",
@@ -52,7 +52,11 @@ export function creationPanel() {
       nameField(),
       h("div.fields", number("rounds", 3, 1, 30), number("deals", 8, 1)),
       choice(t("rules.title"), { name: "preset" }, presets),
-      h("label.tick", h("input", { type: "checkbox", name: "private" }), t("tournament.new.private")),
+      h(
+        "label.tick",
+        h("input", { type: "checkbox", name: "private" }),
+        t("tournament.new.private"),
+      ),
       h(
         "details",
         h("summary", t("tournament.new.more")),

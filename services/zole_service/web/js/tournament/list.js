@@ -10,7 +10,9 @@ import { creationPanel } from "./creation.js";
 import { describeStage, describeTerms, titleOf } from "./words.js";
 
 const listOf = (path, query) =>
-  new PagedList("tournaments", (after) => call("GET", path, { query: { ...query, after, limit: 5 } }));
+  new PagedList("tournaments", (after) =>
+    call("GET", path, { query: { ...query, after, limit: 5 } }),
+  );
 
 export function tournamentsScreen() {
   const lists = {

@@ -11,7 +11,8 @@ import { entrantNames } from "./standings.js";
 export function organiserPanel(tournament) {
   if (!tournament.isOrganiser || tournament.isOver) return null;
   const { view, round } = tournament;
-  const send = (part, body, method = "POST") => tournament.change(method, part, body).catch(complain);
+  const send = (part, body, method = "POST") =>
+    tournament.change(method, part, body).catch(complain);
   const asking = (question, part, body, kind) => {
     const onclick = () => confirmThen(question, () => send(part, body));
     return h("button", { key: question, class: kind, onclick }, t(`${question}.yes`));

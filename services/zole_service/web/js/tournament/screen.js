@@ -39,6 +39,7 @@ export function tournamentScreen({ tournament: id, invite, screen }) {
 
 function draw(tournament) {
   const { view, isConnected } = tournament;
+  const isGathering = tournament.isOrganiser && view.status === "open";
   return frame(
     "tournament",
     h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
@@ -52,6 +53,7 @@ function draw(tournament) {
         h("p.soft", describeTerms(view)),
         entry(tournament),
       ),
+      isGathering && sharePanel(tournament),
       organiserPanel(tournament),
     ),
     h(
@@ -59,11 +61,13 @@ function draw(tournament) {
       h(
         "section.panel",
         h("h2", t(view.round > 0 ? "tournament.standings" : "tournament.entrants")),
-        view.standings.length > 0 ? standingsTable(tournament) : h("p.soft", t("tournament.nobody")),
+        view.standings.length > 0
+          ? standingsTable(tournament)
+          : h("p.soft", t("tournament.nobody")),
         view.round > 0 && h("p.soft", t("tournament.scoring")),
       ),
       roundPanel(tournament),
-      sharePanel(tournament),
+      !isGathering && sharePanel(tournament),
     ),
   );
 }
@@ -106,6 +110,7 @@ function entryForm(tournament) {
     { onsubmit: submitting(enter) },
     nameField(),
     h("button.primary", t(`tournament.${label}`, { chips })),
+    !own && view.round > 0 && h("p.soft", t("tournament.late")),
   );
 }
 
@@ -113,7 +118,11 @@ function sharePanel(tournament) {
   const { id, view, invite, isInsider, isOver } = tournament;
   const link = tableLink({ tournament: id, invite });
   const room = tableLink({ tournament: id, invite, screen: "room" });
-  const input = h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() });
+  const input = h("input", {
+    readonly: true,
+    value: link,
+    onfocus: ({ target }) => target.select(),
+  });
   return h(
     "section.panel",
     { key: "share" },
@@ -128,7 +137,11 @@ function sharePanel(tournament) {
       h("a.button", { href: room, target: "_blank" }, t("tournament.room")),
       isInsider &&
         view.round > 0 &&
-        h("button", { onclick: () => saveResults(tournament).catch(complain) }, t("tournament.csv")),
+        h(
+          "button",
+          { onclick: () => saveResults(tournament).catch(complain) },
+          t("tournament.csv"),
+        ),
     ),
   );
 }
@@ -137,6 +150,9 @@ function sharePanel(tournament) {
 async function saveResults({ id, path }) {
   const file = await call("GET", `${path}/results.csv`, { read: (answer) => answer.blob() });
   const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: `zole-tournament-${id}.csv` }).click();
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `zole-tournament-${id}.csv`,
+  }).click();
   URL.revokeObjectURL(href);
 }

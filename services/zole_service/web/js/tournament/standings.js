@@ -14,7 +14,8 @@ export function entrantNames({ standings }) {
   const look = (row) => plain(row).normalize("NFKC").toLowerCase();
   const counts = new Map();
   for (const row of standings) counts.set(look(row), (counts.get(look(row)) ?? 0) + 1);
-  const suffix = (row) => (!row.bot && counts.get(look(row)) > 1 ? ` #${row.player.slice(0, 4)}` : "");
+  const suffix = (row) =>
+    !row.bot && counts.get(look(row)) > 1 ? ` #${row.player.slice(0, 4)}` : "";
   return new Map(standings.map((row) => [row.player, isolated(plain(row)) + suffix(row)]));
 }
 

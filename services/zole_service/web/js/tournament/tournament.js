@@ -25,7 +25,10 @@ export class Tournament {
   #takesToTable;
   #asker = null;
   #isFetchingRound = false;
-  #ticker = setInterval(() => (this.view?.round_ends_at ?? this.view?.next_round_at) && redraw(), 1000);
+  #ticker = setInterval(
+    () => (this.view?.round_ends_at ?? this.view?.next_round_at) && redraw(),
+    1000,
+  );
 
   constructor(id, { invite, takesToTable }) {
     [this.id, this.invite, this.#takesToTable] = [id, invite, takesToTable];

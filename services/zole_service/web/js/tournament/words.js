@@ -7,10 +7,10 @@ export const titleOf = ({ name }) => name ?? t("tournament.unnamed");
 
 export const describeTerms = (view) =>
   [
-    t("tournament.rounds_of", { n: view.rounds }),
-    describeRules({ rules: view.rules }),
+    `${t("tournament.rounds_of", { n: view.rounds })} × ${describeRules({ rules: view.rules })}`,
     view.round_minutes && t("tournament.limit_of", { n: view.round_minutes }),
-    view.entry_fee > 0 && t("tournament.fee_of", { chips: t("count.chips", { n: view.entry_fee }) }),
+    view.entry_fee > 0 &&
+      t("tournament.fee_of", { chips: t("count.chips", { n: view.entry_fee }) }),
     view.prizes.length > 0 &&
       t("tournament.prizes_of", {
         shares: view.prizes.map((share) => `${share}%`).join(", "),
