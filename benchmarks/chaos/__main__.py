@@ -62,6 +62,8 @@ def _run_on(store, folder, flags, shares):
     print(f"Backups: {whole} restored and compared, {len(stage.backups) - whole} said they failed.")
     print("Answers:", dict(outcome.testimony.answers))
     print(f"Timeouts: {events['turn_timed_out']}. Turns extended: {events['turn_extended']}.")
+    print(f"Deals in the feed: {outcome.verdict.deals_fed}.", end=" ")
+    print("The watcher saw:", dict(outcome.verdict.watched))
     for kind, detail in outcome.verdict.findings[:20]:
         print(f"  {kind}: {detail}")
     return outcome

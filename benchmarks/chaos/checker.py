@@ -17,6 +17,8 @@ class Verdict:
     findings: list = field(default_factory=list)
     events: Counter = field(default_factory=Counter)
     tables: int = 0
+    deals_fed: int = 0
+    watched: Counter = field(default_factory=Counter)
 
     def add(self, kind, detail):
         self.findings.append((kind, detail))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from random import Random
 from typing import NamedTuple
 
@@ -12,9 +12,12 @@ import redis
 from benchmarks.chaos import backups
 from benchmarks.chaos.checker import Verdict, check
 from benchmarks.chaos.club import Club
+from benchmarks.chaos.onlookers import Onlookers, check_onlookers
 from benchmarks.chaos.testimony import Testimony
 from tests.support.service import open_service
 from tests.support.waiting import eventually
+from zole_service.eventstore.outbox import OutboxReader
+from zole_service.features.register.followers import REGISTER
 
 CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
 # Over two of the longest leases, so that only a table that will never move counts as stuck.
@@ -31,14 +34,18 @@ def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
     """Strike with each fault in turn, spread over at least that many acknowledged moves."""
     testimony, struck = Testimony(), Counter()
     stage.testimony = testimony
-    asyncio.run(_play(stage, faults, moves, Random(seed), clubs, testimony, struck, report))
-    stage.await_ready()
-    with closing(open_service(stage.settings, patience_seconds=30)) as service:
+    with ExitStack() as running:
+        onlookers = running.enter_context(Onlookers(stage.ports))
+        asyncio.run(_play(stage, faults, moves, Random(seed), clubs, testimony, struck, report))
+        stage.await_ready()
+        service = running.enter_context(closing(open_service(stage.settings, patience_seconds=30)))
         # A club that met a surprise has left its table, which will never fall quiet.
         patience = 10 if testimony.surprises else _STUCK_SECONDS
         with suppress(TimeoutError):
             eventually(lambda: _is_quiet(service), seconds=patience, every=0.2)
+            eventually(lambda: _is_all_seen(service, onlookers), seconds=patience, every=0.2)
         verdict = check(service, testimony)
+        check_onlookers(service, onlookers, verdict)
     for backup in stage.backups:
         backups.compare(backup, verdict)
     return Outcome(struck, testimony, verdict)
@@ -84,6 +91,12 @@ async def _moves_reach(wanted, testimony):
             testimony.surprises.append("play stopped altogether")
             return False
     return True
+
+
+def _is_all_seen(service, onlookers):
+    with suppress(redis.RedisError):
+        is_entered = OutboxReader(service, REGISTER).oldest_unread() is None
+        return is_entered and onlookers.have_seen(service.register.head().size)
 
 
 def _is_quiet(service):

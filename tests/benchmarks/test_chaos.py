@@ -3,7 +3,8 @@
 import pytest
 
 from benchmarks.chaos import faults, testimony
-from benchmarks.chaos.checker import check
+from benchmarks.chaos.checker import Verdict, check
+from benchmarks.chaos.onlookers import Onlookers, check_onlookers
 from benchmarks.chaos.run import run
 from benchmarks.chaos.stage import Stage
 from tests.support import layout
@@ -24,6 +25,8 @@ def test_a_short_run_on_a_cluster_loses_nothing_doubles_nothing_and_leaves_nothi
     assert outcome.faults.total() == len(SHORT_RUN)
     assert outcome.testimony.moves >= 300
     assert outcome.testimony.answers[503] > 0
+    assert outcome.verdict.deals_fed > 0
+    assert outcome.verdict.watched["grown"] > 0
 
 
 @pytest.fixture
@@ -39,6 +42,14 @@ def told(site):
     site.run_due()
     assert check(site.service, told).findings == []
     return told
+
+
+@pytest.mark.parametrize(("times", "kind"), [(0, "lost"), (2, "twice")])
+def test_the_checker_finds_a_deal_that_the_feed_did_not_give_once(site, told, times, kind):
+    onlookers, verdict = Onlookers([]), Verdict()
+    onlookers.entries = list(site.service.register.entries()) * times
+    check_onlookers(site.service, onlookers, verdict)
+    assert kind in dict(verdict.findings)
 
 
 def kinds_found(site, told):

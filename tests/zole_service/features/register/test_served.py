@@ -31,7 +31,7 @@ def tlogcheck(tmp_path):
         pytest.skip("Debian's golang-go and golang-golang-x-mod-dev are not installed")
     offline = {"GO111MODULE": "off", "GOPATH": str(GO_LIBRARIES), "CGO_ENABLED": "0"}
     source, program = Path(__file__).with_name("tlogcheck") / "main.go", tmp_path / "tlogcheck"
-    environment = {"GOCACHE": str(tmp_path / "cache")} | os.environ | offline
+    environment = {"HOME": str(tmp_path)} | os.environ | offline
     subprocess.run(["go", "build", "-o", program, source], env=environment, check=True)
     return program
 
