@@ -39,7 +39,7 @@ def fill(site, deals):
 
 
 def measure(before, within):
-    """For everyone and for one player: lines, the least seconds, and peak bytes."""
+    """For everyone and for one player: lines, the service's least CPU seconds, and peak bytes."""
     with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder)) as redis:
         site = InProcess(redis.url, Path(folder) / "data")
         span, env = (
@@ -50,9 +50,9 @@ def measure(before, within):
             pass
 
         def read(player):
-            started = time.perf_counter()
+            started = time.process_time()
             chunks = env.statements.csv(env.statements.open(span, player), "comma")
-            return sum(chunk.count(b"\n") for chunk in chunks) - 3, time.perf_counter() - started
+            return sum(chunk.count(b"\n") for chunk in chunks) - 3, time.process_time() - started
 
         for player in (None, PLAYERS[1]):
             lines, seconds = min(read(player) for _ in range(REPEATS))
@@ -69,7 +69,9 @@ def main():
     deals = parser.parse_args().deals
     if deals < BATCH:
         parser.error(f"--deals must be {BATCH} or more")
-    print(f"{'':12}{'deals before':>14}{'deals within':>14}{'lines':>10}{'ms':>9}{'peak KiB':>10}")
+    print(
+        f"{'':12}{'deals before':>14}{'deals within':>14}{'lines':>10}{'CPU ms':>9}{'peak KiB':>10}"
+    )
     for before, within in ((deals, deals), (10 * deals, deals), (deals, 10 * deals)):
         for who, lines, seconds, peak in measure(before, within):
             sizes = f"{before:14,}{within:14,}{lines:10,}"
