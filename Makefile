@@ -6,6 +6,7 @@ VENV := .venv/.made-$(firstword $(shell pwd -P | cksum))
 RUNTIME := .venv/.runtime
 DEV := .venv/.dev
 AXE := .venv/node_modules/axe-core
+TYPESCRIPT := .venv/typescript/node_modules
 OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4
@@ -31,7 +32,7 @@ test: $(DEV) redis ## Run the tests (ARGS="-k galds")
 test-quick: $(DEV) ## Run the engine's and the features' tests on fakeredis, with no server
 	$(PYTEST) --quick -p no:schemathesis -r fE tests/zole tests/zole_service $(ARGS)
 
-test-slow: $(DEV) $(AXE) redis ## Run the rest: Chromium, the fuzzer, a generated client, a short chaos run
+test-slow: $(DEV) $(AXE) $(TYPESCRIPT) redis ## Run the rest: Chromium, the fuzzer, generated clients, a short chaos run
 	$(PYTEST) -m slow $(ARGS)
 
 lint: $(DEV) ## Check style, types, the direction of imports, and that openapi.yaml is current
@@ -73,6 +74,11 @@ redis: $(RUNTIME)
 $(AXE): | $(VENV)
 	! command -v npm >/dev/null || \
 		npm install --silent --no-save --no-package-lock --prefix .venv axe-core@4.14.1
+
+# The tools of the TypeScript client's test, which skips on a machine without npm.
+$(TYPESCRIPT): tests/contract/typescript/package.json tests/contract/typescript/package-lock.json | $(VENV)
+	mkdir -p $(@D) && cp $^ $(@D)
+	! command -v npm >/dev/null || npm ci --silent --ignore-scripts --prefix $(@D)
 
 $(VENV):
 	@PYTHON="$(PYTHON)" sh scripts/make-venv.sh .venv

@@ -180,12 +180,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `LobbyChange`.
-                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/LobbyChange'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/LobbyChange'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
                 id: 14
                 event: message
-                data: {"seq":14,"type":"table_started"}
+                data: {"seq":14}
 
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
@@ -396,12 +407,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message's `data` is a `RegisterEntry`, and its `id` is a cursor.
-                examples: ["id: 41\nevent: message\ndata: {\"index\":41,\"type\":\"deal_settled\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/RegisterEntry'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/RegisterEntry'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
-                id: 41
+                id: 14
                 event: message
-                data: {"index":41,"type":"deal_settled"}
+                data: {"seq":14}
 
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
@@ -2347,12 +2369,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `AnyNotice`.
-                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/AnyNotice'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/AnyNotice'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
                 id: 14
                 event: message
-                data: {"seq":14,"type":"table_started"}
+                data: {"seq":14}
 
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
@@ -3622,12 +3655,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message is named `message`. Its `id` is the `seq`, and its `data` a `ChatMessage`.
-                examples: ["id: 1799172002120\nevent: message\ndata: {\"phrase\":\"good_luck\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/ChatMessage'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/ChatMessage'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
-                id: 1799172002120
+                id: 14
                 event: message
-                data: {"phrase":"good_luck"}
+                data: {"seq":14}
 
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
@@ -4090,12 +4134,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message is named `message`. Its `id` is the `seq` of its `data`, which is an `AnyEvent`.
-                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"table_started\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/AnyEvent'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/AnyEvent'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
                 id: 14
                 event: message
-                data: {"seq":14,"type":"table_started"}
+                data: {"seq":14}
 
         '204': {description: 'The table has closed, and you have every event.'}
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
@@ -4960,13 +5015,23 @@ paths:
           content:
             text/event-stream:
               schema:
-                description: Each message's `id` is the event's `seq`, and its `data` a `TournamentEvent`. With `view=true`,
-                  the last event of each update also has a `view`, with the standings.
-                examples: ["id: 14\nevent: message\ndata: {\"seq\":14,\"type\":\"round_started\"}\n\n"]
+                description: Each message is named `message`, and its `id` is the position to resume from. Tools take this
+                  schema for a message's data, the message, or the whole text.
+                anyOf:
+                - {$ref: '#/components/schemas/TournamentEvent'}
+                - type: object
+                  properties:
+                    data:
+                      type: string
+                      contentMediaType: application/json
+                      contentSchema: {$ref: '#/components/schemas/TournamentEvent'}
+                  required: [data]
+                - {type: string}
+                examples: ["id: 14\nevent: message\ndata: {\"seq\":14}\n\n"]
               example: |+
                 id: 14
                 event: message
-                data: {"seq":14,"type":"round_started"}
+                data: {"seq":14}
 
         '204': {description: 'It has ended, and you have every event.'}
         '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
@@ -5356,7 +5421,6 @@ components:
       - from_transfers
       - held
       - player
-      additionalProperties: true
     BeingMade:
       type: object
       properties:
@@ -5370,7 +5434,6 @@ components:
           description: 'For a report: the deals that are done so far.'
           examples: [120]
       required: [status]
-      additionalProperties: true
     Bid:
       type: object
       properties:
@@ -5381,7 +5444,6 @@ components:
           examples: [pass]
           x-extensible-enum: [pass, lielais, zole, melnais, mazais]
       required: [contract, seat]
-      additionalProperties: true
     BidAction:
       type: object
       properties:
@@ -5425,6 +5487,7 @@ components:
             contract: {type: string, x-extensible-enum: [pass, lielais, zole, melnais, mazais]}
           required: [seat, contract]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A player bid or passed.
     Block:
@@ -5444,7 +5507,6 @@ components:
           description: When you blocked them.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [at, name, player]
-      additionalProperties: true
     BlockList:
       type: object
       properties:
@@ -5453,7 +5515,6 @@ components:
           description: All of them, the latest first.
           items: {$ref: '#/components/schemas/Block'}
       required: [blocks]
-      additionalProperties: true
     BotSeatedEvent:
       type: object
       properties:
@@ -5466,6 +5527,7 @@ components:
           properties: {seat: {type: integer}, level: {type: string}}
           required: [seat, level]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A bot took a seat.
     BuryAction:
@@ -5513,7 +5575,6 @@ components:
         payment_lost: {type: integer, description: 'Points of payment, for its player.', examples: [0]}
         card: {type: string, description: The card., examples: [AC]}
       required: [card, payment_lost, points_lost]
-      additionalProperties: true
     CardPlayedEvent:
       type: object
       properties:
@@ -5526,6 +5587,7 @@ components:
           properties: {seat: {type: [integer, 'null']}, card: {type: string}}
           required: [seat, card]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A card went onto the table. In galds and rondo the talon's cards have `seat` null.
     CardsBuriedEvent:
@@ -5543,6 +5605,7 @@ components:
             cards: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, cards]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The declarer of a lielais put two cards away. Only they are shown `cards`.
     CardsDealtEvent:
@@ -5561,6 +5624,7 @@ components:
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, players, face_down, hand]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The cards went out. Each player is shown their own `hand`, unless they lie face down.
     Caveat:
@@ -5586,7 +5650,6 @@ components:
           description: The same in English.
           examples: [It has no close.]
       required: [code, detail]
-      additionalProperties: true
     ChatMessage:
       type: object
       properties:
@@ -5618,17 +5681,16 @@ components:
           description: When it was sent.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [at, phrase, player, seq, text]
-      additionalProperties: true
     ChipsMovedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: [string, 'null']}
         type: {type: string, const: chips_moved}
+        table: {type: [string, 'null']}
         chips: {type: integer}
         kind: {type: string}
-      required: [seq, at, table, type, chips, kind]
+      required: [seq, at, type, table, chips, kind]
       description: Your balance changed by `chips`, for a reason of this `kind`.
     ConcedeAction:
       type: object
@@ -5674,6 +5736,7 @@ components:
             declarer: {type: [integer, 'null']}
           required: [contract, declarer]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The bidding ended, and this is what will be played.
     ContractStatistics:
@@ -5699,7 +5762,6 @@ components:
           description: Won less lost, also while sitting out.
           examples: [9]
       required: [contract, declared, declared_won, played, points, won]
-      additionalProperties: true
     CutAction:
       type: object
       properties:
@@ -5804,7 +5866,6 @@ components:
       - talon
       - trick
       - tricks
-      additionalProperties: true
     DealConcededEvent:
       type: object
       properties:
@@ -5814,6 +5875,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The declarer gave the remaining tricks to the defenders.
     DealFinishedEvent:
@@ -5856,6 +5918,7 @@ components:
           - talon
           - buried
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: |-
         A deal's result, with its cards face up.
@@ -5871,6 +5934,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {deal: {type: integer}}, required: [deal]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: An operator chose this deal's cards.
     DealResult:
@@ -5969,7 +6033,6 @@ components:
       - trick
       - tricks
       - tricks_won
-      additionalProperties: true
     DealReview:
       type: object
       properties:
@@ -6014,7 +6077,6 @@ components:
       - reviewed
       - seats
       - table
-      additionalProperties: true
     DealStartedEvent:
       type: object
       properties:
@@ -6030,6 +6092,7 @@ components:
             players: {type: array, items: {type: integer}}
           required: [deal, dealer, players]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A deal began, and its shuffle is fixed. `players` are the three who play, forehand first.
     DealVoidedEvent:
@@ -6051,6 +6114,7 @@ components:
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
           required: [deal, reason, operator_reason]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The deal in hand was thrown in. Nothing is paid, and it does not count as played.
     DealerDrawnEvent:
@@ -6069,6 +6133,7 @@ components:
               items: {type: array, items: {$ref: '#/components/schemas/EventPlayed'}}
           required: [dealer, rounds]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The draw for first dealer, round by round.
     Debt:
@@ -6082,7 +6147,6 @@ components:
           description: Points times the stake, or 0 unless the table `counts`.
           examples: [35]
       required: [chips, creditor, debtor, points]
-      additionalProperties: true
     Disagreement:
       type: object
       properties:
@@ -6103,7 +6167,6 @@ components:
           description: The player concerned.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [detail, player, subject, table]
-      additionalProperties: true
     EntropyAddedEvent:
       type: object
       properties:
@@ -6113,6 +6176,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {digest: {type: string}}, required: [digest]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The SHA-256 of the sender's `entropy` goes into the next shuffle.
     ErrorRate:
@@ -6127,7 +6191,6 @@ components:
           description: Costly cards, over the number that random play makes.
           examples: [0.4]
       required: [deals_with_a_choice, error_ratio]
-      additionalProperties: true
     EventActor:
       type: object
       properties:
@@ -6165,7 +6228,6 @@ components:
           description: With `view=true`, unless more events follow at once.
           $ref: '#/components/schemas/View'
       required: [closed, events, head, next]
-      additionalProperties: true
     EventPlayed:
       type: object
       properties: {seat: {type: [integer, 'null']}, card: {type: string}}
@@ -6215,7 +6277,6 @@ components:
           items: {$ref: '#/components/schemas/RegisterEntry'}
         next: {type: integer, description: The `after` to send next., examples: [41]}
       required: [entries, next]
-      additionalProperties: true
     FieldFault:
       type: object
       properties:
@@ -6225,7 +6286,6 @@ components:
           description: What is wrong with it.
           examples: [Not a valid integer.]
       required: [detail, field]
-      additionalProperties: true
     Fixture:
       type: object
       properties:
@@ -6243,7 +6303,6 @@ components:
           description: Whether the tournament counts toward ratings.
           examples: [false]
       required: [rated, round, table, tournament]
-      additionalProperties: true
     FixtureSetEvent:
       type: object
       properties:
@@ -6256,6 +6315,7 @@ components:
           properties: {fixture: {$ref: '#/components/schemas/EventFixture'}}
           required: [fixture]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The table belongs to a round of a tournament, which gives out its seats.
     FoundPlayer:
@@ -6288,7 +6348,6 @@ components:
           examples: [[Anniņa]]
           items: {type: string}
       required: [created_at, former_names, guest, id, name, suspended]
-      additionalProperties: true
     FoundPlayers:
       type: object
       properties:
@@ -6300,7 +6359,6 @@ components:
           type: [string, 'null']
           description: The `after` of the next page. Null on the last.
       required: [next, players]
-      additionalProperties: true
     FoundSeat:
       type: object
       properties:
@@ -6316,7 +6374,6 @@ components:
           examples: [easy]
         score: {type: integer, description: In points., examples: [4]}
       required: [bot, name, player, score, seat]
-      additionalProperties: true
     FoundTable:
       type: object
       properties:
@@ -6365,7 +6422,6 @@ components:
       - stake
       - status
       - version
-      additionalProperties: true
     FoundTables:
       type: object
       properties:
@@ -6378,7 +6434,6 @@ components:
           description: The `after` of the next page.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [next, tables]
-      additionalProperties: true
     FoundTimeout:
       type: object
       properties:
@@ -6394,7 +6449,6 @@ components:
           description: Null for a bot.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [at, player, seat, seq]
-      additionalProperties: true
     GiveawayReport:
       type: object
       properties:
@@ -6447,7 +6501,6 @@ components:
       - players
       - unreadable_tables
       - z_threshold
-      additionalProperties: true
     GuestLink:
       type: object
       properties:
@@ -6474,6 +6527,7 @@ components:
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, hand]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The bidding ended before this player looked. Only they are shown `hand`.
     Health:
@@ -6481,7 +6535,6 @@ components:
       properties:
         status: {type: string, description: 'Always `ok`: trouble is a 503.', examples: [ok]}
       required: [status]
-      additionalProperties: true
     HistoryFault:
       type: object
       properties:
@@ -6494,7 +6547,6 @@ components:
           description: Why not, in English.
           examples: [its signature is missing]
       required: [reason, seq]
-      additionalProperties: true
     Host:
       type: object
       properties:
@@ -6507,7 +6559,6 @@ components:
           description: Null once the player is erased.
           examples: [Anna]
       required: [id, name]
-      additionalProperties: true
     ImportedTable:
       type: object
       properties:
@@ -6523,7 +6574,6 @@ components:
           description: Why it was refused.
           examples: [It has no close.]
       required: [events, outcome, reason, table]
-      additionalProperties: true
     ImportedTables:
       type: object
       properties:
@@ -6532,7 +6582,6 @@ components:
           description: In the order of the file.
           items: {$ref: '#/components/schemas/ImportedTable'}
       required: [tables]
-      additionalProperties: true
     Inclusion:
       type: object
       properties:
@@ -6547,7 +6596,6 @@ components:
           description: The signed checkpoint that the proof leads to.
           examples: [zole-…]
       required: [checkpoint, entry, proof]
-      additionalProperties: true
     Intervention:
       type: object
       properties:
@@ -6586,16 +6634,15 @@ components:
           description: The seat that is kept for them.
           examples: [1]
       required: [at, by, player, seat, table]
-      additionalProperties: true
     InvitationDeclinedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: invitation_declined}
+        table: {type: string}
         by: {type: string}
-      required: [seq, at, table, type, by]
+      required: [seq, at, type, table, by]
       description: The player `by` declined your invitation, or your offer of a rematch.
     InvitationList:
       type: object
@@ -6605,18 +6652,17 @@ components:
           description: The newest table first. At most 100.
           items: {$ref: '#/components/schemas/Invitation'}
       required: [invitations]
-      additionalProperties: true
     InvitedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: invited}
+        table: {type: string}
         by: {type: string}
         seat: {type: [integer, 'null']}
         invite: {type: string}
-      required: [seq, at, table, type, by, seat, invite]
+      required: [seq, at, type, table, by, seat, invite]
       description: The player `by` invited you. Preview or join with `invite`. `seat` is kept for you.
     KeptSeat:
       type: object
@@ -6628,7 +6674,6 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         name: {type: [string, 'null'], description: Their name., examples: [Jānis]}
       required: [name, player, seat]
-      additionalProperties: true
     LastDealCalledEvent:
       type: object
       properties:
@@ -6641,6 +6686,7 @@ components:
           properties: {deadline: {type: string, format: date-time}}
           required: [deadline]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The round is over, and no deal follows this one. Even an untimed turn has a `deadline`.
     Leaderboard:
@@ -6655,7 +6701,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [100]
       required: [next, players]
-      additionalProperties: true
     Ledger:
       type: object
       properties:
@@ -6668,7 +6713,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [lines, next]
-      additionalProperties: true
     LedgerLine:
       type: object
       properties:
@@ -6696,26 +6740,52 @@ components:
           examples: [dispute]
           x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
       required: [at, chips, final, kind, points, reason, stake, table]
-      additionalProperties: true
     LegalAction:
+      description: Post the whole object as it is.
+      anyOf:
+      - {$ref: '#/components/schemas/LegalPlay'}
+      - {$ref: '#/components/schemas/LegalBid'}
+      - {$ref: '#/components/schemas/LegalBury'}
+      - {$ref: '#/components/schemas/LegalCut'}
+      - {$ref: '#/components/schemas/OtherLegalAction'}
+    LegalBid:
       type: object
       properties:
-        type:
-          type: string
-          description: Post the whole object as it is.
-          examples: [bid]
-          x-extensible-enum: [bid, bury, play, cut, look, concede, resume]
-        contract: {type: string, description: With `bid`.}
-        cards: {type: array, description: With `bury`., items: {type: string}}
-        card: {type: string, description: With `play`., examples: [AC]}
-        position: {type: integer, description: With `cut`.}
-        turn:
-          type: integer
-          description: The guard of a move that needs the turn.
-          examples: [8]
+        type: {type: string, const: bid}
+        contract:
+          anyOf:
+          - {const: pass}
+          - {const: lielais}
+          - {const: zole}
+          - {const: melnais}
+          - {const: mazais}
+        turn: {type: integer, description: The guard of a move that needs the turn.}
         deal: {type: integer, description: The guard of `look` and `concede`.}
-      required: [type]
-      additionalProperties: true
+      required: [type, contract]
+    LegalBury:
+      type: object
+      properties:
+        type: {type: string, const: bury}
+        cards: {type: array, items: {type: string}}
+        turn: {type: integer, description: The guard of a move that needs the turn.}
+        deal: {type: integer, description: The guard of `look` and `concede`.}
+      required: [type, cards]
+    LegalCut:
+      type: object
+      properties:
+        type: {type: string, const: cut}
+        position: {type: integer}
+        turn: {type: integer, description: The guard of a move that needs the turn.}
+        deal: {type: integer, description: The guard of `look` and `concede`.}
+      required: [type, position]
+    LegalPlay:
+      type: object
+      properties:
+        type: {type: string, const: play}
+        card: {type: string, examples: [AC]}
+        turn: {type: integer, description: The guard of a move that needs the turn.}
+        deal: {type: integer, description: The guard of `look` and `concede`.}
+      required: [type, card]
     ListedTable:
       type: object
       properties:
@@ -6813,7 +6883,6 @@ components:
       - waits_until
       - you
       - your_turn
-      additionalProperties: true
     ListedTournament:
       type: object
       properties:
@@ -6937,7 +7006,6 @@ components:
       - status
       - version
       - you
-      additionalProperties: true
     LobbyChange:
       type: object
       properties:
@@ -6963,7 +7031,6 @@ components:
           description: The table now, or null if it has stopped waiting.
           anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
       required: [at, listing, seq, table, type]
-      additionalProperties: true
     LogActor:
       type: object
       properties:
@@ -6973,7 +7040,6 @@ components:
           description: The operator's id.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [id, kind]
-      additionalProperties: true
     LogEntry:
       type: object
       properties:
@@ -7035,7 +7101,6 @@ components:
           description: SHA-256 of the other fields as canonical JSON.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       required: [action, at, by, details, hash, prev, seq, v]
-      additionalProperties: true
     LogPage:
       type: object
       properties:
@@ -7045,7 +7110,6 @@ components:
           items: {$ref: '#/components/schemas/LogEntry'}
         next: {type: integer, description: The `after` to send next., examples: [12]}
       required: [entries, next]
-      additionalProperties: true
     LogVerification:
       type: object
       properties:
@@ -7062,7 +7126,6 @@ components:
           examples: [[]]
           items: {type: integer}
       required: [entries, fault, head, sound, unconfirmed]
-      additionalProperties: true
     LookAction:
       type: object
       properties:
@@ -7108,15 +7171,14 @@ components:
           examples: [phrases]
           x-extensible-enum: [phrases, text, 'off']
       required: [chat, messages, next]
-      additionalProperties: true
     MissedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: [string, 'null']}
         type: {type: string, const: missed}
-      required: [seq, at, table, type]
+        table: {type: [string, 'null']}
+      required: [seq, at, type, table]
       description: Notices after your position may have been dropped. Fetch your tables again.
     Mute:
       type: object
@@ -7132,16 +7194,15 @@ components:
           description: When it ends by itself, if it does.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [muted, player, until]
-      additionalProperties: true
     NewBot:
       type: object
       properties:
         level:
           type: string
-          default: medium
           enum: [easy, medium, expert]
           description: How well it plays.
           examples: [easy]
+          allOf: [{default: medium}]
         seat:
           type: integer
           minimum: 0
@@ -7154,10 +7215,10 @@ components:
       properties:
         level:
           type: string
-          default: medium
           enum: [easy, medium, expert]
           description: How well it plays.
           examples: [easy]
+          allOf: [{default: medium}]
       additionalProperties: false
     NewCorrection:
       type: object
@@ -7175,9 +7236,9 @@ components:
           examples: [Ticket 4711.]
         overdraw:
           type: boolean
-          default: false
           description: Do it even if that takes a player past the credit limit.
           examples: [false]
+          allOf: [{default: false}]
         chips:
           type: integer
           minimum: -1000000000000
@@ -7225,9 +7286,9 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         keep_seat:
           type: boolean
-          default: false
           description: 'The host only: let nobody else have one seat.'
           examples: [false]
+          allOf: [{default: false}]
       required: [player]
       additionalProperties: false
     NewMessage:
@@ -7344,9 +7405,9 @@ components:
           examples: [Ticket 4711.]
         overdraw:
           type: boolean
-          default: false
           description: Do it even if that takes a player past the credit limit.
           examples: [false]
+          allOf: [{default: false}]
         deal:
           type: integer
           minimum: 1
@@ -7380,17 +7441,17 @@ components:
       properties:
         seats:
           type: integer
-          default: 3
           minimum: 3
           maximum: 5
           description: Three play each deal, and the rest sit out.
           examples: [3]
+          allOf: [{default: 3}]
         rules: {$ref: '#/components/schemas/RuleOptions'}
         private:
           type: boolean
-          default: false
           description: Hidden from all but the invited.
           examples: [false]
+          allOf: [{default: false}]
         bots:
           type: array
           maxItems: 5
@@ -7516,7 +7577,6 @@ components:
           description: The `after` to send next.
           examples: [1799172002120]
       required: [next, notices]
-      additionalProperties: true
     OpenDeal:
       type: object
       properties:
@@ -7592,7 +7652,6 @@ components:
       - talon
       - trick
       - tricks
-      additionalProperties: true
     OpenState:
       type: object
       properties:
@@ -7686,7 +7745,7 @@ components:
         legal_actions:
           type: array
           description: Every action that you may send now.
-          items: {$ref: '#/components/schemas/LegalAction'}
+          items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
           description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/OpenDeal'}, {type: 'null'}]
@@ -7717,7 +7776,29 @@ components:
       - turn
       - version
       - you
-      additionalProperties: true
+    OtherLegalAction:
+      type: object
+      properties:
+        type:
+          type: string
+          x-extensible-enum: [bid, bury, play, cut, look, concede, resume]
+        contract: {type: string}
+        cards: {type: array, items: {type: string}}
+        card: {type: string, examples: [AC]}
+        position: {type: integer}
+        turn: {type: integer, description: The guard of a move that needs the turn.}
+        deal: {type: integer, description: The guard of `look` and `concede`.}
+      required: [type]
+      description: An action with no field of its own, or anything that a later release adds.
+    OtherLegalActionTag:
+      description: 'For generators of types: the `type` to give `OtherLegalAction`.'
+      oneOf: [{$ref: '#/components/schemas/OtherLegalAction'}]
+      discriminator:
+        propertyName: type
+        mapping:
+          look: '#/components/schemas/OtherLegalAction'
+          concede: '#/components/schemas/OtherLegalAction'
+          resume: '#/components/schemas/OtherLegalAction'
     OwnData:
       type: object
       properties:
@@ -7782,7 +7863,6 @@ components:
       - statistics
       - tables
       - tournaments
-      additionalProperties: true
     OwnEntry:
       type: object
       properties:
@@ -7796,7 +7876,6 @@ components:
           description: The table in the running round.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [status, table]
-      additionalProperties: true
     OwnMessage:
       type: object
       properties:
@@ -7832,7 +7911,6 @@ components:
           description: Where you wrote it.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [at, phrase, player, seq, table, text]
-      additionalProperties: true
     OwnProfile:
       type: object
       properties:
@@ -7858,7 +7936,6 @@ components:
           description: When the player was made.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [created_at, guest, id, name, suspended]
-      additionalProperties: true
     OwnReport:
       type: object
       properties:
@@ -7889,7 +7966,6 @@ components:
           examples: [open]
           x-extensible-enum: [open, closed]
       required: [at, id, player, reason, status, table]
-      additionalProperties: true
     OwnTable:
       type: object
       properties:
@@ -7905,7 +7981,6 @@ components:
           description: The path of its signed history.
           examples: [/v1/tables/7f3a9c1e5b2d4068a1c3/export]
       required: [at, closed, export, id]
-      additionalProperties: true
     OwnTournament:
       type: object
       properties:
@@ -7919,7 +7994,6 @@ components:
           examples: [Cup]
         export: {type: string, description: The path of its signed history.}
       required: [export, id, name]
-      additionalProperties: true
     PackCutEvent:
       type: object
       properties:
@@ -7932,6 +8006,7 @@ components:
           properties: {seat: {type: integer}, position: {type: integer}}
           required: [seat, position]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The seat to the dealer's right put the top `position` cards underneath.
     PairGiveaways:
@@ -8002,7 +8077,6 @@ components:
       - receiver
       - receiver_name
       - z
-      additionalProperties: true
     Par:
       type: object
       properties:
@@ -8016,7 +8090,6 @@ components:
           examples: [[2, -1, -1]]
           items: {type: integer}
       required: [payments, points]
-      additionalProperties: true
     Payment:
       type: object
       properties:
@@ -8045,7 +8118,6 @@ components:
           description: Those of them that are not held now.
           examples: [4285]
       required: [at, available, balance, chips, kind, player, reference]
-      additionalProperties: true
     PaymentPart:
       type: object
       properties:
@@ -8100,7 +8172,6 @@ components:
           - tie
         pules: {type: [integer, 'null'], description: How many pules it concerns.}
       required: [basis, kind, payments, pules, rate, seats]
-      additionalProperties: true
     PlayAction:
       type: object
       properties:
@@ -8138,7 +8209,6 @@ components:
           examples: [1]
         card: {type: string, description: 'Rank, then suit.', examples: [QH]}
       required: [card, seat]
-      additionalProperties: true
     PlayerGiveaways:
       type: object
       properties:
@@ -8181,7 +8251,6 @@ components:
       - given_per_deal
       - name
       - player
-      additionalProperties: true
     PlayerLeftEvent:
       type: object
       properties:
@@ -8191,6 +8260,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A person left during play. The seat is away for good, and stays on their account.
     PlayerLookedEvent:
@@ -8208,6 +8278,7 @@ components:
             hand: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, hand]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A player picked up a face-down hand, and so gave up melnais. Only they are shown `hand`.
     PlayerName:
@@ -8244,7 +8315,6 @@ components:
         sigma: {type: number, description: Its uncertainty., examples: [8.21]}
         tables: {type: integer, description: Rated tables played., examples: [1]}
       required: [mu, name, player, rank, rating, sigma, tables]
-      additionalProperties: true
     PlayerReport:
       type: object
       properties:
@@ -8297,7 +8367,6 @@ components:
       - reporter
       - status
       - table
-      additionalProperties: true
     PlayerReports:
       type: object
       properties:
@@ -8310,7 +8379,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [next, reports]
-      additionalProperties: true
     PlayerSeatedEvent:
       type: object
       properties:
@@ -8326,6 +8394,7 @@ components:
             bot_fill: {anyOf: [{$ref: '#/components/schemas/EventBotFill'}, {type: 'null'}]}
           required: [seat, player, bot_fill]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A person took a seat.
     PlayerWithToken:
@@ -8344,7 +8413,6 @@ components:
           description: A bearer token. It is shown only now.
           examples: [zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000]
       required: [id, name, token]
-      additionalProperties: true
     PresetDeal:
       type: object
       properties:
@@ -8372,7 +8440,6 @@ components:
           description: Everyone's is hidden, whatever they chose.
           examples: [false]
       required: [hidden_by_operator, hide_history]
-      additionalProperties: true
     Problem:
       type: object
       properties:
@@ -8416,7 +8483,6 @@ components:
           description: 'With a failed import: the tables read.'
           items: {$ref: '#/components/schemas/ImportedTable'}
       required: [code, detail, status, title, type]
-      additionalProperties: true
     PublicKey:
       type: object
       properties:
@@ -8429,7 +8495,6 @@ components:
           description: An Ed25519 key, in hex.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       required: [id, public_key]
-      additionalProperties: true
     PublicKeys:
       type: object
       properties:
@@ -8451,7 +8516,6 @@ components:
           examples: [[]]
           items: {type: string}
       required: [imported_keys, keys, register_key, retired_register_keys]
-      additionalProperties: true
     PublicProfile:
       type: object
       properties:
@@ -8476,7 +8540,6 @@ components:
           description: At public tables. Null if their history is hidden.
           anyOf: [{$ref: '#/components/schemas/Statistics'}, {type: 'null'}]
       required: [created_at, guest, id, name, rating, statistics]
-      additionalProperties: true
     Pules:
       type: object
       properties:
@@ -8487,7 +8550,6 @@ components:
           examples: [[0, 0, 0]]
           items: {type: integer}
       required: [common, personal]
-      additionalProperties: true
     PulesSettledEvent:
       type: object
       properties:
@@ -8500,6 +8562,7 @@ components:
           properties: {payments: {type: array, items: {type: integer}}}
           required: [payments]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
     Quarantine:
@@ -8516,31 +8579,30 @@ components:
           description: Why not, in English.
           examples: [the history has a gap here]
       required: [finding, quarantined, seq, table]
-      additionalProperties: true
     QuickMatch:
       type: object
       properties:
         seats:
           type: integer
-          default: 3
           minimum: 3
           maximum: 5
           description: The table's size.
           examples: [3]
+          allOf: [{default: 3}]
         rules: {$ref: '#/components/schemas/RuleOptions'}
         bots_after_seconds:
           type: [integer, 'null']
-          default: null
           minimum: 0
           maximum: 3600
           description: After this wait, bots take the empty seats. Without it, you wait for people.
           examples: [30]
+          allOf: [{default: null}]
         bot_level:
           type: string
-          default: medium
           enum: [easy, medium, expert]
           description: The level of those bots.
           examples: [easy]
+          allOf: [{default: medium}]
         entropy:
           type: string
           minLength: 1
@@ -8558,7 +8620,9 @@ components:
           examples: ['2027-01-05T18:00:02.120Z']
         player: {type: string, description: Who sent it., examples: [7f3a9c1e5b2d4068a1c3]}
         seat: {type: integer, description: Their seat., examples: [0]}
-        action: {description: What they sent., $ref: '#/components/schemas/LegalAction'}
+        action:
+          description: What they sent.
+          allOf: [{$ref: '#/components/schemas/LegalAction'}]
         code:
           type: string
           description: The code that it was refused with.
@@ -8588,7 +8652,6 @@ components:
       - seat
       - turn
       - version
-      additionalProperties: true
     RefusedMoves:
       type: object
       properties:
@@ -8597,7 +8660,6 @@ components:
           description: 'Oldest first: each player''s last 100, for a week.'
           items: {$ref: '#/components/schemas/RefusedMove'}
       required: [refusals]
-      additionalProperties: true
     RegisterEntry:
       type: object
       properties:
@@ -8664,7 +8726,6 @@ components:
           description: Why a table closed, or a break was declared.
           examples: [completed]
       required: [booked_at, index, salt, type]
-      additionalProperties: true
     Rematch:
       type: object
       properties:
@@ -8682,17 +8743,16 @@ components:
           description: 'The rematch: `waiting` while on offer. Null if none.'
           anyOf: [{$ref: '#/components/schemas/ListedTable'}, {type: 'null'}]
       required: [table]
-      additionalProperties: true
     RematchOfferedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: rematch_offered}
+        table: {type: string}
         rematch: {type: string}
         by: {type: string}
-      required: [seq, at, table, type, rematch, by]
+      required: [seq, at, type, table, rematch, by]
       description: The player `by` wants a rematch of `table`. It will be played at the table `rematch`.
     Renaming:
       type: object
@@ -8739,7 +8799,6 @@ components:
           description: The operator's own words.
           examples: [Muted for a day.]
       required: [at, by, log_seq, note, resolution]
-      additionalProperties: true
     ReportDecision:
       type: object
       properties:
@@ -8810,7 +8869,6 @@ components:
           description: Every legal card, and what it would have cost.
           items: {$ref: '#/components/schemas/CardOption'}
       required: [best, card, options, payment_lost, points_lost, seat, shift, trick]
-      additionalProperties: true
     ReviewedConcession:
       type: object
       properties:
@@ -8826,26 +8884,25 @@ components:
           examples: [[-2, 1, 1]]
           items: {type: integer}
       required: [payment_lost, points_lost, seat, shift]
-      additionalProperties: true
     RoundEnding:
       type: object
       properties:
         at_once:
           type: boolean
-          default: false
           description: Throw in the deals in hand, instead of finishing them.
           examples: [false]
+          allOf: [{default: false}]
       additionalProperties: false
     RoundStartedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: [string, 'null']}
         type: {type: string, const: round_started}
+        table: {type: [string, 'null']}
         tournament: {type: string}
         round: {type: integer}
-      required: [seq, at, table, type, tournament, round]
+      required: [seq, at, type, table, tournament, round]
       description: A tournament's round was seated. `table` is yours, or null if you sit the round out.
     RoundTable:
       type: object
@@ -8868,7 +8925,6 @@ components:
           examples: [[6, 3, 3]]
           items: {type: integer}
       required: [finished, id, match_points, players, points]
-      additionalProperties: true
     RuleOptions:
       type: object
       properties:
@@ -9019,7 +9075,6 @@ components:
       - sitting_out
       - stake
       - turn_seconds
-      additionalProperties: true
     ScoreSheet:
       type: object
       properties:
@@ -9077,7 +9132,6 @@ components:
       - table
       - totals
       - version
-      additionalProperties: true
     Seat:
       type: object
       properties:
@@ -9112,7 +9166,6 @@ components:
           description: What is left of its buy-in and top-ups, if one applies.
           examples: [840]
       required: [away, bot, chips, left, name, player, score, seat]
-      additionalProperties: true
     SeatReturnedEvent:
       type: object
       properties:
@@ -9122,6 +9175,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: An away seat's player is back.
     SeatShare:
@@ -9138,7 +9192,6 @@ components:
           description: The same in chips, or 0 at a table that does not count.
           examples: [20]
       required: [chips, player, points, seat]
-      additionalProperties: true
     SeatToppedUpEvent:
       type: object
       properties:
@@ -9151,6 +9204,7 @@ components:
           properties: {seat: {type: integer}, chips: {type: integer}}
           required: [seat, chips]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A player brought more chips to their seat.
     SeatVacatedEvent:
@@ -9162,6 +9216,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {seat: {type: integer}}, required: [seat]}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: Before play began, a person left or the host freed a seat.
     SeatWentAwayEvent:
@@ -9178,6 +9233,7 @@ components:
             reason: {type: string, x-extensible-enum: [timeouts, idle]}
           required: [seat, reason]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The service moves for this seat until its player acts.
     SeedCommittedEvent:
@@ -9192,6 +9248,7 @@ components:
           properties: {deal: {type: integer}, commitment: {type: string}}
           required: [deal, commitment]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The service bound itself to the seed of a deal that has not begun.
     ShareLink:
@@ -9202,7 +9259,6 @@ components:
           description: Opens the table's score sheet, export, verification and reviews. Null if there is none.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c]
       required: [share]
-      additionalProperties: true
     SheetLine:
       type: object
       properties:
@@ -9273,7 +9329,6 @@ components:
       - seq
       - totals
       - void_reason
-      additionalProperties: true
     Shortfall:
       type: object
       properties:
@@ -9283,7 +9338,6 @@ components:
           examples: [0]
         chips: {type: integer, description: The least that it must top up., examples: [120]}
       required: [chips, seat]
-      additionalProperties: true
     Standing:
       type: object
       properties:
@@ -9319,7 +9373,6 @@ components:
           description: The chips won, once it has finished.
           examples: [0]
       required: [bot, match_points, name, player, points, prize, rank, status, table]
-      additionalProperties: true
     Statement:
       type: object
       properties:
@@ -9359,7 +9412,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [100]
       required: [closing, final, lines, next, opening, player, since, until, zone]
-      additionalProperties: true
     StatementLine:
       type: object
       properties:
@@ -9431,7 +9483,6 @@ components:
       - player
       - reference
       - table
-      additionalProperties: true
     Statistics:
       type: object
       properties:
@@ -9453,7 +9504,6 @@ components:
           description: One for every contract.
           items: {$ref: '#/components/schemas/ContractStatistics'}
       required: [contracts, deals, player, points, tables]
-      additionalProperties: true
     StoredVerification:
       type: object
       properties:
@@ -9504,7 +9554,6 @@ components:
       - signed_through
       - table
       - verdict
-      additionalProperties: true
     Suspension:
       type: object
       properties:
@@ -9519,7 +9568,6 @@ components:
           examples: [[7f3a9c1e5b2d4068a1c3]]
           items: {type: string}
       required: [open_tables, player, suspended]
-      additionalProperties: true
     TableClosedEvent:
       type: object
       properties:
@@ -9549,6 +9597,7 @@ components:
             scores: {type: array, items: {type: integer}}
           required: [reason, operator_reason, scores]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: Always last. `scores` are final, in points by seat.
     TableClosedNotice:
@@ -9556,8 +9605,8 @@ components:
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: table_closed}
+        table: {type: string}
         seat: {type: integer}
         reason:
           type: string
@@ -9573,7 +9622,7 @@ components:
           - out_of_chips
           - round_ended
         scores: {type: array, items: {type: integer}}
-      required: [seq, at, table, type, seat, reason, scores]
+      required: [seq, at, type, table, seat, reason, scores]
       description: A table of yours closed. `scores` are in points by seat.
     TableCreatedEvent:
       type: object
@@ -9607,6 +9656,7 @@ components:
           - expires_at
           - rematch_of
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: 'Always first: the options, and the version of the rules that the table is judged under.'
     TableList:
@@ -9621,7 +9671,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [next, tables]
-      additionalProperties: true
     TablePausedEvent:
       type: object
       properties:
@@ -9637,6 +9686,7 @@ components:
               x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
           required: [reason]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: An operator stopped play and the clock.
     TablePreview:
@@ -9745,7 +9795,6 @@ components:
       - waits_until
       - you
       - your_turn
-      additionalProperties: true
     TableResumedEvent:
       type: object
       properties:
@@ -9762,6 +9811,7 @@ components:
             deadline: {type: [string, 'null'], format: date-time}
           required: [reason, deadline]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: An operator let play go on. The turn keeps the time that it had, up to `deadline`.
     TableStartedEvent:
@@ -9773,6 +9823,7 @@ components:
         by: {$ref: '#/components/schemas/EventActor'}
         data: {type: object, properties: {}, required: []}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The last seat filled.
     TableStartedNotice:
@@ -9780,10 +9831,10 @@ components:
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: table_started}
+        table: {type: string}
         seat: {type: integer}
-      required: [seq, at, table, type, seat]
+      required: [seq, at, type, table, seat]
       description: The last seat filled at a table of yours.
     TalonTakenEvent:
       type: object
@@ -9800,6 +9851,7 @@ components:
             cards: {type: [array, 'null'], items: {type: string}}
           required: [deal, seat, cards]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The declarer of a lielais picked up the talon. Only they are shown `cards`.
     Ticket:
@@ -9815,7 +9867,6 @@ components:
           description: It opens no stream after this. One that is open stays open.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [expires_at, ticket]
-      additionalProperties: true
     TopUpRequestedEvent:
       type: object
       properties:
@@ -9828,6 +9879,7 @@ components:
           properties: {seat: {type: integer}, chips: {type: integer}}
           required: [seat, chips]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: This seat lacks `chips` to pay for the next deal. Its turn to top up follows.
     Tournament:
@@ -9978,7 +10030,6 @@ components:
       - status
       - version
       - you
-      additionalProperties: true
     TournamentActor:
       type: object
       properties:
@@ -9992,7 +10043,6 @@ components:
           description: Null for the service.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [id, kind]
-      additionalProperties: true
     TournamentEvent:
       type: object
       properties:
@@ -10043,7 +10093,6 @@ components:
           description: The tournament's `head` after this event.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       required: [at, by, data, hash, seq, type]
-      additionalProperties: true
     TournamentEventPage:
       type: object
       properties:
@@ -10067,7 +10116,6 @@ components:
           description: With `view=true`, on the last page.
           $ref: '#/components/schemas/Tournament'
       required: [closed, events, head, next]
-      additionalProperties: true
     TournamentList:
       type: object
       properties:
@@ -10080,7 +10128,6 @@ components:
           description: Send it as `after` for the next page. Null on the last.
           examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
       required: [next, tournaments]
-      additionalProperties: true
     TournamentRound:
       type: object
       properties:
@@ -10100,7 +10147,6 @@ components:
           description: Table 1 first.
           items: {$ref: '#/components/schemas/RoundTable'}
       required: [ends_at, round, status, tables]
-      additionalProperties: true
     Trick:
       type: object
       properties:
@@ -10113,7 +10159,6 @@ components:
           description: Null if the talon took it.
           examples: [1]
       required: [cards, winner]
-      additionalProperties: true
     TrickTakenEvent:
       type: object
       properties:
@@ -10126,6 +10171,7 @@ components:
           properties: {winner: {type: [integer, 'null']}, points: {type: integer}}
           required: [winner, points]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: A trick ended. `winner` is null when the talon took it.
     Turn:
@@ -10139,7 +10185,6 @@ components:
           description: Null with no clock running. Count down from the view's `now`.
           examples: ['2027-01-05T18:00:02.120Z']
       required: [deadline, number, seat]
-      additionalProperties: true
     TurnExtendedEvent:
       type: object
       properties:
@@ -10156,6 +10201,7 @@ components:
             until: {type: string, format: date-time}
           required: [number, deadline, since, until]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The service was down from `since` to `until`, and the turn got that time back.
     TurnStartedEvent:
@@ -10173,6 +10219,7 @@ components:
             deadline: {type: [string, 'null'], format: date-time}
           required: [number, seat, deadline]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: It is this seat's turn. `deadline` is null at an untimed table.
     TurnTimedOutEvent:
@@ -10187,6 +10234,7 @@ components:
           properties: {number: {type: integer}, seat: {type: integer}}
           required: [number, seat]
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The clock ran out. The move that the service made for the seat follows.
     UnknownEvent:
@@ -10196,27 +10244,39 @@ components:
         type: {type: string}
         at: {type: string, format: date-time}
         by: {$ref: '#/components/schemas/EventActor'}
-        data: {type: object, additionalProperties: true}
+        data: {$ref: '#/components/schemas/UnknownEventData'}
         hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: An event of a later release. Ignore it, and fetch the view.
+    UnknownEventData: {type: object, additionalProperties: true}
+    UnknownEventTag:
+      description: 'For generators of types: the `type` to give `UnknownEvent`.'
+      oneOf: [{$ref: '#/components/schemas/UnknownEvent'}]
+      discriminator: {propertyName: type, mapping: {UnknownEvent: '#/components/schemas/UnknownEvent'}}
     UnknownNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: [string, 'null']}
         type: {type: string}
-      required: [seq, at, table, type]
+        table: {type: [string, 'null']}
+      required: [seq, at, type, table]
       description: A notice of a later release. Ignore it.
+    UnknownNoticeTag:
+      description: 'For generators of types: the `type` to give `UnknownNotice`.'
+      oneOf: [{$ref: '#/components/schemas/UnknownNotice'}]
+      discriminator:
+        propertyName: type
+        mapping: {UnknownNotice: '#/components/schemas/UnknownNotice'}
     UnseatedNotice:
       type: object
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: unseated}
-      required: [seq, at, table, type]
+        table: {type: string}
+      required: [seq, at, type, table]
       description: The host removed you from a waiting table.
     Verification:
       type: object
@@ -10263,7 +10323,6 @@ components:
       - signed_through
       - table
       - verdict
-      additionalProperties: true
     View:
       type: object
       properties:
@@ -10357,7 +10416,7 @@ components:
         legal_actions:
           type: array
           description: Every action that you may send now.
-          items: {$ref: '#/components/schemas/LegalAction'}
+          items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
           description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
@@ -10390,7 +10449,6 @@ components:
       - turn
       - version
       - you
-      additionalProperties: true
     ViewWithReceipt:
       type: object
       properties:
@@ -10484,7 +10542,7 @@ components:
         legal_actions:
           type: array
           description: Every action that you may send now.
-          items: {$ref: '#/components/schemas/LegalAction'}
+          items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
           description: Null while waiting, during a `top_up`, and once closed.
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
@@ -10522,7 +10580,6 @@ components:
       - turn
       - version
       - you
-      additionalProperties: true
     Voiding:
       type: object
       properties:
@@ -10550,12 +10607,12 @@ components:
       properties:
         seq: {type: integer, description: 'Rises with each notice, by any amount.'}
         at: {type: string, format: date-time}
-        table: {type: string}
         type: {type: string, const: your_turn}
+        table: {type: string}
         seat: {type: integer}
         turn: {type: integer}
         deadline: {type: [string, 'null'], format: date-time}
-      required: [seq, at, table, type, seat, turn, deadline]
+      required: [seq, at, type, table, seat, turn, deadline]
       description: Your turn began, or play was resumed on it. `turn` is its number.
   examples:
     Action: {value: {type: play, card: QC, turn: 8}}
@@ -10837,8 +10894,8 @@ components:
         notices:
         - seq: 0
           at: '2027-01-05T18:00:02.120Z'
-          table: …
           type: your_turn
+          table: …
           seat: 0
           turn: 0
           deadline: null
@@ -11129,7 +11186,7 @@ components:
         - arrived_at: '2027-01-05T18:00:02.120Z'
           player: 7f3a9c1e5b2d4068a1c3
           seat: 0
-          action: {type: bid}
+          action: {type: play, card: AC}
           code: stale_turn
           version: 14
           deal: 1

@@ -8,6 +8,7 @@ import sys
 NAMES = (
     *("moves", "timeouts", "streams", "footprint", "long_table", "listing", "admission"),
     *("fair_share", "name_search", "statement", "register"),
+    "notice_streams",
     *("verify", "backup", "shuffle", "solver", "move_time", "collusion", "tournament"),
 )
 

@@ -102,6 +102,12 @@ class Schedule:
         due = schedule_keys(layout.shard_of(id))[0]
         return self._client.zscore(due, member(id, task)) is not None
 
+    def wake(self, id: str, task: str, seq: int, now: Instant) -> None:
+        """Make a task due that no append owes. It stays so until `caught_up` reaches `seq`."""
+        keys = schedule_keys(layout.shard_of(id))
+        message = layout.DUE_CHANNEL, announcement(id, now)
+        _lua.run(self._client, "wake", keys, member(id, task), seq, now, *message)
+
     def caught_up(self, id: str, follower: str, seq: int, now: Instant) -> None:
         """Record that the follower has dealt with the history's events up to `seq`."""
         keys, message = (

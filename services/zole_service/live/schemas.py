@@ -6,6 +6,7 @@ from marshmallow import Schema, fields, validate
 
 from zole.codec import Json
 from zole_service.http.fields import Answer, about, always, time
+from zole_service.http.openapi.typed_schemas import record, reference
 from zole_service.live.poll import LONGEST_WAIT_SECONDS
 
 LAST_EVENT_ID = {
@@ -70,20 +71,29 @@ class FeedStreamQuery(Schema):
     ticket = _ticket()
 
 
+def messages_of(name: str) -> Json:
+    """The schema of a stream of server-sent events, each of which carries the schema so named."""
+    data = {"type": "string", "contentMediaType": "application/json"}
+    return {
+        "description": "Each message is named `message`, and its `id` is the position to resume "
+        "from. Tools take this schema for a message's data, the message, or the whole text.",
+        "anyOf": [
+            reference(name),
+            record({"data": data | {"contentSchema": reference(name)}}),
+            {"type": "string"},
+        ],
+        "examples": ['id: 14\nevent: message\ndata: {"seq":14}\n\n'],
+    }
+
+
 def stream_of(
     message: str, query: Schema, errors: dict[int, str] | None = None, **doc: Any
 ) -> Json:
     """The options of `Routes.operation` for a stream whose messages have the schema so named."""
-    text = {
-        "type": "string",
-        "description": "Each message is named `message`. Its `id` is the `seq` of its `data`, "
-        f"which is an `{message}`.",
-        "examples": ['id: 14\nevent: message\ndata: {"seq":14,"type":"table_started"}\n\n'],
-    }
     own = {401: "invalid_ticket", 429: "too_many_streams", 503: "server_full"}
     return {
         "query": query,
-        "answer": text,
+        "answer": messages_of(message),
         "media_type": "text/event-stream",
         "errors": own | (errors or {}),
         "doc": {"parameters": [{"in": "query", "schema": type(query)}, LAST_EVENT_ID], **doc},

@@ -12,19 +12,13 @@ from zole_service.http.callers import Access
 from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID
+from zole_service.live.schemas import LAST_EVENT_ID, messages_of
 from zole_service.live.stream import open_stream
 from zole_service.live.tickets import accept_tickets
 
 routes = Routes(__name__, "Chat", ChatEnv)
 
 _PATH = "/v1/tables/<table_id>/messages"
-_STREAMED = {
-    "type": "string",
-    "description": "Each message is named `message`. Its `id` is the `seq`, and its `data` a "
-    "`ChatMessage`.",
-    "examples": ['id: 1799172002120\nevent: message\ndata: {"phrase":"good_luck"}\n\n'],
-}
 
 
 @routes.operation(
@@ -70,7 +64,7 @@ def list_messages(call: Call[ChatEnv], table_id: TableId) -> Json:
     f"{_PATH}/stream",
     Access.VIEWER,
     query=schemas.MessageStreamQuery(),
-    answer=_STREAMED,
+    answer=messages_of("ChatMessage"),
     media_type="text/event-stream",
     errors={401: "invalid_ticket", 429: "too_many_streams", 503: "server_full"},
     doc={"parameters": [{"in": "query", "schema": schemas.MessageStreamQuery}, LAST_EVENT_ID]},

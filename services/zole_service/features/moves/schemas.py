@@ -5,7 +5,8 @@ from typing import Any, get_args
 from marshmallow import Schema, ValidationError, fields, validate
 
 from zole.terms import BidName
-from zole_service.features.tables.schemas.views import LegalAction, Turn
+from zole_service.features.tables.schemas.legal_actions import LEGAL_ACTION
+from zole_service.features.tables.schemas.views import Turn
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
@@ -109,7 +110,9 @@ class RefusedMove(Answer):
     arrived_at = time("By the clock that deadlines are judged by.")
     player = always(fields.String, "Who sent it.", EXAMPLE_ID)
     seat = always(fields.Integer, "Their seat.", 0)
-    action = always(LegalAction, "What they sent.")
+    action = fields.Raw(
+        required=True, metadata=about("What they sent.") | {"allOf": [LEGAL_ACTION]}
+    )
     code = always(fields.String, "The code that it was refused with.", "stale_turn")
     version = always(fields.Integer, "The table's last event at that moment.", 14)
     deal = always(fields.Integer, "The deal that was in hand.", 1, null=True)

@@ -12,6 +12,7 @@ from zole_service.http.openapi.typed_schemas import describe, record, register_u
 _ENVELOPE = {
     "seq": {"type": "integer", "description": "Rises with each notice, by any amount."},
     "at": {"type": "string", "format": "date-time"},
+    "type": {"type": "string"},
     "table": {"type": ["string", "null"]},
 }
 
@@ -24,7 +25,8 @@ def _register(spec: Any) -> None:
         return record(_ENVELOPE | tag | own) | {"description": cleandoc(kind.__doc__ or "")}
 
     known = {f"{kind.__name__}Notice": schema(kind) for kind in Notice.__subclasses__()}
-    register_union(spec, "Notice", known, _ENVELOPE, "A notice of a later release. Ignore it.")
+    unknown = record(_ENVELOPE) | {"description": "A notice of a later release. Ignore it."}
+    register_union(spec, "Notice", known, unknown)
 
 
 COMPONENTS = Components(_register)

@@ -3,6 +3,7 @@
 from zole import Game, sight
 from zole.codec import Json, encode_event
 from zole_service.features.tables.schemas.events import register_events
+from zole_service.features.tables.schemas.legal_actions import register_legal_actions
 from zole_service.http.describing import Components, PathParameter
 from zole_service.http.fields import EXAMPLE_HASH, EXAMPLE_ID
 from zole_service.http.openapi.examples import EXAMPLE_TIME
@@ -46,3 +47,4 @@ DEAL_NUMBER = PathParameter(
     "number", "A deal's number, counted from 1.", 1, {"type": "integer", "minimum": 1}
 )
 COMPONENTS = Components(register_events, _from_a_real_deal)
+LEGAL_ACTIONS = Components(register_legal_actions)

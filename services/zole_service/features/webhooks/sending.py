@@ -8,7 +8,7 @@ from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.metrics import WEBHOOKS
-from zole_service.features.webhooks.notices import is_too_old, notice_of
+from zole_service.features.webhooks.notices import Notice, is_too_old, notice_of
 from zole_service.features.webhooks.receiver import post
 
 _EVENTS_A_JOB = 2_000
@@ -47,13 +47,18 @@ def _send_from(env: WebhooksEnv, loaded: Loaded, position: StreamPosition) -> in
             continue
         if env.holds.holds(parse_instant(record.chained["at"])):
             return None
-        began, outcome = env.now(), post(env, notice)
-        WEBHOOKS.labels(outcome).inc()
-        if outcome == "timed_out":
-            env.holds.rest(began)
-        if outcome != "delivered":
+        if not deliver(env, notice):
             position.save(record.seq - 1)
             return None
-        env.holds.end_rest()
         position.save(record.seq)
     return until
+
+
+def deliver(env: WebhooksEnv, notice: Notice) -> bool:
+    began, outcome = env.now(), post(env, notice)
+    WEBHOOKS.labels(outcome).inc()
+    if outcome == "timed_out":
+        env.holds.rest(began)
+    if outcome == "delivered":
+        env.holds.end_rest()
+    return outcome == "delivered"

@@ -11,3 +11,4 @@ class WebhookSettings(Section):
     webhook_secret: str | None = several(
         "Signs webhooks: whsec_, then base64, or a list with commas. See `zole webhooks secret`."
     )
+    webhook_notices: bool = setting(False, "Whether to post players' notices as webhooks too.")

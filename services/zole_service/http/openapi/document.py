@@ -99,7 +99,22 @@ def _generate(features: Features) -> Json:
                     operations={operation.method.lower(): described},
                 )
     document: Json = orjson.loads(orjson.dumps(spec.to_dict()))
+    for schema in document["components"]["schemas"].values():
+        _suit_generators(schema)
     return document
+
+
+def _suit_generators(schema: Json) -> None:
+    """Say the same in the form from which generators make the types that were meant."""
+    if not schema.get("properties"):
+        return
+    # An object is open without this. With it, any misspelt field compiles.
+    if schema.get("additionalProperties") in (True, {}):
+        del schema["additionalProperties"]
+    for member in schema["properties"].values():
+        # openapi-typescript requires a property that has a `default` of its own.
+        if "default" in member:
+            member.setdefault("allOf", []).append({"default": member.pop("default")})
 
 
 def _path_item(path: str, shared: list[PathParameter]) -> Json:

@@ -1,5 +1,6 @@
 """Schemas that are derived from Python types, and unions that later releases may add to."""
 
+from collections.abc import Sequence
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
@@ -30,19 +31,35 @@ def describe(hint: Any, records: dict[str, Json]) -> Json:
     return reference(f"Event{hint.__name__}")
 
 
-def record(properties: Json) -> Json:
-    """An object that always has these properties, and may have more."""
-    return {"type": "object", "properties": properties, "required": list(properties)}
+def record(always: Json, sometimes: Json | None = None) -> Json:
+    """An object with these properties. A later release may add more."""
+    return {"type": "object", "properties": always | (sometimes or {}), "required": list(always)}
 
 
 def reference(name: str) -> Json:
     return {"$ref": f"#/components/schemas/{name}"}
 
 
-def register_union(spec: Any, name: str, known: Json, shared: Json, if_unknown: str) -> None:
-    """Register the `known` schemas, `Unknown<name>` with the `shared` fields, and `Any<name>`."""
-    unknown = record(shared | {"type": {"type": "string"}}) | {"description": if_unknown}
+def register_union(spec: Any, name: str, known: Json, unknown: Json) -> None:
+    """Register the `known` schemas, the catch-all `Unknown<name>`, and their union `Any<name>`."""
     members = known | {f"Unknown{name}": unknown}
     union = {"anyOf": [reference(member) for member in members]}
     for member, schema in (members | {f"Any{name}": union}).items():
         spec.components.schema(member, schema)
+    register_tag(spec, f"Unknown{name}", [f"Unknown{name}"])
+
+
+def register_tag(spec: Any, member: str, types: Sequence[str]) -> None:
+    """Tell generators which `type`s to give a union's catch-all member.
+
+    To a validator its `type` is any string, which keeps the union open. In TypeScript that would
+    stop a test of `type` from narrowing the union. Only generators read a discriminator, and in a
+    schema that no operation uses it cannot make a parser refuse a new type.
+    """
+    mapping = dict.fromkeys(types, reference(member)["$ref"])
+    tag = {
+        "description": f"For generators of types: the `type` to give `{member}`.",
+        "oneOf": [reference(member)],
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }
+    spec.components.schema(f"{member}Tag", tag)

@@ -329,3 +329,38 @@ def test_an_answer_that_dribbles_times_out_and_delays_no_later_webhook(
     seat_everyone(players[0], players, rules=ONE_DEAL)
     site.run_due()
     assert receiver.types.count("your_turn") == 1
+
+
+def invite(host, player):
+    table = host.create(private=True)
+    assert host.post(f"/v1/tables/{table}/invitations", {"player": player.id}).is_success
+    return table
+
+
+def test_notices_are_not_posted_unless_asked_for(site, receiver, players):
+    invite(*players[:2])
+    site.run_due()
+    assert receiver.posts == []
+
+
+def test_notices_are_posted_in_order_with_no_invite_until_they_are_taken(start_site, receiver):
+    site = start_site(webhook_url=receiver.url, webhook_secret=SECRET, webhook_notices=True)
+    anna, janis = site.players(2)
+    tables = [invite(anna, janis), invite(anna, janis)]
+    receiver.status = 500
+    site.run_due()
+    receiver.status = 204
+    for _ in range(2):
+        site.advance(60)
+        site.run_due()
+    assert [body["data"]["table"] for body in receiver.bodies] == [tables[0], *tables]
+    assert receiver.posts[0][0]["webhook-id"] == receiver.posts[1][0]["webhook-id"]
+    data = receiver.bodies[-1]["data"]
+    assert data == {
+        "player": janis.id,
+        "seq": data["seq"],
+        "table": tables[1],
+        "by": anna.id,
+        "seat": None,
+    }
+    assert not site.service.schedule.is_pending(janis.id, "push")

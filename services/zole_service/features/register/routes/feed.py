@@ -9,17 +9,12 @@ from zole_service.features.register.topic import FeedTopic
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID
+from zole_service.live.schemas import LAST_EVENT_ID, messages_of
 from zole_service.live.stream import open_stream
 
 routes = Routes(__name__, "Operator", RegisterEnv)
 
 _CURSOR_ERRORS = "cursor_beyond_break cursor_beyond_end"
-_MESSAGES = {
-    "type": "string",
-    "description": "Each message's `data` is a `RegisterEntry`, and its `id` is a cursor.",
-    "examples": ['id: 41\nevent: message\ndata: {"index":41,"type":"deal_settled"}\n\n'],
-}
 
 
 @routes.operation(
@@ -45,7 +40,7 @@ def read_feed(call: Call[RegisterEnv]) -> Json:
     Access.OPERATOR,
     scope="read",
     query=FeedStreamQuery(),
-    answer=_MESSAGES,
+    answer=messages_of("RegisterEntry"),
     media_type="text/event-stream",
     errors={409: _CURSOR_ERRORS, 503: "server_full register_damaged archive_unavailable"},
     doc={"parameters": [{"in": "query", "schema": FeedStreamQuery}, LAST_EVENT_ID]},

@@ -16,21 +16,22 @@ _ENVELOPE = {
     "type": {"type": "string"},
     "at": {"type": "string", "format": "date-time"},
     "by": reference("EventActor"),
-    "data": {"type": "object", "additionalProperties": True},
+    "data": reference("UnknownEventData"),
     "hash": {"type": "string", "description": "The table's `head` after this event."},
 }
+_VIEW = {"view": reference("View") | {"description": "Only in a stream with `view=true`."}}
 
 
 def register_events(spec: Any) -> None:
-    records: dict[str, Json] = {}
+    records: Json = {"UnknownEventData": {"type": "object", "additionalProperties": True}}
 
     def schema(name: str, kind: type[Event]) -> Json:
         own = {"type": {"type": "string", "const": name}, "data": _data(kind, records)}
-        return record(_ENVELOPE | own) | {"description": cleandoc(kind.__doc__ or "")}
+        return record(_ENVELOPE | own, _VIEW) | {"description": cleandoc(kind.__doc__ or "")}
 
     known = {f"{kind.__name__}Event": schema(name, kind) for name, kind in EVENT_TYPES.items()}
     if_unknown = "An event of a later release. Ignore it, and fetch the view."
-    register_union(spec, "Event", known, _ENVELOPE, if_unknown)
+    register_union(spec, "Event", known, record(_ENVELOPE, _VIEW) | {"description": if_unknown})
     describe(Actor, records)
     for name, each in records.items():
         spec.components.schema(name, each)

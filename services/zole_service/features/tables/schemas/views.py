@@ -5,15 +5,14 @@ from typing import Any
 from marshmallow import fields
 
 from zole import terms
-from zole.actions import MOVE_TYPES
 from zole.payments import Basis, PartKind
 from zole_bots import LEVELS
+from zole_service.features.tables.schemas.legal_actions import LEGAL_ACTION
 from zole_service.features.tables.schemas.rules import Rules
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
     Answer,
-    about,
     always,
     list_of,
     open_enum,
@@ -120,16 +119,6 @@ class DealResult(_AnyDeal):
     buried = _cards("Null unless the contract was lielais.", ["TS", "TH"])
 
 
-class LegalAction(Answer):
-    type = open_enum(MOVE_TYPES, "Post the whole object as it is.")
-    contract = fields.String(metadata=about("With `bid`."))
-    cards = fields.List(fields.String, metadata=about("With `bury`."))
-    card = fields.String(metadata=about("With `play`.", "AC"))
-    position = fields.Integer(metadata=about("With `cut`."))
-    turn = fields.Integer(metadata=about("The guard of a move that needs the turn.", 8))
-    deal = fields.Integer(metadata=about("The guard of `look` and `concede`."))
-
-
 class Fixture(Answer):
     tournament = always(fields.String, "The tournament's id.", EXAMPLE_ID)
     round = always(fields.Integer, "The round, from 1.", 1)
@@ -166,7 +155,9 @@ class _AnyView(Answer):
     pules = always(Pules, "The open pules.")
     last_result = always(DealResult, "The latest finished deal, face up.", null=True)
     closing_parts = list_of(PaymentPart, "What became of the pules that were open at the close.")
-    legal_actions = list_of(LegalAction, "Every action that you may send now.")
+    legal_actions = list_of(
+        fields.Raw(metadata={"allOf": [LEGAL_ACTION]}), "Every action that you may send now."
+    )
 
 
 class View(_AnyView):

@@ -12,7 +12,7 @@ from zole_service.features.tournaments.topic import TournamentTopic
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID, EventsQuery, StreamQuery, Ticket
+from zole_service.live.schemas import LAST_EVENT_ID, EventsQuery, StreamQuery, Ticket, messages_of
 from zole_service.live.stream import open_stream
 from zole_service.live.subscription import Live
 from zole_service.live.tickets import Tickets, accept_tickets
@@ -25,13 +25,6 @@ class LiveEnv(TournamentsEnv):
 
 
 routes = Routes(__name__, "Tournaments", LiveEnv)
-
-_MESSAGES = {
-    "type": "string",
-    "description": "Each message's `id` is the event's `seq`, and its `data` a `TournamentEvent`. "
-    "With `view=true`, the last event of each update also has a `view`, with the standings.",
-    "examples": ['id: 14\nevent: message\ndata: {"seq":14,"type":"round_started"}\n\n'],
-}
 
 
 @routes.operation(
@@ -55,7 +48,7 @@ def list_tournament_events(call: Call[LiveEnv], tournament_id: TournamentId) -> 
     "/v1/tournaments/<tournament_id>/stream",
     Access.VIEWER,
     query=StreamQuery(),
-    answer=_MESSAGES,
+    answer=messages_of("TournamentEvent"),
     media_type="text/event-stream",
     errors={
         401: "invalid_ticket",
