@@ -1,8 +1,9 @@
-"""Whether the lobby and a player's history are as quick with 100,000 tables as with 10,000.
+"""The CPU that a page of the lobby or of a history takes, with 100,000 tables and with 10,000.
 
-Two stores are filled through the service's own append. Nine tables in ten wait in the lobby, and
-the tenth is a closed table of one player. Requests to the two alternate, through the whole API in
-this process, with no table cached.
+Two stores are filled through the service's own append. Eight tables in ten wait in the lobby, one
+is in play, and one is a closed table of one player. Requests to the two alternate, through the
+whole API in this process, with no table cached. The time is this process's CPU and Redis's. Exits
+with 1 if the target is missed.
 """
 
 import argparse
@@ -30,6 +31,7 @@ from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.http.paging import PAGE_SIZE, cursor_text
 
 FILLERS = 2
+MOST_MILLISECONDS = 5
 
 
 def fill(settings, regular, count):
@@ -39,7 +41,9 @@ def fill(settings, regular, count):
     )
     close = CommandRequest(CloseTable("other"), Actor("operator", layout.new_id()))
     for number in range(count):
-        if number % 10:
+        if number % 10 == 1:
+            service.tables.create(lambda _: played)
+        elif number % 10:
             waiting = CreateTable(Rules.of(), seats=3 + number % 3)
             order = CommandRequest(waiting, Actor("player", layout.new_id()))
             service.tables.create(lambda _, order=order: order)
@@ -50,7 +54,8 @@ def fill(settings, regular, count):
 class Store:
     def __init__(self, stack, size):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        self.site = InProcess(stack.enter_context(RedisServer(folder)).url, folder / "data")
+        self._redis = stack.enter_context(RedisServer(folder))
+        self.site = InProcess(self._redis.url, folder / "data")
         regular = self.site.player().id
         with multiprocessing.get_context("spawn").Pool(FILLERS) as pool:
             pool.starmap(fill, [(self.site.settings, regular, size // FILLERS)] * FILLERS)
@@ -60,17 +65,22 @@ class Store:
             "lobby, any page": ("/v1/tables", self._pages(listings.lobby("waiting"))),
             "lobby, seats=5": ("/v1/tables", [{"seats": 5}]),
             "lobby, a filter that none pass": ("/v1/tables", [{"stake": 7}]),
+            "lobby, tables in play": ("/v1/tables", [{"status": "playing"}]),
             "history, first page": (history, [{}]),
             "history, any page": (history, self._pages(listings.public_history_of(regular))),
         }
 
     def milliseconds(self, name):
         path, queries = self.requests[name]
-        query, started = random.choice(queries), time.perf_counter()
+        query, started = random.choice(queries), self._cpu_seconds()
         response = self.site.nobody.get(path, **query)
-        taken = time.perf_counter() - started
+        taken = self._cpu_seconds() - started
         assert len(ok(response)["tables"]) == (0 if "stake" in query else PAGE_SIZE)
         return taken * 1000
+
+    def _cpu_seconds(self):
+        used = self._redis.client.info("cpu")
+        return time.process_time() + used["used_cpu_sys"] + used["used_cpu_user"]
 
     def _pages(self, name):
         index = self.site.service.index
@@ -91,12 +101,18 @@ def main():
     tables.CACHE_SIZE = 0
     with ExitStack() as stack:
         stores = [Store(stack, size) for size in sizes]
-        print(f"Filled in {time.monotonic() - started:.0f} s. Median milliseconds a request:")
+        print(
+            f"Filled in {time.monotonic() - started:.0f} s. Median milliseconds of CPU a request:"
+        )
         print(f"{'tables':32}{sizes[0]:>10,}{sizes[1]:>10,}{'ratio':>8}")
+        slowest = 0
         for name in stores[0].requests:
             pairs = [[store.milliseconds(name) for store in stores] for _ in range(flags.requests)]
             small, large = map(statistics.median, zip(*pairs, strict=True))
             print(f"{name:32}{small:10.1f}{large:10.1f}{large / small:8.2f}")
+            slowest = max(slowest, large)
+    print(f"The slowest takes {slowest:.1f} ms, of at most {MOST_MILLISECONDS}.")
+    raise SystemExit(slowest > MOST_MILLISECONDS)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ class Aggregate(ABC, Generic[S, C]):
     state_type: type[S]  # Snapshots are made of it by `zole.codec.to_json`.
     tasks: tuple[str, ...] = ()  # Every name that `due_times` can give.
     snapshot_version = 1  # Raise it when `evolve` changes: older snapshots are then ignored.
+    row_version = 1  # Likewise, when `row` changes.
 
     @cached_property
     def keys(self) -> AggregateKeys:
@@ -63,6 +64,10 @@ class Aggregate(ABC, Generic[S, C]):
     def lists(self, state: S) -> Mapping[str, Instant]:
         """The lists of the index that it is on, each with the time that orders it there."""
         return {}
+
+    def row(self, state: S, seq: int) -> object:
+        """What lists show of it, for JSON, or None to keep no row. See `rows.py`."""
+        return None
 
     def may_change_lists(self, before: S, after: S) -> bool:
         return True

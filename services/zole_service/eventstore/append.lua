@@ -2,7 +2,7 @@
 -- Every change to a history. Lua does not roll back, so all checks come before the first write;
 -- the line above makes Redis refuse the whole script when it is out of memory.
 --include effects.lua
-local quarantine, requests, older_requests, permit = unpack(KEYS, 8)
+local quarantine, requests, older_requests, permit = unpack(KEYS, 9)
 local expected, seq, head, mac, body, body_field, request, answer, state = unpack(ARGV, 1, 9)
 local DAY = 86400000
 local id = seq .. '-0'

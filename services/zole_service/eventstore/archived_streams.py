@@ -4,7 +4,7 @@ An archived history leaves a short string under its stream's own key. So its id 
 again, and a live one pays nothing: only a read that Redis refuses as WRONGTYPE looks further.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from redis import ResponseError
@@ -77,6 +77,18 @@ class ArchivedStreams(Streams):
             return super().last_seq(id)
         except ResponseError as error:
             return self._stub_behind(error, id).head.seq
+
+    def moved_on(self, seqs: Mapping[str, int]) -> set[str]:
+        """The histories that do not end at the `seq` given. An archived one cannot have moved."""
+        commands = [("XREVRANGE", self.keys.stream(id), "+", "-", "COUNT", 1) for id in seqs]
+        moved = set()
+        for id, last in zip(seqs, self._client.read_many(commands, raises=False), strict=True):
+            if isinstance(last, Exception):
+                if "WRONGTYPE" not in str(last):
+                    raise last
+            elif not last or last[0][0] != b"%d-0" % seqs[id]:
+                moved.add(id)
+        return moved
 
     def commits(self, id: str, until: int, after: int = 0) -> Iterator[Commit]:
         return self._or_archived(super().commits(id, until, after), id, until, after)

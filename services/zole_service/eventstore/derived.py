@@ -1,4 +1,4 @@
-"""Writing again what appends derive from streams: snapshots, the index and due times."""
+"""Writing again what appends derive from streams: snapshots, the index, rows and due times."""
 
 import json
 from collections.abc import Collection
@@ -23,7 +23,7 @@ def rebuild_derived(
     for shard in range(layout.SHARDS):
         listed = repository.index.members_by_id(shard)
         own = {id for id in found if layout.shard_of(id) == shard}
-        for id in sorted(own | listed.keys()):
+        for id in sorted(own | listed.keys() | repository.rows.ids(shard)):
             belongs = layout.is_id(id) and layout.shard_of(id) == shard
             try:
                 if id in own:
@@ -32,7 +32,9 @@ def rebuild_derived(
                     report.counts[stage] += 1
                 else:
                     repository.index.remove(shard, listed[id])
+                    repository.rows.remove(shard, id)
             except UNREADABLE as error:
+                repository.rows.remove(shard, id)
                 report.damaged[id] = str(error)
             done += id in own
             progress(stage, done, len(found))
@@ -49,7 +51,9 @@ def rederive(repository: Repository[Any, Any], id: str, listed: Collection[str])
         wanted = repository.wants_snapshot(None, Snapshot(state, head))
         packed = streams.snapshots.pack(id, Snapshot(state, head)) if wanted else b""
         # Through the standard library, since a stray member need not be valid UTF-8.
-        plan = json.dumps(repository.effects.of_rebuild(id, state, listed), ensure_ascii=False)
+        plan = json.dumps(
+            repository.effects.of_rebuild(id, state, head.seq, listed), ensure_ascii=False
+        )
         arguments = (
             head.seq,
             bytes.fromhex(head.hash),

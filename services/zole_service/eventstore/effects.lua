@@ -1,6 +1,6 @@
 -- What follows from a change to a history, for append.lua, import.lua and rederive.lua to include.
 -- Their last argument is a Plan of effects.py.
-local stream, snapshot, index, due, marks, attempts, outbox = unpack(KEYS, 1, 7)
+local stream, snapshot, index, due, marks, attempts, outbox, rows = unpack(KEYS, 1, 8)
 local plan = cjson.decode(ARGV[#ARGV])
 
 local function last_hash()
@@ -10,10 +10,12 @@ end
 
 -- Lua does not roll back, so call this before the first write.
 local function require_types()
-  for key, kind in pairs({
+  local kinds = {
     [snapshot] = 'hash', [index] = 'zset', [due] = 'zset', [marks] = 'hash', [attempts] = 'hash',
     [outbox] = 'stream',
-  }) do
+  }
+  if plan.row or plan.drop_row then kinds[rows] = 'hash' end
+  for key, kind in pairs(kinds) do
     local found = redis.call('TYPE', key).ok
     if found ~= kind and found ~= 'none' then
       error(redis.error_reply('WRONGTYPE ' .. key .. ' is not a ' .. kind))
@@ -25,6 +27,8 @@ local function apply_effects(seq, head, state, mac, body)
   if state ~= '' then redis.call('HSET', snapshot, 'seq', seq, 'head', head, 'state', state) end
   for _, member in ipairs(plan.unlist or {}) do redis.call('ZREM', index, member) end
   for _, member in ipairs(plan.list or {}) do redis.call('ZADD', index, 0, member) end
+  if plan.row then redis.call('HSET', rows, unpack(plan.row)) end
+  if plan.drop_row then redis.call('HDEL', rows, plan.drop_row) end
   for _, task in ipairs(plan.clear or {}) do
     redis.call('ZREM', due, task)
     redis.call('HDEL', marks, task)

@@ -7,6 +7,7 @@ from zole_service.eventstore.aggregate import Aggregate, S
 from zole_service.eventstore.envelope import Head
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.index import Listing
+from zole_service.eventstore.rows import Rows
 from zole_service.eventstore.schedule import ANNOUNCE_WITHIN_MS, Due, announcement, member
 from zole_service.redis import layout
 
@@ -16,6 +17,8 @@ class Plan(TypedDict, total=False):
 
     unlist: Sequence[str]  # Members of the index.
     list: Sequence[str]
+    row: tuple[str, str]  # An id, and its packed row.
+    drop_row: str
     clear: Sequence[str]  # Members of the schedule.
     schedule: Sequence[tuple[str, str, str]]
     wake: Sequence[tuple[str, str]]
@@ -26,8 +29,8 @@ class Plan(TypedDict, total=False):
 class Effects(Generic[S]):
     """Plans the effects of changes to one kind of aggregate."""
 
-    def __init__(self, aggregate: Aggregate[S, Any], followers: Followers) -> None:
-        self._aggregate = aggregate
+    def __init__(self, aggregate: Aggregate[S, Any], followers: Followers, rows: Rows) -> None:
+        self._aggregate, self._rows = aggregate, rows
         self._waking = followers.waking(aggregate)
         self._for_outbox = followers.outbox_types(aggregate)
 
@@ -39,6 +42,8 @@ class Effects(Generic[S]):
         due = aggregate.due_times(after)
         publish = {aggregate.keys.channel(id): str(head.seq)}
         plan: Plan = {"schedule": _scheduled(id, due), "publish": publish}
+        if row := self._rows.pack(id, after, head.seq):
+            plan["row"] = id, row
         if before is not None:
             plan["clear"] = [member(id, t) for t in aggregate.due_times(before) if t not in due]
         if before is None or aggregate.may_change_lists(before, after):
@@ -57,20 +62,24 @@ class Effects(Generic[S]):
             publish[layout.DUE_CHANNEL] = announcement(id, soonest)
         return plan
 
-    def of_rebuild(self, id: str, state: S, listed: Collection[str]) -> Plan:
+    def of_rebuild(self, id: str, state: S, seq: int, listed: Collection[str]) -> Plan:
         """`listed` is what the index has of it now."""
         members, due = self.index_members(id, state), self._aggregate.due_times(state)
-        return {
+        plan: Plan = {
             "unlist": sorted(set(listed) - members),
             "list": sorted(members),
             "clear": [member(id, task) for task in self._aggregate.tasks if task not in due],
             "schedule": _scheduled(id, due),
         }
+        if row := self._rows.pack(id, state, seq):
+            plan["row"] = id, row
+        return plan
 
     def of_quarantine(self, id: str) -> Plan:
         tasks = [*self._aggregate.tasks, *(follower.name for follower in self._waking)]
         return {
             "clear": [member(id, task) for task in tasks],
+            "drop_row": id,
             "publish": {self._aggregate.keys.channel(id): "0"},
         }
 

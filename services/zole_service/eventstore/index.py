@@ -3,10 +3,9 @@
 A query merges one range of each shard, so it costs the same however long the lists are.
 """
 
-import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from zole.instants import Instant
@@ -51,11 +50,24 @@ class Index:
             start, stop = stop, start
         if after is not None:
             start = f"({name}|{after.cursor}"
-        pipeline = self._client.pipeline(transaction=False)
-        for shard in range(layout.SHARDS):
-            key = self._keys.index(shard)
-            pipeline.zrange(key, start, stop, desc=newest_first, bylex=True, offset=0, num=limit)
-        members = islice(heapq.merge(*pipeline.execute(), reverse=newest_first), limit)
+        order = ("BYLEX", "REV") if newest_first else ("BYLEX",)
+
+        def read(shards: Sequence[int], most: int) -> dict[int, list[bytes]]:
+            rest = start, stop, *order, "LIMIT", 0, most
+            commands = [("ZRANGE", self._keys.index(shard), *rest) for shard in shards]
+            return dict(zip(shards, self._client.read_many(commands), strict=True))
+
+        def merged() -> list[bytes]:
+            return sorted(chain(*found.values()), reverse=newest_first)[:limit]
+
+        # Ids spread evenly, so few shards hold more of a page than this. Those are read again.
+        share = min(limit, 2 * limit // layout.SHARDS + 5)
+        found = read(range(layout.SHARDS), share)
+        members = merged()
+        on_page = set(members) if share < limit else set()
+        if cut := [s for s, own in found.items() if len(own) == share and own[-1] in on_page]:
+            found |= read(cut, limit)
+            members = merged()
         parts = (member.decode().split("|") for member in members)
         return [Listing(int(at), id) for _, at, id in parts]
 

@@ -22,6 +22,9 @@ class AggregateKeys:
     def index(self, shard: int) -> str:
         return layout.in_shard(shard, f"{self.prefix}index")
 
+    def rows(self, shard: int) -> str:
+        return layout.in_shard(shard, f"{self.prefix}rows")
+
     def quarantine(self, shard: int) -> str:
         return layout.in_shard(shard, f"{self.prefix}quarantine")
 
@@ -37,7 +40,8 @@ class AggregateKeys:
     def for_effects(self, id: str) -> tuple[str, ...]:
         """The keys of effects.lua."""
         shard = layout.shard_of(id)
-        return self.stream(id), self.snapshot(id), self.index(shard), *shared_keys(shard)
+        own = self.stream(id), self.snapshot(id), self.index(shard)
+        return *own, *shared_keys(shard), self.rows(shard)
 
     def id_of(self, key: bytes) -> str | None:
         """The id whose history this key is, if it is one."""

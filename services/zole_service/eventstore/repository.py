@@ -23,6 +23,7 @@ from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.index import Index
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.rows import Rows
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
@@ -72,7 +73,8 @@ class Repository(Generic[C, L]):
         self.kind, self.client, self.now = self.aggregate.keys.kind, client, now
         self.streams = ArchivedStreams(client, keyring, self.aggregate, files)
         self.index = Index(client, self.aggregate.keys)
-        self.effects = Effects(self.aggregate, followers)
+        self.rows = Rows(client, keyring, self.aggregate)
+        self.effects = Effects(self.aggregate, followers, self.rows)
         self._keyring = keyring
         self._loaded: Callable[..., L] = self.loaded_type
         self._cache: OrderedDict[str, Snapshot] = OrderedDict()

@@ -18,8 +18,8 @@ Command: TypeAlias = tuple[Any, ...]
 class PipelinedConnection:
     """A connection of its own, which spares each batch the pool's checks. One caller at a time."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, *, parse: bool = True) -> None:
+        self._client, self._parse = client, parse
         self._connection: Any = None
 
     def send(self, commands: list[Command]) -> list[Any]:
@@ -31,6 +31,11 @@ class PipelinedConnection:
             lambda: self._exchange(commands), lambda _: None
         )
         return replies
+
+    def release(self) -> None:
+        if self._connection is not None:
+            self._client.connection_pool.release(self._connection)
+            self._connection = None
 
     def _exchange(self, commands: list[Command]) -> list[Any]:
         connection = self._connection
@@ -46,6 +51,8 @@ class PipelinedConnection:
 
     def _reply(self, name: str) -> Any:
         try:
+            if not self._parse:
+                return self._connection.read_response()
             return self._client.parse_response(self._connection, name)
         except redis.ResponseError as error:
             return error

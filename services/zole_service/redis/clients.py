@@ -1,7 +1,7 @@
 """redis-py's two clients, made to behave alike: every failure is a `redis.RedisError`."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ import redis
 from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.redis import heartbeat_keys, layout
-from zole_service.redis.batching import Batches, PipelinedConnection
+from zole_service.redis.batching import Batches, Command, PipelinedConnection
 from zole_service.redis.replicas import WRITES, execute_replicated
 from zole_service.redis.scanning import WholeScans
 
@@ -38,6 +38,21 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
         return execute_replicated(self, self.replicas, key, command, options)
+
+    def read_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
+        """The replies to commands that only read, in one round trip, as Redis gives them.
+
+        It takes less CPU than redis-py's pipeline. Unless it `raises`, an error is a reply too.
+        """
+        connection = PipelinedConnection(self, parse=False)
+        try:
+            replies = connection.send(list(commands)) if commands else []
+        finally:
+            connection.release()
+        for reply in replies:
+            if raises and isinstance(reply, Exception):
+                raise reply
+        return replies
 
     def servers(self) -> list[Any]:
         return [self]
@@ -90,6 +105,12 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         pipeline: Any = super().pipeline(*arguments, **options)  # type: ignore[no-untyped-call]
         pipeline.execute = partial(_translated, pipeline.execute)
         return pipeline
+
+    def read_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
+        pipeline = self.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        return list(pipeline.execute(raise_on_error=raises))
 
     def pubsub(self, *_: Any, **options: Any) -> Any:
         """Every node hears every message. After an error, ask for a new one: nodes come and go."""

@@ -53,7 +53,9 @@ def verify_stored(env: AuditEnv, table_id: TableId, trust: Trust) -> Checked:
     report = _verify(verifier, (record.line(unseal=True) for record in records))
     if report.fault:
         return Checked(report, [])
-    return Checked(report, [*snapshot.disagreements(), *_unlisted(env, loaded)])
+    return Checked(
+        report, [*snapshot.disagreements(), *_unlisted(env, loaded), *_wrong_row(env, loaded)]
+    )
 
 
 def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:
@@ -107,3 +109,11 @@ def _unlisted(env: AuditEnv, loaded: Loaded) -> Iterator[Disagreement]:
     if None in listed and env.tables.load(loaded.id).head == loaded.head:
         missing = members[listed.index(None)].partition("|")[0]
         yield Disagreement("index", f"The list {missing} lacks this table.", loaded.id)
+
+
+def _wrong_row(env: AuditEnv, loaded: Loaded) -> Iterator[Disagreement]:
+    """A row that is absent does no harm: lists then load the table."""
+    rows, id = env.tables.rows, loaded.id
+    stored, due = rows.stored([id])[id], rows.pack(id, loaded.table, loaded.head.seq) or ""
+    if stored not in (None, due.encode()) and env.tables.load(id).head == loaded.head:
+        yield Disagreement("row", "What lists show of it is not what its events give.", id)

@@ -5,22 +5,22 @@ from zole_service.features.invitations.inviting import open_invitations
 from zole_service.features.lobby.env import LobbyEnv
 from zole_service.features.tables.browsing import Page, browse
 from zole_service.features.tables.listings import open_tables_of
-from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.rows import TableRow
 from zole_service.http.callers import PlayerId
 
 
 def own_tables(env: LobbyEnv, player: PlayerId, limit: int, after: Listing | None) -> Page:
     seated = browse(env.tables, open_tables_of(player), limit, after)
     offered = [
-        loaded
+        loaded.row
         for loaded, _ in open_invitations(env.inviting, player)
         if loaded.table.created.origin == "rematch"
-        and (after is None or _place(loaded) < after)
-        and (seated.next is None or _place(loaded) >= seated.next)
+        and (after is None or _place(loaded.row) < after)
+        and (seated.next is None or _place(loaded.row) >= seated.next)
     ]
     tables = sorted(seated.tables + offered, key=_place, reverse=True)
     return Page(tables[:limit], _place(tables[limit - 1]) if len(tables) > limit else seated.next)
 
 
-def _place(loaded: Loaded) -> Listing:
-    return Listing(loaded.table.created_at, loaded.id)
+def _place(row: TableRow) -> Listing:
+    return Listing(row.created_at, row.id)

@@ -95,10 +95,8 @@ class Players:
     def names(self, player_ids: Iterable[str]) -> dict[str, str | None]:
         """None for a player who is unknown or has been erased."""
         wanted = list(dict.fromkeys(player_ids))
-        pipeline = self._client.pipeline(transaction=False)
-        for player_id in wanted:
-            pipeline.hget(player_key(player_id), "name")
-        names = zip(wanted, pipeline.execute(), strict=True)
+        stored = self._client.read_many([("HGET", player_key(each), "name") for each in wanted])
+        names = zip(wanted, stored, strict=True)
         return {player_id: name and name.decode() for player_id, name in names}
 
     def all_names(self, player_ids: Iterable[PlayerId]) -> dict[PlayerId, list[str]]:

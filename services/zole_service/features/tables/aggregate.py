@@ -17,6 +17,7 @@ from zole_service.eventstore.keys import AggregateKeys
 from zole_service.eventstore.schedule import Due
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.features.tables.listings import lists_of
+from zole_service.features.tables.rows import ROW_VERSION, row_values
 
 
 class CommandRequest(NamedTuple):
@@ -34,6 +35,7 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
     events = TABLE_EVENTS
     state_type = Table
     tasks = ("bot", "search", "unattended", "timeout", "wait")
+    row_version = ROW_VERSION
     keys = AggregateKeys("table", prefix="")
 
     def decide(self, state: Table | None, command: CommandRequest, now: Instant) -> Sequence[Event]:
@@ -69,6 +71,9 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
 
     def lists(self, state: Table) -> dict[str, Instant]:
         return lists_of(state)
+
+    def row(self, state: Table, seq: int) -> object:
+        return row_values(state, seq)
 
     def may_change_lists(self, before: Table, after: Table) -> bool:
         return before.status != after.status or after.status == "waiting"

@@ -26,10 +26,7 @@ class ChatModes:
         return _mode(self._client.get(_key(table)))
 
     def of_each(self, tables: Sequence[TableId]) -> list[ChatMode]:
-        pipeline = self._client.pipeline(transaction=False)
-        for table in tables:
-            pipeline.get(_key(table))
-        return [_mode(stored) for stored in pipeline.execute()]
+        return list(map(_mode, self._client.read_many([("GET", _key(table)) for table in tables])))
 
 
 def _mode(stored: bytes | None) -> ChatMode:

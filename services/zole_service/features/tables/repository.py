@@ -9,6 +9,7 @@ from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tables.aggregate import TABLES, CommandRequest
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.metrics import MOVES
+from zole_service.features.tables.rows import TableRow
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import not_found
 
@@ -26,6 +27,10 @@ class Loaded(Current[Table]):
     @property
     def players(self) -> list[PlayerId]:
         return [PlayerId(seat.player) for seat in self.table.seats if seat.player]
+
+    @property
+    def row(self) -> TableRow:
+        return TableRow.of(self.id, self.table, self.head.seq)
 
     def is_insider(self, caller: Caller) -> bool:
         return caller.role == "operator" or self.table.seat_of(caller.player) is not None
@@ -51,6 +56,12 @@ class Tables(Repository[CommandRequest, Loaded]):
 
     def load_visible(self, table_id: TableId, caller: Caller) -> Loaded:
         return self.load(table_id).require_visible(caller)
+
+    def row_of(self, table_id: str, packed: bytes | None) -> TableRow | None:
+        """The stored row if it is genuine, or else that of the table, if it can be read."""
+        if (values := self.rows.unpack(table_id, packed)) is not None:
+            return TableRow(TableId(table_id), *values)
+        return next((loaded.row for loaded in self.load_readable([table_id])), None)
 
     def on_stored(self, command: CommandRequest) -> None:
         if isinstance(command.action, Move):

@@ -8,7 +8,6 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole.payments import Part, closing_parts, deal_parts
 from zole.state import Table
-from zole.timing import wait_ends
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.receipts import issue_receipt
@@ -18,6 +17,7 @@ from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import is_by_arrangement
 from zole_service.features.tables.repository import Loaded, Tables
+from zole_service.features.tables.rows import TableRow, present_row
 from zole_service.features.tables.view_types import EventView, TableView
 from zole_service.http.callers import Caller
 from zole_service.http.paging import cursor_text
@@ -85,10 +85,13 @@ class Views:
         return self._tables.replay(loaded.id, left_at)._replace(now=loaded.now)
 
     def listed(self, tables: list[Loaded], caller: Caller) -> list[Json]:
-        modes = self._chat_modes.of_each([loaded.id for loaded in tables])
+        return self._present_rows([loaded.row for loaded in tables], caller)
+
+    def _present_rows(self, rows: list[TableRow], caller: Caller) -> list[Json]:
+        modes = self._chat_modes.of_each([row.id for row in rows])
         listed: list[Json] = [
-            _listed(loaded, caller) | {"chat": mode}
-            for loaded, mode in zip(tables, modes, strict=True)
+            present_row(row, caller.player) | {"chat": mode}
+            for row, mode in zip(rows, modes, strict=True)
         ]
         seats = [seat for table in listed for seat in table["seats"]]
         names = self._players.names(seat["player"] for seat in seats if seat["player"])
@@ -97,7 +100,7 @@ class Views:
         return listed
 
     def page(self, page: Page, caller: Caller) -> Json:
-        return {"tables": self.listed(page.tables, caller), "next": cursor_text(page.next)}
+        return {"tables": self._present_rows(page.tables, caller), "next": cursor_text(page.next)}
 
 
 def with_parts(view: Json, table: Table) -> Json:
@@ -120,28 +123,4 @@ def present_event(record: Record, seat: int | None) -> EventView:
         "by": record.chained["by"],
         "data": sight.event_data(record.event(), seat),
         "hash": record.hash,
-    }
-
-
-_FROM_THE_VIEW = (
-    "status", "closed_reason", "origin", "private", "preset", "rematch_of", "created_at", "rules",
-    "counts",
-    "seats", "deals_played", "turn",
-)  # fmt: skip
-
-
-def _listed(loaded: Loaded, caller: Caller) -> Json:
-    """A table in a list: what a spectator sees of it, less the deal."""
-    table, view = loaded.table, sight.view(loaded.table)
-    you = table.seat_of(caller.player)
-    on_turn = table.status == "playing" and table.current_turn.seat == you
-    waits_until = wait_ends(table) if table.status == "waiting" else None
-    return {
-        "id": loaded.id,
-        "version": loaded.head.seq,
-        **{name: view[name] for name in _FROM_THE_VIEW},
-        "waits_until": None if waits_until is None else format_instant(waits_until),
-        "closed_at": format_instant(table.touched_at) if table.status == "closed" else None,
-        "you": you,
-        "your_turn": on_turn and not table.seats[table.current_turn.seat].left,
     }

@@ -1,13 +1,12 @@
 """Finding a game: the lobby, one's own tables, quick match and rematches."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from zole import Rules
 from zole.codec import Json
 from zole_service.features.invitations.inviting import offer_rematch
 from zole_service.features.lobby.env import LobbyEnv
-from zole_service.features.lobby.filters import meets
+from zole_service.features.lobby.filters import filter_of
 from zole_service.features.lobby.own_tables import own_tables
 from zole_service.features.lobby.queueing import MatchQueue
 from zole_service.features.lobby.quick_match import MatchRequest, quick_match
@@ -44,7 +43,7 @@ def list_tables(call: Call[LobbyEnv]) -> Json:
     be short or empty: the list has ended only when `next` is null.
     """
     query = call.query
-    name, wanted = listings.lobby(query["status"]), partial(meets, query)
+    name, wanted = listings.lobby(query["status"]), filter_of(query)
     page = browse(call.env.tables, name, query["limit"], query.get("after"), wanted)
     return call.env.views.page(page, call.caller)
 
