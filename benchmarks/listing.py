@@ -7,7 +7,6 @@ with 1 if the target is missed.
 """
 
 import argparse
-import logging
 import multiprocessing
 import random
 import statistics
@@ -16,15 +15,16 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import structlog
+import orjson
+from werkzeug.test import create_environ
 
 from tests.support import layout
-from tests.support.clients import ok
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from tests.support.service import Service
 from zole import Actor, Rules
 from zole.commands import CloseTable, CreateTable
+from zole_service.app import Settings
 from zole_service.eventstore import repository as tables
 from zole_service.features.tables import listings
 from zole_service.features.tables.aggregate import CommandRequest
@@ -34,8 +34,8 @@ FILLERS = 2
 MOST_MILLISECONDS = 5
 
 
-def fill(settings, regular, count):
-    service = Service(settings)
+def fill(redis_url, data_dir, regular, count):
+    service = Service(Settings(redis_url=redis_url, data_dir=data_dir))
     played = CommandRequest(
         CreateTable(Rules.of(), bots=("easy", "easy")), Actor("player", regular)
     )
@@ -55,10 +55,11 @@ class Store:
     def __init__(self, stack, size):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self._redis = stack.enter_context(RedisServer(folder))
-        self.site = InProcess(self._redis.url, folder / "data")
+        self.site = InProcess(self._redis.url, folder / "data", request_log=False)
         regular = self.site.player().id
         with multiprocessing.get_context("spawn").Pool(FILLERS) as pool:
-            pool.starmap(fill, [(self.site.settings, regular, size // FILLERS)] * FILLERS)
+            share = self._redis.url, folder / "data", regular, size // FILLERS
+            pool.starmap(fill, [share] * FILLERS)
         history = f"/v1/players/{regular}/history"
         self.requests = {
             "lobby, first page": ("/v1/tables", [{}]),
@@ -72,10 +73,11 @@ class Store:
 
     def milliseconds(self, name):
         path, queries = self.requests[name]
-        query, started = random.choice(queries), self._cpu_seconds()
-        response = self.site.nobody.get(path, **query)
+        query = random.choice(queries)
+        environ, started = create_environ(path, query_string=query), self._cpu_seconds()
+        body = b"".join(self.site.app(environ, lambda *_: None))
         taken = self._cpu_seconds() - started
-        assert len(ok(response)["tables"]) == (0 if "stake" in query else PAGE_SIZE)
+        assert len(orjson.loads(body)["tables"]) == (0 if "stake" in query else PAGE_SIZE)
         return taken * 1000
 
     def _cpu_seconds(self):
@@ -96,7 +98,6 @@ def main():
     if flags.tables < 3_000 or flags.requests < 1:
         parser.error("--tables must be 3000 or more, and --requests 1 or more")
     sizes, started = (flags.tables // 10, flags.tables), time.monotonic()
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger(logging.WARNING))
     # With a cache, the smaller store would gain from fitting into it.
     tables.CACHE_SIZE = 0
     with ExitStack() as stack:

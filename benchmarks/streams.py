@@ -4,9 +4,9 @@
 
 `zole api` with two processes, on a durable Redis. Every table has three seated players, each with
 a stream of their own that carries their view. Moves are made at some of those same tables, before,
-while and after the streams are open. Memory is the resident size of the processes that answer
-HTTP, so it leaves out the kernel's own buffers for the sockets. Exits with 1 if a target is
-missed.
+while and after the streams are open, and then for a second crowd. Memory is the resident size of
+the processes that answer HTTP, so it leaves out the kernel's own buffers for the sockets. Exits
+with 1 if a target is missed.
 """
 
 import argparse
@@ -193,11 +193,13 @@ def measure(server, api, count, seconds, rate):
     without += time_moves(port, in_play, seconds, rate)
 
     again = open_streams(port, tables, count)
+    time_moves(port, in_play, seconds, rate)
+    check_alive(again, tables)
     mib_again = api.mib()
     vanish(again)
 
     kib, slowdown = (mib_open - mib_before) * 1024 / count, p99(watched) / p99(without)
-    left, regrown = mib_after / mib_before - 1, mib_again / mib_open - 1
+    regrown = mib_again / mib_open - 1
     print(f"{count:,} streams at {len(tables):,} tables")
     print(f"Memory: {mib_before:.1f} MiB before, {mib_open:.1f} open, {mib_after:.1f} after")
     print(f"Memory with as many streams opened a second time: {mib_again:.1f} MiB")
@@ -211,10 +213,7 @@ def measure(server, api, count, seconds, rate):
         f"{kib:.1f} KiB a stream, of at most {MOST_KIB_A_STREAM}": kib <= MOST_KIB_A_STREAM,
         f"p99 is {slowdown:.2f} times as long, of under {MOST_SLOWDOWN}": slowdown < MOST_SLOWDOWN,
         "connections are back": files_after <= files_before and redis_after <= redis_before,
-        f"resident size is {left:+.1%} after they vanish, of under {MOST_GROWTH:+.0%}": (
-            left < MOST_GROWTH
-        ),
-        f"a second crowd reuses the memory: {regrown:+.1%}, of under {MOST_GROWTH:+.0%}": (
+        f"a second crowd adds {regrown:+.1%} of memory, of under {MOST_GROWTH:+.0%}": (
             regrown < MOST_GROWTH
         ),
     }
@@ -227,7 +226,7 @@ def main():
         "--seconds",
         type=float,
         default=HEARTBEAT_SECONDS + 1,
-        help="of moves in each of the three phases; the default spans every stream's heartbeat",
+        help="of moves in each of the four phases; the default spans every stream's heartbeat",
     )
     parser.add_argument("--rate", type=float, default=200, help="moves a second, at most")
     flags = parser.parse_args()

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from benchmarks.moves.connection import Connection
@@ -18,15 +19,24 @@ from zole_service.app import Settings
 from zole_service.processes.redis_binary import find_redis
 
 WARM_UP_SECONDS = 3
+BUY_IN = 10_000
 
 
-def zole(folder, games, seconds, *, streams=False, **settings):
+def zole(folder, games, seconds, *, streams=False, own_connections=False, **settings):
     """All of `zole serve`, with its private Redis."""
     with Server(folder / "data", **settings) as server:
         server.settle()
-        return measure(
-            lambda log: Game(server.port, log, streams=streams).play_on(), games, seconds
-        )
+        game = partial(Game, server.port, streams=streams, own_connections=own_connections)
+        rules = {"buy_in": BUY_IN} if "credit_limit" in settings else {}
+        return measure(lambda log: game(log).play_on(**rules), games, seconds)
+
+
+def zole_in_real_use(folder, games, seconds):
+    """Each player has a stream and a connection, chips are held, and every limit is counted."""
+    # All the players are at one address here, and none of them stops to think.
+    limits = {"address_requests_per_minute": 10_000_000, "requests_per_minute": 10_000_000}
+    settings = {"rate_limits": "on", "credit_limit": 10 * BUY_IN, **limits}
+    return zole(folder, games, seconds, streams=True, own_connections=True, **settings)
 
 
 def bare_route(folder, games, seconds):
@@ -54,10 +64,11 @@ def bare_route(folder, games, seconds):
         return measure(append_on, games, seconds)
 
 
-def install_boardgame(folder):
+def install_boardgame(folder, *packages):
+    """`packages` take the place of those in package.json."""
     shutil.copytree(Path(__file__).with_name("boardgame"), folder)
     install = ["npm", "install", "--silent", "--no-package-lock", "--ignore-scripts", "--no-audit"]
-    subprocess.run(install, cwd=folder, check=True)
+    subprocess.run([*install, *packages], cwd=folder, check=True)
 
 
 def boardgame(installed, folder, games, seconds, *, files):

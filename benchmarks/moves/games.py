@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import time
+from itertools import cycle
 
 from benchmarks.moves.connection import Connection
 from zole.cards import SUIT
@@ -11,26 +12,45 @@ from zole.cards import SUIT
 class Game:
     """Every move carries an idempotency key and a guard, and each player adds entropy a deal."""
 
-    def __init__(self, port, latencies, *, streams=False, deals=24, always_entropy=False, pause=0):
+    def __init__(
+        self,
+        port,
+        latencies,
+        *,
+        streams=False,
+        deals=24,
+        always_entropy=False,
+        pause=0,
+        own_connections=False,
+    ):
         self._port, self._latencies, self._streams, self._deals = port, latencies, streams, deals
         self._always_entropy, self._pause = always_entropy, pause
+        self._own_connections = own_connections
 
-    async def play_on(self, tables=sys.maxsize):
-        self._http = await Connection.open(self._port)
+    async def play_on(self, tables=sys.maxsize, **rules):
+        connections = [await Connection.open(self._port)]
         try:
-            made = [await self._http.call("/v1/players", body={"name": n}) for n in "ABC"]
+            for _ in range(2 if self._own_connections else 0):
+                await asyncio.sleep(0.02)  # So that each may reach any of the server's processes.
+                connections.append(await Connection.open(self._port))
+            made = [await connections[0].call("/v1/players", body={"name": n}) for n in "ABC"]
             self._tokens = [player["token"] for player in made]
+            self._connections = dict(zip(self._tokens, cycle(connections)))
             for _ in range(tables):
-                await self._play_table()
+                await self._play_table(rules)
         finally:
-            self._http.transport.close()
+            for connection in connections:
+                connection.transport.close()
 
-    async def _play_table(self):
-        rules = {"deals": self._deals, "stake": 1, "melnais": False}
-        view = await self._http.call("/v1/tables", self._tokens[0], {"rules": rules})
+    def _call(self, path, token, body=None):
+        return self._connections[token].call(path, token, body)
+
+    async def _play_table(self, more_rules):
+        rules = {"deals": self._deals, "stake": 1, "melnais": False} | more_rules
+        view = await self._call("/v1/tables", self._tokens[0], {"rules": rules})
         self._table = f"/v1/tables/{view['id']}"
         for token in self._tokens[1:]:
-            view = await self._http.call(f"{self._table}/seats", token, {})
+            view = await self._call(f"{self._table}/seats", token, {})
         listeners = [asyncio.create_task(self._listen(t)) for t in self._tokens if self._streams]
         try:
             while view["deal"]:
@@ -47,11 +67,11 @@ class Game:
             extras = {"entropy": str(time.time_ns())} if adds_entropy else {}
             if seat not in hands:
                 if view["you"] != seat:
-                    view = await self._http.call(self._table, self._tokens[seat])
+                    view = await self._call(self._table, self._tokens[seat])
                 hands[seat] = view["deal"]["hand"]
             action = _choose(view["deal"], hands[seat]) | {"turn": view["turn"]["number"]} | extras
             sent = time.perf_counter()
-            view = await self._http.call(f"{self._table}/actions", self._tokens[seat], action)
+            view = await self._call(f"{self._table}/actions", self._tokens[seat], action)
             self._latencies.append(time.perf_counter() - sent)
             hands[seat] = view["deal"] and view["deal"]["hand"]
             if self._pause:

@@ -82,9 +82,10 @@ def url_of(kind, nodes, path="", password=None, tls=None, **options):
 
 
 class Cluster(_Group):
-    """Three primaries, and if `replicated` a replica of each."""
+    """Primaries, three by default, and if `replicated` a replica of each."""
 
-    def __init__(self, folder, *options, replicated=False, **security):
+    def __init__(self, folder, *options, replicated=False, primaries=3, **security):
+        self._size = primaries
         self._folder, self._replicated, self._security = folder, replicated, security
         self._options = (
             *("--cluster-enabled", "yes", "--cluster-allow-replica-migration", "no"),
@@ -93,20 +94,20 @@ class Cluster(_Group):
 
     def _start(self):
         self.nodes, buses = [], []
-        for number in range(6 if self._replicated else 3):
+        for number in range(self._size * (2 if self._replicated else 1)):
             buses.append(free_port())
             options = (*self._options, "--cluster-port", str(buses[-1]))
             node = Node(self._folder / f"node-{number}", *options, **self._security)
             self.nodes.append(self._run(node))
             node.cluster("SET-CONFIG-EPOCH", number + 1)
         self.url = url_of("+cluster", self.nodes, **self._security)
-        for number, node in enumerate(self.nodes[:3]):
-            first, end = (REDIS_CLUSTER_HASH_SLOTS * n // 3 for n in (number, number + 1))
+        for number, node in enumerate(self.nodes[: self._size]):
+            first, end = (REDIS_CLUSTER_HASH_SLOTS * n // self._size for n in (number, number + 1))
             node.cluster("ADDSLOTSRANGE", first, end - 1)
         for number, node in enumerate(self.nodes):
             for other, bus in zip(self.nodes[:number], buses, strict=False):
                 node.cluster("MEET", "127.0.0.1", other.port, bus)
-        for primary, replica in zip(self.nodes, self.nodes[3:], strict=False):
+        for primary, replica in zip(self.nodes, self.nodes[self._size :], strict=False):
             name = primary.cluster("MYID")
             eventually(lambda name=name, replica=replica: name in replica.cluster("NODES"))
             replica.cluster("REPLICATE", name)
@@ -119,7 +120,7 @@ class Cluster(_Group):
             return (
                 all(b"cluster_state:ok" in node.cluster("INFO") for node in self.nodes)
                 and all(_owners(each) == _owners(maps[0]) for each in maps)
-                and len(self.primaries) == 3
+                and len(self.primaries) == self._size
                 and all(node.has_replica or node.follows for node in self.nodes if self._replicated)
             )
         return False
