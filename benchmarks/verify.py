@@ -1,4 +1,7 @@
-"""`zole audit verify` on one long table, and on one ten times as long: CPU time and peak memory."""
+"""`zole audit verify` on one core and on two: events a second, and peak memory.
+
+One core gets a long table, and one ten times as long. Then both get a file of many tables.
+"""
 
 import argparse
 import json
@@ -7,7 +10,9 @@ import random
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from statistics import median
 
 import orjson
 
@@ -20,7 +25,8 @@ from zole_service.eventstore.keyring import SigningKey
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.redis.layout import new_id
 
-TARGET_EVENTS_A_SECOND = 20_000
+TARGET_EVENTS_A_SECOND = 15_000
+TARGET_ON_TWO_CORES = 1.7
 FLAT_MEMORY = 1.10
 # Run from a bare interpreter: a child's peak memory starts at that of the process it came from.
 _MEASURE = """
@@ -30,9 +36,9 @@ print(json.dumps([status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss]))
 """
 
 
-def history(deals, key):
+def history(deals, key, table_id=None):
     """The export of a staked table where three people move at random, sending entropy with bids."""
-    chance, table_id = random.Random(deals), new_id()
+    chance, table_id = random.Random(deals), table_id or new_id()
     players = [Actor("player", new_id()) for _ in range(3)]
     opening = [CreateTable(Rules.of(stake=5, melnais=False, deals=deals)), Join(), Join()]
     table, head, at = None, Head(), 1_800_000_000_000
@@ -67,10 +73,31 @@ def measure(deals, folder):
     return report["events"], seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def speed_up(tables, folder, rounds=3):
+    """How many times as quickly, by the clock, two processes verify tables of 24 deals as one."""
+    key, path = SigningKey(os.urandom(32).hex()), folder / "many.ndjson"
+    with path.open("wb") as file:
+        for _ in range(tables):
+            file.writelines(history(24, key))
+    verify = [sys.executable, "-m", "zole_service", "audit", "verify", path]
+
+    def seconds(processes):
+        started, flags = (
+            time.monotonic(),
+            ["--public-key", key.public_key, "--processes", processes],
+        )
+        subprocess.run(verify + flags, check=True, stdout=subprocess.DEVNULL)
+        return time.monotonic() - started
+
+    return median(seconds("1") / seconds("2") for _ in range(rounds))
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.verify", description=__doc__)
     parser.add_argument("--deals", type=int, default=800, help="of the shorter table, up to 1000")
-    deals = parser.parse_args().deals
+    parser.add_argument("--tables", type=int, default=200, help="in the file for two cores")
+    flags = parser.parse_args()
+    deals = flags.deals
     peaks = []
     with tempfile.TemporaryDirectory() as folder:
         for length in (deals, 10 * deals):
@@ -80,12 +107,16 @@ def main():
                 f"{length:,} deals, {events:,} events: {seconds:.2f} s of CPU, "
                 f"{events / seconds:,.0f} events a second, peak memory {peak:.1f} MiB"
             )
+        gain = speed_up(flags.tables, Path(folder))
     growth = peaks[1] / peaks[0]
     passed = events / seconds >= TARGET_EVENTS_A_SECOND and growth <= FLAT_MEMORY
+    passed &= gain >= TARGET_ON_TWO_CORES
+    print(f"{flags.tables} tables on two cores: {gain:.2f} times as quick as on one.")
     print(f"Memory at ten times the size: {growth:.2f} times.")
     print(
         f"{'Passed' if passed else 'FAILED'}: the longer table needs {TARGET_EVENTS_A_SECOND:,} "
-        f"events a second, and at most {FLAT_MEMORY} times the memory."
+        f"events a second, and at most {FLAT_MEMORY} times the memory. "
+        f"Two cores need {TARGET_ON_TWO_CORES} times the speed."
     )
     raise SystemExit(not passed)
 

@@ -82,7 +82,7 @@ class ArchivedStreams(Streams):
         """The histories that do not end at the `seq` given. An archived one cannot have moved."""
         commands = [("XREVRANGE", self.keys.stream(id), "+", "-", "COUNT", 1) for id in seqs]
         moved = set()
-        for id, last in zip(seqs, self._client.read_many(commands, raises=False), strict=True):
+        for id, last in zip(seqs, self._client.execute_many(commands, raises=False), strict=True):
             if isinstance(last, Exception):
                 if "WRONGTYPE" not in str(last):
                     raise last

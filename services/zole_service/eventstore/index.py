@@ -55,7 +55,7 @@ class Index:
         def read(shards: Sequence[int], most: int) -> dict[int, list[bytes]]:
             rest = start, stop, *order, "LIMIT", 0, most
             commands = [("ZRANGE", self._keys.index(shard), *rest) for shard in shards]
-            return dict(zip(shards, self._client.read_many(commands), strict=True))
+            return dict(zip(shards, self._client.execute_many(commands), strict=True))
 
         def merged() -> list[bytes]:
             return sorted(chain(*found.values()), reverse=newest_first)[:limit]

@@ -17,7 +17,7 @@ from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.archived_streams import ArchivedStreams
 from zole_service.eventstore.chains import Appended
 from zole_service.eventstore.effects import Effects
-from zole_service.eventstore.envelope import Commit, Head, make_commit
+from zole_service.eventstore.envelope import Commit, Head, Record, make_commit
 from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError, QuarantinedError
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.idempotency import IdempotencyKey
@@ -34,6 +34,7 @@ from zole_service.retries import retry
 from zole_service.work import count_work
 
 CACHE_SIZE = 1_000
+_RECENT_COMMITS = 256  # Of all histories together.
 _TIME_KEEPS_SECONDS = 0.1
 _LOAD_WORK = 5  # A load costs about as much as reading so many events.
 _SNAPSHOT_EVERY = 256  # Events.
@@ -78,6 +79,7 @@ class Repository(Generic[C, L]):
         self._keyring = keyring
         self._loaded: Callable[..., L] = self.loaded_type
         self._cache: OrderedDict[str, Snapshot] = OrderedDict()
+        self._recent: OrderedDict[tuple[str, str], Commit] = OrderedDict()
         self._cache_lock = threading.Lock()
         self._reading = _Reading(0, float("-inf"), 0)
 
@@ -111,6 +113,19 @@ class Repository(Generic[C, L]):
             raise not_found(self.kind)
         head = Head(until, commit.records()[until - commit.first_seq].hash, commit.head.at)
         return self._loaded(id, state, head, head.at)
+
+    def records_since(self, latest: L, seq: int, hash: str) -> list[Record] | None:
+        """The events after that one, if this process has just written or read them all.
+
+        That spares a live reader a round trip. They are found by hash, back from `latest`.
+        """
+        records: list[Record] = []
+        head = latest.head.hash
+        while head != hash:
+            if (commit := self._recent.get((latest.id, head))) is None:
+                return None
+            records[:0], head = commit.records(), commit.prev
+        return records if latest.head.seq - len(records) == seq else None
 
     def new_id(self, key: IdempotencyKey | None) -> str:
         """A repeated creation must meet its first try, so the key picks the shard."""
@@ -203,6 +218,7 @@ class Repository(Generic[C, L]):
         )
         if appended.outcome == "stored":
             self._remember(id, after)
+            self._remember_commit(commit)
             self.on_stored(command)
         return self._loaded(id, *after, now), appended
 
@@ -215,6 +231,7 @@ class Repository(Generic[C, L]):
         state, head = tail.base or (None, Head())
         for commit in tail.commits:
             state, head = self._apply(state, commit, commit.head.seq), commit.head
+            self._remember_commit(commit)
         if state is None:
             return None, None
         self._remember(id, Snapshot(state, head))
@@ -233,6 +250,12 @@ class Repository(Generic[C, L]):
                 finding = "this release cannot apply this event to those before it"
                 raise DamagedHistoryError(self.kind, commit.id, seq, finding) from error
         return state
+
+    def _remember_commit(self, commit: Commit) -> None:
+        with self._cache_lock:
+            self._recent[commit.id, commit.head.hash] = commit
+            if len(self._recent) > _RECENT_COMMITS:
+                self._recent.popitem(last=False)
 
     def _remember(self, id: str, snapshot: Snapshot) -> None:
         with self._cache_lock:

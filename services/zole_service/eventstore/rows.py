@@ -45,7 +45,7 @@ class Rows:
         by_shard = defaultdict(list)
         for id in ids:
             by_shard[layout.shard_of(id)].append(id)
-        replies = self._client.read_many(
+        replies = self._client.execute_many(
             [("HMGET", self._keys.rows(shard), *own) for shard, own in by_shard.items()]
         )
         return {

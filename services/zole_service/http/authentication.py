@@ -1,5 +1,6 @@
 """Who is calling, and whether a route lets them in."""
 
+import re
 from urllib.parse import quote, unquote
 
 from werkzeug.datastructures import Authorization
@@ -8,6 +9,8 @@ from zole_service.hooks import Hooks
 from zole_service.http.callers import IDENTIFY, NOBODY, Access, Caller, invalid_token, unauthorized
 from zole_service.http.settings import HttpSettings
 from zole_service.problems import ProblemError
+
+_PLAIN_BEARER = re.compile(r"Bearer ([\w.-]+)", re.ASCII)
 
 
 class Authenticator:
@@ -43,6 +46,8 @@ class Authenticator:
 
 
 def bearer_token(authorization: str) -> str:
+    if plain := _PLAIN_BEARER.fullmatch(authorization):  # Streams ask this for every update.
+        return plain[1]
     # Quoted, since an operator's token may hold a "=", which Werkzeug takes for a parameter.
     parsed = Authorization.from_header(quote(authorization, safe=" "))
     if parsed is None or parsed.type != "bearer" or not parsed.token:

@@ -1,6 +1,6 @@
 """Feeds: short lists of news, such as a player's notices, which are no aggregate's history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import orjson
@@ -52,9 +52,15 @@ class Feeds:
 
     def add(self, feed: Feed, name: str, body: Json, now: Instant) -> bool:
         """Add an item, unless one of this name is among the last `2 * feed.most`."""
-        id, sealed = self._mac.tag(feed.key, name.encode()), self._seal(feed, body)
-        arguments = id, sealed, now, feed.most, feed.keep_ms
-        return bool(_lua.run(self._client, "add_to_feed", feed.keys, *arguments))
+        return self.add_all([(feed, name, body)], now)[0]
+
+    def add_all(self, items: Iterable[tuple[Feed, str, Json]], now: Instant) -> list[bool]:
+        """`add` for each feed, name and body, in order."""
+        calls = []
+        for feed, name, body in items:
+            id, sealed = self._mac.tag(feed.key, name.encode()), self._seal(feed, body)
+            calls.append((feed.keys, (id, sealed, now, feed.most, feed.keep_ms)))
+        return list(map(bool, _lua.run_many(self._client, "add_to_feed", calls)))
 
     def head(self, feed: Feed) -> Cursor:
         return next(map(_cursor, self._client.xrevrange(feed.key, count=1)), EMPTY)

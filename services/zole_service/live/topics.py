@@ -102,7 +102,11 @@ class HistoryTopic(Topic[L]):
 
     def read(self, latest: L, after: int, head: str | None, most: int) -> Update[L]:
         until = min(latest.head.seq, after + most)
-        records = list(self.repository.streams.records(self.id, until, after))
+        records = None
+        if head is not None and until == latest.head.seq:
+            records = self.repository.records_since(latest, after, head)
+        if records is None:
+            records = list(self.repository.streams.records(self.id, until, after))
         before = records[0].chained["prev"] if records else latest.head.hash
         if after > latest.head.seq or head not in (None, before):
             detail = "Your position is not in this history. Fetch the view, and go on from it."

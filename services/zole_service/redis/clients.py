@@ -39,8 +39,8 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
         return execute_replicated(self, self.replicas, key, command, options)
 
-    def read_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
-        """The replies to commands that only read, in one round trip, as Redis gives them.
+    def execute_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
+        """The replies to commands that are safe to repeat, in one round trip.
 
         It takes less CPU than redis-py's pipeline. Unless it `raises`, an error is a reply too.
         """
@@ -106,7 +106,7 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         pipeline.execute = partial(_translated, pipeline.execute)
         return pipeline
 
-    def read_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
+    def execute_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
         pipeline = self.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)

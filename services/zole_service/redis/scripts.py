@@ -66,6 +66,25 @@ class Scripts:
                 raise
             return execute("EVAL", source, len(keys), *keys, *arguments)
 
+    def run_many(
+        self, client: Client, name: str, calls: Sequence[tuple[Sequence[str], Sequence[Any]]]
+    ) -> list[Any]:
+        """Run NAME.lua, which must be safe to repeat, with each pair of keys and arguments.
+
+        On one server with no replicas to wait for, they share a round trip and an fsync.
+        """
+        if client.replicas or client.is_cluster:
+            return [self.run(client, name, keys, *arguments) for keys, arguments in calls]
+        sha = _read(self._folder, name).sha
+        commands = [("EVALSHA", sha, len(keys), *keys, *arguments) for keys, arguments in calls]
+        replies = client.execute_many(commands, raises=False)
+        for number, (keys, arguments) in enumerate(calls):
+            if isinstance(replies[number], NoScriptError):
+                replies[number] = self.run(client, name, keys, *arguments)
+            elif isinstance(replies[number], Exception):
+                raise replies[number]
+        return replies
+
 
 @cache
 def _read(folder: str, name: str) -> _Script:

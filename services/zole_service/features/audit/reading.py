@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 import orjson
 
 from zole.codec import Json
-from zole_service.features.audit.reports import UnreadableError
+from zole_service.features.audit.reports import Report, UnreadableError
 from zole_service.text.lines import BadLineError, numbered_lines
 
 # Some fifty times the longest event, so that a file with no line ends cannot fill the memory.
@@ -20,11 +20,19 @@ _BAD_GZIP = "the gzip data is cut short or damaged here."
 _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
 
 
+class Proof(NamedTuple):
+    """Another process's report on a whole, sound table, and the hashes for its `ForkCheck`."""
+
+    report: Report
+    signed: bytes
+
+
 class Line(NamedTuple):
     """One event of an export. A `flaw` is a spelling that two readers could take differently."""
 
     event: Json
     flaw: str | None = None
+    proof: Proof | None = None  # Of the table that begins here. See `proving_ahead.py`.
 
 
 def read_export(source: IO[bytes], *, with_register: bool = False) -> Iterator[Line]:

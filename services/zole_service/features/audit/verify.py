@@ -115,6 +115,24 @@ class Verifier:
         yield from self._fairness.caveats()
 
 
+class _Verified(Verifier):
+    """Stands for a closed table that another process found sound. Any further line is a fault."""
+
+    def __init__(self, report: Report, trust: Trust) -> None:
+        super().__init__(report.table, trust)
+        self._report, self._lines_left = report, report.events
+        self.closed, self._head = True, Head(report.events)
+
+    def take(self, line: Line) -> None:
+        if self._lines_left:
+            self._lines_left -= 1
+        else:
+            super().take(line)
+
+    def finish(self) -> Report:
+        return self._report._replace(fault=self.fault, caveats=()) if self.fault else self._report
+
+
 def verify_tables(
     lines: Iterable[Line], trust: Trust, observe: Callable[[str], Observer | None] | None = None
 ) -> Iterator[Report]:
@@ -130,9 +148,12 @@ def verify_tables(
                     yield verifier.finish()
                 name = str(table)[:40]
                 unmet.discard(name)
-                verifier = Verifier(
-                    name, trust, observe(name) if observe else None, ForkCheck(signed[name])
-                )
+                observer = observe(name) if observe else None
+                if line.proof and observer is None and not signed[name]:
+                    verifier = _Verified(line.proof.report, trust)
+                    signed[name] += line.proof.signed
+                else:
+                    verifier = Verifier(name, trust, observer, ForkCheck(signed[name]))
             verifier.take(line)
     except UnreadableError:
         if verifier is not None and (verifier.fault or verifier.closed):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from zole.codec import Json
@@ -23,6 +24,7 @@ def feed_of(player: PlayerId) -> Feed:
     return Feed(layout.key_of(player, "notices"), KEPT, KEEP_MS)
 
 
+@cache
 def type_of(kind: type[Notice]) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
 
@@ -53,9 +55,12 @@ class Notices:
             return
         known, now = self._players.names(each.player for each in notices), self.feeds.now()
         notices = [each for each in notices if known.get(each.player)]
-        for player, notice, key in notices:
-            body = _encode(notice)
-            if self.feeds.add(feed_of(player), f"{body['type']} {key}", body, now):
+        items = [
+            (feed_of(player), f"{type_of(type(notice))} {key}", _encode(notice))
+            for player, notice, key in notices
+        ]
+        for (_, _, body), is_new in zip(items, self.feeds.add_all(items, now), strict=True):
+            if is_new:
                 NOTICES.labels(body["type"]).inc()
         for tell in self._hooks.of(NOTICE_SENT):
             for player in {each.player for each in notices}:

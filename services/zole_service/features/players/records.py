@@ -95,7 +95,7 @@ class Players:
     def names(self, player_ids: Iterable[str]) -> dict[str, str | None]:
         """None for a player who is unknown or has been erased."""
         wanted = list(dict.fromkeys(player_ids))
-        stored = self._client.read_many([("HGET", player_key(each), "name") for each in wanted])
+        stored = self._client.execute_many([("HGET", player_key(each), "name") for each in wanted])
         names = zip(wanted, stored, strict=True)
         return {player_id: name and name.decode() for player_id, name in names}
 

@@ -26,7 +26,9 @@ class ChatModes:
         return _mode(self._client.get(_key(table)))
 
     def of_each(self, tables: Sequence[TableId]) -> list[ChatMode]:
-        return list(map(_mode, self._client.read_many([("GET", _key(table)) for table in tables])))
+        return list(
+            map(_mode, self._client.execute_many([("GET", _key(table)) for table in tables]))
+        )
 
 
 def _mode(stored: bytes | None) -> ChatMode:

@@ -4,7 +4,7 @@ import hmac
 from typing import cast
 
 from zole import sight
-from zole.codec import Json
+from zole.codec import EVENT_TYPES, Json
 from zole.instants import format_instant
 from zole.payments import Part, closing_parts, deal_parts
 from zole.state import Table
@@ -113,6 +113,10 @@ def with_parts(view: Json, table: Table) -> Json:
 
 def present_parts(parts: list[Part]) -> list[Json]:
     return [part._asdict() for part in parts]
+
+
+def depends_on_seat(record: Record) -> bool:
+    return EVENT_TYPES.get(record.content.type) in sight.SHOWN_TO_OWNER
 
 
 def present_event(record: Record, seat: int | None) -> EventView:

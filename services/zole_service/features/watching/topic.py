@@ -3,7 +3,7 @@
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.view_types import EventView, TableView
-from zole_service.features.tables.views import present_event
+from zole_service.features.tables.views import depends_on_seat, present_event
 from zole_service.features.watching.env import WatchingEnv
 from zole_service.http.callers import NOBODY, Caller
 from zole_service.live.topics import HistoryTopic, Update
@@ -26,7 +26,13 @@ class TableTopic(HistoryTopic[Loaded]):
     ) -> tuple[list[EventView], TableView | None]:
         # Seats are fixed before any card is dealt, so the seat now is the seat at every event.
         seat = update.latest.table.seat_of(viewer.player)
-        events = [present_event(record, seat) for record in update.records]
+        if "events" not in update.made:
+            update.made["events"] = [present_event(record, None) for record in update.records]
+        # Most events are the same for everyone, and are decoded once for all who watch.
+        events = [
+            present_event(record, seat) if seat is not None and depends_on_seat(record) else public
+            for record, public in zip(update.records, update.made["events"], strict=True)
+        ]
         if with_view and update.is_latest:
             return events, self._views.view(update.latest, viewer, hurried=True)
         return events, None

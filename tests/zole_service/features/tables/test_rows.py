@@ -9,9 +9,9 @@ from zole_service.eventstore.index import Listing
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.stored import store_trust, verify_stored
 from zole_service.features.tables.aggregate import TABLES
-from zole_service.features.tables.migrations import add_rows
 from zole_service.features.tables.repository import Tables
 from zole_service.lifecycle import Rebuilt
+from zole_service.store_format import migrate
 
 
 def rows_key(table):
@@ -95,7 +95,7 @@ def test_a_table_without_a_row_is_listed_and_the_migration_gives_it_one(site, mo
     shown = lobby(site)
     site.service.tables.client.delete(rows_key(table))
     assert lobby(site) == shown
-    add_rows(site.service.tables)
+    migrate(site.service, done=())
     forbid_loading(monkeypatch)
     assert lobby(site) == shown
 

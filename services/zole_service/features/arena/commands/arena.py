@@ -15,10 +15,7 @@ from rich.table import Table
 
 import zole_bots
 from zole.rules import CHOICES
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from zole_service.processes.cores import cores
 
 
 @click.command("arena")
@@ -51,7 +48,7 @@ def _cores() -> int:
 @click.option(
     "--processes",
     type=click.IntRange(1),
-    default=_cores,
+    default=cores,
     show_default="every core",
     help="How many play at once.",
 )

@@ -14,6 +14,7 @@ from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.eventstore.receipts import Receipt
 from zole_service.features.audit import flags as audit_flags
+from zole_service.features.audit.proving_ahead import with_proofs
 from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.registration import RegistrationCheck
 from zole_service.features.audit.reports import Registered, Report, Summary, UnreadableError
@@ -23,6 +24,7 @@ from zole_service.features.register.checkpoint_files import read_checkpoint
 from zole_service.features.register.checkpoints import Checkpoint
 from zole_service.lifecycle import Disagreement
 from zole_service.problems import StartupError
+from zole_service.processes.cores import cores
 from zole_service.text.printable import printable
 
 _EXIT_CODES = {"proved": 0, "unsound": 1, "unproved": 3}
@@ -54,6 +56,13 @@ _UNREADABLE = 2
     callback=flags.parsed_by(read_checkpoint),
     help="A checkpoint that you got yourself, which the register's proofs must agree with.",
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 256),
+    default=cores,
+    show_default="every core",
+    help="How many tables are verified at once.",
+)
 @flags.as_json
 @with_store_settings
 def command(
@@ -63,6 +72,7 @@ def command(
     receipts: list[Receipt],
     inclusions: list[Json],
     checkpoint: Checkpoint | None,
+    processes: int,
     as_json: bool,
 ) -> None:
     """Verify an export of tables or of a tournament, or with no FILE the whole store.
@@ -82,11 +92,12 @@ def command(
     progress, summary = Progress("events"), Summary(of_store=file is None)
     try:
         if file is None:
-            findings = _of_store(settings, public_keys, receipts, checkpoint, progress)
+            findings = _of_store(settings, public_keys, receipts, checkpoint, processes, progress)
         else:
             trust = Trust(public_keys, receipts)
             register = RegistrationCheck(trust, inclusions, checkpoint)
             lines = register.events(progress.counting(read_export(file, with_register=True)))
+            lines = with_proofs(lines, trust, processes)
             findings = chain(
                 verify_export(lines, trust, spanning_verifiers(trust)), register.findings()
             )
@@ -116,6 +127,7 @@ def _of_store(
     public_keys: list[str],
     receipts: list[Receipt],
     checkpoint: Checkpoint | None,
+    processes: int,
     progress: Progress,
 ) -> Iterator[Report | Disagreement]:
     # Imported here, since a file must be verified quickly and with no store.
@@ -131,7 +143,7 @@ def _of_store(
         raise UnreadableError(f"{settings.data_dir} holds no store. Give a FILE, or --data-dir.")
     try:
         env = existing_service(settings).get(AuditEnv)
-        for found in verify_store(env, store_trust(env, public_keys, receipts)):
+        for found in verify_store(env, store_trust(env, public_keys, receipts), processes):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found
         if checkpoint and not env.proofs.has_grown_from(checkpoint):
