@@ -76,7 +76,9 @@ class Scripts:
         if client.replicas or client.is_cluster:
             return [self.run(client, name, keys, *arguments) for keys, arguments in calls]
         sha = _read(self._folder, name).sha
-        commands = [("EVALSHA", sha, len(keys), *keys, *arguments) for keys, arguments in calls]
+        commands: list[tuple[Any, ...]] = [
+            ("EVALSHA", sha, len(keys), *keys, *arguments) for keys, arguments in calls
+        ]
         replies = client.execute_many(commands, raises=False)
         for number, (keys, arguments) in enumerate(calls):
             if isinstance(replies[number], NoScriptError):

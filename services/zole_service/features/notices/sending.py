@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 from zole.codec import Json
@@ -24,7 +23,6 @@ def feed_of(player: PlayerId) -> Feed:
     return Feed(layout.key_of(player, "notices"), KEPT, KEEP_MS)
 
 
-@cache
 def type_of(kind: type[Notice]) -> str:
     return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
 
