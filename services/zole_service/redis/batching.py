@@ -4,6 +4,7 @@ While one batch is on its way, the next one gathers. That saves the client most 
 each command, and lets one fsync cover many moves. A command that is alone waits for nothing.
 """
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -24,7 +25,7 @@ class PipelinedConnection:
 
     def send(self, commands: list[Command]) -> list[Any]:
         """Each command's reply, or the error that Redis answered it with."""
-        if self._connection is None:
+        if self._connection is None or self._connection.pid != os.getpid():  # After a fork.
             self._connection = self._client.connection_pool.get_connection()
         # The client's own policy, which tries once more on a connection that has died.
         replies: list[Any] = self._connection.retry.call_with_retry(

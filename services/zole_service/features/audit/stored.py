@@ -53,8 +53,9 @@ def verify_stored(env: AuditEnv, table_id: TableId, trust: Trust) -> Checked:
     report = _verify(verifier, (record.line(unseal=True) for record in records))
     if report.fault:
         return Checked(report, [])
+    proved = loaded._replace(state=snapshot.latest or loaded.table)  # Not from a wrong snapshot.
     return Checked(
-        report, [*snapshot.disagreements(), *_unlisted(env, loaded), *_wrong_row(env, loaded)]
+        report, [*snapshot.disagreements(), *_unlisted(env, loaded), *_wrong_row(env, proved)]
     )
 
 
@@ -83,8 +84,10 @@ class _SnapshotCheck:
         self._packed = snapshots.stored(table_id) if layout.is_id(table_id) else None
         self._snapshot = snapshots.unpack(table_id, self._packed)
         self._agrees: bool | None = None
+        self.latest: Table | None = None
 
     def observe(self, links: list[Link], table: Table) -> None:
+        self.latest = table
         if self._snapshot and self._snapshot.head.seq == links[-1].head.seq:
             self._agrees = self._snapshot == Snapshot(table, links[-1].head)
 
