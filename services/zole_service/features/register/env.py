@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
-from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.shares import Shares
 from zole_service.live.subscription import Live
 
 
@@ -12,5 +12,5 @@ from zole_service.live.subscription import Live
 class RegisterEnv:
     register: Register
     proofs: Proofs
-    tables: Tables
     live: Live
+    shares: Shares

@@ -72,6 +72,13 @@ def test_a_player_is_found_by_their_login_s_subject(host, login, start_site):
     refused(start_site().operator.get("/v1/operator/players", subject="x"), 409, "no_login")
 
 
+def test_a_player_is_found_by_id(site):
+    janis, _ = site.player("Jānis"), site.player("Jānis")
+    assert [player["id"] for player in search(site, id=janis.id)["players"]] == [janis.id]
+    assert search(site, id="0" * 20)["players"] == []
+    assert site.operator.get("/v1/operator/players", id=janis.id, name="j").status_code == 422
+
+
 def test_the_players_of_a_store_with_no_index_are_found_once_it_is_migrated(site):
     site.player("Jānis")
     site.service.redis.delete(INDEX)

@@ -3,13 +3,14 @@ import json
 from tests.contract.scene import Scene
 from tests.support.clients import ok, refused
 
-SHARED = ("score-sheet", "export", "verification", "deals/1/review")
+SHARED = ("score-sheet", "export", "verification", "inclusion", "deals/1/review")
 
 
 def test_a_link_shows_finished_deals_and_no_live_hand_until_any_player_revokes_it(site):
     scene = Scene(site, private=True)
     path, (anna, janis, _) = f"/v1/tables/{scene.table}", scene.players
     assert ok(anna.get(f"{path}/share")) == {"share": None}
+    site.run_due()
     link = ok(anna.post(f"{path}/share"), 201)
     assert ok(janis.post(f"{path}/share"), 201) == link
     assert all(site.nobody.get(f"{path}/{part}", **link).is_success for part in SHARED)

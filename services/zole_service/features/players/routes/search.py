@@ -10,7 +10,7 @@ from zole_service.features.players.name_index import NameEntry
 from zole_service.features.players.schemas import OwnProfile
 from zole_service.features.players.searching import PlayerSearch
 from zole_service.http.callers import Access
-from zole_service.http.fields import Answer, about, always, list_of
+from zole_service.http.fields import Answer, about, always, list_of, some_id
 from zole_service.http.paging import page_size
 from zole_service.http.routing import Call, Routes
 
@@ -26,6 +26,7 @@ class PlayerQuery(Schema):
         validate=validate.Length(1, 1000),
         metadata=about("In place of `name`: the whole `sub` of the player's login."),
     )
+    id = some_id("In place of `name`: the player's id.")
     after = fields.String(
         validate=validate.Regexp(r"^([0-9a-f]{2})+$", error="Send the `next` of the page before."),
         metadata=about("The `next` of the page before."),
@@ -36,6 +37,8 @@ class PlayerQuery(Schema):
     def _has_not_both(self, query: Json, **_: Any) -> None:
         if "name" in query and "subject" in query:
             raise ValidationError("Give `name` or `subject`, not both.")
+        if "id" in query and ("name" in query or "subject" in query):
+            raise ValidationError("Give `id` without `name` or `subject`.")
 
 
 class FoundPlayer(OwnProfile):
@@ -57,11 +60,13 @@ class FoundPlayers(Answer):
     errors={409: "no_login"},
 )
 def find_players(call: Call[PlayerSearch]) -> Json:
-    """Find players by name or login
+    """Find players by name, login or id
 
-    Letter case and diacritics make no difference. With no `name` or `subject`, it lists everyone.
+    Letter case and diacritics make no difference. With none of the three, it lists everyone.
     """
     search, query, limit = call.env, call.query, call.query["limit"]
+    if "id" in query:
+        return {"players": search.describe([query["id"]]), "next": None}
     if "subject" in query:
         return {"players": search.describe(search.by_subject(query["subject"])), "next": None}
     after = NameEntry.from_member(bytes.fromhex(query["after"])) if "after" in query else None

@@ -7,6 +7,7 @@ from zole_service.features.register.env import RegisterEnv
 from zole_service.features.register.schemas import Inclusion
 from zole_service.features.register.tiles import read_tile
 from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
@@ -62,6 +63,7 @@ def get_tile(call: Call[RegisterEnv], tile: str) -> Response:
     "GET",
     "/v1/tables/<table_id>/inclusion",
     Access.VIEWER,
+    query=ShareQuery(),
     answer=Inclusion,
     errors={404: "not_registered", 503: "register_damaged register_busy"},
 )
@@ -70,4 +72,5 @@ def get_inclusion(call: Call[RegisterEnv], table_id: TableId) -> Json:
 
     Save the answer beside the table's export, for `zole audit verify --inclusion`.
     """
-    return call.env.proofs.of_table(call.env.tables.load_visible(table_id, call.caller))
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
+    return call.env.proofs.of_table(loaded)

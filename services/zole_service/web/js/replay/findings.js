@@ -1,5 +1,6 @@
 // What an auditor looks for first: whether the history verifies, and its marked events.
 
+import { timeoutTags } from "../desk/timeouts.js";
 import { narrate } from "../felt/narration.js";
 import { h } from "../page/dom.js";
 import { hasText, t } from "../page/language.js";
@@ -43,7 +44,7 @@ function faultLink(replay, { seq }) {
 }
 
 /** The service's exact findings are in English only, so they are folded away and labelled so. */
-function servicesWords(details) {
+export function servicesWords(details) {
   const lines = details.filter(Boolean).map((detail) => h("p", { lang: "en" }, detail));
   return lines.length > 0 && h("details", h("summary", t("verdict.details")), lines);
 }
@@ -64,7 +65,7 @@ export function markList(replay) {
         "button",
         { "aria-current": seq === at ? "step" : null, onclick: () => replay.show(seq) },
         deal && h("span.tag", { class: markOf(event) }, t("deal.number", { n: deal.number })),
-        h("span", narrate(event, view)),
+        h("span", narrate(event, view), " ", timeoutTags(event, replay)),
       ),
     );
   });

@@ -14,18 +14,24 @@ const MARKS = {
 export const markOf = ({ type, by }) =>
   MARKS[type] ?? (type === "table_closed" && by === "operator" ? "intervention" : null);
 
-/** Reads NDJSON as it arrives, and keeps only what the viewer draws. */
-export async function readEvents(answer) {
+export const drawnPart = ({ seq, type, at, by, data, opened }) => ({
+  seq,
+  type,
+  at,
+  by: by.kind,
+  data,
+  secret: opened?.data,
+});
+
+/** Reads NDJSON as it arrives. By default it keeps only what the viewer draws. */
+export async function readEvents(answer, keep = drawnPart) {
   const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
   const events = [];
   let rest = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop();
-    for (const line of lines) {
-      const { seq, type, at, by, data, opened } = JSON.parse(line);
-      events.push({ seq, type, at, by: by.kind, data, secret: opened?.data });
-    }
+    for (const line of lines) events.push(keep(JSON.parse(line)));
   }
   return events;
 }

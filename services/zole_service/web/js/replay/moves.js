@@ -1,5 +1,6 @@
 // The deal's events as a list, with timeouts, interventions and the review's costly cards marked.
 
+import { timeoutTags } from "../desk/timeouts.js";
 import { cardRow } from "../felt/cards.js";
 import { narrate } from "../felt/narration.js";
 import { h } from "../page/dom.js";
@@ -34,6 +35,7 @@ export function remarks(event, replay) {
   const isForSeat = MOVES.includes(event.type) && ["timeout", "away"].includes(event.by);
   return [
     mark && h("span.tag", { class: mark }, t(`mark.${mark}`)),
+    timeoutTags(event, replay),
     isForSeat && h("span.tag.timeout", t(`mark.by_${event.by}`)),
     cost && costRemark(cost),
   ];

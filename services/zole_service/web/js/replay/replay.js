@@ -4,6 +4,7 @@ import { callAsOperator, isOperator } from "../api/operator.js";
 import { call } from "../api/player.js";
 import { Problem, tablePath } from "../api/requests.js";
 import { Results } from "../api/results.js";
+import { Timeouts } from "../desk/timeouts.js";
 import { replayLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
@@ -27,6 +28,7 @@ export class Replay {
   reviews = new Reviews((part) => this.#get(part));
   results = new Results((part) => this.#get(part), redraw);
   costly = new CostlyCards(this);
+  timeouts = new Timeouts(this, () => this.#get("refusals", this.#ownPrefix));
   at = 1;
   eyes = null;
   isOpen = true;
@@ -93,6 +95,16 @@ export class Replay {
     const events = await this.#export();
     this.view = await this.#get("");
     this.history = new History(this.isOperator ? events : finishedPart(events));
+    this.timeouts.load();
+  }
+
+  /** The export once more, for a `read` that keeps more of it than the viewer does. */
+  download(read) {
+    return this.#get("export", this.#ownPrefix, { read });
+  }
+
+  inclusion() {
+    return this.#get("inclusion");
   }
 
   /** Damage that the service meets halfway can only break the download off, like a lost connection. */

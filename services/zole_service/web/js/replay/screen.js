@@ -1,5 +1,7 @@
 // The viewer's screen for one table.
 
+import { tableActs } from "../desk/table-acts.js";
+import { timeoutEvidence } from "../desk/timeouts.js";
 import { felt } from "../felt/felt.js";
 import { narrate } from "../felt/narration.js";
 import { asideCards, resultPanel, settlementPanel } from "../felt/result.js";
@@ -16,6 +18,7 @@ import { markList, verdict } from "./findings.js";
 import { lastUpTo } from "./history.js";
 import { moveList, remarks } from "./moves.js";
 import { scorePlot } from "./plot.js";
+import { verifyButton } from "./proof.js";
 import { Replay } from "./replay.js";
 import { signInForm } from "./search.js";
 
@@ -61,7 +64,13 @@ function draw(replay) {
         nextCostlyButton(replay),
       ),
     ),
-    h("section.panel.side", verdict(replay), viewpoint(replay), moveList(replay, event)),
+    h(
+      "section.panel.side",
+      h("div.findings", timeoutEvidence(event, replay), verdict(replay), verifyButton(replay)),
+      viewpoint(replay),
+      moveList(replay, event),
+    ),
+    tableActs(replay),
     scorePlot(replay, scene),
     markList(replay),
     costlyPanel(replay),

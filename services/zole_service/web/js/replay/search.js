@@ -1,15 +1,18 @@
-// The operators' way in: signing in, and finding tables by player, status and date.
+// The operators' way in: signing in, the desk's panels, and finding tables by player, status and date.
 
 import { callAsOperator, isOperator, signIn, signOut } from "../api/operator.js";
+import { playerPanels, playerSearch } from "../desk/players.js";
+import { reportsPanel } from "../desk/reports.js";
 import { isTaken, nameOf } from "../felt/names.js";
 import { amount } from "../felt/explanation.js";
 import { replayLink } from "../page/address.js";
-import { redraw, reopen } from "../page/app.js";
+import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice, field, submitting } from "../page/fields.js";
 import { frame, message } from "../page/frame.js";
 import { dateAndTime, t, timeZone } from "../page/language.js";
-import { complain, failure, notify } from "../page/notices.js";
+import { complain, notify } from "../page/notices.js";
+import { PagedList } from "../page/paged-list.js";
 
 const STATUSES = ["waiting", "playing", "paused", "closed"];
 const ID = "\\s*[0-9a-f]{20}\\s*";
@@ -40,49 +43,53 @@ function localTime(day, time) {
   return Number.isNaN(instant.getTime()) ? day : instant.toISOString();
 }
 
-export function searchScreen({ player, status, since, until }) {
+export function searchScreen(place) {
+  const draw = isOperator() && desk(place);
+  return {
+    draw() {
+      document.title = `${t("operator.title")} · Zole`;
+      // A token that is refused meanwhile has been forgotten.
+      return draw && isOperator() ? draw() : message(t("operator.title"), signInForm());
+    },
+  };
+}
+
+/** Returns the function that draws the panels which the address asks for. */
+function desk({ name, reports, player, status, since, until }) {
   const filters = { player, status, since, until };
-  const days = { since: localTime(since, "00:00"), until: localTime(until, "23:59:59.999") };
-  let [tables, next, problem, isLoading] = [[], null, null, false];
-
-  async function more() {
-    [problem, isLoading] = [null, true];
-    redraw();
-    const query = { ...filters, ...days, after: next };
-    try {
-      const page = await callAsOperator("GET", "operator/tables", { query });
-      [tables, next] = [[...tables, ...page.tables], page.next];
-    } catch (refusal) {
-      problem = refusal;
-    }
-    isLoading = false;
-    redraw();
-  }
-
-  function endOfList() {
-    if (isLoading) return h("p.soft", t("loading"));
-    if (problem) return failure(problem, more);
-    if (next) return h("button", { onclick: more }, t("operator.more"));
-    return tables.length === 0 && h("p.soft", t("operator.none"));
-  }
-
-  function draw() {
-    document.title = `${t("operator.title")} · Zole`;
-    if (!isOperator()) return message(t("operator.title"), signInForm());
-    const leave = () => {
-      signOut();
-      reopen();
-    };
-    return frame(
+  const panels = [
+    playerSearch(name),
+    player && playerPanels(player, { since, until }),
+    reports ? reportsPanel({ status: "open" }) : !name && tablePanels(filters),
+  ];
+  const leave = () => {
+    signOut();
+    reopen();
+  };
+  const tools = () => [
+    reports || name
+      ? h("a.button.quiet", { href: replayLink() }, t("desk.tables"))
+      : h("a.button.quiet", { href: replayLink({ reports: "open" }) }, t("desk.reports")),
+    h("button.quiet", { onclick: leave }, t("operator.sign_out")),
+  ];
+  return () =>
+    frame(
       "search",
-      h("button.quiet", { onclick: leave }, t("operator.sign_out")),
-      h("section.panel", h("h1", t("operator.find")), searchForm(filters)),
-      h("section.panel", tables.length > 0 && h("ul.rows", tables.map(row)), endOfList()),
+      tools(),
+      panels.map((draw) => draw && draw()),
     );
-  }
+}
 
-  if (isOperator()) more();
-  return { draw };
+function tablePanels(filters) {
+  const { since, until } = filters;
+  const days = { since: localTime(since, "00:00"), until: localTime(until, "23:59:59.999") };
+  const tables = new PagedList("tables", (after) =>
+    callAsOperator("GET", "operator/tables", { query: { ...filters, ...days, after } }),
+  );
+  return () => [
+    h("section.panel.filters", h("h2", t("operator.find")), searchForm(filters)),
+    h("section.panel.tables", tables.draw(row, t("operator.none"))),
+  ];
 }
 
 function searchForm({ player, status, since, until }) {

@@ -1,0 +1,130 @@
+// Finding players by name, and one player's account, statement and reports.
+
+import { callAsOperator } from "../api/operator.js";
+import { amount } from "../felt/explanation.js";
+import { isolated } from "../felt/names.js";
+import { replayLink } from "../page/address.js";
+import { redraw, reopen } from "../page/app.js";
+import { h } from "../page/dom.js";
+import { field, submitting } from "../page/fields.js";
+import { dateAndTime, t, timeZone } from "../page/language.js";
+import { failure } from "../page/notices.js";
+import { PagedList } from "../page/paged-list.js";
+import { actButton } from "./intervention.js";
+import { reportsPanel } from "./reports.js";
+
+const get = (path, query) => callAsOperator("GET", path, { query });
+
+/** Returns the function that draws the form, and the players whose names begin with `name`. */
+export function playerSearch(name) {
+  const found =
+    name &&
+    new PagedList("players", (after) => get("operator/players", { name, after, limit: 20 }));
+  const search = (form) => {
+    history.pushState(null, "", replayLink({ name: form.name.trim() }));
+    reopen();
+  };
+  const input = { name: "name", value: name, required: true, maxlength: 200, autocomplete: "off" };
+  return () =>
+    h(
+      "section.panel.players",
+      h("h1", t("desk.title")),
+      h(
+        "form.beside",
+        { onsubmit: submitting(search) },
+        field(t("desk.name"), h("input", input)),
+        h("button.primary", t("desk.find")),
+      ),
+      found && found.draw(foundRow, t("desk.no_players")),
+    );
+}
+
+const foundRow = (account) =>
+  h(
+    "li",
+    { key: account.id },
+    h(
+      "div",
+      h("p.seated", h("a", { href: replayLink({ player: account.id }) }, h("bdi", account.name))),
+      about(account),
+    ),
+  );
+
+const about = ({ id, guest, suspended, created_at: since, former_names: former = [] }) =>
+  h(
+    "p.soft",
+    suspended && [h("span.tag.red", t("desk.suspended")), " "],
+    [
+      guest && t("desk.guest"),
+      since && t("desk.since", { time: dateAndTime(since) }),
+      former.length > 0 && t("desk.former", { names: former.map(isolated).join(", ") }),
+    ].map((part) => part && `${part} · `),
+    h("code", id),
+  );
+
+/** Returns the function that draws the player's panels. `days` are the statement's period. */
+export function playerPanels(id, days) {
+  const panels = [accountPanel(id), reportsPanel({ player: id }), statementPanel(id, days)];
+  return () => panels.map((draw) => draw());
+}
+
+function accountPanel(id) {
+  let [account, problem] = [null, null];
+  async function load() {
+    try {
+      [account, problem] = [(await get("operator/players", { id })).players[0] ?? { id }, null];
+    } catch (refusal) {
+      problem = refusal;
+    }
+    redraw();
+  }
+  function content() {
+    if (problem) return failure(problem, load);
+    if (!account) return h("p.soft", t("loading"));
+    const { name, suspended } = account;
+    const verb = suspended ? "reinstate" : "suspend";
+    const act = {
+      path: `players/${id}/${verb}`,
+      values: { name: isolated(name ?? "") },
+      done: load,
+    };
+    return [
+      h("h2", h("bdi", name ?? t("desk.erased"))),
+      about(account),
+      name && h("div.buttons", actButton(verb, act)),
+    ];
+  }
+  load();
+  return () => h("section.panel.account", content());
+}
+
+function statementPanel(player, days) {
+  const lines = new PagedList("lines", (after) =>
+    get("operator/statement", { player, ...days, zone: timeZone(), after, limit: 20 }),
+  );
+  const total = (name) => h("span", `${t(`desk.${name}`)} `, amount(lines.page[name]));
+  return () =>
+    h(
+      "section.panel.statement",
+      h("h2", t("desk.statement")),
+      lines.page && h("p.seated", total("opening"), total("closing")),
+      lines.draw(statementRow, t("desk.no_lines")),
+    );
+}
+
+function statementRow({ booked_at: at, kind, chips, reference, table, deal }) {
+  const place = deal ? t("deal.number", { n: deal }) : t("replay.open");
+  return h(
+    "li",
+    h(
+      "div",
+      h(
+        "p.seated",
+        h("span", t(`desk.line.${kind}`)),
+        table && h("a", { href: replayLink({ table, deal }) }, place),
+      ),
+      h("p.soft", dateAndTime(at, "medium"), reference && [" · ", h("bdi", reference)]),
+    ),
+    amount(chips),
+  );
+}

@@ -1,0 +1,66 @@
+"""The viewer's "Verify" finds out for itself, whatever the service says of a history."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.clients import QUICK, ok, seat_everyone
+from tests.support.waiting import eventually
+from tests.zole_service.web.visitor import concede_a_zole
+
+
+@pytest.fixture
+def table(players):
+    table = seat_everyone(players[0], players, seats=3, rules=QUICK | {"deals": 1})
+    closed = concede_a_zole(table, players)
+
+    def is_registered():
+        answer = players[0].get(f"/v1/tables/{table}/inclusion")
+        return answer.status_code == 200 and answer.json()["entry"]["seq"] == closed["version"]
+
+    eventually(is_registered)
+    return table
+
+
+def test_an_honest_table_is_proved_with_the_right_key_only(visit, server, players, table, inspect):
+    reader = visit().open(f"/replay#table={table}")
+    reader.button("Verify in this browser").click()
+    expect(reader(".proof .verdict")).to_have_text("Verified")
+    events = players[0].view(table)["version"]
+    checks = [f"chain of {events} events", "2 signatures", "1 shuffle", f"up to event {events}"]
+    expect(reader(".checks .proved")).to_contain_text(checks)
+    inspect(reader, "proof")
+
+    key = ok(players[0].get("/v1/keys"))["keys"][0]["public_key"]
+    for own, verdict in [("58" + "66" * 31, "Consistent, not yet proved"), (key, "Verified")]:
+        reader.page.get_by_label("A public key").fill(own)
+        reader.page.keyboard.press("Enter")
+        expect(reader(".proof .verdict")).to_have_text(verdict)
+
+
+def test_a_changed_answer_is_caught_though_the_service_vouches_for_it(visit, players, table):
+    export = players[0].get(f"/v1/tables/{table}/export").text
+    changed = export.replace('"contract":"zole"', '"contract":"lielais"', 1)
+    seq = next(e["seq"] for e in players[0].events(table) if e["type"] == "bid_made")
+    inclusion = ok(players[0].get(f"/v1/tables/{table}/inclusion"))
+    inclusion["entry"]["booked_at"] = "2020-01-01T00:00:00.000Z"
+    reader = visit()
+
+    def answer_once(part, **answer):
+        reader.page.route(f"**/{part}", lambda route: route.fulfill(**answer), times=1)
+
+    def verify(*findings):
+        reader.button("Verify in this browser").press("Enter")
+        expect(reader(".proof .verdict")).to_have_text("This history is not sound")
+        for finding in findings:
+            expect(reader(".proof")).to_contain_text(finding)
+        reader.page.keyboard.press("Escape")
+
+    answer_once("export", body=changed)
+    reader.open(f"/replay#table={table}")
+    expect(reader(".side .verdict b")).to_have_text("Verified")
+    verify(f"fails at event {seq}", "it is not what this page shows")
+    answer_once("export", body=changed)
+    verify(f"fails at event {seq}", "its hash does not match")
+    reader.page.reload()
+    answer_once("inclusion", json=inclusion)
+    verify("is unbroken", "The register’s proof does not hold")
