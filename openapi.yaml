@@ -655,8 +655,8 @@ paths:
   /v1/operator/players:
     get:
       operationId: findPlayers
-      summary: Find players by name or login
-      description: Letter case and diacritics make no difference. With no `name` or `subject`, it lists everyone.
+      summary: Find players by name, login or id
+      description: Letter case and diacritics make no difference. With none of the three, it lists everyone.
       tags: [Operator]
       security: [{bearer: []}]
       parameters:
@@ -669,6 +669,16 @@ paths:
         name: subject
         description: 'In place of `name`: the whole `sub` of the player''s login.'
         schema: {type: string, minLength: 1, maxLength: 1000}
+        required: false
+      - in: query
+        name: id
+        description: 'In place of `name`: the player''s id.'
+        schema:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          examples: [7f3a9c1e5b2d4068a1c3]
         required: false
       - in: query
         name: after
@@ -3414,6 +3424,12 @@ paths:
       description: Save the answer beside the table's export, for `zole audit verify --inclusion`.
       tags: [Audit]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -3430,6 +3446,7 @@ paths:
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`, `not_registered`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.clients import ok, refused
 from tests.support.waiting import eventually
-from tests.zole_service.web.visitor import MARKUP, concede_a_zole, preset_table
+from tests.zole_service.web.visitor import MARKUP, concede_a_zole, intervene, preset_table
 
 
 def intervene_by_hand(operator, label):
@@ -18,7 +18,9 @@ def intervene_by_hand(operator, label):
 
 def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):
     players = [server.player(name) for name in ("Žanis Ķirsis", "Anna", "Līga")]
-    table = players[0].create(seats=3, chat="text", rules={"stake": 10, "melnais": False, "turn_seconds": 600})
+    table = players[0].create(
+        seats=3, chat="text", rules={"stake": 10, "melnais": False, "turn_seconds": 600}
+    )
     for other in players[1:]:
         other.join(table)
     concede_a_zole(table, players)
@@ -53,8 +55,9 @@ def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):
     expect(operator("#notices")).to_contain_text("Done and logged: Reverse deal 1.")
     eventually(lambda: statement()["closing"] == 0)
     operator.expect_errors("409")
-    intervene_by_hand(operator, "Reverse deal 1")
-    expect(operator("dialog [role=alert]")).to_have_text("That has been reversed already.")
+    intervene(server, table, "close")
+    intervene_by_hand(operator, "Close the table")
+    expect(operator("dialog [role=alert]")).to_have_text("This table has closed.")
     inspect(operator, "desk-act")
     operator.page.keyboard.press("Escape")
 
@@ -78,7 +81,7 @@ def test_late_illegal_and_silent_timeouts_look_different(visit, server, players,
     turn = [e["data"] for e in players[0].events(table) if e["type"] == "turn_started"][1]
     late = {"type": "bid", "contract": "zole", "turn": turn["number"]}
     refused(players[1].send(table, late), 409, "stale_turn")
-    ok(server.operator.post(f"/v1/operator/tables/{table}/close", {"reason": "other", "note": "."}))
+    intervene(server, table, "close")
     arrived = ok(players[1].get(f"/v1/tables/{table}/refusals"))["refusals"][0]["arrived_at"]
     lateness = datetime.fromisoformat(arrived) - datetime.fromisoformat(turn["deadline"])
 

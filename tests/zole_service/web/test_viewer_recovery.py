@@ -135,7 +135,7 @@ def test_a_search_finds_the_tables_of_the_readers_own_day(visit, server, zone, m
 
     expect(operator(".rows code")).to_have_text([tables[2], tables[1]])
     expect(operator(".rows .soft")).to_contain_text(["15, 2021, 11:59", "15, 2021, 12:00"])
-    expect(operator("form")).to_contain_text(zone)
+    expect(operator(".filters form")).to_contain_text(zone)
 
 
 def test_a_players_costly_cards_are_listed_and_jumped_to_across_deals(visit, server, players):

@@ -54,7 +54,8 @@ function update(node, child) {
 
 function assign(node, name, value, old) {
   if (name === "mounted") return;
-  if (name.startsWith("on")) node[name] = value ?? null;
+  // A handler's result is dropped, since `false` would cancel the event: a form would not be sent.
+  if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   else if (name === "value" || name === "checked") node[name] = value ?? "";
   else if (name === "vars") {
     // Through the CSS object model, since the Content-Security-Policy forbids style attributes.
