@@ -3252,6 +3252,12 @@ paths:
       description: 'Any line of the score sheet in full: the cards, the tricks, and the `parts` of its payments.'
       tags: [Results]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -3271,6 +3277,7 @@ paths:
           $ref: '#/components/responses/Conflict'
           description: '`deal_not_finished`, `deal_voided`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
@@ -3713,10 +3720,15 @@ paths:
     get:
       operationId: previewTable
       summary: Look at a table before sitting down
-      description: A private one needs its `invite`, unless you are invited by id.
+      description: A private one needs its `invite` or `share`, unless you are invited by id.
       tags: [Tables]
       security: [{bearer: []}, {}]
       parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
       - in: query
         name: invite
         description: A private table's `invite`.

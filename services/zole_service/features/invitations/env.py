@@ -7,6 +7,7 @@ from zole_service.features.invitations.store import Invitations
 from zole_service.features.notices.sending import Notices
 from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Tables
+from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
 from zole_service.hooks import Hooks
 
@@ -18,5 +19,6 @@ class InvitationsEnv:
     blocks: Blocks
     players: Players
     tables: Tables
+    shares: Shares
     views: Views
     hooks: Hooks

@@ -30,10 +30,11 @@ _NOT_WAITING = "table_full table_closed seats_reserved"
 def preview_table(call: Call[InvitationsEnv], table_id: TableId) -> Json:
     """Look at a table before sitting down
 
-    A private one needs its `invite`, unless you are invited by id.
+    A private one needs its `invite` or `share`, unless you are invited by id.
     """
     loaded = call.env.tables.load(table_id)
-    return views.preview(call.env, loaded, call.caller, call.query.get("invite"))
+    invite, share = call.query.get("invite"), call.query.get("share")
+    return views.preview(call.env, loaded, call.caller, invite, share)
 
 
 @routes.operation(

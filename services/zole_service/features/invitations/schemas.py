@@ -3,6 +3,7 @@
 from marshmallow import Schema, fields
 
 from zole_service.features.tables.schemas.lists import ListedTable
+from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.fields import EXAMPLE_ID, Answer, Flag, about, always, list_of, some_id, time
 
 
@@ -26,7 +27,7 @@ class InvitationList(Answer):
     invitations = list_of(Invitation, "The newest table first. At most 100.")
 
 
-class PreviewQuery(Schema):
+class PreviewQuery(ShareQuery):
     invite = fields.String(metadata=about("A private table's `invite`."))
 
 

@@ -21,11 +21,13 @@ def own_invitations(env: InvitationsEnv, player: PlayerId) -> Json:
     return {"invitations": [present_invitation(loaded, player, each) for loaded, each in found]}
 
 
-def preview(env: InvitationsEnv, loaded: Loaded, caller: Caller, invite: str | None) -> Json:
+def preview(
+    env: InvitationsEnv, loaded: Loaded, caller: Caller, invite: str | None, share: str | None
+) -> Json:
     """An `invite` shows a private table only while it waits, as it only then gives a seat."""
     plan = plan_of(env.hooks, loaded)
     has_code = loaded.table.status == "waiting" and env.views.is_invite(loaded.id, invite)
-    if not (has_code or caller.player in plan.invited):
+    if not (has_code or caller.player in plan.invited or env.shares.opens(loaded.id, share)):
         loaded.require_visible(caller)
     host, kept = host_of(env, loaded), plan.kept(loaded.table)
     names = env.players.names(filter(None, [host, *kept.values()]))

@@ -12,6 +12,7 @@ from zole_service.features.tables.browsing import browse
 from zole_service.features.tables.finished_deals import explained_deal
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.lists import TableList
+from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import DealResult
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.paging import PageQuery, cursor_text
@@ -46,6 +47,7 @@ def get_score_sheet(call: Call[ResultsEnv], table_id: TableId) -> Json:
     "GET",
     "/v1/tables/<table_id>/deals/<int:number>",
     Access.VIEWER,
+    query=ShareQuery(),
     answer=DealResult,
     errors={404: "deal_not_found", 409: "deal_not_finished deal_voided"},
 )
@@ -54,7 +56,7 @@ def get_deal_result(call: Call[ResultsEnv], table_id: TableId, number: int) -> J
 
     Any line of the score sheet in full: the cards, the tricks, and the `parts` of its payments.
     """
-    loaded = call.env.tables.load_visible(table_id, call.caller)
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
     return explained_deal(call.env.tables, loaded, number)
 
 

@@ -31,10 +31,12 @@ class Shares:
     def load_shared(self, table_id: TableId, caller: Caller, share: str | None) -> Loaded:
         """The table, if the caller may see it or has its code. Show no live hand from it."""
         loaded = self._tables.load(table_id)
-        code = self.code(table_id) if share else None
-        if share and code and hmac.compare_digest(share.encode(errors="replace"), code.encode()):
-            return loaded
-        return loaded.require_visible(caller)
+        return loaded if self.opens(table_id, share) else loaded.require_visible(caller)
+
+    def opens(self, table_id: TableId, share: str | None) -> bool:
+        if not share or not (code := self.code(table_id)):
+            return False
+        return hmac.compare_digest(share.encode(errors="replace"), code.encode())
 
 
 def _key(table_id: TableId) -> str:
