@@ -45,14 +45,17 @@ def test_a_refused_ticket_is_replaced(visit, server, players):
     table = preset_table(server, players)
     anna = visit(players[0])
     anna.expect_errors("401")
-    anna.page.route("**/tickets", lambda r: r.fulfill(json={"ticket": "zt_expired"}), times=1)
+    tickets = f"/{table}/tickets"
+    anna.page.route(f"**{tickets}", lambda r: r.fulfill(json={"ticket": "zt_expired"}), times=1)
+    # The chat is held up, or it would take one of the table's tickets too.
+    anna.page.route("**/messages", lambda route: None)
 
-    with anna.page.expect_response(lambda answer: "/stream" in answer.url and answer.ok):
+    with anna.page.expect_response(lambda answer: f"{table}/stream" in answer.url and answer.ok):
         anna.sit_at(table)
     bid(table, players[0], "zole")
 
     expect(anna(".prompt")).to_have_text("Your lead.")
-    assert len(anna.posts("/tickets")) == 2
+    assert len(anna.posts(tickets)) == 2
 
 
 def test_a_view_from_a_lost_tail_gives_way_to_the_real_one(visit, server, players):

@@ -38,6 +38,8 @@ const VALUES = {
   player_left: plain,
   table_paused: withReason,
   table_resumed: plain,
+  top_up_requested: ({ chips }) => ({ n: chips }),
+  seat_topped_up: ({ chips }) => ({ n: chips }),
   pules_settled: plain,
   table_closed: ({ reason }) => ({ reason: t(`closed.${reason}`) }),
 };

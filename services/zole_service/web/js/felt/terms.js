@@ -10,14 +10,16 @@ export const describeStake = (table) =>
   table.rules.stake > 0 &&
   t(chipsAPoint(table) ? "options.stake_of" : "options.stake_off", { n: table.rules.stake });
 
-export function describeRules(table) {
-  const { rules } = table;
-  return [
+export const describePlay = (rules) =>
+  [
     rules.deals ? t("count.deals", { n: rules.deals }) : t("options.open_ended"),
     t("options.all_pass_is", { game: t(`contract.${rules.all_pass}`).toLowerCase() }),
     rules.turn_seconds ? t("options.seconds", { n: rules.turn_seconds }) : t("options.untimed"),
-    describeStake(table),
-  ]
+  ].join(" · ");
+
+export function describeRules(table) {
+  const buyIn = chipsAPoint(table) && table.rules.buy_in;
+  return [describePlay(table.rules), describeStake(table), buyIn && t("buy_in.of", { n: buyIn })]
     .filter(Boolean)
     .join(" · ");
 }

@@ -1,15 +1,19 @@
 // Taking a seat at a given table: the form, and the screen that an invite link opens.
 
-import { call, player } from "../api/player.js";
+import { Fetched } from "../api/fetched.js";
+import { call } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
 import { joinTable } from "../api/seating.js";
 import { card } from "../felt/cards.js";
+import { isTaken, isolated, namesOf } from "../felt/names.js";
+import { chipsAPoint, describePlay } from "../felt/terms.js";
 import { tableLink } from "../page/address.js";
-import { redraw, reopen } from "../page/app.js";
+import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { submitting } from "../page/fields.js";
-import { frame, message } from "../page/frame.js";
+import { frame, homeButton, message } from "../page/frame.js";
 import { t } from "../page/language.js";
+import { explain } from "../page/notices.js";
 import { nameField, underName } from "./name.js";
 
 export const queens = () =>
@@ -35,22 +39,62 @@ export function joinForm(id, invite) {
   return h("form", { onsubmit: submitting(join) }, nameField(), h("button.primary", t("join")));
 }
 
+/** Without an `invite`, it is for a player who was invited by id or offered a rematch. */
 export function invitationScreen(id, invite) {
-  let [isOpen, isAsking] = [true, Boolean(player())];
-  async function lookForOwnSeat() {
-    // A private table is hidden from those who do not sit there, so a refusal means "not seated".
-    const view = await call("GET", tablePath(id), { attempts: 2 }).catch(() => null);
-    isAsking = false;
-    if (isOpen && view && view.you !== null) goToTable(id);
-    else redraw();
-  }
-  if (isAsking) lookForOwnSeat();
-  const welcome = () => h("div.welcome", queens(), h("h1.invited", t("invited")));
+  let isOpen = true;
+  const preview = new Fetched(async () => {
+    const get = () => call("GET", `${tablePath(id)}/preview`, { query: { invite } });
+    // A token that is refused has been forgotten, and the invite works without one.
+    const table = await get().catch((problem) => {
+      if (problem.status !== 401) throw problem;
+      return get();
+    });
+    if (isOpen && (table.you !== null || table.status !== "waiting")) goToTable(id);
+    return table;
+  });
+  const offer = (table) =>
+    h(
+      "section.hero.invitation",
+      h("div.welcome", queens(), h("h1.invited", t("invited"))),
+      h("div", termList(table), joinForm(id, invite)),
+    );
   return {
-    draw: () =>
-      isAsking
-        ? message(t("loading"))
-        : frame("home", null, h("section.hero", welcome(), joinForm(id, invite))),
+    draw() {
+      if (preview.data) return frame("home", null, offer(preview.data));
+      const { problem } = preview;
+      if (!problem) return message(t("loading"));
+      if (problem.code === "table_not_found") return message(t("invitation.gone"), homeButton());
+      return message(explain(problem), h("button", { onclick: reopen }, t("retry")), homeButton());
+    },
     close: () => (isOpen = false),
   };
 }
+
+/** All that sitting down agrees to. */
+function termList(table) {
+  const { host, rules, seats } = table;
+  const taken = seats.filter(isTaken).map(({ seat }) => seat);
+  const stake = chipsAPoint(table);
+  const terms = {
+    host: host?.name && isolated(host.name),
+    seated: `${namesOf(table, taken)} (${taken.length}/${seats.length})`,
+    stake: stake ? h("b", t("invitation.a_point", { n: stake })) : t("invitation.no_stake"),
+    buy_in: stake && rules.buy_in && t("count.chips", { n: rules.buy_in }),
+    rules: [describePlay(rules), ...variants(rules)].join(" · "),
+  };
+  return h(
+    "dl.table-terms",
+    Object.entries(terms).map(
+      ([name, value]) => Boolean(value) && [h("dt", t(`invitation.${name}`)), h("dd", value)],
+    ),
+  );
+}
+
+const variants = (rules) =>
+  Object.entries({
+    no_mazais: !rules.mazais,
+    mazais_overcall: rules.mazais_overcall,
+    mazais_loss: rules.mazais && rules.mazais_loss !== 7,
+    melnais: rules.melnais,
+    manual_cut: rules.cut === "manual",
+  }).flatMap(([name, applies]) => (applies ? t(`variant.${name}`, { n: rules.mazais_loss }) : []));

@@ -21,10 +21,16 @@ export function levelField() {
   return choice(t("options.level"), props, named("level", LEVELS));
 }
 
+/** Both presets are of 24 deals. The reader may still choose another length. */
+function fitLength({ target }) {
+  target.form.elements.deals.value = target.value ? 24 : "";
+}
+
 export function optionFields() {
   const select = (name, options) => choice(t(`options.${name}`), { name }, options);
   const tick = (name, checked) =>
     h("label.tick", h("input", { type: "checkbox", name, checked }), t(`options.${name}`));
+  const presets = [["", t("preset.own")], ...named("preset", ["federation", "rondo"])];
   const sizes = [3, 4, 5].map((n) => [n, n]);
   const lengths = [3, 6, 12, 24].map((n) => [n, t("count.deals", { n })]);
   const clocks = [15, 30, 60, 120].map((n) => [n, t("options.seconds", { n })]);
@@ -33,16 +39,19 @@ export function optionFields() {
     h("summary", t("options.title")),
     h(
       "div.fields",
+      h("div.wide", choice(t("options.preset"), { name: "preset", onchange: fitLength }, presets)),
       select("seats", sizes),
       levelField(),
       select("deals", [["", t("options.open_ended")], ...lengths]),
       select("clock", [["", t("options.usual_clock")], ...clocks, ["none", t("options.untimed")]]),
       select("all_pass", named("contract", ["galds", "galdins", "pule"])),
       field(t("options.stake"), h("input", { name: "stake", type: "number", min: 0, value: 0 })),
+      field(t("options.buy_in"), h("input", { name: "buy_in", type: "number", min: 1 })),
       h("p.soft.wide", t("options.bots_cancel_stake")),
       tick("mazais", true),
       tick("manual_cut", false),
       tick("listed", false),
+      tick("chat", false),
     ),
   );
 }
@@ -52,8 +61,10 @@ export function rulesFrom(form, againstBots) {
   const clock = form.clock || (againstBots ? "none" : 60);
   return {
     ...PACE,
-    all_pass: form.all_pass,
-    mazais: "mazais" in form,
+    ...(form.preset
+      ? { preset: form.preset }
+      : { all_pass: form.all_pass, mazais: "mazais" in form }),
+    buy_in: Number(form.buy_in) || undefined,
     cut: "manual_cut" in form ? "manual" : "auto",
     stake: Number(form.stake),
     deals: Number(form.deals) || null,

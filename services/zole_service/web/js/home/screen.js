@@ -6,6 +6,7 @@ import { h } from "../page/dom.js";
 import { submitting } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
+import { placeLinks } from "../people/parts.js";
 import { queens } from "./invitation.js";
 import { Lobby } from "./lobby.js";
 import { nameField, underName } from "./name.js";
@@ -18,7 +19,7 @@ export function homeScreen() {
   const lobby = new Lobby();
   document.title = "Zole";
   return {
-    draw: () => frame("home", null, hero(), lobby.draw(FORM), footer()),
+    draw: () => frame("home", null, hero(), placeLinks(), lobby.draw(FORM), footer()),
     close: () => lobby.close(),
   };
 }
@@ -27,11 +28,12 @@ export function homeScreen() {
 function sitDown(form, way) {
   const seats = Number(form.seats);
   const rules = rulesFrom(form, way === "bots");
+  const chat = "chat" in form ? "text" : "phrases";
   switch (way) {
     case "bots":
       return createTable({ seats, rules, private: true, bots: Array(seats - 1).fill(form.level) });
     case "friends":
-      return createTable({ seats, rules, private: !("listed" in form) });
+      return createTable({ seats, rules, chat, private: !("listed" in form) });
     case "quick":
       return quickMatch({
         seats,

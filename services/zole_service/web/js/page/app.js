@@ -53,7 +53,10 @@ function drawDialog({ title, body }) {
       "aria-labelledby": "dialog-title",
       mounted: (node) => node.showModal(),
       onclose: ({ target }) => target.isConnected && closeDialog(),
-      onclick: ({ target, currentTarget }) => target === currentTarget && closeDialog(),
+      // A handler that returned false would cancel every click inside, and no form could be sent.
+      onclick({ target, currentTarget }) {
+        if (target === currentTarget) closeDialog();
+      },
     },
     h(
       "header",

@@ -4,8 +4,8 @@ import { nameOf } from "../felt/names.js";
 import { h } from "../page/dom.js";
 import { choice } from "../page/fields.js";
 import { t } from "../page/language.js";
-import { copyLink } from "../page/notices.js";
 import { lastUpTo } from "./history.js";
+import { shareButtons } from "./sharing.js";
 
 const STEPS = {
   previous_deal: { key: "PageUp", direction: -1, icon: "M6 5v14M18 5l-8 7 8 7z" },
@@ -70,6 +70,6 @@ export function viewpoint(replay) {
   return h(
     "div.fields",
     choice(t("replay.eyes"), { value: String(eyes ?? ""), onchange }, options),
-    h("button", { onclick: () => copyLink(replay.link) }, t("replay.link")),
+    shareButtons(replay),
   );
 }

@@ -13,6 +13,7 @@ import { CostlyCards } from "./costly.js";
 import { throughEyesOf } from "./fold.js";
 import { History, finishedPart, lastUpTo, readEvents } from "./history.js";
 import { Reviews, isReviewable } from "./reviews.js";
+import { sharedView } from "./sharing.js";
 
 // Scrubbing passes many moments. Only the one where it rests gets an address and a review.
 const REST_MS = 200;
@@ -36,6 +37,7 @@ export class Replay {
 
   constructor(place) {
     this.id = place.table;
+    this.share = place.share;
     this.isOperator = isOperator();
     this.#open(place);
   }
@@ -93,7 +95,7 @@ export class Replay {
 
   async #load() {
     const events = await this.#export();
-    this.view = await this.#get("");
+    this.view = await (this.share ? sharedView((part) => this.#get(part)) : this.#get(""));
     this.history = new History(this.isOperator ? events : finishedPart(events));
     this.timeouts.load();
   }
@@ -127,7 +129,7 @@ export class Replay {
   }
 
   get link() {
-    return replayLink({ table: this.id, at: this.at, seat: this.eyes });
+    return replayLink({ table: this.id, at: this.at, seat: this.eyes, share: this.share });
   }
 
   get scene() {
@@ -177,6 +179,7 @@ export class Replay {
 
   #get(part, prefix = "", options = {}) {
     const path = prefix + [tablePath(this.id), part].filter(Boolean).join("/");
-    return (this.isOperator ? callAsOperator : call)("GET", path, options);
+    if (this.isOperator) return callAsOperator("GET", path, options);
+    return call("GET", path, { ...options, query: { ...options.query, share: this.share } });
   }
 }

@@ -41,7 +41,8 @@ function draw(replay) {
   if (refusal) return obstacle(explain(refusal), replay.verification && verdict(replay));
   if (!history) return message(t("loading"));
   if (replay.missing) {
-    const start = h("a.button", { href: replayLink({ table: replay.id }) }, t("replay.from_start"));
+    const link = replayLink({ table: replay.id, share: replay.share });
+    const start = h("a.button", { href: link }, t("replay.from_start"));
     return obstacle(t(`replay.${replay.missing}`), history.events.length > 0 && start);
   }
   if (history.events.length === 0) return obstacle(t("replay.nothing_yet"));
@@ -98,6 +99,8 @@ function cover(scene, { results, view }) {
 
 function tools(replay) {
   const link = (href, label) => h("a.button.quiet", { href }, t(label));
+  // A share link opens the replay alone.
+  if (replay.share && replay.view.you === null) return null;
   if (!replay.isOperator) return link(tableLink({ table: replay.id }), "replay.to_table");
   const refresh = () => replay.refresh();
   return [

@@ -7,6 +7,7 @@ import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field } from "../page/fields.js";
 import { t } from "../page/language.js";
+import { topUpPrompt } from "../wallet/top-up.js";
 import { awayWarning } from "./absence.js";
 import { countdown } from "./countdown.js";
 import { actionsOf } from "./hand.js";
@@ -20,6 +21,7 @@ export function prompt(scene) {
   if (status !== "playing") return t(`prompt.${status}`);
   if (seats[you]?.left) return t("prompt.left");
   if (seats[you]?.away) return awayWarning(scene);
+  if (!deal) return topUpPrompt(scene);
   if (deal.taken) return t("event.trick_taken", { name: nameOf(scene, deal.taken.winner) });
   if (!isYourTurn(scene))
     return t(`prompt.their_${deal.phase}`, { name: nameOf(scene, turn.seat) });

@@ -20,6 +20,7 @@ export function closedPanel(scene, table) {
     body: [
       h("p.detail", t(`closed.${scene.closed_reason}`)),
       table.nextRound.draw(),
+      table.rematch.draw(),
       wasPlayed && [
         standings(scene, chipsAPoint(scene)),
         h(

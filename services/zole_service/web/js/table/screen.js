@@ -15,6 +15,7 @@ import { hasText, t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
 import { fixtureTag, standingsLink } from "../tournament/fixture.js";
+import { chipsButton, topUpPanel } from "../wallet/top-up.js";
 import { leaveWarning } from "./absence.js";
 import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
 import { closedPanel } from "./closed.js";
@@ -82,6 +83,7 @@ function tools(scene, table) {
   const ask = () => confirmThen("leave", leave, () => leaveWarning(table.scene));
   const onLeave = scene.status === "waiting" ? leave : ask;
   return [
+    table.chat.button(),
     scene.status !== "waiting" &&
       h("button.quiet", { key: "sheet", onclick: () => showScoreSheet(table) }, t("sheet.short")),
     // A tournament is left by withdrawing, beside its standings.
@@ -108,6 +110,7 @@ function facts(scene, table) {
     aim(scene),
     fixtureTag(scene),
     rules.stake > 0 && h("span.tag.light", describeStake(scene)),
+    chipsButton(scene, table),
     pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     scene.preset && h("span.tag.light", t("table.preset")),
     scene.you === null && h("span.tag.light", t("table.watching")),
@@ -154,6 +157,6 @@ function cover(scene, table) {
   }
   if (scene.status === "waiting") return waitingPanel(scene, table);
   if (scene.status === "closed") return closedPanel(scene, table);
-  if (scene.status !== "paused") return null;
+  if (scene.status === "playing") return scene.deal ? null : topUpPanel(scene, table);
   return paper("paused", { title: t("status.paused"), body: h("p", t("paused.text")) });
 }

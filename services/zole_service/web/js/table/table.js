@@ -11,9 +11,11 @@ import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
 import { NextRound } from "../tournament/fixture.js";
 import { timeoutWarning } from "./absence.js";
+import { Chat } from "./chat.js";
 import { isYourTurn, prompt } from "./choices.js";
 import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
 import { Pacing } from "./pacing.js";
+import { RematchOffer } from "./rematch-offer.js";
 import { ScoreSheet } from "./sheet-data.js";
 
 const SHORTEST_RESULT_MS = 4000;
@@ -41,11 +43,15 @@ export class Table {
     this.id = id;
     this.feed = new Feed(tablePath(id), this);
     this.sheet = new ScoreSheet(id);
+    this.chat = new Chat(this);
+    this.rematch = new RematchOffer();
   }
 
   close() {
     this.feed.stop();
     this.nextRound.close();
+    this.chat.close();
+    this.rematch.close();
     this.#pacing.reset();
     clearInterval(this.#ticker);
     // A queue would otherwise start a game, perhaps for a stake, with nobody looking.
@@ -116,8 +122,7 @@ export class Table {
   onView(view) {
     // The stream may tell of a move before its own answer comes.
     this.#stopSending();
-    this.sheet.follow(view);
-    this.nextRound.follow(view);
+    for (const part of [this.sheet, this.nextRound, this.chat, this.rematch]) part.follow(view);
     this.#pacing.show(view);
   }
 
