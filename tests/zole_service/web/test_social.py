@@ -187,5 +187,5 @@ def test_a_rated_game_brings_a_rematch_offer_a_rank_and_a_profile(visit, server,
     reader.page.get_by_role("link", name=MARKUP).click()
     expect(reader("h1")).to_have_text(MARKUP)
     expect(reader(".sheet tbody th")).to_have_text(["Zole"])
-    expect(reader(".rows li")).to_have_count(1)
+    expect(reader(".rows .amount")).to_have_text([reader(".figures .amount").inner_text()])
     inspect(reader, "profile")

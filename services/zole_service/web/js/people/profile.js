@@ -31,7 +31,12 @@ export function profileScreen(id) {
               h("div.buttons", blocks.button(id), reportButton(id, person.name)),
           ]),
         ),
-        profile.data && h("section.panel", h("h2", t("profile.games")), games.draw(gameList)),
+        profile.data &&
+          h(
+            "section.panel",
+            h("h2", t("profile.games")),
+            games.draw(({ tables }) => gameList(tables, id)),
+          ),
         isOwn && blocks.data?.length > 0 && blockList(blocks),
       ),
   };
@@ -76,8 +81,12 @@ const contractTable = (contracts) =>
     ),
   );
 
-function gameList({ tables }) {
-  const rows = tables.filter((table) => table.deals_played).map(finishedRow);
+/** Each row has this player's score, and not the reader's. */
+function gameList(tables, id) {
+  const seatAt = ({ seats }) => seats.find((each) => each.player === id)?.seat ?? null;
+  const rows = tables
+    .filter((table) => table.deals_played)
+    .map((table) => finishedRow({ ...table, you: seatAt(table) }));
   return rows.length > 0 ? h("ul.rows", rows) : h("p.soft", t("profile.no_games"));
 }
 
