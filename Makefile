@@ -18,7 +18,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help run test test-quick test-slow lint format bench chaos openapi lock dist dist-check redis
+.PHONY: help run test test-quick test-lowest test-slow lint format bench chaos openapi lock dist dist-check redis
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' Makefile
@@ -34,6 +34,10 @@ test-quick: $(DEV) ## Run the engine's and the features' tests on fakeredis, wit
 
 test-slow: $(DEV) $(AXE) $(TYPESCRIPT) redis ## Run the rest: Chromium, the fuzzer, generated clients, a short chaos run
 	$(PYTEST) -m slow $(ARGS)
+
+test-lowest: $(DEV) redis ## Run a few tests on the lowest versions that pyproject.toml allows
+	$(INSTALL) uv
+	sh scripts/test-lowest.sh "$$PWD/$(BIN)/python" $(ARGS)
 
 lint: $(DEV) ## Check style, types, the direction of imports, and that openapi.yaml is current
 	$(BIN)/ruff check
