@@ -9,12 +9,12 @@ venv=$(mktemp -d)
 trap 'rm -rf "$venv"' EXIT
 
 "$python" -m uv venv --quiet --python "$python" "$venv"
-install() { "$python" -m uv pip install --quiet --compile-bytecode --python "$venv/bin/python" "$@"; }
+install() { "$python" -m uv pip install --quiet --python "$venv/bin/python" "$@"; }
 install --resolution lowest-direct --editable .
-install httpx hypothesis psutil pytest pytest-timeout pytest-xdist
+install httpx hypothesis psutil pytest pytest-timeout
 
 service=tests/zole_service
-PATH="$venv/bin:$PATH" "$venv/bin/pytest" -q -n 2 -p no:cacheprovider "$@" \
+PATH="$venv/bin:$PATH" "$venv/bin/pytest" -q -p no:cacheprovider "$@" \
     tests/zole_bots/kernels/test_solver.py \
     $service/features/audit/test_replaying.py \
     $service/features/players/test_jwts.py \

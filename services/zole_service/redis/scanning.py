@@ -64,9 +64,11 @@ def _slots(primaries: list[Any]) -> list[object]:
 class WholeScans:
     """Replaces a redis-py client's walks. Each item comes once, or `ServerChangedError` does."""
 
-    def scan_iter(self: Any, match: Any = None, count: Any = None) -> Iterator[bytes]:
+    def scan_iter(self: Any, match: Any = None, count: Any = None, **more: Any) -> Iterator[bytes]:
         watch = ServerWatch(self)
-        servers = [partial(server.scan, match=match, count=count) for server in watch.primaries]
+        servers = [
+            partial(server.scan, match=match, count=count, **more) for server in watch.primaries
+        ]
         yield from _walk(watch, servers)
 
     def hscan_iter(self: Any, name: Key, match: Any = None, count: Any = None) -> Iterator[Any]:
