@@ -146,7 +146,13 @@ def test_projecting_a_deal_reads_that_deal_alone(site, monkeypatch):
     projected = players[0].view(table)["version"]
     play(site, table, deals=1)
     read, unpack = [], streams.unpack
-    monkeypatch.setattr(streams, "unpack", lambda *a: read.append(a[1].seq) or unpack(*a))
+
+    def note_and_unpack(id, entry, *rest):
+        if id == table:
+            read.append(entry.seq)
+        return unpack(id, entry, *rest)
+
+    monkeypatch.setattr(streams, "unpack", note_and_unpack)
     site.run_due()
     assert min(read) > projected
 

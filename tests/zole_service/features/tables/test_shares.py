@@ -3,7 +3,9 @@ import json
 from tests.contract.scene import Scene
 from tests.support.clients import ok, refused
 
-SHARED = ("score-sheet", "export", "verification", "inclusion", "deals/1/review")
+SHARED = (
+    "preview", "score-sheet", "export", "verification", "inclusion", "deals/1", "deals/1/review"
+)  # fmt: skip
 
 
 def test_a_link_shows_finished_deals_and_no_live_hand_until_any_player_revokes_it(site):
@@ -16,8 +18,9 @@ def test_a_link_shows_finished_deals_and_no_live_hand_until_any_player_revokes_i
     assert all(site.nobody.get(f"{path}/{part}", **link).is_success for part in SHARED)
     lines = map(json.loads, site.nobody.get(f"{path}/export", **link).text.splitlines())
     assert {line["data"]["deal"] for line in lines if "opened" in line} == {1}
-    refused(site.nobody.get(f"{path}/deals/2/review", **link), 409, "deal_not_finished")
-    for part in ("", "/events", "/stream", "/messages", "/preview"):
+    for part in ("deals/2", "deals/2/review"):
+        refused(site.nobody.get(f"{path}/{part}", **link), 409, "deal_not_finished")
+    for part in ("", "/events", "/stream", "/messages"):
         refused(site.nobody.get(path + part, **link), 404, "table_not_found")
 
     assert janis.delete(f"{path}/share").status_code == 204

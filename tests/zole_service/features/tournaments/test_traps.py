@@ -175,5 +175,7 @@ def test_a_rebuild_collects_a_result_whose_outbox_entry_was_lost(site):
     site.service.redis.delete(*site.service.redis.keys("zole:*:outbox"))
     site.run_due()
     assert club.view()["status"] == "playing"
-    assert run_zole("rebuild", site=site).exit_code == 0
+    rebuilt = run_zole("rebuild", site=site)
+    # The register reads the same outbox, so it missed the table's end too.
+    assert (rebuilt.exit_code, "it is unregistered" in rebuilt.output) == (1, True)
     assert club.view()["status"] == "finished"

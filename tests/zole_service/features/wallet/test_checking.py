@@ -40,6 +40,7 @@ def test_a_wallet_that_differs_from_its_table_is_found_and_rebuilt(
     before, seq = wallet(anna), anna.view(table)["version"]
     wrong = FollowTable(table, seq, won[0] + more_won, before[1] + more_held)
     site.service.wallets.update(anna.id, lambda _: [wrong])
+    site.run_due()
 
     found = findings(site)
     assert len(found) == len(expected), found

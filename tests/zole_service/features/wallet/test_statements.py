@@ -68,6 +68,7 @@ def test_a_period_that_has_ended_never_changes_while_its_table_plays_on(site):
 def test_pages_csv_and_the_command_give_the_same_lines(site):
     players = funded(site)
     play_a_deal(seat_everyone(players[0], players, rules=STAKED), players)
+    site.run_due()
     ok(pay(site, players[0], -5, "=SUM(A1)"), 201)
     whole, paged, after = statement(site), [], {}
     while after is not None:
