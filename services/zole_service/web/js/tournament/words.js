@@ -1,13 +1,13 @@
 // A tournament in words: its name, its terms, and how far it has come.
 
-import { describeRules } from "../felt/terms.js";
+import { describePlay } from "../felt/terms.js";
 import { dateAndTime, t } from "../page/language.js";
 
 export const titleOf = ({ name }) => name ?? t("tournament.unnamed");
 
 export const describeTerms = (view) =>
   [
-    `${t("tournament.rounds_of", { n: view.rounds })} × ${describeRules({ rules: view.rules })}`,
+    `${t("tournament.rounds_of", { n: view.rounds })} × ${describePlay(view.rules)}`,
     view.round_minutes && t("tournament.limit_of", { n: view.round_minutes }),
     view.entry_fee > 0 &&
       t("tournament.fee_of", { chips: t("count.chips", { n: view.entry_fee }) }),
