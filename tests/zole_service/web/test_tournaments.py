@@ -71,7 +71,7 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     expect(anna(".facts")).to_contain_text("Round 2")
     assert anna.table_id() == ok(players[0].get(path))["you"]["table"] != first
     agree(dace, "Call time")
-    expect(anna(".facts")).to_contain_text("Last deal")
+    expect(anna(".facts")).to_contain_text("Final deal")
     agree(dace, "Stop the round")
     expect(dace(".progress")).to_contain_text("Finished")
     rows = ok(players[0].get(path))["standings"]
