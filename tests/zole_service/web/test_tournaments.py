@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.clients import QUICK, is_closed, ok, play_until
+from tests.support.waiting import eventually
 from tests.zole_service.web.visitor import MARKUP
 
 
@@ -104,6 +105,27 @@ def test_entrants_come_and_go_and_the_organiser_cancels(visit, server, players):
     agree(janis, "Cancel the tournament")
     expect(newcomer(".progress")).to_contain_text("The organiser cancelled it.")
     assert ok(players[1].get(path))["status"] == "cancelled"
+
+
+def test_a_bot_has_one_name_in_the_standings_at_its_table_and_in_the_replay(visit, players):
+    made, path = create(players[0], rules=QUICK | {"deals": 1, "turn_seconds": 120})
+    ok(players[0].post(f"{path}/entries", {}))
+    for _ in range(2):
+        ok(players[0].post(f"{path}/bots", {"level": "easy"}))
+    anna = visit(players[0]).open(f"/#tournament={made['id']}")
+    expect(anna(".ranking tbody th")).to_have_text(["Anna", "Bot 1", "Bot 2"])
+    ok(players[0].post(f"{path}/start"))
+    table = anna.table_id()
+    seated = ok(players[0].get(f"{path}/rounds/1"))["tables"][0]["players"]
+    names = [{"bot-1": "Bot 1", "bot-2": "Bot 2"}.get(each, "Anna") for each in seated]
+    for name in names:
+        expect(anna(".plate .name").get_by_text(name)).to_be_visible()
+    ok(players[0].post(f"{path}/cancel"))
+    eventually(lambda: is_closed(players[0].view(table)))
+    anna.open(f"/replay#table={table}")
+    expect(anna.page.get_by_label("Seen by").locator("option + option")).to_have_text(names)
+    for name in names:
+        expect(anna(".plate .name").get_by_text(name)).to_be_visible()
 
 
 def test_the_rooms_screen_turns_its_pages_and_needs_no_scrolling(visit, server, players, inspect):

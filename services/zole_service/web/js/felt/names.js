@@ -9,11 +9,16 @@ const BOTS = ["Laima", "Pērkons", "Māra", "Ūsiņš", "Jumis"];
 const RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
+/** By a tournament's table, its entrants in seat order. Their bots go by the standings' names. */
+export const entrantsAt = new Map();
+
+export const botEntrantName = (entrant) => t("tournament.bot", { n: entrant.split("-")[1] });
+
 /** `seat` null is the talon, which plays when all have passed. */
-export function plainName({ seats }, seat) {
+export function plainName({ id, seats }, seat) {
   if (seat === null) return t("talon");
   const { name, bot, player } = seats[seat];
-  if (bot) return BOTS[seat];
+  if (bot) return entrantsAt.get(id) ? botEntrantName(entrantsAt.get(id)[seat]) : BOTS[seat];
   return name ?? (player ? t("seat.number", { n: seat + 1 }) : t("seat.empty"));
 }
 

@@ -9,6 +9,7 @@ import { replayLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
+import { nameBots } from "../tournament/fixture.js";
 import { CostlyCards } from "./costly.js";
 import { throughEyesOf } from "./fold.js";
 import { History, finishedPart, lastUpTo, readEvents } from "./history.js";
@@ -98,6 +99,7 @@ export class Replay {
     this.view = await (this.share ? sharedView((part) => this.#get(part)) : this.#get(""));
     this.history = new History(this.isOperator ? events : finishedPart(events));
     this.timeouts.load();
+    nameBots(this.view);
   }
 
   /** The export once more, for a `read` that keeps more of it than the viewer does. */
@@ -133,8 +135,8 @@ export class Replay {
   }
 
   get scene() {
-    const { preset, origin } = this.view;
-    const table = { ...this.history.tableAt(this.at), preset, origin };
+    const { id, preset, origin } = this.view;
+    const table = { ...this.history.tableAt(this.at), id, preset, origin };
     for (const seat of table.seats) {
       const now = this.view.seats.find(({ player }) => player === seat.player);
       if (seat.player) seat.name = now ? now.name : t("seat.former");

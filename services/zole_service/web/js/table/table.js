@@ -9,7 +9,7 @@ import { address } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
-import { NextRound } from "../tournament/fixture.js";
+import { NextRound, nameBots } from "../tournament/fixture.js";
 import { timeoutWarning } from "./absence.js";
 import { Chat } from "./chat.js";
 import { isYourTurn, prompt } from "./choices.js";
@@ -123,6 +123,7 @@ export class Table {
     // The stream may tell of a move before its own answer comes.
     this.#stopSending();
     for (const part of [this.sheet, this.nextRound, this.chat, this.rematch]) part.follow(view);
+    nameBots(view);
     this.#pacing.show(view);
   }
 

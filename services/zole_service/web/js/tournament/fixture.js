@@ -1,6 +1,9 @@
 // A tournament's part in one of its tables: the way to the standings, and on to the next round.
 
+import { call } from "../api/player.js";
+import { entrantsAt } from "../felt/names.js";
 import { tableLink } from "../page/address.js";
+import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
 import { Tournament, noteVisit } from "./tournament.js";
@@ -18,6 +21,16 @@ export const fixtureTag = ({ fixture, last_deal: isLast, status }) =>
   (isLast && status !== "closed"
     ? h("span.tag.red", t("tournament.last_deal"))
     : h("span.tag.light", t("tournament.fixture", fixture)));
+
+/** Finds out which entrants a table's bots are. If that fails, they keep the names of their seats. */
+export async function nameBots({ id, fixture, seats }) {
+  if (!fixture || entrantsAt.has(id) || !seats.some(({ bot }) => bot)) return;
+  entrantsAt.set(id, null);
+  const path = `tournaments/${fixture.tournament}/rounds/${fixture.round}`;
+  const round = await call("GET", path).catch(() => null);
+  for (const table of round?.tables ?? []) entrantsAt.set(table.id, table.players);
+  redraw();
+}
 
 /** Follows the tournament once the reader's table has closed, and takes them to their next one. */
 export class NextRound {

@@ -2,7 +2,7 @@
 
 import { player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
-import { isolated } from "../felt/names.js";
+import { botEntrantName, isolated } from "../felt/names.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
@@ -10,7 +10,7 @@ import { t } from "../page/language.js";
 /** Each entrant's name by id. Those of one name get the start of their id, which never changes. */
 export function entrantNames({ standings }) {
   const plain = ({ player, name, bot }) =>
-    bot ? t("tournament.bot", { n: player.split("-")[1] }) : (name ?? t("seat.former"));
+    bot ? botEntrantName(player) : (name ?? t("seat.former"));
   const look = (row) => plain(row).normalize("NFKC").toLowerCase();
   const counts = new Map();
   for (const row of standings) counts.set(look(row), (counts.get(look(row)) ?? 0) + 1);
