@@ -41,7 +41,8 @@ class Follower(NamedTuple):
     follows: Follows | Callable[[Features], Follows]
     run: Callable[[Any, list[Commit]], None]
     between: Callable[[Any], bool] | None = None
-    pause_seconds: float = 0.05  # Lets a batch gather.
+    # Lets a batch gather. Every follower wakes for every move, also those that it skips.
+    pause_seconds: float = 0.25
     reads_imports: bool = True
 
     def types(self, features: Features) -> Follows:

@@ -68,12 +68,15 @@ class OutboxReader:
 
     def save(self) -> None:
         names = [each.name for each in self._parts.get(Followers).of_outboxes]
-        while self._positions and self._unsaved:
-            shard = self._unsaved.pop()
-            keys, position = (outbox_key(shard), _positions_key(shard)), self._positions[shard]
-            self._positions[shard] = _lua.run(
-                self._client, "save_position", keys, self._follower.name, position, *names
-            )
+        calls = {
+            shard: ((outbox_key(shard), _positions_key(shard)), (self._follower.name, at, *names))
+            for shard, at in enumerate(self._positions)
+            if shard in self._unsaved
+        }
+        stored = _lua.run_many(self._client, "save_position", list(calls.values()))
+        for shard, position in zip(calls, stored, strict=True):
+            self._positions[shard] = position
+            self._unsaved.remove(shard)
 
     def catch_up(self) -> None:
         while self.step():

@@ -43,4 +43,4 @@ def _change(types: list[str], table: Table) -> str | None:
     return "table_changed"
 
 
-LOBBY = Follower("lobby", {TABLES: _TYPES}, _note_changes, reads_imports=False, pause_seconds=0.1)
+LOBBY = Follower("lobby", {TABLES: _TYPES}, _note_changes, reads_imports=False)

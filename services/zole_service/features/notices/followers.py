@@ -63,4 +63,6 @@ def _is_present(seat: SeatRow) -> bool:
     return not (seat.bot or seat.away or seat.left)
 
 
-NOTICES = Follower("notices", {TABLES: _TYPES}, _tell_players, reads_imports=False)
+NOTICES = Follower(
+    "notices", {TABLES: _TYPES}, _tell_players, pause_seconds=0.1, reads_imports=False
+)

@@ -9,7 +9,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.followers import Follower
 from zole_service.features.notices import kinds
-from zole_service.features.notices.sending import Notices
+from zole_service.features.notices.sending import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.wallet.env import WalletEnv
 from zole_service.features.wallet.events import ChipsMoved, ResultPosted
@@ -61,12 +61,14 @@ def _concerned(env: WalletEnv, commit: Commit, seated: list[PlayerId]) -> set[Pl
 
 
 def _tell_players(notices: Notices, commits: list[Commit]) -> None:
+    news = []
     for commit in commits:
         for seq, event in commit.events(_MOVEMENTS):
             moved: ChipsMoved | ResultPosted = event
             if moved.chips and moved.kind != "carried_over":
                 notice = kinds.ChipsMoved(moved.table, moved.chips, moved.kind)
-                notices.send(PlayerId(commit.id), notice, f"{commit.head.hash} {seq}")
+                news.append(Addressed(PlayerId(commit.id), notice, f"{commit.head.hash} {seq}"))
+    notices.send_all(news)
 
 
 CHIP_NOTICES = Follower("chip-notices", {WALLETS: _MOVEMENTS}, _tell_players, reads_imports=False)
