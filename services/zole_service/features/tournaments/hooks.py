@@ -42,32 +42,23 @@ def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
     """Withdraw them, forget the names that they gave, and leave nothing waiting for them."""
     actor = Actor("player", player)
 
-    def withdraw(loaded: LoadedTournament) -> Command | None:
-        return loaded.state.entrant(player) and Command(c.Withdraw(), actor)
-
     def let_go(loaded: LoadedTournament) -> Command | None:
         if loaded.state.status == "open":
             return Command(c.Cancel(), actor)
         return Command(c.Resume(), actor) if loaded.state.paused else None
 
+    _withdraw_from_all(env.tournaments, player)
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
-        env.tournaments.change(loaded.id, withdraw)
         if loaded.state.organiser == actor:
             env.tournaments.change(loaded.id, let_go)
             env.names.erase(loaded.id)
 
 
 @SUSPENSION
-def leave_open_tournaments(tournaments: Tournaments, player: PlayerId, suspended: bool) -> None:
-    """Withdraw them from those that have not started, so that nobody is dealt in with them."""
-
-    def withdraw(loaded: LoadedTournament) -> Command | None:
-        is_waiting = loaded.state.status == "open" and loaded.state.entrant(player)
-        return Command(c.Withdraw(), Actor("player", player)) if is_waiting else None
-
+def withdraw_if_suspended(tournaments: Tournaments, player: PlayerId, suspended: bool) -> None:
+    """So that nobody is dealt in with them. A table that they sit at plays on, and counts."""
     if suspended:
-        for loaded in _on_list(tournaments, tournaments_of(player)):
-            tournaments.change(loaded.id, withdraw)
+        _withdraw_from_all(tournaments, player)
 
 
 @OWN_DATA
@@ -109,6 +100,14 @@ def verify_tournaments(env: ExportEnv) -> Iterator[Disagreement]:
                 yield Disagreement(subject, f"at seq {report.fault.seq}, {report.fault.reason}")
         except UNREADABLE as error:
             yield Disagreement(subject, f"it cannot be read: {error}")
+
+
+def _withdraw_from_all(tournaments: Tournaments, player: PlayerId) -> None:
+    def withdraw(loaded: LoadedTournament) -> Command | None:
+        return loaded.state.entrant(player) and Command(c.Withdraw(), Actor("player", player))
+
+    for loaded in _on_list(tournaments, tournaments_of(player)):
+        tournaments.change(loaded.id, withdraw)
 
 
 def _on_list(tournaments: Tournaments, name: str) -> Iterator[LoadedTournament]:

@@ -207,3 +207,20 @@ def test_a_suspended_player_is_withdrawn_from_a_tournament_that_has_not_started(
     why = {"reason": "other", "note": "Ticket 1"}
     ok(site.operator.post(f"/v1/operator/players/{anna.id}/suspend", why))
     assert ok(site.nobody.get(club.path))["entrants"] == 0
+
+
+def test_a_suspended_player_is_not_seated_in_the_next_round_until_reinstated(site):
+    club = Club(site, 4, rounds=3).start()
+    anna = next(iter(club.players.values()))
+    club.play_round()
+    before = club.totals()
+    ok(site.operator.post(f"/v1/operator/players/{anna.id}/suspend", WHY))
+    club.wait()
+    assert set(club.tables(2)[0]["players"]) == set(club.players) - {anna.id}
+    assert club.totals()[anna.id] == before[anna.id]
+    refused(anna.post(f"{club.path}/entries", {}), 403, "player_suspended")
+    ok(site.operator.post(f"/v1/operator/players/{anna.id}/reinstate", WHY))
+    club.enter(anna)
+    club.play_round()
+    club.wait()
+    assert anna.id in club.tables(3)[0]["players"]
