@@ -14,6 +14,7 @@ import { checkInclusion } from "./inclusion.mjs";
 import { trustedKeys } from "./primitives.mjs";
 
 const USAGE = "Usage: node verify.mjs FILE [PUBLIC_KEY...] [--inclusion FILE]...";
+const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,3}0*)?(Z|[+-]\d\d:\d\d)$/;
 const DOUBTS = { untrusted_key: "a key is not trusted", no_close: "it has no close" };
 
 function readText(path) {
@@ -21,9 +22,14 @@ function readText(path) {
   return (raw[0] === 0x1f && raw[1] === 0x8b ? gunzipSync(raw) : raw).toString();
 }
 
+/** A time as the service spells it. JSON tools drop its trailing zeros, or move it to their own zone. */
+function asFirstWritten(_, value) {
+  return (typeof value === "string" && TIME.test(value) && new Date(value).toJSON()) || value;
+}
+
 function parse(text, place) {
   try {
-    return JSON.parse(text.trim());
+    return JSON.parse(text.trim(), asFirstWritten);
   } catch {
     throw new Error(`${place}: not JSON`);
   }

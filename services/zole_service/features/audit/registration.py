@@ -8,6 +8,7 @@ from zole.codec import Json
 from zole_service.features.audit.period_proof import BadProofError, PeriodProof, hashes
 from zole_service.features.audit.reading import Line, is_of_the_register
 from zole_service.features.audit.reports import Registered
+from zole_service.features.audit.respelling import as_first_written
 from zole_service.features.audit.trust import Trust
 from zole_service.features.register.checkpoints import Checkpoint, NoteKey
 from zole_service.features.register.entries import Entry, leaf_of
@@ -30,15 +31,15 @@ class RegistrationCheck:
         self._has_period = False
         for inclusion in inclusions:
             with self._checking("The inclusion proof"):
-                self._include(inclusion)
+                self._include(as_first_written(inclusion))
 
     def events(self, lines: Iterable[Line]) -> Iterator[Line]:
         for line in lines:
             if is_of_the_register(line.event):
                 with self._checking("The proof of the period"):
-                    self._take(line)
+                    self._take(line._replace(event=as_first_written(line.event)))
                 continue
-            table, seq = line.event.get("table"), line.event.get("seq")
+            table, seq = line.event.get("table"), as_first_written(line.event.get("seq"))
             if type(table) is str and type(seq) is int and (self._unmet or self._has_period):
                 self._tables[table] = None
                 if (unmet := self._unmet.get(table)) and unmet.get(seq) == line.event.get("hash"):

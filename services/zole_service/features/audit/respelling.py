@@ -1,4 +1,4 @@
-"""Undoing what JSON tools do to an export that they re-save, where that loses nothing.
+"""Undoing what JSON tools do to an export or a proof that they re-save, where that loses nothing.
 
 PowerShell drops a time's trailing zeros, and libraries that have only floats write 1 as 1.0.
 """
@@ -10,13 +10,17 @@ from typing import Any
 from zole.instants import format_instant, parse_instant
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,3}0*)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_FREE_TEXT = {"reference"}  # It may look like a time, and is hashed as it was typed.
 
 
 def as_first_written(value: Any) -> Any:
     """The JSON value with its times and whole numbers spelled as the service spells them."""
     match value:
         case dict():
-            return {name: as_first_written(inner) for name, inner in value.items()}
+            return {
+                name: inner if name in _FREE_TEXT else as_first_written(inner)
+                for name, inner in value.items()
+            }
         case list():
             return [as_first_written(inner) for inner in value]
         case float() if value.is_integer() and abs(value) < 2**53:

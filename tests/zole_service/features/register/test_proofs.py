@@ -9,6 +9,7 @@ import pytest
 from tests.support.clients import ok
 from tests.support.driving import OPERATOR, Driver
 from tests.support.histories import KEY, as_bytes, export_of, parse, reports, run_zole
+from tests.support.resaving import RESAVINGS
 from tests.zole_service.features.register.scenes import (
     checkpoint,
     disagreements,
@@ -65,6 +66,17 @@ def test_a_player_proves_their_table_and_learns_of_no_other(site, check_inclusio
     assert check_inclusion(site.nobody.get(f"/v1/tables/{other}/export").content, proof) == 1
 
 
+@pytest.mark.parametrize("resave", RESAVINGS)
+def test_a_proof_that_a_json_tool_saved_again_still_holds(site, check_inclusion, resave):
+    table = play_table(site, site.players())
+    feed(site)
+    proof, export = (site.nobody.get(f"/v1/tables/{table}/{x}") for x in ("inclusion", "export"))
+    assert check_inclusion(resave(export.content), resave(proof.content)) == 0
+    assert (
+        check_inclusion(export.content, resave(proof.content.replace(b"completed", b"idle"))) == 1
+    )
+
+
 class Days:
     """A table on the day before a period, two in it, and one on the day after."""
 
@@ -107,6 +119,20 @@ def test_a_table_cannot_be_taken_out_of_the_export_of_a_period(days):
         assert days.verify(lines[:number] + lines[number + 1 :])[0] == 1
     for wider in ({"since": None}, {"until": None}, {"since": "2001-01-01T00:00:00.000Z"}):
         assert days.verify([lines[0] | wider, *lines[1:]])[0] == 1
+
+
+@pytest.mark.parametrize("resave", RESAVINGS)
+def test_a_period_that_a_json_tool_saved_again_is_still_proved(days, resave):
+    assert days.verify(parse(resave(as_bytes(days.export(**days.period))))) == (0, [])
+
+
+def test_a_reference_that_looks_like_a_time_is_hashed_as_it_was_typed(site, days):
+    deposit = {"chips": 5, "reference": "2031-01-05T20:14:00Z"}
+    ok(site.operator.post(f"/v1/operator/players/{site.player().id}/deposits", deposit), 201)
+    feed(site)
+    lines = days.export()
+    assert deposit["reference"].encode() in as_bytes(lines)
+    assert days.verify(lines) == (0, [])
 
 
 def test_any_period_can_be_proved_and_its_export_imported(site, days):
