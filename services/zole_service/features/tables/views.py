@@ -125,6 +125,14 @@ def present_event(record: Record, seat: int | None) -> EventView:
         "type": record.content.type,
         "at": record.chained["at"],
         "by": record.chained["by"],
-        "data": sight.event_data(record.event(), seat),
+        "data": _data_of(record, seat),
         "hash": record.hash,
     }
+
+
+def _data_of(record: Record, seat: int | None) -> Json:
+    """Stored data has no sealed field, so most events are shown as they are, without decoding."""
+    kind = EVENT_TYPES.get(record.content.type)
+    if kind and record.content.v == getattr(kind, "version", 1) and not depends_on_seat(record):
+        return record.content.data
+    return sight.event_data(record.event(), seat)
