@@ -12,7 +12,7 @@ from zole_service.features.backup.archive_copy import Chunk, read_chunks, stub_i
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import Secrets, write_backup
-from zole_service.redis.copying import Piece, read_keys
+from zole_service.redis.copying import Piece
 from zole_service.redis.scanning import ServerWatch
 from zole_service.redis.scripts import despite_maxmemory
 
@@ -34,8 +34,7 @@ def back_up(
     watch = ServerWatch(env.redis)
 
     def everything() -> Iterator[Piece | Chunk]:
-        pieces = read_keys(env.redis, contents.sorter.keys_in_order(env.redis))
-        for piece in pieces:
+        for piece in contents.sorter.read_in_order(env.redis):
             stub = stub_in(piece, contents.sorter, env.keyring) if with_archive else None
             if stub and not env.archive.is_intact(stub):
                 contents.lacking.append(stub.file_name)

@@ -8,6 +8,7 @@ from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.lifecycle import KeyGroup, Stage
 from zole_service.redis import layout
+from zole_service.redis.copying import Piece, read_keys
 from zole_service.redis.protocol import Client
 
 ALL_KEYS = "zole:*"
@@ -39,9 +40,13 @@ class KeySorter:
             (g for pattern, g in self._groups if pattern.fullmatch(key)), KeyGroup("", Stage.OTHERS)
         )
 
-    def keys_in_order(self, client: Client) -> Iterator[bytes]:
-        """All but the store's stamp, which a restore writes itself when it has finished."""
+    def read_in_order(self, client: Client) -> Iterator[Piece]:
+        """Each stage is read to its end before the keys of the next are even listed."""
         for stage in Stage:
-            for key in client.scan_iter(match=ALL_KEYS, count=1000):
-                if self.group(key).stage is stage and key != layout.STORE.encode():
-                    yield key
+            yield from read_keys(client, self._keys_of(stage, client))
+
+    def _keys_of(self, stage: Stage, client: Client) -> Iterator[bytes]:
+        """Without the store's stamp, which a restore writes itself when it has finished."""
+        for key in client.scan_iter(match=ALL_KEYS, count=1000):
+            if self.group(key).stage is stage and key != layout.STORE.encode():
+                yield key

@@ -16,6 +16,7 @@ from tests.support.redis_server import RedisServer
 from tests.support.server import Server
 from tests.support.service import open_service
 from tests.zole_service.features.interventions.commands import run
+from tests.zole_service.features.register.scenes import feed, play_table
 from tests.zole_service.features.results.club import (
     everything_shown,
     of_player,
@@ -26,6 +27,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.features.archive.archiving import archive_tables
 from zole_service.features.backup import restoring
 from zole_service.features.operators.first_token import operator_token
+from zole_service.features.register import keys as register_keys
 from zole_service.problems import StartupError
 from zole_service.redis import copying
 
@@ -96,6 +98,27 @@ def test_a_backup_taken_during_play_restores_to_the_same_results_and_plays_on(
     assert "agree with the streams" in run(target, "audit", "verify").stdout
     log = ok(new.operator.get("/v1/operator/log"))["entries"]
     assert [entry["action"] for entry in log[-2:]] == ["backup", "restore"]
+
+
+def test_the_register_in_a_backup_is_never_ahead_of_its_tables(site, target, file, monkeypatch):
+    """The register takes several reads, and a table is played between two of them."""
+    monkeypatch.setattr(copying, "_ROWS", 2)
+    monkeypatch.setattr(copying, "_KEYS", 10_000)
+    players, ask, later = site.players(), copying._ask, []
+    play_table(site, players)
+    feed(site)
+
+    def ask_after_more_play(client, piece, cursor):
+        if piece.key == register_keys.ENTRIES.encode() and cursor and not later:
+            later.append(play_table(site, players))
+            feed(site)
+        return ask(client, piece, cursor)
+
+    monkeypatch.setattr(copying, "_ask", ask_after_more_play)
+    run(site.settings, "backup", file)
+    run(target, "restore", file)
+    assert later[0] in run(target, "audit", "export").stdout
+    assert "agree with the streams" in run(target, "audit", "verify").stdout
 
 
 def test_no_seed_in_the_backup_is_ever_dealt_from(site, target, start_restored, file):
