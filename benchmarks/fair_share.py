@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from contextlib import closing, suppress
+from ipaddress import ip_network
 from pathlib import Path
 
 import orjson
@@ -22,6 +23,8 @@ from tests.support.server import Server
 
 MOVE_MS, BOT_MS = 250, 1_000
 EXPERTS = "190 tables of experts, left"
+# Each round's caller comes from a loopback address of its own, and so with its limits unspent.
+FLOODERS = map(str, ip_network("127.1.0.0/16").hosts())
 WITH_EXPERTS = {"bots": ["expert"] * 2, "rules": QUICK | {"deals": 100, "turn_seconds": 3}}
 
 
@@ -40,9 +43,9 @@ def request_for(route, values, token):
     )
 
 
-async def flood(port, request, statuses):
+async def flood(port, address, request, statuses):
     while True:
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        reader, writer = await asyncio.open_connection("127.0.0.1", port, local_addr=(address, 0))
         try:
             with suppress(ConnectionError):
                 writer.write(request)
@@ -87,7 +90,8 @@ async def one_round(port, request, connections, seconds):
     tasks = [Game(port, moves, pause=0.02).play_on() for _ in range(2)] + [
         play_with_experts(port, bots)
     ]
-    tasks += [flood(port, request, statuses) for _ in range(connections if request else 0)]
+    address = next(FLOODERS)
+    tasks += [flood(port, address, request, statuses) for _ in range(connections if request else 0)]
     tasks = [asyncio.create_task(task) for task in tasks]
     ended, running = await asyncio.wait(tasks, timeout=seconds, return_when="FIRST_EXCEPTION")
     for task in running:
@@ -95,7 +99,8 @@ async def one_round(port, request, connections, seconds):
     await asyncio.wait(running)
     for task in ended:
         task.result()
-    return sorted(moves)[int(0.99 * len(moves))] * 1000, max(bots) * 1000, statuses
+    moves, bots = sorted(moves or [seconds]), bots or [seconds]  # None at all took the whole round.
+    return moves[int(0.99 * len(moves))] * 1000, max(bots) * 1000, statuses
 
 
 def leave_tables_of_experts(guest):
@@ -129,7 +134,7 @@ def main():
             play_ahead(site, table, options.deals)
             redis.client.config_set("appendfsync", "always")
         values = defaultdict(lambda: "1", table_id=table, player_id=players[0].id)
-        # All callers have the one loopback address, whose limits the bystanders would share.
+        # The bystanders of all rounds are at one address, so two of its limits are raised.
         shared = {"address_requests_per_minute": 10**7, "guests_per_hour": 10**7}
         with Server(
             Path(scratch, "data"), redis_url=redis.url, rate_limits="on", **shared

@@ -1,6 +1,6 @@
 """The register in Redis: reading its head, entries and tiles, and appending to it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
@@ -27,6 +27,7 @@ from zole_service.features.register.merkle import (
 from zole_service.features.register.packing import Packer
 from zole_service.redis.protocol import Client, StreamEntry
 from zole_service.redis.scripts import Scripts
+from zole_service.work import count_work
 
 _LINES_A_READ = 128
 
@@ -156,14 +157,15 @@ class RegisterStore:
     def _unpack(self, start: int, stop: int, found: list[StreamEntry]) -> Iterator[Entry]:
         """The entries of part of one bundle. If Redis lacks any, the archive may have them."""
         number, first = divmod(start, TILE_WIDTH)
-        entries: Sequence[Entry | None]
+        entries: Iterable[Entry | None]
         if len(found) < stop - start and (name := self._client.hget(keys.ARCHIVED, str(number))):
             entries = self._read_file(number, name.decode())[first:]
         else:
-            entries = [self._packer.unpack(f.get(b"h", b""), f.get(b"b", b"")) for _, f in found]
+            entries = (self._packer.unpack(f.get(b"h", b""), f.get(b"b", b"")) for _, f in found)
         for index, entry in zip(range(start, stop), chain(entries, [None]), strict=False):
             if entry is None or entry["index"] != index:
                 raise DamagedRegisterError(f"entry {index} is missing or forged")
+            count_work(1)
             yield entry
 
 
