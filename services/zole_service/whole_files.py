@@ -7,10 +7,13 @@ import os
 import signal
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_LOCK_WAIT_SECONDS = 2.0
 
 
 @contextmanager
@@ -38,6 +41,28 @@ def remove_abandoned_drafts(path: Path) -> None:
             if draft.stat().st_size:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 draft.unlink()
+
+
+@contextmanager
+def folder_locked(path: Path) -> Iterator[None]:
+    """Keep other writers out for a moment. BlockingIOError if one of them does not let go.
+
+    It never waits inside `flock`, which would stop every request of an API process.
+    """
+    folder, give_up = os.open(path, os.O_RDONLY), time.monotonic() + _LOCK_WAIT_SECONDS
+    try:
+        while True:
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > give_up:
+                    raise
+                time.sleep(0.005)
+        yield
+    finally:
+        fcntl.flock(folder, fcntl.LOCK_UN)  # gevent puts off closing a folder.
+        os.close(folder)
 
 
 def make_folder(path: Path) -> None:

@@ -1,6 +1,5 @@
 """The service's secrets. They live in a file, so that writing to Redis forges nothing."""
 
-import fcntl
 import json
 import os
 import secrets
@@ -17,6 +16,7 @@ from cryptography.hazmat.primitives.hmac import HMAC
 
 from zole_service import secret_files
 from zole_service.problems import StartupError
+from zole_service.whole_files import folder_locked
 
 KEYS_FILE = "keys.json"
 _FORMAT = 1
@@ -88,17 +88,13 @@ class Keyring:
 
         `lost` are keys that have signed but that this file lacks. They are kept as retired too.
         """
-        folder = os.open(self.path.parent, os.O_RDONLY)
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX)
+        with folder_locked(self.path.parent):
             owner = self.path.stat()
             keys = _parse(self.path.read_text(encoding="utf-8-sig"), self.path)
             secret_files.replace(self.path, _file_text(keys.secret.hex(), [*lost, *keys.public]))
             if os.geteuid() == 0:
                 # After `sudo`, the service's own account must still be able to read it.
                 os.chown(self.path, owner.st_uid, owner.st_gid)
-        finally:
-            os.close(folder)
         return self.public_keys[0]
 
     def mac(self, purpose: str, message: bytes) -> bytes:

@@ -1,7 +1,5 @@
 """The latest head that this host has seen, in a file: a Redis that loses entries cannot say so."""
 
-import fcntl
-import os
 from contextlib import suppress
 from hashlib import sha256
 
@@ -9,7 +7,7 @@ import structlog
 
 from zole_service.features.register.head import RegisterHead
 from zole_service.settings import StoreSettings
-from zole_service.whole_files import written_whole
+from zole_service.whole_files import folder_locked, written_whole
 
 _log = structlog.get_logger()
 
@@ -32,15 +30,11 @@ class LastSeen:
     def advance(self, before: RegisterHead, head: RegisterHead) -> None:
         """Keep `head`, which was found to follow `before`, unless a later one got there first."""
         try:
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            try:
-                fcntl.flock(folder, fcntl.LOCK_EX)
+            with folder_locked(self.path.parent):
                 if self._is_news(before, head):
                     with written_whole(self.path) as file:
                         file.write(head.pack())
                     self._unsaved = None
-            finally:
-                os.close(folder)
         except OSError as error:
             if self._unsaved is None:
                 _log.warning("register_head_not_kept", path=str(self.path), error=error.strerror)

@@ -15,6 +15,8 @@ from tests.support.server import ZOLE, Server
 from tests.support.service import open_service
 from tests.zole_service.features.register.scenes import pad, play_table
 from zole_service.app import Settings
+from zole_service.features.register.store import RegisterStore
+from zole_service.whole_files import folder_locked
 
 GO_LIBRARIES = Path("/usr/share/gocode")
 
@@ -76,3 +78,20 @@ def test_gos_sumdb_proves_inclusion_and_consistency_on_both_sides_of_each_level(
             earlier.append(save(str(size), served.nobody.get("/v1/register/checkpoint").content))
     forged = save("forged", earlier[1].read_bytes().replace(b"\n255\n", b"\n254\n"))
     assert subprocess.run([tlogcheck, served.url, forged], capture_output=True).returncode == 1
+
+
+def test_a_crowd_asking_for_a_growing_checkpoint_is_answered_although_the_folder_is_locked(served):
+    """Each new head is noted in the data folder, under a lock that must never stop a process."""
+
+    def ask(_):
+        return served.nobody.get("/v1/register/checkpoint").status_code
+
+    settings = Settings(data_dir=served.data_dir)
+    with closing(open_service(settings)) as service, ThreadPoolExecutor(20) as pool:
+        store = service.get(RegisterStore)  # It notes nothing, so the API's processes must.
+        for _ in range(10):
+            store.append(store.load(), [{"type": "padding"}], service.now())
+            assert set(pool.map(ask, range(20))) == {200}
+        with folder_locked(served.data_dir):
+            store.append(store.load(), [{"type": "padding"}], service.now())
+            assert ask(None) == 200
