@@ -58,7 +58,7 @@ async def flood(port, address, request, statuses):
             writer.close()
 
 
-async def play_with_experts(port, waits):
+async def play_with_experts(port, waits, last_views):
     """Notes how long each bot's move takes to come."""
     http = await Connection.open(port)
     token = (await http.call("/v1/players", body={"name": "Dace"}))["token"]
@@ -77,6 +77,7 @@ async def play_with_experts(port, waits):
                 await asyncio.sleep(0.02)
                 view = await http.call(path, token)
     finally:
+        last_views.append(view)
         if since:
             waits.append(time.perf_counter() - since)
         closer = await Connection.open(port)
@@ -85,10 +86,10 @@ async def play_with_experts(port, waits):
         http.transport.close(), closer.transport.close()
 
 
-async def one_round(port, request, connections, seconds):
+async def one_round(port, request, connections, seconds, last_views):
     moves, bots, statuses = [], [], Counter()
     tasks = [Game(port, moves, pause=0.02).play_on() for _ in range(2)] + [
-        play_with_experts(port, bots)
+        play_with_experts(port, bots, last_views)
     ]
     address = next(FLOODERS)
     tasks += [flood(port, address, request, statuses) for _ in range(connections if request else 0)]
@@ -109,11 +110,13 @@ def leave_tables_of_experts(guest):
         ok(guest.delete(f"/v1/tables/{table}/seats/me"))
 
 
-def timeouts(server):
-    found = re.search(
-        r'zole_moves_total\{by="timeout"\} (\d+)', server.operator.get("/metrics").text
+def turns_lost(server, last_views):
+    """The timeouts at the bystander's tables, up to when they stopped playing."""
+    return sum(
+        event["type"] == "turn_timed_out" and event["seq"] <= view["version"]
+        for view in last_views
+        for event in server.operator.events(view["id"])
     )
-    return int(found[1]) if found else 0
 
 
 def main():
@@ -124,7 +127,7 @@ def main():
     parser.add_argument("--only", default="", help="a pattern that the operation must match")
     options = parser.parse_args()
 
-    missed = []
+    missed, last_views = [], []
     with tempfile.TemporaryDirectory() as scratch, RedisServer(scratch, *DURABLE) as redis:
         site = InProcess(redis.url, Path(scratch, "data"))
         with closing(site.service):
@@ -153,14 +156,16 @@ def main():
                     )
                     request = request_for(route, values, token)
                 move, bot, statuses = asyncio.run(
-                    one_round(server.port, request, options.connections, options.seconds)
+                    one_round(
+                        server.port, request, options.connections, options.seconds, last_views
+                    )
                 )
                 missed += [route] * (move > MOVE_MS or bot > BOT_MS)
                 print(
                     f"{route:64} move p99 {move:4.0f} ms, bot {bot:4.0f} ms {dict(statuses)}",
                     flush=True,
                 )
-            lost = timeouts(server)
+            lost = turns_lost(server, last_views)
     print(f"Turns lost: {lost}. Over {MOVE_MS} ms a move or {BOT_MS} ms a bot: {missed or 'none'}")
     raise SystemExit(1 if lost or missed else 0)
 
