@@ -30,7 +30,9 @@ def test_play_the_queue_and_subscriptions_leave_a_primary_that_was_demoted(tmp_p
         queues.depths()
         news = site.service.redis.pubsub()
         news.subscribe("zole:news")
-        site.service.redis.execute_command("WAIT", 1, 1500)
+        # Not WAIT, which knows only of the writes of its own connection.
+        written = endpoint.primary.client.info()["master_repl_offset"]
+        eventually(lambda: endpoint.replica.client.info()["slave_repl_offset"] >= written)
 
         endpoint.fail_over()
         play_until(table, players, is_closed)
