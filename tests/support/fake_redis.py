@@ -12,6 +12,14 @@ from fakeredis.commands_mixins.scripting_mixin import ScriptingCommandsMixin
 _PRELUDE = b"local error = function(e) error(type(e) == 'table' and e.err or e) end "
 
 
+class _Connection(fakeredis.FakeRedisConnection):
+    def read_response(self, **options):
+        """fakeredis would ignore the timeout."""
+        if options.get("timeout") and not self.can_read(options["timeout"]):
+            raise redis.TimeoutError
+        return super().read_response(**options)
+
+
 class FakeRedisServer:
     """While it is open, a connection pool that is made for its `url` leads to fakeredis."""
 
@@ -23,7 +31,7 @@ class FakeRedisServer:
 
     def __enter__(self):
         make_pool, run_lua = redis.BlockingConnectionPool.__init__, ScriptingCommandsMixin.eval
-        to_fake = {"connection_class": fakeredis.FakeRedisConnection, "server": self._server}
+        to_fake = {"connection_class": _Connection, "server": self._server}
 
         def make_fake_pool(pool, **options):
             if options.get("path") == self._path:

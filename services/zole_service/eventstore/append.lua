@@ -21,7 +21,7 @@ if moved or (quarantine and redis.call('SISMEMBER', quarantine, stream) == 1) th
   return { 'conflict' }
 end
 if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
-require_types()
+require_types(state)
 
 redis.call('XADD', stream, id, 'h', head, 'm', mac, body_field, body)
 if request ~= '' then

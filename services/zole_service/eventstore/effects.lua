@@ -8,12 +8,12 @@ local function last_hash()
   return last and last[2][2] or ''
 end
 
--- Lua does not roll back, so call this before the first write.
-local function require_types()
-  local kinds = {
-    [snapshot] = 'hash', [index] = 'zset', [due] = 'zset', [marks] = 'hash', [attempts] = 'hash',
-    [outbox] = 'stream',
-  }
+-- Lua does not roll back, so call this before the first write. `state` is any new snapshot.
+local function require_types(state)
+  local kinds = { [due] = 'zset', [marks] = 'hash', [attempts] = 'hash' }
+  if state ~= '' then kinds[snapshot] = 'hash' end
+  if plan.list or plan.unlist then kinds[index] = 'zset' end
+  if plan.outbox then kinds[outbox] = 'stream' end
   if plan.row or plan.drop_row then kinds[rows] = 'hash' end
   for key, kind in pairs(kinds) do
     local found = redis.call('TYPE', key).ok

@@ -10,7 +10,7 @@ end
 if redis.call('XLEN', draft) ~= tonumber(entries) then
   return redis.error_reply('ERR part of the import was lost on the way; run it again')
 end
-require_types()
+require_types(state)
 redis.call('RENAME', draft, stream)
 redis.call('PERSIST', stream)
 apply_effects(seq, head, state)

@@ -1,7 +1,7 @@
 """Reading the outboxes: one stream a shard, with a copy of each commit that a `Follower` wants."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
 
 import structlog
 
@@ -15,7 +15,7 @@ from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.parts import Parts
 from zole_service.redis import layout
-from zole_service.redis.protocol import Client
+from zole_service.redis.protocol import Client, RawEntry
 from zole_service.redis.scripts import Scripts
 
 _BATCH = 256
@@ -106,30 +106,33 @@ class OutboxReader:
 
     def _read(
         self, positions: list[bytes], wait_ms: int | None, count: int = _BATCH
-    ) -> dict[int, list[Any]]:
+    ) -> dict[int, list[RawEntry]]:
         if not self._client.is_cluster:
             found = self._client.xread(dict(zip(_SHARD_OF, positions, strict=True)), count, wait_ms)
             return {_SHARD_OF[key]: entries for key, entries in found}
         pipeline = self._client.pipeline(transaction=False)  # No one command may span slots.
         for key, position in zip(_SHARD_OF, positions, strict=True):
             pipeline.xrange(key, b"(" + position, "+", count)
-        return {shard: entries for shard, entries in enumerate(pipeline.execute()) if entries}
+        return {
+            shard: [(id, [*chain(*fields.items())]) for id, fields in entries]
+            for shard, entries in enumerate(pipeline.execute())
+            if entries
+        }
 
-    def _commits(self, fields: dict[bytes, bytes]) -> list[Commit]:
+    def _commits(self, fields: list[bytes]) -> list[Commit]:
         """An entry with no body stands for a whole history that was imported."""
         try:
-            kind, id, seq, *types = fields[b"of"].decode().split()
+            _, head, _, mac, _, body, _, subject = fields  # As effects.lua writes them.
+            kind, id, seq, *types = subject.decode().split()
             streams, wanted = self._sources.get(kind, (None, frozenset()))
             if streams is None or (types and wanted.isdisjoint(types)):
                 return []
-            if fields[b"b"]:
-                return [
-                    streams.unpack(id, Entry(int(seq), fields[b"h"], fields[b"m"], fields[b"b"]))
-                ]
+            if body:
+                return [streams.unpack(id, Entry(int(seq), head, mac, body))]
             if not self._follower.reads_imports:
                 return []
             return [c for c in streams.commits(id, int(seq)) if not wanted.isdisjoint(c.types)]
-        except (*UNREADABLE, KeyError, ValueError) as error:
+        except (*UNREADABLE, ValueError) as error:
             _log.error("outbox_entry_skipped", follower=self._follower.name, error=str(error))
             return []
 

@@ -1,6 +1,6 @@
 #!lua
 -- Take a history out of use, with its due times and its places in lists. It stays as it is.
 --include effects.lua
-require_types()
+require_types('')
 redis.call('SADD', KEYS[9], stream)
 apply_effects(0, '', '')

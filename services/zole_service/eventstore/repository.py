@@ -1,9 +1,7 @@
 """The one path of every change to any aggregate: load, decide, append."""
 
 import os
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -27,6 +25,7 @@ from zole_service.eventstore.rows import Rows
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
+from zole_service.recent import Recent
 from zole_service.redis import layout
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
@@ -78,9 +77,8 @@ class Repository(Generic[C, L]):
         self.effects = Effects(self.aggregate, followers, self.rows)
         self._keyring = keyring
         self._loaded: Callable[..., L] = self.loaded_type
-        self._cache: OrderedDict[str, Snapshot] = OrderedDict()
-        self._recent: OrderedDict[tuple[str, str], Commit] = OrderedDict()
-        self._cache_lock = threading.Lock()
+        self._cache: Recent[str, Snapshot] = Recent(CACHE_SIZE)
+        self._recent: Recent[tuple[str, str], Commit] = Recent(_RECENT_COMMITS)
         self._reading = _Reading(0, float("-inf"), 0)
 
     def load(self, id: str) -> L:
@@ -91,6 +89,16 @@ class Repository(Generic[C, L]):
 
     def load_if_any(self, id: str) -> L | None:
         return self._load(id, None)[0]
+
+    def as_known(self, id: str) -> L | None:
+        """As this process last saw it, with no round trip. None unless it also knows the time."""
+        known, reading, moment = self._cache.get(id), self._reading, time.monotonic()
+        # On a cluster, the last reading of the time may be of another node's clock.
+        if known is None or moment - reading.asked > _TIME_KEEPS_SECONDS or self.client.is_cluster:
+            return None
+        # Never ahead of Redis's clock, and behind it by no more than that reading's round trip.
+        now = self.now.adjust(reading.now + int((moment - reading.answered) * 1000))
+        return self._loaded(id, *known, max(now, known.head.at))
 
     def load_readable(self, ids: Iterable[str]) -> Iterator[L]:
         """Those that exist and can be read. Each that cannot is named in the log."""
@@ -181,16 +189,11 @@ class Repository(Generic[C, L]):
         The append stores it only if that is still the latest state. None means that nothing was
         stored, and that `change` must give the answer: a refusal here could be out of date.
         """
-        known, reading, moment = self._cache.get(id), self._reading, time.monotonic()
-        # On a cluster, the last reading of the time may be of another node's clock.
-        if known is None or moment - reading.asked > _TIME_KEEPS_SECONDS or self.client.is_cluster:
+        if (loaded := self.as_known(id)) is None:
             return None
-        # Never ahead of Redis's clock, and behind it by no more than that reading's round trip.
-        now = self.now.adjust(reading.now + int((moment - reading.answered) * 1000))
-        loaded = self._loaded(id, *known, max(now, known.head.at))
         with suppress(ZoleError, ProblemError):
             changed, appended = self._try(loaded, command(loaded), key)
-            if appended.outcome == "stored" and changed.head != known.head:
+            if appended.outcome == "stored" and changed.head != loaded.head:
                 return changed
         return None
 
@@ -217,8 +220,8 @@ class Repository(Generic[C, L]):
             commit, plan, snapshot, key, self.aggregate.permit_of(command)
         )
         if appended.outcome == "stored":
-            self._remember(id, after)
-            self._remember_commit(commit)
+            self._cache.put(id, after)
+            self._recent.put((id, commit.head.hash), commit)
             self.on_stored(command)
         return self._loaded(id, *after, now), appended
 
@@ -231,10 +234,10 @@ class Repository(Generic[C, L]):
         state, head = tail.base or (None, Head())
         for commit in tail.commits:
             state, head = self._apply(state, commit, commit.head.seq), commit.head
-            self._remember_commit(commit)
+            self._recent.put((id, commit.head.hash), commit)
         if state is None:
             return None, None
-        self._remember(id, Snapshot(state, head))
+        self._cache.put(id, Snapshot(state, head))
         # Times in a history never go backwards, even if a new primary's clock is behind.
         return self._loaded(
             id, state, head, max(self.now.adjust(tail.now), head.at)
@@ -250,19 +253,6 @@ class Repository(Generic[C, L]):
                 finding = "this release cannot apply this event to those before it"
                 raise DamagedHistoryError(self.kind, commit.id, seq, finding) from error
         return state
-
-    def _remember_commit(self, commit: Commit) -> None:
-        with self._cache_lock:
-            self._recent[commit.id, commit.head.hash] = commit
-            if len(self._recent) > _RECENT_COMMITS:
-                self._recent.popitem(last=False)
-
-    def _remember(self, id: str, snapshot: Snapshot) -> None:
-        with self._cache_lock:
-            self._cache[id] = snapshot
-            self._cache.move_to_end(id)
-            if len(self._cache) > CACHE_SIZE:
-                self._cache.popitem(last=False)
 
 
 def repositories(features: Features) -> list[type[Repository[Any, Any]]]:

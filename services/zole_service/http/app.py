@@ -23,8 +23,7 @@ def create_app(parts: Parts) -> Flask:
     # One more than is allowed, so that a chunked body that is too long shows itself.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False
-    if not client.is_cluster:
-        client.batch_commands()
+    client.batch_commands()
     app.extensions["zole.parts"] = parts
     parts.get(Authenticator)  # Now, so that a mistake in its settings stops the start.
     for check in parts.get(Hooks).of(CHECK_SETTINGS):

@@ -1,6 +1,9 @@
 """Who is calling, and whether a route lets them in."""
 
 import re
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 from urllib.parse import quote, unquote
 
 from werkzeug.datastructures import Authorization
@@ -9,16 +12,26 @@ from zole_service.hooks import Hooks
 from zole_service.http.callers import IDENTIFY, NOBODY, Access, Caller, invalid_token, unauthorized
 from zole_service.http.settings import HttpSettings
 from zole_service.problems import ProblemError
+from zole_service.recent import Recent
+from zole_service.redis.protocol import Client
 
 _PLAIN_BEARER = re.compile(r"Bearer ([\w.-]+)", re.ASCII)
+_REMEMBERED = 10_000
+
+Recognise: TypeAlias = Callable[[str], Caller]
 
 
 class Authenticator:
-    """Identifies the caller of a request, and refuses one whom the route does not let in."""
+    """Identifies the caller of a request, and refuses one whom the route does not let in.
 
-    def __init__(self, settings: HttpSettings, hooks: Hooks) -> None:
-        self._settings = settings
+    Every use of a token asks Redis. For one that was seen before, it only reads the `Evidence`
+    again, which takes no cryptography and can be done for many tokens at once.
+    """
+
+    def __init__(self, settings: HttpSettings, hooks: Hooks, client: Client) -> None:
+        self._settings, self._client = settings, client
         self._identifiers = hooks.of(IDENTIFY)
+        self._seen: Recent[str, Caller] = Recent(_REMEMBERED)  # By Authorization header.
 
     def admit(self, authorization: str | None, access: Access) -> Caller:
         if access is Access.PUBLIC:
@@ -27,7 +40,8 @@ class Authenticator:
             if access is Access.VIEWER and self._settings.guests:
                 return NOBODY
             raise unauthorized("missing_token", "Send a token, as `Authorization: Bearer <token>`.")
-        caller = self._identify(bearer_token(authorization), may_be_new=True)
+        unchanged = self._unchanged([authorization])
+        caller = unchanged.get(authorization) or self._identify(authorization, may_be_new=True)
         if access is Access.OPERATOR and caller.role != "operator":
             raise ProblemError(403, "operators_only", "This route needs an operator's token.")
         if access is Access.PLAYER and caller.role != "player":
@@ -36,17 +50,48 @@ class Authenticator:
 
     def recognise(self, authorization: str) -> Caller:
         """Whose a token is by now that was admitted earlier. It never makes a player."""
-        return self._identify(bearer_token(authorization), may_be_new=False)
+        return self.recogniser([authorization])(authorization)
 
-    def _identify(self, token: str, *, may_be_new: bool) -> Caller:
+    def recogniser(self, authorizations: Iterable[str | None]) -> Recognise:
+        """A `recognise` for these tokens, whose first call reads them all in one round trip."""
+        unchanged: dict[str, Caller] | None = None
+
+        def recognise(authorization: str) -> Caller:
+            nonlocal unchanged
+            if unchanged is None:
+                unchanged = self._unchanged(filter(None, authorizations))
+            return unchanged.get(authorization) or self._identify(authorization, may_be_new=False)
+
+        return recognise
+
+    def _unchanged(self, authorizations: Iterable[str]) -> dict[str, Caller]:
+        """The callers of those tokens that were seen before, and whose evidence still stands."""
+        now = time.time()
+        seen = [
+            (each, caller, evidence)
+            for each in authorizations
+            if (caller := self._seen.get(each))
+            and (evidence := caller.evidence)
+            and now < evidence.until
+        ]
+        replies = self._client.execute_many([evidence.command for _, _, evidence in seen])
+        return {
+            each: caller
+            for (each, caller, evidence), reply in zip(seen, replies, strict=True)
+            if tuple(reply) == evidence.reply
+        }
+
+    def _identify(self, authorization: str, *, may_be_new: bool) -> Caller:
+        self._seen.pop(authorization, None)
+        token = bearer_token(authorization)
         for identify in self._identifiers:
             if caller := identify(token, may_be_new):
-                return caller
+                return self._seen.put(authorization, caller) if caller.evidence else caller
         raise invalid_token()
 
 
 def bearer_token(authorization: str) -> str:
-    if plain := _PLAIN_BEARER.fullmatch(authorization):  # Streams ask this for every update.
+    if plain := _PLAIN_BEARER.fullmatch(authorization):
         return plain[1]
     # Quoted, since an operator's token may hold a "=", which Werkzeug takes for a parameter.
     parsed = Authorization.from_header(quote(authorization, safe=" "))

@@ -1,5 +1,6 @@
 """Who is calling, and the ways in which their credentials or account are refused."""
 
+import math
 from enum import Enum
 from typing import Literal, NamedTuple, NewType
 
@@ -36,6 +37,17 @@ class Access(Enum):
     OPERATOR = "an operator"
 
 
+class Evidence(NamedTuple):
+    """The read of Redis that identified a caller, and its reply.
+
+    While that reply stays the same, and until the Unix time `until`, the token means the same.
+    """
+
+    command: tuple[str, ...]
+    reply: tuple[bytes | None, ...]
+    until: float = math.inf
+
+
 class Caller(NamedTuple):
     """Whoever sent a request. `player` is None unless that is a player."""
 
@@ -46,6 +58,7 @@ class Caller(NamedTuple):
     guest: bool = True
     guessable: bool = False  # A person may have chosen the token.
     scopes: frozenset[Scope] = frozenset()  # An operator's.
+    evidence: Evidence | None = None
 
     def require_scope(self, *any_of: Scope) -> None:
         """Refuse an operator who has none of these. With none given, they need every scope."""

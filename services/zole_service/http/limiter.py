@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +10,7 @@ import redis
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.problems import ProblemError
+from zole_service.recent import Recent
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
@@ -48,11 +48,11 @@ class Limiter:
     ) -> None:
         self._client, self._keyring, self._now = client, keyring, now
         self._clock = clock
-        self._held: OrderedDict[tuple[Limit, str], _Held] = OrderedDict()
+        self._held: Recent[tuple[Limit, str], _Held] = Recent(_REMEMBERED)
 
     def spend(self, limit: Limit, subject: str, amount: int = 1) -> None:
         """Count one request, or that amount of work, or raise the 429 problem."""
-        held = self._held.get((limit, subject)) or self._hold(limit, subject)
+        held = self._held.get((limit, subject)) or self._held.put((limit, subject), _Held())
         if held.requests < amount:
             self.refuse_if_spent(limit, subject)
             granted, wait_ms = self._take_batch(limit, subject, amount)
@@ -68,11 +68,6 @@ class Limiter:
         held = self._held.get((limit, subject))
         if held and (wait := held.refused_until - self._clock()) > 0:
             raise _too_many(limit, wait)
-
-    def _hold(self, limit: Limit, subject: str) -> _Held:
-        if len(self._held) >= _REMEMBERED:
-            self._held.popitem(last=False)
-        return self._held.setdefault((limit, subject), _Held())
 
     def _take_batch(self, limit: Limit, subject: str, least: int) -> tuple[int, int]:
         """How many requests were granted and, if none, the milliseconds until there will be one."""

@@ -22,6 +22,7 @@ _log = structlog.get_logger()
 
 
 def start_followers(parts: Parts, stop: threading.Event) -> None:
+    parts.get(Client).batch_commands()
     for follower in parts.get(Followers).of_outboxes:
         threading.Thread(target=_follow, args=(parts, follower, stop), daemon=True).start()
 

@@ -11,9 +11,9 @@ from typing import Any
 import redis
 import structlog
 
-from zole_service.http.pacing import Pacer
+from zole_service.http.authentication import Authenticator
 from zole_service.live.keep_alive import KeepAlive
-from zole_service.live.relay import relay
+from zole_service.live.relay import Relay
 from zole_service.live.settings import LiveSettings
 from zole_service.live.slots import StreamSlot, StreamSlots
 from zole_service.live.subscriber import Subscriber
@@ -44,14 +44,16 @@ class _Watched:
 class Hub:
     """Passes each topic's news to all of this process's streams and long polls that watch it."""
 
-    def __init__(self, client: Client, settings: LiveSettings, pacer: Pacer) -> None:
-        self._pacer = pacer
+    def __init__(
+        self, client: Client, settings: LiveSettings, relay: Relay, authenticator: Authenticator
+    ) -> None:
+        self._relay, self.authenticator = relay, authenticator
         self.client, self.settings = client, settings
         self.slots = StreamSlots(client, settings.heartbeat_seconds)
         self._lock = threading.Lock()
         self._watched: dict[str, _Watched] = {}
         self._unwatched_since: OrderedDict[str, float] = OrderedDict()
-        self._woken: dict[str, None] = {}
+        self._woken: dict[str, int | None] = {}  # With the `seq` that was announced.
         self._left_slots: list[StreamSlot] = []
         self._relays = self._most_watchers = 0
         self._threads: tuple[Subscriber, KeepAlive] | None = None
@@ -95,7 +97,7 @@ class Hub:
             if watcher.slot is not None:
                 self._left_slots.append(watcher.slot)
 
-    def wake(self, channel: str) -> None:
+    def wake(self, channel: str, announced: int | None = None) -> None:
         """The topic may have news. However often it is woken meanwhile, it is read once more."""
         with self._lock:
             if (watched := self._watched.get(channel)) is None:
@@ -103,7 +105,7 @@ class Hub:
             if not watched.watchers:
                 watched.head = None
                 return
-            self._woken[channel] = None
+            self._woken[channel] = announced
             if watched.being_read or self._relays >= _RELAYS:
                 return
             self._relays += 1
@@ -161,10 +163,11 @@ class Hub:
             watcher.end()
 
     def _relay_woken(self) -> None:
+        time.sleep(0)  # If this process made the change, the answer to its append comes first.
         while taken := self._take_woken():
-            channel, watched, watchers = taken
+            channel, watched, watchers, announced = taken
             try:
-                watched.head, again = relay(self._pacer, watched.topic, watchers)
+                watched.head, again = self._relay.run(watched.topic, watchers, announced)
             except redis.RedisError as error:
                 _log.warning("redis_unavailable", error=str(error), channel=channel)
                 time.sleep(_RETRY_SECONDS)
@@ -174,13 +177,12 @@ class Hub:
                 if again and channel in self._watched:
                     self._woken[channel] = None
 
-    def _take_woken(self) -> tuple[str, _Watched, list[Watcher]] | None:
+    def _take_woken(self) -> tuple[str, _Watched, list[Watcher], int | None] | None:
         with self._lock:
             for channel in self._woken:
                 if not (watched := self._watched[channel]).being_read:
-                    del self._woken[channel]
                     watched.being_read = True
                     # Listed before the topic is read, so that none is ahead of what is read.
-                    return channel, watched, list(watched.watchers)
+                    return channel, watched, list(watched.watchers), self._woken.pop(channel)
             self._relays -= 1
             return None

@@ -13,6 +13,7 @@ from typing import Protocol
 import redis
 import structlog
 
+from zole_service.http.authentication import Authenticator
 from zole_service.live.settings import LiveSettings
 from zole_service.live.slots import StreamSlots
 from zole_service.live.watcher import Watcher
@@ -30,6 +31,7 @@ class _Hub(Protocol):
 
     settings: LiveSettings
     slots: StreamSlots
+    authenticator: Authenticator
 
     def free_slots(self) -> None: ...
     def tidy(self) -> None: ...
@@ -104,7 +106,7 @@ class KeepAlive:
         for watcher, count in visits.items():
             if count % visits_between == 0:
                 try:
-                    watcher.check_token()
+                    watcher.check_token(self._hub.authenticator.recognise)
                 except ProblemError as problem:
                     watcher.end(problem)
 

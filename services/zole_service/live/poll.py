@@ -7,6 +7,7 @@ from typing import Any
 from flask import request
 
 from zole.codec import Json
+from zole_service.http.authentication import Recognise
 from zole_service.http.callers import NOBODY
 from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.routing import Call
@@ -50,7 +51,7 @@ class _Poll(Subscription):
         if self._outcome is not None:
             return self._outcome
         # One more look, so that an empty page is true whatever became of the notifications.
-        self.check_token()
+        self.check_token(self._live.authenticator.recognise)
         return self.page(self.topic.read(self.topic.load(), *self.cursor, EVENTS_A_PAGE))
 
     def page(self, update: Update[Any]) -> Json:
@@ -68,9 +69,9 @@ class _Poll(Subscription):
     def is_ready(self) -> bool:
         return not self._over.is_set()
 
-    def take(self, update: Update[Any]) -> None:
+    def take(self, update: Update[Any], recognise: Recognise) -> None:
         if self._viewer(update) is not NOBODY:
-            self.check_token()
+            self.check_token(recognise)
         self._outcome = self.page(update)
         self._over.set()
 

@@ -7,8 +7,9 @@ from typing import Any
 import redis
 import structlog
 
+from zole_service.http.authentication import Authenticator
 from zole_service.http.pacing import Pacer
-from zole_service.live.topics import Cursor, Topic
+from zole_service.live.topics import Cursor, Topic, Update
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
 
@@ -19,50 +20,74 @@ _WATCHERS_AT_A_TIME = 32
 _log = structlog.get_logger()
 
 
-def relay(pacer: Pacer, topic: Topic[Any], watchers: list[Watcher]) -> tuple[Cursor | None, bool]:
-    """Returns the topic's head, and whether anyone has more to come. Only Redis's errors escape."""
-    try:
-        latest = topic.load()
-    except redis.RedisError:
-        raise
-    except Exception as error:  # noqa: BLE001
-        _end(watchers, error)
-        return None, False
-    head = topic.head(latest)
-    behind: dict[Cursor, list[Watcher]] = defaultdict(list)
-    for watcher in watchers:
-        if watcher.is_ready and watcher.cursor != head:
-            behind[watcher.cursor].append(watcher)
-    # Those who are up to date never wait long for those who replay a history.
-    for cursor in sorted(behind, reverse=True)[:_CURSORS_AT_A_TIME]:
-        _pass_on(pacer, topic, latest, cursor, behind[cursor])
-    return head, any(watcher.is_ready and watcher.cursor != head for watcher in watchers)
+class Relay:
+    """Brings a topic's watchers up to date."""
 
+    def __init__(self, pacer: Pacer, authenticator: Authenticator) -> None:
+        self._pacer, self._authenticator = pacer, authenticator
 
-def _pass_on(
-    pacer: Pacer, topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]
-) -> None:
-    try:
-        with pacer.pacing(watchers[0].player or "spectators"):
-            update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
-    except redis.RedisError:
-        raise
-    except Exception as error:  # noqa: BLE001
-        _end(watchers, error)
-        return
-    watchers.sort(key=lambda watcher: not topic.goes_first(latest, watcher.player))
-    for count, watcher in enumerate(watchers, start=1):
+    def run(
+        self, topic: Topic[Any], watchers: list[Watcher], announced: int | None
+    ) -> tuple[Cursor | None, bool]:
+        """Returns the topic's head, and whether anyone has more to come.
+
+        `announced` is the `seq` that was last announced, if that is why it runs. Only Redis's
+        errors escape.
+        """
         try:
-            watcher.take(update)
-        except redis.RedisError:
-            raise
+            latest = _latest(topic, watchers, announced)
         except Exception as error:  # noqa: BLE001
-            _end([watcher], error)
-        if count % _WATCHERS_AT_A_TIME == 0:
-            time.sleep(0.001)  # Lets requests in, so that a crowd delays no move.
+            _end(watchers, error)
+            return None, False
+        head = topic.head(latest)
+        behind: dict[Cursor, list[Watcher]] = defaultdict(list)
+        for watcher in watchers:
+            if watcher.is_ready and watcher.cursor != head:
+                behind[watcher.cursor].append(watcher)
+        # Those who are up to date never wait long for those who replay a history.
+        for cursor in sorted(behind, reverse=True)[:_CURSORS_AT_A_TIME]:
+            self._pass_on(topic, latest, cursor, behind[cursor])
+        return head, any(watcher.is_ready and watcher.cursor != head for watcher in watchers)
+
+    def _pass_on(
+        self, topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]
+    ) -> None:
+        try:
+            with self._pacer.pacing(watchers[0].player or "spectators"):
+                update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
+        except Exception as error:  # noqa: BLE001
+            _end(watchers, error)
+            return
+        watchers.sort(key=lambda watcher: not topic.goes_first(latest, watcher.player))
+        for first in range(0, len(watchers), _WATCHERS_AT_A_TIME):
+            if first:
+                time.sleep(0.001)  # Lets requests in, so that a crowd delays no move.
+            self._hand_out(update, watchers[first : first + _WATCHERS_AT_A_TIME])
+
+    def _hand_out(self, update: Update[Any], watchers: list[Watcher]) -> None:
+        """Tokens are read after the update was, so one that was revoked before it gets none."""
+        recognise = self._authenticator.recogniser([each.authorization for each in watchers])
+        for watcher in watchers:
+            try:
+                watcher.take(update, recognise)
+            except Exception as error:  # noqa: BLE001
+                _end([watcher], error)
+
+
+def _latest(topic: Topic[Any], watchers: list[Watcher], announced: int | None) -> Any:
+    """The process that made a change need not load it.
+
+    A watcher who has that `seq` already may have had it from a history that a failover has cut.
+    """
+    if announced and all(watcher.cursor.seq < announced for watcher in watchers):
+        return topic.known(announced) or topic.load()
+    return topic.load()
 
 
 def _end(watchers: list[Watcher], reason: Exception) -> None:
+    """End the watches for that reason, unless it is Redis's failure, which is raised."""
+    if isinstance(reason, redis.RedisError):
+        raise reason
     if not isinstance(reason, ProblemError):
         _log.error("watch_failed", exc_info=reason)
     for watcher in watchers:

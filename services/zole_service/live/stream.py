@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 from flask import Response, request
 
+from zole_service.http.authentication import Recognise
 from zole_service.http.callers import NOBODY, Caller
 from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.open_response import OpenResponse
@@ -62,10 +63,12 @@ class _Stream(Subscription):
     def is_ready(self) -> bool:
         return self._response.is_ready
 
-    def take(self, update: Update[Any]) -> None:
+    def take(self, update: Update[Any], recognise: Recognise) -> None:
         caller = self._viewer(update)
         if caller is not NOBODY:
-            self.check_token()
+            self.check_token(recognise)
+            if not self._wants_view and self.topic.is_alike_for_all(update):
+                caller = NOBODY
         key = "messages", caller, self._wants_view
         if key not in update.made:
             update.made[key] = self._messages(update, caller)

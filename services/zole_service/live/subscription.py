@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import request
 
-from zole_service.http.authentication import Authenticator
+from zole_service.http.authentication import Authenticator, Recognise
 from zole_service.http.callers import Caller, invalid_token
 from zole_service.http.rate_limits import RateLimits
 from zole_service.http.routing import Call
@@ -32,11 +32,11 @@ class Subscription:
     Made during a request, of which it keeps nothing but the caller and their token.
     """
 
-    __slots__ = ("_authorization", "_caller", "_live", "_wants_view", "cursor", "slot", "topic")
+    __slots__ = ("_caller", "_live", "_wants_view", "authorization", "cursor", "slot", "topic")
 
     def __init__(self, live: Live, call: Call[Any], topic: Topic[Any], cursor: Cursor) -> None:
         self._live = live
-        self._authorization = request.headers.get("Authorization")
+        self.authorization = request.headers.get("Authorization")
         self._caller = call.caller
         self._wants_view: bool = call.query.get("view", False)
         self.topic = topic
@@ -47,10 +47,8 @@ class Subscription:
     def player(self) -> str | None:
         return self._caller.player
 
-    def check_token(self) -> None:
-        if self._authorization is None:
-            return
-        if self._live.authenticator.recognise(self._authorization).id != self._caller.id:
+    def check_token(self, recognise: Recognise) -> None:
+        if self.authorization is not None and recognise(self.authorization).id != self._caller.id:
             raise invalid_token("This token now stands for another player. Ask again.")
 
     def _take_slot(self) -> None:

@@ -47,6 +47,10 @@ class Topic(ABC, Generic[T]):
     @abstractmethod
     def load(self) -> T: ...
 
+    def known(self, seq: int) -> T | None:
+        """What `load` would give as of that announced record, if this process has it already."""
+        return None
+
     @abstractmethod
     def head(self, latest: T) -> Cursor: ...
 
@@ -66,6 +70,10 @@ class Topic(ABC, Generic[T]):
         self, update: Update[T], viewer: Caller, with_view: bool
     ) -> tuple[Sequence[Message], Message | None]:
         """The records as messages, each with its `seq`, and any view that goes with them."""
+
+    def is_alike_for_all(self, update: Update[T]) -> bool:
+        """Whether each viewer would get the records just as NOBODY does."""
+        return False
 
     def message_id(self, update: Update[T], message: Message) -> int:
         """What a stream's client sends back as `Last-Event-ID`, to go on after this message."""
@@ -96,6 +104,10 @@ class HistoryTopic(Topic[L]):
 
     def load(self) -> L:
         return self.repository.load(self.id)
+
+    def known(self, seq: int) -> L | None:
+        known = self.repository.as_known(self.id)
+        return known if known and known.head.seq == seq else None
 
     def head(self, latest: L) -> Cursor:
         return Cursor(latest.head.seq, latest.head.hash)

@@ -25,15 +25,23 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
     replicas = 0
     _batches: Batches | None = None
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Followers skip most of what they read, so no dict is made of each entry.
+        self.set_response_callback("XREAD", lambda reply, **_: reply or [])
+
     def batch_commands(self) -> None:
-        """For a process that serves many requests at once."""
+        """For a process that serves many requests or followers at once."""
         self._batches = Batches(PipelinedConnection(self).send)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
             return self.replicated(command[1], *command, **options)
         if self._batches and command[0] in _BATCHED:
-            return self._batches.execute(command)
+            (reply,) = self._batches.send([command])
+            if isinstance(reply, Exception):
+                raise reply
+            return self.response_callbacks["XRANGE"](reply) if command[0] == "XRANGE" else reply
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
@@ -44,15 +52,20 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
 
         It takes less CPU than redis-py's pipeline. Unless it `raises`, an error is a reply too.
         """
-        connection = PipelinedConnection(self, parse=False)
-        try:
-            replies = connection.send(list(commands)) if commands else []
-        finally:
-            connection.release()
+        if not commands:
+            return []
+        replies = self._batches.send(commands) if self._batches else self._send_alone(commands)
         for reply in replies:
             if raises and isinstance(reply, Exception):
                 raise reply
         return replies
+
+    def _send_alone(self, commands: Sequence[Command]) -> list[Any]:
+        connection = PipelinedConnection(self)
+        try:
+            return connection.send(commands)
+        finally:
+            connection.release()
 
     def servers(self) -> list[Any]:
         return [self]
@@ -78,6 +91,9 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         _translated(super().__init__, **options)
         nodes: Any = self.nodes_manager
         nodes.initialize = _NodeSearch(nodes.initialize)
+
+    def batch_commands(self) -> None:
+        """Not on a cluster, where one silent node would hold up the commands for all."""
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
@@ -107,6 +123,8 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         return pipeline
 
     def execute_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
+        if len(commands) == 1 and raises:  # A pipeline costs several times as much.
+            return [_translated(super().execute_command, *commands[0])]
         pipeline = self.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)

@@ -13,6 +13,7 @@ from redis.lock import Lock
 Key: TypeAlias = str | bytes
 Value: TypeAlias = str | bytes | float
 StreamEntry: TypeAlias = tuple[bytes, dict[bytes, bytes]]
+RawEntry: TypeAlias = tuple[bytes, list[bytes]]  # Its fields' names and values alternate.
 
 
 class Client(Protocol):
@@ -75,7 +76,7 @@ class Client(Protocol):
     def xrevrange(self, key: Key, count: int) -> list[StreamEntry]: ...
     def xread(
         self, after: Mapping[bytes, bytes], count: int, block: int | None
-    ) -> list[tuple[bytes, list[StreamEntry]]]: ...
+    ) -> list[tuple[bytes, list[RawEntry]]]: ...
     def set(self, key: Key, value: Value, **options: int | None) -> bool | None: ...
 
 

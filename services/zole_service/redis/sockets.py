@@ -36,6 +36,8 @@ def leaving_replicas(base: Any) -> Any:
             super().send_packed_command(*arguments, **options)
 
         def read_response(self, *arguments: Any, **options: Any) -> Any:
+            if "timeout" in options:  # A subscriber, which may otherwise send nothing for seconds.
+                self._leave_if_demoted()
             try:
                 return super().read_response(*arguments, **options)
             except redis.ResponseError as error:

@@ -15,7 +15,7 @@ import redis
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.name_index import NameIndex, entries_of
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import Evidence, PlayerId
 from zole_service.redis import layout
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
@@ -34,6 +34,13 @@ class Player(NamedTuple):
     id: PlayerId
     name: str
     suspended: bool = False
+
+
+class SignedIn(NamedTuple):
+    """A credential's player. There is no `evidence` while each use must also write something."""
+
+    player: Player
+    evidence: Evidence | None
 
 
 class Profile(NamedTuple):
@@ -120,7 +127,7 @@ class Players:
             recent.update(self.names(missing))
         return {player_id: recent[player_id] for player_id in wanted}
 
-    def with_token(self, token: str) -> Player | None:
+    def with_token(self, token: str) -> SignedIn | None:
         """The token's guest. The first use of a rotated token revokes all their others."""
         field = self._token_field(token)
         player, (state, presence) = self._read(owner_of(token) or "", field, "presence")
@@ -128,15 +135,13 @@ class Players:
             return None
         if state != b"used" and not self._run("player_keep_token", player.id, field):
             return None
-        self._note_presence(player.id, presence)
-        return player
+        return self._sign_in(player, field, b"used", presence)
 
-    def with_login(self, player_id: PlayerId, login: str) -> Player | None:
+    def with_login(self, player_id: PlayerId, login: str) -> SignedIn | None:
         player, (stored, presence) = self._read(player_id, "login", "presence")
-        if stored != self._login_value(player_id, login).encode():
+        if player is None or stored != self._login_value(player_id, login).encode():
             return None
-        self._note_presence(player_id, presence)
-        return player
+        return self._sign_in(player, "login", stored, presence)
 
     def watch_presence(self, player_id: PlayerId, seconds: int) -> None:
         """For so long, note when the player's token was last used. Otherwise that is not kept."""
@@ -199,9 +204,17 @@ class Players:
         self.index.remove(entries_of(player_id, _names(*last)))
         self._recent = {}
 
-    def _note_presence(self, player_id: PlayerId, presence: bytes | None) -> None:
-        if presence is None:
-            return
+    def _sign_in(
+        self, player: Player, field: str, proof: bytes, presence: bytes | None
+    ) -> SignedIn:
+        if presence is not None:
+            self._note_presence(player.id, presence)
+            return SignedIn(player, None)
+        command = "HMGET", player_key(player.id), "name", "suspended", field, "presence"
+        reply = player.name.encode(), b"1" if player.suspended else None, proof, None
+        return SignedIn(player, Evidence(command, reply))
+
+    def _note_presence(self, player_id: PlayerId, presence: bytes) -> None:
         seen, until = map(int, presence.split())
         # By this host's clock, which saves most requests a round trip.
         if self._now.adjust(int(time.time() * 1000)) - seen < _PRESENCE_MS:

@@ -1,15 +1,15 @@
 """From a bearer token to its player. A login's player is made at first sight of its JWT."""
 
 import time
-from collections import OrderedDict
 from typing import NamedTuple
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.jwts import Jwts, Login, configured_jwts
 from zole_service.features.players.logins import player_of_login, point_login
-from zole_service.features.players.records import Player
+from zole_service.features.players.records import SignedIn
 from zole_service.http.callers import Caller, PlayerId, invalid_token, unauthorized
+from zole_service.recent import Recent
 from zole_service.retries import retry
 
 _REMEMBERED = 10_000
@@ -22,6 +22,10 @@ class _Seen(NamedTuple):
     until: float
     is_anonymous: bool
 
+    def caller(self, found: SignedIn) -> Caller:
+        evidence = found.evidence and found.evidence._replace(until=self.until)
+        return Caller("player", *found.player, guest=self.is_anonymous, evidence=evidence)
+
 
 class SignIn:
     """A JWT seen in the last minute costs what a guest token does: one read, and no signature."""
@@ -29,12 +33,12 @@ class SignIn:
     def __init__(self, env: PlayersEnv, keyring: Keyring) -> None:
         self._env = env
         self._jwts = configured_jwts(env.settings, keyring)
-        self._seen: OrderedDict[str, _Seen] = OrderedDict()
+        self._seen: Recent[str, _Seen] = Recent(_REMEMBERED)
 
     def identify(self, token: str, may_be_new: bool) -> Caller | None:
         if guest := self._env.players.with_token(token):
             self._require_guests("Sign in, and link this guest to keep its history.")
-            return Caller("player", *guest)
+            return Caller("player", *guest.player, evidence=guest.evidence)
         if self._jwts and token.count(".") == 2:
             return self._caller_with(self._jwts, token, may_be_new)
         return None
@@ -47,27 +51,25 @@ class SignIn:
         """A login's anonymous user is a guest: anyone can become a new one."""
         seen, now = self._seen.get(token), time.time()
         players = self._env.players
-        if seen and now < seen.until and (player := players.with_login(seen.player, seen.login)):
-            return Caller("player", *player, guest=seen.is_anonymous)
+        if seen and now < seen.until and (found := players.with_login(seen.player, seen.login)):
+            return seen.caller(found)
         login = jwts.verify(token)
         if login.is_anonymous:
             self._require_guests("This JWT is of an anonymous user. Sign in with an account.")
-        player = retry(lambda: self._find_or_create(login, may_be_new), "player")
-        if len(self._seen) >= _REMEMBERED:
-            self._seen.popitem(last=False)
+        found = retry(lambda: self._find_or_create(login, may_be_new), "player")
         until = min(login.expires, now + _REMEMBERED_SECONDS)
-        self._seen[token] = _Seen(login.id, player.id, until, login.is_anonymous)
-        return Caller("player", *player, guest=login.is_anonymous)
+        seen = _Seen(login.id, found.player.id, until, login.is_anonymous)
+        return self._seen.put(token, seen).caller(found)
 
-    def _find_or_create(self, login: Login, may_be_new: bool) -> Player | None:
+    def _find_or_create(self, login: Login, may_be_new: bool) -> SignedIn | None:
         env = self._env
         known = player_of_login(env.redis, login.id)
-        if known and (player := env.players.with_login(known, login.id)):
-            return player
+        if known and (found := env.players.with_login(known, login.id)):
+            return found
         if not may_be_new:
             raise invalid_token("This token's player has been erased.")
         player = env.players.create_for_login(login.name, login.id, env.now())
         if point_login(env.redis, login.id, known, player.id):
-            return player
+            return SignedIn(player, None)
         env.players.erase(player.id)  # Another request with this login got in first.
         return None

@@ -9,12 +9,11 @@ from zole import evolve
 from zole.codec import Json
 from zole.events import DealFinished, DealStarted, Event
 from zole.instants import Instant
-from zole.payments import deal_parts
 from zole.sight import result_view
 from zole.state import Result, Table
 from zole.terms import Pules
 from zole_service.features.tables.repository import Loaded, Tables
-from zole_service.features.tables.views import present_parts
+from zole_service.features.tables.views import explained_result
 from zole_service.problems import ProblemError
 
 _NEAR_EVENTS = 256
@@ -59,8 +58,7 @@ def explained_deal(tables: Tables, loaded: Loaded, number: int) -> Json:
     """A deal's result with its payments' parts, as `last_result` had it when it was the latest."""
     ending = _find(tables, loaded, number)
     result = replace(ending.result, pules_before=_pules_before(tables, loaded, ending.seq))
-    parts = deal_parts(ending.table._replace(last_result=result))
-    return result_view(result) | {"parts": present_parts(parts)}
+    return explained_result(result, ending.table)
 
 
 def _find(tables: Tables, loaded: Loaded, number: int) -> _Ending:

@@ -3,14 +3,17 @@
 import hmac
 from typing import cast
 
+import orjson
+
 from zole import sight
 from zole.codec import EVENT_TYPES, Json
 from zole.instants import format_instant
 from zole.payments import Part, closing_parts, deal_parts
-from zole.state import Table
+from zole.state import Result, Table
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.receipts import issue_receipt
+from zole_service.eventstore.repository import CACHE_SIZE
 from zole_service.features.players.records import Players
 from zole_service.features.tables.browsing import Page
 from zole_service.features.tables.chat_modes import ChatModes
@@ -22,6 +25,7 @@ from zole_service.features.tables.view_types import EventView, TableView
 from zole_service.http.callers import Caller
 from zole_service.http.paging import cursor_text
 from zole_service.problems import not_found
+from zole_service.recent import Recent
 
 
 class Views:
@@ -32,6 +36,7 @@ class Views:
     ) -> None:
         self._chat_modes = chat_modes
         self._tables, self._players, self._keyring = tables, players, keyring
+        self._last_results: Recent[TableId, tuple[Result, orjson.Fragment]] = Recent(CACHE_SIZE)
 
     def invite_code(self, table_id: TableId) -> str:
         """Derived from the secret, so that no event and no key holds it."""
@@ -42,9 +47,11 @@ class Views:
         return hmac.compare_digest(given, self.invite_code(table_id).encode())
 
     def view(self, loaded: Loaded, caller: Caller, *, hurried: bool = False) -> TableView:
+        """It is only for sending: its `last_result` is JSON already."""
         table = loaded.table
-        seen = sight.view(table, table.seat_of(caller.player))
+        seen = sight.view(table._replace(last_result=None), table.seat_of(caller.player))
         view = self.with_context(loaded, seen, hurried=hurried)
+        view["last_result"] = self._last_result(loaded)
         joinable = table.status == "waiting" and not is_by_arrangement(table)
         invites = joinable and table.created.private and loaded.is_insider(caller)
         view["invite"] = self.invite_code(loaded.id) if invites else None
@@ -70,6 +77,16 @@ class Views:
         head, now = loaded.head, format_instant(loaded.now)
         context = {"id": loaded.id, "version": head.seq, "head": head.hash, "now": now}
         return cast(TableView, context | with_parts(view, loaded.table))
+
+    def _last_result(self, loaded: Loaded) -> orjson.Fragment | None:
+        """It is half of a view, the same for everyone, and stays for a whole deal."""
+        table, known = loaded.table, self._last_results.get(loaded.id)
+        if table.last_result is None:
+            return None
+        if known is None or known[0] is not table.last_result:
+            shown = orjson.dumps(explained_result(table.last_result, table))
+            known = self._last_results.put(loaded.id, (table.last_result, orjson.Fragment(shown)))
+        return known[1]
 
     def _as_they_left_it(self, loaded: Loaded, caller: Caller) -> Loaded:
         """A request can be repeated long after its sender gave up their seat at a private table."""
@@ -109,6 +126,12 @@ def with_parts(view: Json, table: Table) -> Json:
         view["last_result"]["parts"] = present_parts(deal_parts(table))
     view["closing_parts"] = present_parts(closing_parts(table))
     return view
+
+
+def explained_result(result: Result, table: Table) -> Json:
+    """A finished deal of that table, with why its payments are what they are."""
+    parts = deal_parts(table._replace(last_result=result))
+    return sight.result_view(result) | {"parts": present_parts(parts)}
 
 
 def present_parts(parts: list[Part]) -> list[Json]:

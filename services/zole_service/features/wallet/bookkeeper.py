@@ -21,7 +21,7 @@ from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
 from zole_service.features.operators.log import OperatorLog
-from zole_service.features.tables.repository import Loaded, Tables
+from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.settings import TableSettings
 from zole_service.features.wallet import sources
 from zole_service.features.wallet.deciding import InsufficientChipsError, Release, Reserve, Step
@@ -42,7 +42,7 @@ class Bookkeeper:
         self,
         settings: TableSettings,
         wallets: Wallets,
-        tables: Tables,
+        tables: sources.TableSource,
         log: OperatorLog,
         permits: Permits,
     ) -> None:
@@ -150,7 +150,7 @@ class Bookkeeper:
     def _table_steps(self, player: PlayerId, table_id: str, wallet: Wallet) -> list[Step]:
         if (reservation := wallet.reservations.get(table_id)) and reservation.permit:
             self._permits.revoke(table_id, reservation.permit)
-        return [sources.from_table(self._tables, table_id, player, wallet), Release(table_id)]
+        return [self._tables.step(table_id, player, wallet), Release(table_id)]
 
 
 def left_to_expiry() -> suppress:

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from zole import events as table_events
 from zole.buy_in import chips_left
+from zole_service.eventstore.envelope import Head
 from zole_service.features.operators.log import CORRECTION, REVERSAL, OperatorLog, topic
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.features.wallet.deciding import FollowTable, Move
 from zole_service.features.wallet.events import ChipsMoved, PostingKind, ResultPosted
 from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
+from zole_service.recent import Recent
 
 CORRECTIONS_ACCOUNT = "house:corrections"
 _PAYING = frozenset({"deal_finished", "pules_settled"})
+_SHARED_READINGS = 8
 
 
 class TablePayment:
@@ -56,20 +59,33 @@ def position_at(loaded: Loaded, player: PlayerId) -> FollowTable:
     return position._replace(total=table.seats[seat].score * table.rules.stake, held=held)
 
 
-def from_table(tables: Tables, table_id: str, player: PlayerId, wallet: Wallet) -> FollowTable:
-    """The table as it is now. One that does not exist holds nothing, and what it paid stands."""
-    stake = wallet.stake_at(table_id)
-    if (loaded := tables.load_if_any(table_id)) is None:
-        return FollowTable(table_id, stake.seq, stake.posted, closed=True)
-    position, seat = position_at(loaded, player), loaded.table.seat_of(player)
-    has_paid = is_for_chips(loaded) and loaded.table.deals_played
-    if seat is None or not has_paid or table_id in wallet.settled:
-        return position
-    results = (
-        ResultPosted(table_id, payment.kind, payment.chips[seat], payment.seq)
-        for payment in payments_of(tables, loaded, stake.seq)
-    )
-    return position._replace(results=tuple(results))
+class TableSource:
+    """Reads tables for wallets. A table's players share one reading of its latest payments."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._payments: Recent[tuple[Head, int], list[TablePayment]] = Recent(_SHARED_READINGS)
+
+    def step(self, table_id: str, player: PlayerId, wallet: Wallet) -> FollowTable:
+        """The table as it is now. One that is not there holds nothing, and what it paid stands."""
+        stake = wallet.stake_at(table_id)
+        if (loaded := self._tables.load_if_any(table_id)) is None:
+            return FollowTable(table_id, stake.seq, stake.posted, closed=True)
+        position, seat = position_at(loaded, player), loaded.table.seat_of(player)
+        has_paid = is_for_chips(loaded) and loaded.table.deals_played
+        if seat is None or not has_paid or table_id in wallet.settled:
+            return position
+        results = (
+            ResultPosted(table_id, payment.kind, payment.chips[seat], payment.seq)
+            for payment in self._payments_after(loaded, stake.seq)
+        )
+        return position._replace(results=tuple(results))
+
+    def _payments_after(self, loaded: Loaded, seq: int) -> list[TablePayment]:
+        span = loaded.head, seq  # The head's hash names the table too.
+        if (payments := self._payments.get(span)) is None:
+            payments = self._payments.put(span, list(payments_of(self._tables, loaded, seq)))
+        return payments
 
 
 def from_log(log: OperatorLog, player: PlayerId) -> Iterator[Move]:

@@ -26,16 +26,15 @@ class TableTopic(HistoryTopic[Loaded]):
     ) -> tuple[list[EventView], TableView | None]:
         # Seats are fixed before any card is dealt, so the seat now is the seat at every event.
         seat = update.latest.table.seat_of(viewer.player)
-        if "events" not in update.made:
-            update.made["events"] = [present_event(record, None) for record in update.records]
-        # Most events are the same for everyone, and are decoded once for all who watch.
-        events = [
-            present_event(record, seat) if seat is not None and depends_on_seat(record) else public
-            for record, public in zip(update.records, update.made["events"], strict=True)
-        ]
+        events = [present_event(record, seat) for record in update.records]
         if with_view and update.is_latest:
             return events, self._views.view(update.latest, viewer, hurried=True)
         return events, None
+
+    def is_alike_for_all(self, update: Update[Loaded]) -> bool:
+        if "alike" not in update.made:
+            update.made["alike"] = not any(map(depends_on_seat, update.records))
+        return bool(update.made["alike"])
 
     def is_over(self, latest: Loaded) -> bool:
         return latest.table.status == "closed"

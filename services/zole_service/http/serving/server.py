@@ -30,6 +30,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
         for name, value in self._options.items():
             if name in self.cfg.settings:
                 self.cfg.set(name, value)
+        # Each request reads a dozen settings, and gunicorn's own lookup is a chain of calls.
+        self.cfg.__dict__.update({name: each.get() for name, each in self.cfg.settings.items()})
 
     def load(self) -> Flask:
         return self._app

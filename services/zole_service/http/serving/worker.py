@@ -4,10 +4,9 @@ import gc
 import os
 import socket
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections import OrderedDict
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 import gevent
@@ -15,29 +14,31 @@ import redis
 import structlog
 from gevent.pool import Pool
 from gevent.server import StreamServer
+from gunicorn.http import wsgi
 from gunicorn.workers.ggevent import GeventWorker
 
 from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.serving.refusals import refusal
+from zole_service.http.serving.response import Response
 from zole_service.http.settings import HttpSettings
 
 _TICK_SECONDS = 0.05
 _ALIVE_SECONDS = 0.5
 # A client that has only just connected, or been answered, may have a request on its way.
 _IDLE_AFTER_SECONDS = 0.25
+_COLLECT_EVERY = 10_000  # New objects. At Python's 700, each collection finds requests under way.
+_NO_TIMEOUT = nullcontext()
 _log = structlog.get_logger()
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def load_wsgi(self) -> None:
-        self._application = self.app.wsgi()
-        self._timeout_seconds = (
-            self._application.extensions["zole.parts"].get(HttpSettings).client_timeout_seconds
-        )
-        self.wsgi = self._answer
+        self.wsgi = self.app.wsgi()
+        self._settings = self.wsgi.extensions["zole.parts"].get(HttpSettings)
         self._clients: dict[Any, Any] = {}
-        self._idle_since: dict[Any, float] = {}
+        self._idle_since: OrderedDict[Any, float] = OrderedDict()  # The longest idle first.
         gc.freeze()  # A full collection then skips all that was imported, and stalls no move.
+        gc.set_threshold(_COLLECT_EVERY)
 
     def run(self) -> None:
         pool, servers = Pool(self.worker_connections), []
@@ -49,6 +50,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             servers.append(server)
         while self.alive:
             self.notify()
+            self._hang_up_idle(self.cfg.keepalive)
             gevent.sleep(_ALIVE_SECONDS)
         for server in servers:
             server.close()
@@ -60,68 +62,60 @@ class Worker(GeventWorker):  # type: ignore[misc]
             super().handle(listener, client, address)
         finally:
             del self._clients[gevent.getcurrent()]
+            self._idle_since.pop(gevent.getcurrent(), None)
 
-    @contextmanager
-    def timeout_ctx(self) -> Iterator[None]:
-        """gunicorn waits for a connection's next request inside this."""
+    def timeout_ctx(self) -> AbstractContextManager[None]:
+        """gunicorn waits for a connection's next request inside this. `run` ends a long wait."""
         self._idle_since[gevent.getcurrent()] = time.monotonic()
-        self._clients[gevent.getcurrent()].settimeout(None)  # The keep-alive time applies.
-        try:
-            with super().timeout_ctx():
-                yield
-        finally:
-            del self._idle_since[gevent.getcurrent()]
+        self._clients[gevent.getcurrent()].settimeout(None)
+        return _NO_TIMEOUT
+
+    def handle_request(self, listener_name: Any, request: Any, client: Any, address: Any) -> None:
+        """Raises StopIteration once the connection is to close, as gunicorn's own does."""
+        del self._idle_since[gevent.getcurrent()]
+        response, environ = wsgi.create(request, client, address, listener_name, self.cfg, Response)
+        connection = environ[ENVIRON_KEY] = Connection(
+            client, self._settings.client_timeout_seconds
+        )
+        body = self.wsgi(environ, response.start_response)
+        if not self.alive or response.status_code == 408:
+            response.force_close()
+        if connection.take_over is not None and response.status_code == 200:
+            body.close()
+            response.force_close()
+            with suppress(OSError):  # The stream finds that the client has gone, and clears up.
+                response.send_headers()
+            connection.take_over(client.detach(), response.chunked)
+        else:
+            response.send(body)
+        if response.should_close():
+            raise StopIteration
 
     def handle_error(self, request: Any, client: Any, address: Any, error: BaseException) -> None:
         """In place of gunicorn's, which answers in HTML and logs the URL with any ticket in it."""
         if isinstance(error, Exception) and not isinstance(error, TimeoutError):
-            settings = self._application.extensions["zole.parts"].get(HttpSettings)
             with suppress(OSError), gevent.Timeout(1, False):
-                client.sendall(refusal(error, settings.cors_origins))
+                client.sendall(refusal(error, self._settings.cors_origins))
 
-    def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        client, response = environ["gunicorn.socket"], start_response.__self__
-        connection = environ[ENVIRON_KEY] = Connection(client, self._timeout_seconds)
-        body = self._application(environ, start_response)
-        if not self.alive or response.status_code == 408:
-            response.force_close()
-        if isinstance(body, list) and len(body) == 1:
-            _write_at_once(response, body[0])
-            return ()
-        if connection.take_over is None or response.status_code != 200:
-            return body  # type: ignore[no-any-return]
-        body.close()
-        response.force_close()
-        with suppress(OSError):  # The stream finds that the client has gone, and clears up.
-            response.send_headers()
-        connection.take_over(client.detach(), response.chunked)
-        raise StopIteration  # How gunicorn is told that it has done with a connection.
+    def _hang_up_idle(self, seconds: float) -> None:
+        long_ago = time.monotonic() - seconds
+        for greenlet, since in self._idle_since.items():
+            if since > long_ago:
+                break
+            _hang_up(self._clients[greenlet])
 
     def _drain(self, pool: Any) -> None:
         """Requests in flight finish. Streams, long polls and idle connections end now."""
-        hub = self._application.extensions["zole.hub"]
+        hub = self.wsgi.extensions["zole.hub"]
         hub.close()
         give_up = time.monotonic() + self.cfg.graceful_timeout - 1
-        while len(pool) and (now := time.monotonic()) < give_up:
-            for greenlet, since in list(self._idle_since.items()):
-                if now - since > _IDLE_AFTER_SECONDS:
-                    _hang_up(self._clients[greenlet])
+        while len(pool) and time.monotonic() < give_up:
+            self._hang_up_idle(_IDLE_AFTER_SECONDS)
             pool.join(timeout=_TICK_SECONDS)
         if len(pool):
             _log.warning("requests_cut_short", count=len(pool))
         with suppress(redis.RedisError), gevent.Timeout(0.5, False):
             hub.free_slots()
-
-
-def _write_at_once(response: Any, body: bytes) -> None:
-    """gunicorn would send the headers and the body apart, and wake the client twice."""
-    client, parts = response.sock, list[bytes]()
-    response.sock = SimpleNamespace(sendall=parts.append)
-    try:
-        response.write(body)
-    finally:
-        response.sock = client
-    client.sendall(b"".join(parts))
 
 
 def _hang_up(client: Any) -> None:

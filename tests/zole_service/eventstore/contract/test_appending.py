@@ -156,4 +156,6 @@ def test_an_append_is_announced_and_outlives_a_flush_of_scripts(site, servers, p
         listener.subscribe(layout.table_channel(table))
         assert listener.get_message(timeout=30)["type"] == "subscribe"
         view = players[0].act(table, PASS)
-        assert int(listener.get_message(timeout=30)["data"]) == view["version"]
+        # In a cluster, the announcements of the seating may still be on their way to this node.
+        heard = iter(lambda: int(listener.get_message(timeout=30)["data"]), None)
+        assert view["version"] in heard
