@@ -64,6 +64,8 @@ services:
       - always
       - --maxmemory-policy
       - noeviction
+      - --hash-max-listpack-entries
+      - "1024"
       - --save
       - ""
     volumes: ["redis-data:/data"]

@@ -1,5 +1,6 @@
 """How each of the service's long-lived processes starts and stops."""
 
+import gc
 import os
 import signal
 import threading
@@ -31,6 +32,12 @@ def start_service(settings: Settings, patience_seconds: float = 30, *, warn: boo
     for warning in warnings if warn else ():
         _log.warning("redis_at_risk", detail=warning)
     return service
+
+
+def spare_the_collector() -> None:
+    """Call it once all is imported. Collections then skip all that, and stall no move."""
+    gc.freeze()
+    gc.set_threshold(10_000)  # At Python's 700, most of what a collection finds is still in use.
 
 
 def exit_on_signals() -> None:

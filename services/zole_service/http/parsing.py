@@ -58,7 +58,7 @@ def parse_query(request: Request, schema: Schema, *, strict: bool) -> Json:
 
 
 def idempotency_key(request: Request) -> str | None:
-    key = request.headers.get("Idempotency-Key")
+    key: str | None = request.environ.get("HTTP_IDEMPOTENCY_KEY")
     if key is not None and (quoted := _QUOTED.fullmatch(key)):
         key = re.sub(r"\\(.)", r"\1", quoted[1])
     if key is not None and not 0 < len(key) <= MAX_KEY_LENGTH:

@@ -1,6 +1,6 @@
 """Feeds: short lists of news, such as a player's notices, which are no aggregate's history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import orjson
@@ -20,11 +20,15 @@ EMPTY = Cursor(0, "")
 
 
 class Feed(NamedTuple):
-    """A feed's key, which must have a hash tag, and how many items it keeps for how long."""
+    """A feed's key, which must have a hash tag, and how many items it keeps for how long.
+
+    `unpack` reads an item's body.
+    """
 
     key: str
     most: int
     keep_ms: int
+    unpack: Callable[[bytes], Json] = orjson.loads
 
     @property
     def keys(self) -> tuple[str, str]:
@@ -52,10 +56,10 @@ class Feeds:
 
     def add(self, feed: Feed, name: str, body: Json, now: Instant) -> bool:
         """Add an item, unless one of this name is among the last `2 * feed.most`."""
-        return self.add_all([(feed, name, body)], now)[0]
+        return self.add_all([(feed, name, orjson.dumps(body))], now)[0]
 
-    def add_all(self, items: Iterable[tuple[Feed, str, Json]], now: Instant) -> list[bool]:
-        """`add` for each feed, name and body, in order."""
+    def add_all(self, items: Iterable[tuple[Feed, str, bytes]], now: Instant) -> list[bool]:
+        """`add` for each feed, name and packed body, in order."""
         calls = []
         for feed, name, body in items:
             id, sealed = self._mac.tag(feed.key, name.encode()), self._seal(feed, body)
@@ -81,14 +85,14 @@ class Feeds:
     def delete(self, feed: Feed) -> None:
         self._client.delete(*feed.keys)
 
-    def _seal(self, feed: Feed, body: Json) -> bytes:
-        return self._mac.seal(f"{feed.key} body", orjson.dumps(body))
+    def _seal(self, feed: Feed, body: bytes) -> bytes:
+        return self._mac.seal(f"{feed.key} body", body)
 
     def _item(self, feed: Feed, entry: StreamEntry) -> Item:
         body = self._mac.open(f"{feed.key} body", entry[1].get(b"b"))
         if body is None:
             return Item(_cursor(entry), 0, None)
-        return Item(_cursor(entry), int(entry[1][b"p"]), orjson.loads(body))
+        return Item(_cursor(entry), int(entry[1][b"p"]), feed.unpack(body))
 
 
 def _cursor(entry: StreamEntry) -> Cursor:

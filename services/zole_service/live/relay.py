@@ -2,13 +2,14 @@
 
 import time
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import Any
 
 import redis
 import structlog
 
 from zole_service.http.authentication import Authenticator
-from zole_service.http.pacing import Pacer
+from zole_service.http.pacing import SLICE, Pacer
 from zole_service.live.topics import Cursor, Topic, Update
 from zole_service.live.watcher import Watcher
 from zole_service.problems import ProblemError
@@ -52,8 +53,10 @@ class Relay:
     def _pass_on(
         self, topic: Topic[Any], latest: Any, cursor: Cursor, watchers: list[Watcher]
     ) -> None:
+        is_short = topic.head(latest).seq - cursor.seq < SLICE
+        subject = watchers[0].player or "spectators"
         try:
-            with self._pacer.pacing(watchers[0].player or "spectators"):
+            with nullcontext() if is_short else self._pacer.pacing(subject):
                 update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
         except Exception as error:  # noqa: BLE001
             _end(watchers, error)

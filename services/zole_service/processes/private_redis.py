@@ -30,6 +30,8 @@ _SETTINGS = {
     "aof-use-rdb-preamble": "no",
     "maxmemory-policy": "noeviction",
     "save": "",
+    # A table's idempotency keys then take a third of the memory.
+    "hash-max-listpack-entries": "1024",
     "hz": "4",  # Its housekeeping is much of what an idle service spends.
 }
 

@@ -9,7 +9,7 @@ import gevent
 
 from zole_service.app import Settings
 from zole_service.cli.options import with_all_settings
-from zole_service.cli.running import exit_on_signals, start_service
+from zole_service.cli.running import exit_on_signals, spare_the_collector, start_service
 from zole_service.http.app import create_app
 from zole_service.http.serving.server import serve_http
 from zole_service.live.hub import Hub
@@ -31,6 +31,7 @@ def command(settings: Settings, listener: int | None) -> None:
     app.extensions["zole.hub"] = service.get(Hub)  # For the worker to close when it stops.
     service.close()  # No connection may be shared with the processes that are forked next.
     os.register_at_fork(after_in_child=lambda: _start_heartbeat(service))
+    spare_the_collector()
     serve_http(app, settings, listener)
 
 

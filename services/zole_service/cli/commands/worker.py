@@ -5,7 +5,12 @@ import click
 from zole_service.app import FEATURES, Settings
 from zole_service.cli.children import worker_children
 from zole_service.cli.options import with_all_settings
-from zole_service.cli.running import exit_on_signals, start_service, stop_on_signals
+from zole_service.cli.running import (
+    exit_on_signals,
+    spare_the_collector,
+    start_service,
+    stop_on_signals,
+)
 from zole_service.jobs.following import FOLLOWERS_QUEUE, start_followers
 from zole_service.jobs.queues import QUEUES, idle_queues, queues_to_serve
 from zole_service.jobs.tasks import Tasks
@@ -35,6 +40,7 @@ def command(settings: Settings, queues: tuple[str, ...]) -> None:
         for task in service.get(Tasks).named.values():
             if task.queue in served:
                 task.warm_up()
+        spare_the_collector()
         stop = stop_on_signals()
         if FOLLOWERS_QUEUE in served:
             start_followers(service, stop)

@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 
 from zole.codec import Json
 from zole_service.features.notices.kinds import Notice
-from zole_service.features.notices.sending import type_of
+from zole_service.features.notices.packing import type_of
 from zole_service.http.describing import Components
 from zole_service.http.openapi.typed_schemas import describe, record, register_union
 

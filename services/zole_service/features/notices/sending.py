@@ -1,14 +1,12 @@
 """Sending a player a notice."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from zole.codec import Json
-from zole.instants import format_instant
 from zole_service.features.notices.extension_points import NOTICE_SENT
 from zole_service.features.notices.kinds import Notice
 from zole_service.features.notices.metrics import NOTICES
+from zole_service.features.notices.packing import pack, type_of, unpack
 from zole_service.features.players.records import Players
 from zole_service.hooks import Hooks
 from zole_service.http.callers import PlayerId
@@ -20,11 +18,7 @@ KEEP_MS = 7 * 24 * 3600 * 1000
 
 
 def feed_of(player: PlayerId) -> Feed:
-    return Feed(layout.key_of(player, "notices"), KEPT, KEEP_MS)
-
-
-def type_of(kind: type[Notice]) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", "_", kind.__name__).lower()
+    return Feed(layout.key_of(player, "notices"), KEPT, KEEP_MS, unpack)
 
 
 class Addressed(NamedTuple):
@@ -54,20 +48,12 @@ class Notices:
         known, now = self._players.names(each.player for each in notices), self.feeds.now()
         notices = [each for each in notices if known.get(each.player)]
         items = [
-            (feed_of(player), f"{type_of(type(notice))} {key}", _encode(notice))
+            (feed_of(player), f"{type_of(type(notice))} {key}", pack(notice))
             for player, notice, key in notices
         ]
-        for (_, _, body), is_new in zip(items, self.feeds.add_all(items, now), strict=True):
+        for each, is_new in zip(notices, self.feeds.add_all(items, now), strict=True):
             if is_new:
-                NOTICES.labels(body["type"]).inc()
+                NOTICES.labels(type_of(type(each.notice))).inc()
         for tell in self._hooks.of(NOTICE_SENT):
             for player in {each.player for each in notices}:
                 tell(player)
-
-
-def _encode(notice: Notice) -> Json:
-    body = {"type": type_of(type(notice)), **vars(notice)}
-    body.pop("invite", None)
-    if body.get("deadline") is not None:
-        body["deadline"] = format_instant(body["deadline"])
-    return body

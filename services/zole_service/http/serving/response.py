@@ -8,6 +8,7 @@ import structlog
 from gunicorn.http import wsgi
 from gunicorn.util import http_date
 
+_SHORT_BYTES = 256 * 1024
 _date_of_second = lru_cache(maxsize=1)(http_date)
 _log = structlog.get_logger()
 
@@ -16,8 +17,8 @@ class Response(wsgi.Response):  # type: ignore[misc]
     def send(self, body: Iterable[bytes]) -> None:
         """Write the application's answer. If that fails half-way, the connection is cut."""
         try:
-            if isinstance(body, list) and len(body) == 1 and len(body[0]) == self.response_length:
-                self._write_whole(body[0])
+            if self.req.method != "HEAD" and 0 < (self.response_length or 0) <= _SHORT_BYTES:
+                self._write_whole(b"".join(body))
                 return
             for part in body:
                 self.write(part)

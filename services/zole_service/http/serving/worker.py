@@ -1,6 +1,5 @@
 """gunicorn's gevent worker, made to hand streams over and to stop without dawdling."""
 
-import gc
 import os
 import socket
 import time
@@ -26,7 +25,6 @@ _TICK_SECONDS = 0.05
 _ALIVE_SECONDS = 0.5
 # A client that has only just connected, or been answered, may have a request on its way.
 _IDLE_AFTER_SECONDS = 0.25
-_COLLECT_EVERY = 10_000  # New objects. At Python's 700, each collection finds requests under way.
 _NO_TIMEOUT = nullcontext()
 _log = structlog.get_logger()
 
@@ -37,8 +35,6 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self._settings = self.wsgi.extensions["zole.parts"].get(HttpSettings)
         self._clients: dict[Any, Any] = {}
         self._idle_since: OrderedDict[Any, float] = OrderedDict()  # The longest idle first.
-        gc.freeze()  # A full collection then skips all that was imported, and stalls no move.
-        gc.set_threshold(_COLLECT_EVERY)
 
     def run(self) -> None:
         pool, servers = Pool(self.worker_connections), []
