@@ -6,7 +6,6 @@ each command, and lets one fsync cover many moves. A command that is alone waits
 
 import os
 import threading
-import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -68,10 +67,15 @@ class _Batch:
 
 
 class Batches:
-    """The first caller to join a batch sends it, once the batch before has been answered."""
+    """The first caller to join a batch sends it, once the batch before has been answered.
 
-    def __init__(self, send: Callable[[list[Command]], list[Any]]) -> None:
-        self._send = send
+    Just before that it calls `gather`, during which more callers can join.
+    """
+
+    def __init__(
+        self, send: Callable[[list[Command]], list[Any]], gather: Callable[[], object] = bool
+    ) -> None:
+        self._send, self._gather = send, gather
         self._lock, self._sending = threading.Lock(), threading.Lock()
         self._gathering: _Batch | None = None
 
@@ -95,7 +99,7 @@ class Batches:
     def _send_in_turn(self, batch: _Batch) -> None:
         try:
             with self._sending:
-                time.sleep(0)  # Requests that are ready to run can still join this batch.
+                self._gather()
                 self._close(batch)
                 if batch.failure is None:
                     self._exchange(batch)

@@ -30,9 +30,9 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         # Followers skip most of what they read, so no dict is made of each entry.
         self.set_response_callback("XREAD", lambda reply, **_: reply or [])
 
-    def batch_commands(self) -> None:
-        """For a process that serves many requests or followers at once."""
-        self._batches = Batches(PipelinedConnection(self).send)
+    def batch_commands(self, gather: Callable[[], object] = bool) -> None:
+        """For a process that serves many requests or followers at once. See `Batches`."""
+        self._batches = Batches(PipelinedConnection(self).send, gather)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
         if self.replicas and command[0] in WRITES:
@@ -92,7 +92,7 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         nodes: Any = self.nodes_manager
         nodes.initialize = _NodeSearch(nodes.initialize)
 
-    def batch_commands(self) -> None:
+    def batch_commands(self, gather: Callable[[], object] = bool) -> None:
         """Not on a cluster, where one silent node would hold up the commands for all."""
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
