@@ -10,6 +10,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
 
+@lru_cache(maxsize=256)  # A move's time and its deadline are each written several times.
 def format_instant(instant: Instant) -> str:
     """
     >>> format_instant(1_799_172_002_120)

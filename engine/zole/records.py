@@ -5,6 +5,7 @@ A field may be an `int`, `str`, `bool`, `Instant`, `Literal` or another record, 
 """
 
 from collections.abc import Callable
+from functools import partial
 from inspect import Parameter, signature
 from types import NoneType
 from typing import (
@@ -78,11 +79,11 @@ def _make_converter(hint: Any, use_defaults: bool) -> _Converter:
     if hint == Instant:
         return _Converter(format_instant, _read_instant)
     if hint in (int, str, bool):
-        return _Converter(_same, lambda value: _of_type(hint, value))
+        return _Converter(_same, partial(_of_type, hint))
     if isinstance(hint, NewType):
         return _converter(hint.__supertype__, use_defaults)
     if origin is Literal:
-        return _Converter(_same, lambda value: _one_of(arguments, value))
+        return _Converter(_same, partial(_one_of, arguments))
     if origin is tuple:
         return _sequence(_converter(arguments[0], use_defaults))
     if origin is dict:
@@ -134,7 +135,7 @@ def _optional(present: _Converter) -> _Converter:
 
 def _record(kind: type, use_defaults: bool) -> _Converter:
     fields = {name: _converter(hint, use_defaults) for name, hint in field_types(kind).items()}
-    writers = [(name, field.write) for name, field in fields.items()]
+    writers = [(name, field.write) for name, field in fields.items() if field.write is not _same]
     readers = [(name, field.read) for name, field in fields.items()]
     defaults = {
         name: fields[name].write(parameter.default)
@@ -143,7 +144,10 @@ def _record(kind: type, use_defaults: bool) -> _Converter:
     }
 
     def write(record: Any) -> Json:
-        return {name: convert(getattr(record, name)) for name, convert in writers}
+        value = {name: getattr(record, name) for name in fields}
+        for name, convert in writers:
+            value[name] = convert(value[name])
+        return value
 
     def read(value: Any) -> Any:
         if _of_type(dict, value).keys() != fields.keys():

@@ -43,6 +43,16 @@ class AggregateKeys:
         own = self.stream(id), self.snapshot(id), self.index(shard)
         return *own, *shared_keys(shard), self.rows(shard)
 
+    def to_append(self, id: str, scope: str) -> tuple[str, ...]:
+        """The keys of append.lua, but for a permit's."""
+        shard = layout.shard_of(id)
+        return *self.for_effects(id), self.quarantine(shard), *self.requests(shard, scope)
+
+    def to_load(self, id: str) -> tuple[str, ...]:
+        """The keys of load.lua."""
+        shard = layout.shard_of(id)
+        return self.stream(id), self.snapshot(id), self.quarantine(shard), *self.requests(shard, id)
+
     def id_of(self, key: bytes) -> str | None:
         """The id whose history this key is, if it is one."""
         id = key[-20:].decode("latin-1")

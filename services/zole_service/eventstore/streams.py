@@ -1,6 +1,7 @@
 """Reading and appending the streams of one kind of aggregate. All that is read is authenticated."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from zole_service.work import count_work
 _lua = Scripts(__file__)
 
 _BATCH = 256
+_BUSY_HISTORIES = 256
 _CREATIONS = "new"
 
 
@@ -45,6 +47,8 @@ class Streams:
         self.keys = aggregate.keys
         self.snapshots = Snapshots(client, keyring, aggregate)
         self._mac = Mac(keyring, f"{self.keys.prefix}entry", nonce_size=NONCE_BYTES)
+        self._keys_to_append = lru_cache(_BUSY_HISTORIES)(self.keys.to_append)
+        self._keys_to_load = lru_cache(_BUSY_HISTORIES)(self.keys.to_load)
 
     def pack(self, commit: Commit) -> Entry:
         return pack(commit, self._mac)
@@ -61,12 +65,11 @@ class Streams:
         permit: str | None = None,
     ) -> Appended:
         """Store the commit with all its effects, if the history still ends where it begins."""
-        id, shard, creating = commit.id, layout.shard_of(commit.id), commit.prev == GENESIS
-        requests = self.keys.requests(shard, _CREATIONS if creating else id)
+        id, creating = commit.id, commit.prev == GENESIS
         permits = [permit_key(id, permit)] if permit else []
         return append_entry(
             self._client,
-            (*self.keys.for_effects(id), self.keys.quarantine(shard), *requests, *permits),
+            (*self._keys_to_append(id, _CREATIONS if creating else id), *permits),
             b"" if creating else bytes.fromhex(commit.prev),
             self.pack(commit),
             plan,
@@ -77,19 +80,18 @@ class Streams:
 
     def tail(self, id: str, known: Snapshot | None, key: IdempotencyKey | None = None) -> Tail:
         """The shortest way to the present: from what is known, a snapshot, or the first event."""
-        shard, keys = layout.shard_of(id), self.keys
         head = known.head if known else Head()
         now, remembered, last_seq, start, state, entries, *news = _lua.run(
             self._client,
             "load",
-            (keys.stream(id), keys.snapshot(id), keys.quarantine(shard), *keys.requests(shard, id)),
+            self._keys_to_load(id),
             head.seq,
             bytes.fromhex(head.hash),
             key.digest if key else b"",
             _BATCH,
         )
         if start == b"quarantined":
-            raise QuarantinedError(keys.kind, id, last_seq, "an operator has quarantined it")
+            raise QuarantinedError(self.keys.kind, id, last_seq, "an operator has quarantined it")
         if news and self._client.replicas:
             self._confirm(id, last_seq, *news)
         base = known if start == b"known" else None

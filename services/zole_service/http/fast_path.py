@@ -1,4 +1,4 @@
-"""A short way in for the operations that are most requests, such as moves.
+"""A short way in for the operations that are most requests: moves and views.
 
 It runs the same operation, with the same checks, and skips only Flask's routing, contexts and
 response object: a quarter of a move's CPU.
@@ -6,21 +6,23 @@ response object: a quarter of a move's CPU.
 
 import re
 from collections.abc import Iterable
+from contextlib import nullcontext
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import orjson
-from flask import Flask, Request
+from flask import Flask, Request, Response
 
 from zole_service.feature_list import Features
 from zole_service.http.browsers import SECURITY_HEADERS
 from zole_service.http.errors import as_problem, problem_response
 from zole_service.http.operation import Operation
 from zole_service.http.request_log import OPERATION_KEY
-from zole_service.http.routing import Handler, Routes, admit
+from zole_service.http.routing import Handler, Routes, admit, paced
 from zole_service.http.settings import HttpSettings
 from zole_service.parts import Parts
 
 _HEADERS = (("Content-Type", "application/json"), ("Cache-Control", "no-store"), *SECURITY_HEADERS)
+_UNPACED = nullcontext()
 
 
 class FastPath:
@@ -62,10 +64,15 @@ class FastPath:
         request = Request(environ, populate_request=False)
         request.max_content_length = self._app.config["MAX_CONTENT_LENGTH"]
         try:
-            body = orjson.dumps(handler(admit(self._parts, request, operation), *ids))
+            call = admit(self._parts, request, operation)
+            # Moves come first. Reads take their turns, as they do by the long way.
+            with paced(self._parts, operation, call) if request.method == "GET" else _UNPACED:
+                answer = handler(call, *ids)
+            if not isinstance(answer, Response):
+                body = orjson.dumps(answer)
+                start_response("200 OK", [*_HEADERS, ("Content-Length", str(len(body)))])
+                return [body]
         except Exception as error:  # noqa: BLE001
-            response = problem_response(as_problem(error))
-            response.headers.extend(SECURITY_HEADERS)
-            return response(environ, start_response)
-        start_response("200 OK", [*_HEADERS, ("Content-Length", str(len(body)))])
-        return [body]
+            answer = problem_response(as_problem(error))
+        start_response(answer.status, [*answer.get_wsgi_headers(environ), *SECURITY_HEADERS])
+        return answer.get_app_iter(environ)

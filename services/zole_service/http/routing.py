@@ -34,6 +34,7 @@ class Call(NamedTuple, Generic[E]):
     body: Json
     query: Json
     key: IdempotencyKey | None
+    request: flask.Request
 
 
 Handler: TypeAlias = Callable[..., Mapping[str, object] | Response]
@@ -62,9 +63,9 @@ class Routes(Blueprint):
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                parts, request = current_parts(), flask.request
-                call = admit(parts, request, operation)
-                with _paced(parts, request, operation, call.caller):
+                parts = current_parts()
+                call = admit(parts, flask.request, operation)
+                with paced(parts, operation, call):
                     answer = handler(call, **parameters)
                 return (
                     answer
@@ -100,13 +101,12 @@ def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[An
         if caller.id is None and len(text) < _UNGUESSABLE:
             text = f"{parts.get(RateLimits).address_of(request)} {text}"
         key = IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
-    return Call(parts.get(operation.env), caller, body, query, key)
+    return Call(parts.get(operation.env), caller, body, query, key, request)
 
 
 @contextmanager
-def _paced(
-    parts: Parts, request: flask.Request, operation: Operation, caller: Caller
-) -> Iterator[None]:
+def paced(parts: Parts, operation: Operation, call: Call[Any]) -> Iterator[None]:
+    caller, request = call.caller, call.request
     pacer, subject = parts.get(Pacer), caller.id or parts.get(RateLimits).address_of(request)
     connection: Connection | None = request.environ.get(ENVIRON_KEY)
     limited = operation.costly and caller.role != "operator"

@@ -27,6 +27,14 @@ from zole_service.http.paging import cursor_text
 from zole_service.problems import not_found
 from zole_service.recent import Recent
 
+_SHOWN_TO_OWNER = {name for name, kind in EVENT_TYPES.items() if kind in sight.SHOWN_TO_OWNER}
+# Stored data has no sealed field, so most events are shown as they are, without decoding.
+_SHOWN_AS_STORED = {
+    (name, getattr(kind, "version", 1))
+    for name, kind in EVENT_TYPES.items()
+    if name not in _SHOWN_TO_OWNER
+}
+
 
 class Views:
     """Builds views of tables: the engine's, with ids, names, invitations and receipts added."""
@@ -139,23 +147,17 @@ def present_parts(parts: list[Part]) -> list[Json]:
 
 
 def depends_on_seat(record: Record) -> bool:
-    return EVENT_TYPES.get(record.content.type) in sight.SHOWN_TO_OWNER
+    return record.content.type in _SHOWN_TO_OWNER
 
 
 def present_event(record: Record, seat: int | None) -> EventView:
+    chained, content = record.chained, record.content
+    is_as_stored = (content.type, content.v) in _SHOWN_AS_STORED
     return {
-        "seq": record.seq,
-        "type": record.content.type,
-        "at": record.chained["at"],
-        "by": record.chained["by"],
-        "data": _data_of(record, seat),
+        "seq": chained["seq"],
+        "type": content.type,
+        "at": chained["at"],
+        "by": chained["by"],
+        "data": content.data if is_as_stored else sight.event_data(record.event(), seat),
         "hash": record.hash,
     }
-
-
-def _data_of(record: Record, seat: int | None) -> Json:
-    """Stored data has no sealed field, so most events are shown as they are, without decoding."""
-    kind = EVENT_TYPES.get(record.content.type)
-    if kind and record.content.v == getattr(kind, "version", 1) and not depends_on_seat(record):
-        return record.content.data
-    return sight.event_data(record.event(), seat)

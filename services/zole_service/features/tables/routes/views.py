@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 import orjson
-from flask import Response, request
+from flask import Request, Response
 
 from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.ids import TableId
@@ -35,20 +35,22 @@ _CONDITIONAL = {
 }
 
 
-@routes.operation("GET", "/v1/tables/<table_id>", Access.VIEWER, answer=View, doc=_CONDITIONAL)
+@routes.operation(
+    "GET", "/v1/tables/<table_id>", Access.VIEWER, answer=View, doc=_CONDITIONAL, fast=True
+)
 def get_view(call: Call[TablesEnv], table_id: TableId) -> Response:
     """Get the view
 
     A player's own, or a spectator's for anyone else.
     """
     loaded = call.env.tables.load_visible(table_id, call.caller)
-    return _unless_known(call.env.views.view(loaded, call.caller))
+    return _unless_known(call.request, call.env.views.view(loaded, call.caller))
 
 
-def _unless_known(view: TableView) -> Response:
+def _unless_known(request: Request, view: TableView) -> Response:
     # The head alone would miss who is looking, and names, which change with no event.
     tag = sha256(orjson.dumps(view | {"now": None})).hexdigest()[:32]
-    if "If-None-Match" in request.headers and request.if_none_match.contains_weak(tag):
+    if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
         response = Response(status=304, headers={"Cache-Control": "no-store"})
     else:
         response = json_response(view)
