@@ -33,6 +33,7 @@ class Result(NamedTuple):
 
     commands: float
     cpu_ms: float
+    in_scripts_ms: float
     bus_messages: float
     imbalance: float
     busiest_key: str
@@ -48,11 +49,12 @@ async def play(port, tables, deals):
 
 
 def usage(node):
-    """Its commands, its seconds of CPU, and the announcements that other nodes have sent it."""
+    """Its commands, its seconds of CPU and in scripts, and other nodes' announcements to it."""
     info, bus = node.client.info(), node.cluster("INFO")
+    in_scripts = node.client.info("commandstats").get("cmdstat_evalsha", {"usec": 0})["usec"] / 1e6
     heard = re.search(rb"messages_publish_received:(\d+)", bus)
     cpu = info["used_cpu_sys"] + info["used_cpu_user"]
-    return info["total_commands_processed"], cpu, int(heard[1]) if heard else 0
+    return info["total_commands_processed"], cpu, in_scripts, int(heard[1]) if heard else 0
 
 
 async def count_calls(node, calls):
@@ -93,7 +95,7 @@ def measure(primaries, tables, deals):
         before = [usage(node) for node in cluster.nodes]
         moves = asyncio.run(play(server.port, tables, deals))
         server.settle()
-        commands, cpu, bus = (
+        commands, cpu, in_scripts, bus = (
             [now - then for now, then in zip(nows, thens, strict=True)]
             for nows, thens in zip(
                 zip(*map(usage, cluster.nodes), strict=True), zip(*before, strict=True), strict=True
@@ -102,6 +104,7 @@ def measure(primaries, tables, deals):
         return Result(
             sum(commands) / moves,
             1000 * sum(cpu) / moves,
+            1000 * sum(in_scripts) / moves,
             sum(bus) / moves,
             max(commands) * primaries / sum(commands),
             *asyncio.run(busiest_key(cluster, server.port, max(_AT_ONCE, tables // 2))),
@@ -115,13 +118,14 @@ def main():
     flags = parser.parse_args()
     if flags.tables < _AT_ONCE:
         parser.error(f"--tables must be {_AT_ONCE} or more")
-    print("primaries  commands  Redis CPU  bus messages  busiest/mean  calls to the busiest key")
+    print("primaries  commands  Redis CPU  in scripts  bus messages  busiest/mean  busiest key")
     results = []
     for primaries in PRIMARIES:
         results.append(each := measure(primaries, flags.tables, flags.deals))
         print(
-            f"{primaries:9}{each.commands:10.1f}{each.cpu_ms:8.2f} ms{each.bus_messages:14.2f}"
-            f"{each.imbalance:14.2f}  {each.calls_to_it:.2f}, {each.busiest_key}",
+            f"{primaries:9}{each.commands:10.1f}{each.cpu_ms:8.2f} ms{each.in_scripts_ms:9.2f} ms"
+            f"{each.bus_messages:14.2f}{each.imbalance:14.2f}"
+            f"  {each.calls_to_it:.2f}, {each.busiest_key}",
             flush=True,
         )
     print(f"Redis's CPU a move grows {results[-1].cpu_ms / results[0].cpu_ms:.2f} times")
