@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import orjson
 
 from zole_service.eventstore.effects import Plan
+from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
@@ -44,14 +45,20 @@ def append_entry(
     remember: tuple[bytes, bytes] | None = None,
     snapshot: bytes = b"",
     body_field: bytes = b"b",
+    unchanged: HashFields | None = None,
 ) -> Appended:
     """Run append.lua. `remember` is an idempotency key's digest, and what to answer a repeat."""
+    conditions: tuple[str | bytes, ...] = ()
+    if unchanged:
+        keys = (*keys, unchanged.key)
+        conditions = (*unchanged.names, *[value or b"" for value in unchanged.values])
     arguments = (
         expected,
         *entry,
         body_field,
         *(remember or (b"", b"")),
         snapshot,
+        *conditions,
         orjson.dumps(plan),
     )
     outcome, *remembered = _lua.run(client, "append", keys, *arguments)

@@ -27,6 +27,7 @@ from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
 from zole_service.recent import Recent
 from zole_service.redis import layout
+from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.retries import retry
@@ -182,17 +183,22 @@ class Repository(Generic[C, L]):
         return retry(attempt, self.kind)
 
     def change_as_known(
-        self, id: str, command: Callable[[L], C], key: IdempotencyKey | None
+        self,
+        id: str,
+        command: Callable[[L], C],
+        key: IdempotencyKey | None,
+        unchanged: HashFields | None = None,
     ) -> L | None:
         """Try the command on the state that this process last saw, which saves a round trip.
 
-        The append stores it only if that is still the latest state. None means that nothing was
-        stored, and that `change` must give the answer: a refusal here could be out of date.
+        The append stores it only if that is still the latest state, and any `unchanged` fields
+        are as they were. None means that nothing was stored, and that `change` must give the
+        answer: a refusal here could be out of date.
         """
         if (loaded := self.as_known(id)) is None:
             return None
         with suppress(ZoleError, ProblemError):
-            changed, appended = self._try(loaded, command(loaded), key)
+            changed, appended = self._try(loaded, command(loaded), key, unchanged)
             if appended.outcome == "stored" and changed.head != loaded.head:
                 return changed
         return None
@@ -205,7 +211,9 @@ class Repository(Generic[C, L]):
     def on_stored(self, command: C) -> None:
         """For metrics. Anything that must not be lost belongs in a follower."""
 
-    def _try(self, loaded: L, command: C, key: IdempotencyKey | None) -> tuple[L, Appended]:
+    def _try(
+        self, loaded: L, command: C, key: IdempotencyKey | None, unchanged: HashFields | None = None
+    ) -> tuple[L, Appended]:
         id, before, head, now = loaded
         events, state = self.aggregate.carry_out(before, command, now)
         if not events:
@@ -217,7 +225,7 @@ class Repository(Generic[C, L]):
         plan = self.effects.of_change(id, before, state, commit.head, commit.types)
         snapshot = after if self.wants_snapshot(Snapshot(before, head), after) else None
         appended = self.streams.append(
-            commit, plan, snapshot, key, self.aggregate.permit_of(command)
+            commit, plan, snapshot, key, self.aggregate.permit_of(command), unchanged
         )
         if appended.outcome == "stored":
             self._cache.put(id, after)

@@ -24,7 +24,7 @@ Recognise: TypeAlias = Callable[[str], Caller]
 class Authenticator:
     """Identifies the caller of a request, and refuses one whom the route does not let in.
 
-    Every use of a token asks Redis. For one that was seen before, it only reads the `Evidence`
+    Every use of a token asks Redis. For one that was seen before, it only reads `Caller.evidence`
     again, which takes no cryptography and can be done for many tokens at once.
     """
 
@@ -48,6 +48,11 @@ class Authenticator:
             raise ProblemError(403, "players_only", "This route needs a player's token.")
         return caller
 
+    def presume(self, authorization: str) -> Caller | None:
+        """The player whose token it was when last seen. Trust that only with their `evidence`."""
+        caller = self._seen.get(authorization)
+        return caller if caller and time.time() < caller.expires else None
+
     def recognise(self, authorization: str) -> Caller:
         """Whose a token is by now that was admitted earlier. It never makes a player."""
         return self.recogniser([authorization])(authorization)
@@ -66,19 +71,16 @@ class Authenticator:
 
     def _unchanged(self, authorizations: Iterable[str]) -> dict[str, Caller]:
         """The callers of those tokens that were seen before, and whose evidence still stands."""
-        now = time.time()
         seen = [
-            (each, caller, evidence)
+            (each, caller, caller.evidence)
             for each in authorizations
-            if (caller := self._seen.get(each))
-            and (evidence := caller.evidence)
-            and now < evidence.until
+            if (caller := self.presume(each)) and caller.evidence
         ]
         replies = self._client.execute_many([evidence.command for _, _, evidence in seen])
         return {
             each: caller
             for (each, caller, evidence), reply in zip(seen, replies, strict=True)
-            if tuple(reply) == evidence.reply
+            if tuple(reply) == evidence.values
         }
 
     def _identify(self, authorization: str, *, may_be_new: bool) -> Caller:

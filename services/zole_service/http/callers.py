@@ -8,6 +8,7 @@ from zole.terms import Actor
 from zole_service.hooks import Hook
 from zole_service.http.scopes import ALL_SCOPES, Scope, describe_scopes, out_of_scope
 from zole_service.problems import ProblemError
+from zole_service.redis.hash_fields import HashFields
 
 
 def unauthorized(code: str, detail: str) -> ProblemError:
@@ -37,17 +38,6 @@ class Access(Enum):
     OPERATOR = "an operator"
 
 
-class Evidence(NamedTuple):
-    """The read of Redis that identified a caller, and its reply.
-
-    While that reply stays the same, and until the Unix time `until`, the token means the same.
-    """
-
-    command: tuple[str, ...]
-    reply: tuple[bytes | None, ...]
-    until: float = math.inf
-
-
 class Caller(NamedTuple):
     """Whoever sent a request. `player` is None unless that is a player."""
 
@@ -58,7 +48,10 @@ class Caller(NamedTuple):
     guest: bool = True
     guessable: bool = False  # A person may have chosen the token.
     scopes: frozenset[Scope] = frozenset()  # An operator's.
-    evidence: Evidence | None = None
+    # What Redis said of the token. While that stays so, and until the Unix time `expires`, the
+    # token stands for this same caller.
+    evidence: HashFields | None = None
+    expires: float = math.inf
 
     def require_scope(self, *any_of: Scope) -> None:
         """Refuse an operator who has none of these. With none given, they need every scope."""

@@ -23,29 +23,34 @@ class RateLimits:
 
     def admit(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in and they are within their limits."""
-        caller = self._within_limits(request, operation)
+        caller = self.identify(request, operation)
+        self.count(request, operation, caller)
         if caller.role == "operator":
             caller.require_scope(*operation.scopes)
         return caller
 
-    def _within_limits(self, request: Request, operation: Operation) -> Caller:
+    def identify(self, request: Request, operation: Operation) -> Caller:
+        """The caller, if the operation lets them in. A refusal counts against their address."""
         authorization = request.environ.get("HTTP_AUTHORIZATION")
-        if not (self._on and operation.is_limited):
-            return self._authenticator.admit(authorization, operation.access)
-        address = self.address_of(request)
         try:
-            caller = self._authenticator.admit(authorization, operation.access)
+            return self._authenticator.admit(authorization, operation.access)
         except ProblemError as refusal:
-            # A 403 tells a guesser that the token was right, so it must be refused like a 401.
-            refused = refusal.code in ("invalid_token", "players_only")
-            self._limiter.spend(self._bad_tokens if refused else self._requests, address)
+            if self._on and operation.is_limited:
+                # A 403 tells a guesser that the token was right, so it must be refused like a 401.
+                refused = refusal.code in ("invalid_token", "players_only")
+                limit = self._bad_tokens if refused else self._requests
+                self._limiter.spend(limit, self.address_of(request))
             raise
+
+    def count(self, request: Request, operation: Operation, caller: Caller) -> None:
+        """Refuse a caller who is over a limit."""
+        if not (self._on and operation.is_limited):
+            return
         if caller.role != "operator":
-            self._count(operation, caller.id, address)
+            self._count(operation, caller.id, self.address_of(request))
         elif caller.guessable:
             # A person may have chosen this token, so a right guess must look like the wrong ones.
-            self._limiter.refuse_if_spent(self._bad_tokens, address)
-        return caller
+            self._limiter.refuse_if_spent(self._bad_tokens, self.address_of(request))
 
     def count_refused_ticket(self, request: Request) -> None:
         if self._on:

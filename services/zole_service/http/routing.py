@@ -13,6 +13,7 @@ from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.keyring import Keyring
 from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
+from zole_service.http.authentication import Authenticator
 from zole_service.http.callers import Access, Caller
 from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.operation import Operation
@@ -20,6 +21,7 @@ from zole_service.http.pacing import Pacer
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
 from zole_service.http.rate_limits import RateLimits
 from zole_service.parts import Parts
+from zole_service.problems import ProblemError
 
 E = TypeVar("E")
 # Callers with no token share one scope of keys, so a key shorter than this is tied to its address.
@@ -35,6 +37,8 @@ class Call(NamedTuple, Generic[E]):
     query: Json
     key: IdempotencyKey | None
     request: flask.Request
+    # While the caller is only presumed: checks their token, and gives the call as it then is.
+    confirm: "Callable[[], Call[E]] | None" = None
 
 
 Handler: TypeAlias = Callable[..., Mapping[str, object] | Response]
@@ -91,17 +95,44 @@ def current_parts() -> Parts:
 
 
 def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[Any]:
-    caller = parts.get(RateLimits).admit(request, operation)
+    limits, authorization = parts.get(RateLimits), request.environ.get("HTTP_AUTHORIZATION", "")
+    presumed = operation.presumes_token and parts.get(Authenticator).presume(authorization)
+    if not presumed:
+        return _read_call(parts, request, operation, limits.admit(request, operation))
+    try:
+        limits.count(request, operation, presumed)
+        call = _read_call(parts, request, operation, presumed)
+    except ProblemError:
+        limits.identify(request, operation)  # A revoked token is refused as that, and forgotten.
+        raise
+
+    def confirm() -> Call[Any]:
+        if (caller := limits.identify(request, operation)) is presumed:
+            return call
+        return call._replace(caller=caller, key=_key(parts, request, operation, caller, call.body))
+
+    return call._replace(confirm=confirm)
+
+
+def _read_call(
+    parts: Parts, request: flask.Request, operation: Operation, caller: Caller
+) -> Call[Any]:
     # An operator who misspells a filter must not take everybody's rows for one player's.
     strict = operation.access is Access.OPERATOR
     query = parse_query(request, operation.query, strict=strict) if operation.query else {}
     body = parse_body(request, operation.body) if operation.body else {}
-    key = None
-    if operation.idempotent and (text := idempotency_key(request)) is not None:
-        if caller.id is None and len(text) < _UNGUESSABLE:
-            text = f"{parts.get(RateLimits).address_of(request)} {text}"
-        key = IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
+    key = _key(parts, request, operation, caller, body)
     return Call(parts.get(operation.env), caller, body, query, key, request)
+
+
+def _key(
+    parts: Parts, request: flask.Request, operation: Operation, caller: Caller, body: Json
+) -> IdempotencyKey | None:
+    if not operation.idempotent or (text := idempotency_key(request)) is None:
+        return None
+    if caller.id is None and len(text) < _UNGUESSABLE:
+        text = f"{parts.get(RateLimits).address_of(request)} {text}"
+    return IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
 
 
 @contextmanager

@@ -15,8 +15,9 @@ import redis
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.name_index import NameIndex, entries_of
-from zole_service.http.callers import Evidence, PlayerId
+from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
+from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
@@ -40,7 +41,7 @@ class SignedIn(NamedTuple):
     """A credential's player. There is no `evidence` while each use must also write something."""
 
     player: Player
-    evidence: Evidence | None
+    evidence: HashFields | None
 
 
 class Profile(NamedTuple):
@@ -210,9 +211,9 @@ class Players:
         if presence is not None:
             self._note_presence(player.id, presence)
             return SignedIn(player, None)
-        command = "HMGET", player_key(player.id), "name", "suspended", field, "presence"
-        reply = player.name.encode(), b"1" if player.suspended else None, proof, None
-        return SignedIn(player, Evidence(command, reply))
+        names = "name", "suspended", field, "presence"
+        values = player.name.encode(), b"1" if player.suspended else None, proof, None
+        return SignedIn(player, HashFields(player_key(player.id), names, values))
 
     def _note_presence(self, player_id: PlayerId, presence: bytes) -> None:
         seen, until = map(int, presence.split())

@@ -23,8 +23,8 @@ class _Seen(NamedTuple):
     is_anonymous: bool
 
     def caller(self, found: SignedIn) -> Caller:
-        evidence = found.evidence and found.evidence._replace(until=self.until)
-        return Caller("player", *found.player, guest=self.is_anonymous, evidence=evidence)
+        caller = Caller("player", *found.player, guest=self.is_anonymous)
+        return caller._replace(evidence=found.evidence, expires=self.until)
 
 
 class SignIn:

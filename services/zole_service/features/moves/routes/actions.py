@@ -1,5 +1,7 @@
 """Making a move."""
 
+from functools import partial
+
 from zole import ZoleError, parse_move
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.moves.refusals import keep_refusal
@@ -9,7 +11,7 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
-from zole_service.http.callers import Access
+from zole_service.http.callers import Access, Caller
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
@@ -24,6 +26,7 @@ routes = Routes(__name__, "Play", MovesEnv)
     answer=ViewWithReceipt,
     idempotent=True,
     fast=True,
+    presumes_token=True,
     errors={
         403: "not_seated player_suspended",
         409: "stale_turn not_your_turn wrong_phase card_not_held must_follow_suit bid_not_allowed "
@@ -38,24 +41,24 @@ def send_action(call: Call[MovesEnv], table_id: TableId) -> TableView:
 
     Send any entry of the view's `legal_actions`. The answer comes once the move is durable.
     """
-    body = call.body
-    move = CommandRequest(
-        parse_move(body), call.caller.actor, body.get("entropy"), body.get("turn"), body.get("deal")
-    )
-
+    body, tables = call.body, call.env.tables
     seen: list[Loaded] = []
 
-    def request(loaded: Loaded) -> CommandRequest:
-        seen.append(loaded.require_visible(call.caller))
-        if call.caller.suspended:
+    def request(caller: Caller, loaded: Loaded) -> CommandRequest:
+        move = parse_move(body)
+        seen.append(loaded.require_visible(caller))
+        if caller.suspended:
             detail = "You are suspended, and the clock moves for your seat. Ask the operator."
             raise ProblemError(403, "player_suspended", detail)
-        return move
+        guards = body.get("turn"), body.get("deal")
+        return CommandRequest(move, caller.actor, body.get("entropy"), *guards)
 
-    tables = call.env.tables
+    hoped = partial(request, call.caller)
+    if loaded := tables.change_as_known(table_id, hoped, call.key, call.caller.evidence):
+        return call.env.views.change(loaded, call.caller)
+    call = call.confirm() if call.confirm else call
     try:
-        loaded = tables.change_as_known(table_id, request, call.key)
-        loaded = loaded or tables.change(table_id, request, call.key)
+        loaded = tables.change(table_id, partial(request, call.caller), call.key)
     except (ZoleError, ProblemError) as error:
         # Any other 503 leaves it open whether the move was stored.
         if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):
