@@ -22,21 +22,22 @@ WARM_UP_SECONDS = 3
 BUY_IN = 10_000
 
 
-def zole(folder, games, seconds, *, streams=False, own_connections=False, **settings):
+def zole(folder, games, seconds, *, streams=False, like_apps=False, **settings):
     """All of `zole serve`, with its private Redis."""
     with Server(folder / "data", **settings) as server:
         server.settle()
-        game = partial(Game, server.port, streams=streams, own_connections=own_connections)
+        habits = {"own_connections": like_apps, "waits_for_stream": like_apps}
+        game = partial(Game, server.port, streams=streams, **habits)
         rules = {"buy_in": BUY_IN} if "credit_limit" in settings else {}
         return measure(lambda log: game(log).play_on(**rules), games, seconds)
 
 
 def zole_in_real_use(folder, games, seconds):
-    """Each player has a stream and a connection, chips are held, and every limit is counted."""
+    """Each player has a connection and waits on a stream, chips are held, and limits count."""
     # All the players are at one address here, and none of them stops to think.
     limits = {"address_requests_per_minute": 10_000_000, "requests_per_minute": 10_000_000}
     settings = {"rate_limits": "on", "credit_limit": 10 * BUY_IN, **limits}
-    return zole(folder, games, seconds, streams=True, own_connections=True, **settings)
+    return zole(folder, games, seconds, streams=True, like_apps=True, **settings)
 
 
 def bare_route(folder, games, seconds):

@@ -1,6 +1,7 @@
 """Three players at a real table. Like an app, each keeps its own hand between its turns."""
 
 import asyncio
+import re
 import sys
 import time
 from itertools import cycle
@@ -8,9 +9,14 @@ from itertools import cycle
 from benchmarks.moves.connection import Connection
 from zole.cards import SUIT
 
+_ID, _LONGEST_ID_LINE = re.compile(rb"\nid: (\d+)\n"), 24
+
 
 class Game:
-    """Every move carries an idempotency key and a guard, and each player adds entropy a deal."""
+    """Every move carries an idempotency key and a guard, and each player adds entropy a deal.
+
+    If `waits_for_stream`, a player moves only once their stream has told them of their turn.
+    """
 
     def __init__(
         self,
@@ -22,10 +28,11 @@ class Game:
         always_entropy=False,
         pause=0,
         own_connections=False,
+        waits_for_stream=False,
     ):
         self._port, self._latencies, self._streams, self._deals = port, latencies, streams, deals
         self._always_entropy, self._pause = always_entropy, pause
-        self._own_connections = own_connections
+        self._own_connections, self._waits_for_stream = own_connections, waits_for_stream
 
     async def play_on(self, tables=sys.maxsize, **rules):
         connections = [await Connection.open(self._port)]
@@ -51,6 +58,7 @@ class Game:
         self._table = f"/v1/tables/{view['id']}"
         for token in self._tokens[1:]:
             view = await self._call(f"{self._table}/seats", token, {})
+        self._heard, self._news = dict.fromkeys(self._tokens, 0), asyncio.Event()
         listeners = [asyncio.create_task(self._listen(t)) for t in self._tokens if self._streams]
         try:
             while view["deal"]:
@@ -63,6 +71,9 @@ class Game:
         number, hands = view["deal"]["number"], {}
         while view["deal"] and view["deal"]["number"] == number:
             seat = view["turn"]["seat"]
+            while self._waits_for_stream and self._heard[self._tokens[seat]] < view["version"]:
+                self._news.clear()
+                await self._news.wait()
             adds_entropy = self._always_entropy or seat not in hands
             extras = {"entropy": str(time.time_ns())} if adds_entropy else {}
             if seat not in hands:
@@ -85,8 +96,12 @@ class Game:
             writer.write(f"GET {self._table}/stream HTTP/1.1\r\n{headers}".encode())
             if b" 200 " not in await reader.readline():
                 raise SystemExit("a stream was refused")
-            while await reader.read(65_536):
-                pass
+            last = b""
+            while data := await reader.read(65_536):
+                if self._waits_for_stream:
+                    last = last[-_LONGEST_ID_LINE:] + data  # A line may come in two reads.
+                    self._heard[token] = max([self._heard[token], *map(int, _ID.findall(last))])
+                    self._news.set()
         finally:
             writer.close()
 
