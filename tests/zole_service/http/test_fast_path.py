@@ -16,6 +16,25 @@ def test_a_move_is_answered_alike_by_the_short_way_and_through_flask(start_site,
         for headers in ({"X-Request-Id": "r"}, {"X-Request-Id": "r", "Origin": ORIGIN})
     )
 
+    assert_alike(short, long)
+
+
+@pytest.mark.parametrize("status", [200, 304, 404])
+def test_a_view_is_answered_alike_by_the_short_way_and_through_flask(start_site, status):
+    anna = start_site(cors_origins=ORIGIN).player()
+    path = f"/v1/tables/{'0' * 20 if status == 404 else anna.create()}"
+    known = {"If-None-Match": anna.get(path).headers["ETag"]} if status == 304 else {}
+
+    short, long = (
+        anna.request("GET", path, headers={"X-Request-Id": "r", **known, **origin})
+        for origin in ({}, {"Origin": ORIGIN})
+    )
+
+    assert short.status_code == status
+    assert_alike(short, long)
+
+
+def assert_alike(short, long):
     assert long.headers["Access-Control-Allow-Origin"] == ORIGIN
     assert (short.status_code, short.content) == (long.status_code, long.content)
     cors = ("access-control-", "vary")

@@ -74,6 +74,23 @@ def test_a_revoked_token_is_sent_nothing_more(api, players, by_ticket):
         assert list(stream) == []
 
 
+def test_a_token_that_is_revoked_in_play_ends_its_own_stream_and_no_other(table, players):
+    version = players[0].view(table)["version"]
+    with ExitStack() as stack:
+        streams = [stack.enter_context(watch(player, table, version)) for player in players]
+        view = move(table, players)
+        for stream in streams:
+            stream.until(view["version"])
+        mover = players[view["turn"]["seat"]]
+        leaver = next(player for player in players if player is not mover)
+        assert leaver.delete("/v1/players/me/tokens").is_success
+
+        last = mover.act(table, mover.view(table)["legal_actions"][0])["version"]
+
+        for player, stream in zip(players, streams, strict=True):
+            assert list(stream) == [] if player is leaver else stream.until(last)
+
+
 def test_an_erased_players_stream_ends_though_nothing_happens(api, brisk_api, table):
     dace = api.player("Dace")
     with watch(dace, table, dace.view(table)["version"], brisk_api.http) as stream:

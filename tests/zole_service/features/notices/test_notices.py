@@ -4,7 +4,7 @@ import re
 from tests.contract.document import validate
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.notices import NOTICES, notices_of
-from zole_service.features.notices.kinds import RoundStarted
+from zole_service.features.notices.kinds import RoundStarted, YourTurn
 from zole_service.features.notices.sending import KEEP_MS, KEPT, Notices, feed_of
 
 
@@ -30,6 +30,14 @@ def test_a_player_hears_of_the_start_each_of_their_turns_and_the_close_and_of_no
         assert not re.search('"[AKQJT789][CSHD]"', json.dumps(notices))
         validate(ok(player.get(NOTICES)), "NoticePage")
     assert notices_of(site, site.player()) == []
+
+
+def test_a_turn_with_no_deadline_reads_the_same_packed_and_stored_as_json(site):
+    anna, notices, table = site.player(), site.service.get(Notices), "ab" * 10
+    shown = {"type": "your_turn", "table": table, "seat": 4, "turn": 100_000, "deadline": None}
+    notices.send(anna.id, YourTurn(table, 4, 100_000, None), "packed")
+    notices.feeds.add(feed_of(anna.id), "as JSON", shown, site.service.now())
+    assert [body for _, body in notices.feeds.bodies(feed_of(anna.id))] == [shown, shown]
 
 
 def test_a_turn_is_announced_again_when_play_is_resumed(site):

@@ -32,6 +32,23 @@ def test_a_guest_who_signs_in_keeps_their_id_name_and_seat(host, signed_in, logi
     assert host.service.players.get(blank) is None
 
 
+def test_a_move_right_after_linking_is_the_guests_on_a_process_that_knew_the_blank_player(
+    host, signed_in, login, start_site
+):
+    anna, *others = host.players()
+    table = seat_everyone(host.operator, [anna, *others], first_dealer=2)
+    elsewhere = Caller(start_site(**login.settings).http, signed_in.token)
+    for _ in range(2):  # The first request makes the player, and the second remembers them.
+        assert elsewhere.view(table)["you"] is None
+    ok(link(signed_in, anna))
+
+    action = {"type": "bid", "contract": "pass"}
+    moved = ok(elsewhere.send(table, action, "once"))
+
+    assert moved["you"] == 0
+    assert ok(signed_in.send(table, action, "once"))["version"] == moved["version"]
+
+
 @pytest.mark.parametrize("step", ["point_login", "erase"])
 def test_a_link_that_is_cut_short_can_be_sent_again(host, signed_in, monkeypatch, step):
     def fail(*_):
