@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.clients import Caller, ok, refused, seat_everyone
 from zole_service.eventstore import repository
-from zole_service.redis.batching import PipelinedConnection
+from zole_service.redis.batching import Batches
 
 PASS = {"type": "bid", "contract": "pass"}
 
@@ -25,9 +25,9 @@ def anna_on_turn(site):
 
 def test_a_move_takes_one_round_trip(site, anna_on_turn, monkeypatch):
     anna, table = anna_on_turn
-    sent, send = [], PipelinedConnection.send
+    sent, send = [], Batches.send
     monkeypatch.setattr(site.service.players, "recent_names", dict.fromkeys)
-    monkeypatch.setattr(PipelinedConnection, "send", lambda *a: sent.append(a[1]) or send(*a))
+    monkeypatch.setattr(Batches, "send", lambda *a: sent.append(a[1]) or send(*a))
     anna.act(table, PASS)
     assert [[command[0] for command in batch] for batch in sent] == [["EVALSHA"]]
 
