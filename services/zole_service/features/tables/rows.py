@@ -89,8 +89,17 @@ def row_values(table: Table, version: int) -> tuple[Any, ...]:
 def present_row(row: TableRow, player: str | None) -> Json:
     """A table in a list, as this player gets it. Names and `chat` are still to be added."""
     seats = [
-        {"seat": number, "name": None, **dict(zip(SeatRow._fields, values, strict=True))}
-        for number, values in enumerate(row.seat_values)
+        {
+            "seat": number,
+            "name": None,
+            "player": sitter,
+            "bot": bot,
+            "away": away,
+            "left": left,
+            "score": score,
+            "chips": chips,
+        }
+        for number, (sitter, bot, away, left, score, chips) in enumerate(row.seat_values)
     ]
     you = next((seat["seat"] for seat in seats if player and seat["player"] == player), None)
     turn = row.turn and {"number": row.turn[0], "seat": row.turn[1], "deadline": _time(row.turn[2])}
