@@ -74,15 +74,17 @@ class Store:
     def milliseconds(self, name):
         path, queries = self.requests[name]
         query = random.choice(queries)
-        environ, started = create_environ(path, query_string=query), self._cpu_seconds()
+        environ = create_environ(path, query_string=query)
+        # In this order, so that this process's share of asking Redis for its time is left out.
+        started = self._redis_seconds() + time.process_time()
         body = b"".join(self.site.app(environ, lambda *_: None))
-        taken = self._cpu_seconds() - started
+        taken = time.process_time() + self._redis_seconds() - started
         assert len(orjson.loads(body)["tables"]) == (0 if "stake" in query else PAGE_SIZE)
         return taken * 1000
 
-    def _cpu_seconds(self):
+    def _redis_seconds(self):
         used = self._redis.client.info("cpu")
-        return time.process_time() + used["used_cpu_sys"] + used["used_cpu_user"]
+        return used["used_cpu_sys"] + used["used_cpu_user"]
 
     def _pages(self, name):
         index = self.site.service.index
