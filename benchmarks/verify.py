@@ -73,7 +73,7 @@ def measure(deals, folder):
     return report["events"], seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def speed_up(tables, folder, rounds=3):
+def speed_up(tables, folder, rounds=5):
     """How many times as quickly, by the clock, two processes verify tables of 24 deals as one."""
     key, path = SigningKey(os.urandom(32).hex()), folder / "many.ndjson"
     with path.open("wb") as file:

@@ -7,31 +7,46 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+_Function = Callable[[Any], Any]
 
-_work: list[Callable[[Any], Any]] = []  # In a child: what it runs.
+_functions: list[_Function] = []  # In a child: what it runs.
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def map_over_cores(
-    work: Callable[[T], R], items: Iterable[T], processes: int
-) -> Iterator[tuple[T, R]]:
-    """Each item with its result, in order, reading only a few items ahead.
+class Children:
+    """Processes that run the given functions for this one. It is for commands, not for servers.
 
-    The children are forked, so `work` may be a closure. It is for commands, not for servers. If
-    `items` raises, the results of the earlier items come first.
+    They are forked, so a function may be a closure. Only its argument and result are pickled.
     """
-    context = multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(processes, context, initializer=_start, initargs=(work,))
-    pending: deque[tuple[T, Future[R]]] = deque()
-    waiting, failure = iter(items), None
-    try:
+
+    def __init__(self, processes: int, *functions: _Function) -> None:
+        context = multiprocessing.get_context("fork")
+        self._pool = ProcessPoolExecutor(processes, context, _start, functions)
+        self._functions, self._most_ahead = functions, 2 * processes
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def submit(self, function: Callable[[T], R], item: T) -> Future[R]:
+        return self._pool.submit(_run, self._functions.index(function), item)
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[tuple[T, R]]:
+        """Each item with its result, in order, reading only a few items ahead.
+
+        If `items` raises, the results of the earlier items come first.
+        """
+        pending: deque[tuple[T, Future[R]]] = deque()
+        waiting, failure = iter(items), None
         while True:
             try:
                 item = next(waiting)
@@ -40,22 +55,20 @@ def map_over_cores(
             except Exception as error:  # noqa: BLE001  It is raised below.
                 failure = error
                 break
-            pending.append((item, pool.submit(_run, item)))
-            if len(pending) > 2 * processes:
+            pending.append((item, self.submit(function, item)))
+            if len(pending) > self._most_ahead:
                 item, result = pending.popleft()
                 yield item, result.result()
         for item, result in pending:
             yield item, result.result()
         if failure:
             raise failure
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _start(*functions: _Function) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent alone answers Ctrl-C.
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _work.append(work)
+    _functions.extend(functions)
 
 
 def _end_with_parent() -> None:
@@ -64,5 +77,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run(item: Any) -> Any:
-    return _work[0](item)
+def _run(function: int, item: Any) -> Any:
+    return _functions[function](item)

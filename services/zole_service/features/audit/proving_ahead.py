@@ -1,86 +1,83 @@
 """Verifying an export's tables on other cores, a little ahead of the one that reads the file.
 
-The reader stays in charge. It takes a result only for a table that is whole and sound by itself,
-and checks everything else as it would alone, so the findings do not depend on the cores.
+The reader cuts the file into runs of lines, each of which is probably a table, without parsing
+them. It takes another process's result only for a table that is whole and sound by itself, and
+checks everything else as it would alone, so the findings do not depend on the cores.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
-
-import orjson
+from itertools import chain, starmap
 
 from zole_service.features.audit.forks import ForkCheck
-from zole_service.features.audit.reading import Line, Proof
-from zole_service.features.audit.reports import UnreadableError
+from zole_service.features.audit.reading import Line, NumberedText, Proof, parse_line
+from zole_service.features.audit.reports import Report, UnreadableError
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import Verifier
-from zole_service.processes.cores import map_over_cores
+from zole_service.processes.cores import Children
 
-BATCH = 500  # Lines, or up to the end of a table.
-LONGEST_TABLE = 10_000  # Lines. A longer one is not held in memory, so the reader verifies it.
+BATCH = 250_000  # Bytes of memory, or up to the end of a table.
+LONGEST_TABLE = 5_000_000  # Bytes: some 10,000 events. The reader verifies a longer one itself.
+_LINE_OVERHEAD = 130  # Bytes that a line takes in memory, besides its text.
+# However a file was saved again, a table's first and last lines hold these.
+_FIRST, _LAST = '"table_created"', '"table_closed"'
+
+_Run = list[NumberedText]
 
 
-def with_proofs(lines: Iterable[Line], trust: Trust, processes: int) -> Iterator[Line]:
-    """The same lines, with a `proof` on the first of each table that has been verified."""
-    lines = iter(lines)
+def with_proofs(texts: Iterable[NumberedText], trust: Trust, processes: int) -> Iterator[Line]:
+    """The parsed lines. Of a table that has been verified there is only the first, with a proof."""
+    texts, size = iter(texts), 0
     # A short file, or one of a single table, starts no process.
-    for number, line in enumerate(lines):
-        if processes > 1 and number >= BATCH and line.event.get("seq") == 1:
+    for number, text in texts:
+        if processes > 1 and size >= BATCH and _FIRST in text:
             break
-        yield line
+        size += len(text) + _LINE_OVERHEAD
+        yield parse_line(number, text)
     else:
         return
-    held: deque[list[list[Line]]] = deque()
-
-    def work() -> Iterator[list[bytes]]:
-        for batch in _batches(chain([line], lines)):
-            held.append(batch)
-            yield list(map(_as_text, batch))
-
-    for _, proofs in map_over_cores(partial(_prove_all, trust), work(), processes):
-        for run, proof in zip(held.popleft(), proofs, strict=True):
-            run[0] = run[0]._replace(proof=proof)
-            yield from run
+    prove = partial(_prove_all, trust)
+    with Children(processes, prove) as children:
+        for batch, results in children.map(prove, _batches(chain([(number, text)], texts))):
+            for run, result in zip(batch, results, strict=True):
+                if result:
+                    yield parse_line(*run[0])._replace(proof=Proof(*result, run))
+                else:
+                    yield from starmap(parse_line, run)
 
 
-def _batches(lines: Iterator[Line]) -> Iterator[list[list[Line]]]:
+def _batches(texts: Iterator[NumberedText]) -> Iterator[list[_Run]]:
     """Lists of runs. A run begins at each first event, and wherever the one before is too long."""
-    batch: list[list[Line]] = []
-    run: list[Line] = []
+    batch: list[_Run] = []
     size = 0
     try:
-        for line in lines:
-            if run and (line.event.get("seq") == 1 or len(run) == LONGEST_TABLE):
-                batch.append(run)
-                size, run = size + len(run), []
-                if size >= BATCH:
-                    yield batch
-                    batch, size = [], 0
-            run.append(line)
+        for numbered in texts:
+            is_first = _FIRST in numbered[1]
+            if size >= (BATCH if is_first else BATCH + LONGEST_TABLE):
+                yield batch
+                batch, size = [], 0
+            if is_first or not batch:
+                batch.append([])
+            batch[-1].append(numbered)
+            size += len(numbered[1]) + _LINE_OVERHEAD
     except UnreadableError:
-        yield [*batch, run]
+        yield batch
         raise
-    yield [*batch, run]
+    yield batch
 
 
-def _as_text(run: list[Line]) -> bytes:
-    """Nothing, unless it looks like a whole table."""
-    is_whole = run[0].event.get("seq") == 1 and run[-1].event.get("type") == "table_closed"
-    if not is_whole or any(line.flaw for line in run):
-        return b""
-    return b"\n".join([orjson.dumps(line.event) for line in run])
+def _prove_all(trust: Trust, batch: list[_Run]) -> list[tuple[Report, bytes] | None]:
+    return [_prove(trust, run) if _LAST in run[-1][1] else None for run in batch]
 
 
-def _prove_all(trust: Trust, texts: list[bytes]) -> list[Proof | None]:
-    return [_prove(trust, text) if text else None for text in texts]
-
-
-def _prove(trust: Trust, text: bytes) -> Proof | None:
-    lines, signed = [Line(orjson.loads(line)) for line in text.split(b"\n")], bytearray()
-    verifier = Verifier(str(lines[0].event.get("table"))[:40], trust, forks=ForkCheck(signed))
-    for line in lines:
-        verifier.take(line)
+def _prove(trust: Trust, run: _Run) -> tuple[Report, bytes] | None:
+    signed = bytearray()
+    try:
+        table = str(parse_line(*run[0]).event.get("table"))[:40]
+        verifier = Verifier(table, trust, forks=ForkCheck(signed))
+        for number, text in run:
+            verifier.take(parse_line(number, text))
+    except UnreadableError:
+        return None
     report = verifier.finish()
-    return Proof(report, bytes(signed)) if report.closed and not report.fault else None
+    return (report, bytes(signed)) if report.closed and not report.fault else None

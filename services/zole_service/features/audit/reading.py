@@ -1,8 +1,8 @@
 """Reading an export into events, with an error that says what is wrong with which line."""
 
 import json
-from collections.abc import Iterator
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import orjson
 
@@ -19,45 +19,60 @@ _CAUSES = {
 _BAD_GZIP = "the gzip data is cut short or damaged here."
 _LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
 
+NumberedText: TypeAlias = tuple[int, str]  # A line that is not parsed yet, and its number.
+
 
 class Proof(NamedTuple):
     """Another process's report on a whole, sound table, and the hashes for its `ForkCheck`."""
 
     report: Report
     signed: bytes
+    texts: Sequence[NumberedText]
+
+    def line(self, seq: int) -> "Line":
+        return parse_line(*self.texts[seq - 1])
 
 
 class Line(NamedTuple):
-    """One event of an export. A `flaw` is a spelling that two readers could take differently."""
+    """One event of an export. A `flaw` is a spelling that two readers could take differently.
+
+    A line with a `proof` stands for the whole table that it begins. See `proving_ahead.py`.
+    """
 
     event: Json
     flaw: str | None = None
-    proof: Proof | None = None  # Of the table that begins here. See `proving_ahead.py`.
+    proof: Proof | None = None
 
 
-def read_export(source: IO[bytes], *, with_register: bool = False) -> Iterator[Line]:
+def read_export(source: IO[bytes]) -> Iterator[Line]:
     """Raises `UnreadableError`, with the line's number, at anything that is not an event.
 
-    The register's lines, with which the export of a period begins, are passed over unless wanted.
+    The register's lines, with which the export of a period begins, are passed over.
     """
-    number = 0
+    for number, text in read_texts(source):
+        line = parse_line(number, text)
+        if not is_of_the_register(line.event):
+            yield line
+
+
+def read_texts(source: IO[bytes]) -> Iterator[NumberedText]:
+    """An export's lines, unparsed. Raises `UnreadableError` where they cannot be read."""
+    texts = numbered_lines(source, MAX_LINE_LENGTH)
     try:
-        for number, text in numbered_lines(source, MAX_LINE_LENGTH):
-            line = _parse(text, number)
-            if with_register or not is_of_the_register(line.event):
-                yield line
+        yield next(texts)
+        yield from texts
+    except StopIteration:
+        raise UnreadableError("the file holds no events.", 1) from None
     except BadLineError as error:
-        cause = _CAUSES.get(error.fault, _BAD_GZIP)
-        raise UnreadableError(cause, error.number) from None
-    if not number:
-        raise UnreadableError("the file holds no events.", 1)
+        raise UnreadableError(_CAUSES.get(error.fault, _BAD_GZIP), error.number) from None
 
 
 def is_of_the_register(line: Json) -> bool:
     return "seq" not in line and line.get("register") in ("period", "entry")
 
 
-def _parse(text: str, number: int) -> Line:
+def parse_line(number: int, text: str) -> Line:
+    """Raises `UnreadableError` unless the text is an event, or a line of the register."""
     try:
         event = orjson.loads(text)
         plainly_spelled = orjson.dumps(event).decode() == text

@@ -39,11 +39,8 @@ class RegistrationCheck:
                 with self._checking("The proof of the period"):
                     self._take(line._replace(event=as_first_written(line.event)))
                 continue
-            table, seq = line.event.get("table"), as_first_written(line.event.get("seq"))
-            if type(table) is str and type(seq) is int and (self._unmet or self._has_period):
-                self._tables[table] = None
-                if (unmet := self._unmet.get(table)) and unmet.get(seq) == line.event.get("hash"):
-                    unmet.pop(seq, None)
+            if self._unmet or self._has_period:
+                self._meet(line)
             yield line
 
     def findings(self) -> Iterator[Registered | Disagreement]:
@@ -63,6 +60,17 @@ class RegistrationCheck:
                 self._disagree("It is in the file, and has no entry in the period.", table)
         faults = [each for each in self._found if isinstance(each, Disagreement)]
         yield from faults or self._found
+
+    def _meet(self, line: Line) -> None:
+        table, seq = line.event.get("table"), as_first_written(line.event.get("seq"))
+        if type(table) is not str or type(seq) is not int:
+            return
+        self._tables[table] = None
+        if (unmet := self._unmet.get(table)) and unmet.get(seq) == line.event.get("hash"):
+            unmet.pop(seq, None)
+        if unmet and (proof := line.proof):
+            for later in unmet.keys() & range(2, proof.report.events + 1):
+                self._meet(proof.line(later))
 
     def _include(self, inclusion: Json) -> None:
         entry, checkpoint = inclusion["entry"], Checkpoint.parse(inclusion["checkpoint"])

@@ -9,7 +9,7 @@ from zole_service.features.audit.chain import check_link
 from zole_service.features.audit.fairness import Fairness
 from zole_service.features.audit.forks import ForkCheck
 from zole_service.features.audit.judging import Judge, Observer
-from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reading import Line, parse_line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnreadableError, UnsoundError
 from zole_service.features.audit.signatures import SignatureCheck
 from zole_service.features.audit.trust import Trust
@@ -120,14 +120,8 @@ class _Verified(Verifier):
 
     def __init__(self, report: Report, trust: Trust) -> None:
         super().__init__(report.table, trust)
-        self._report, self._lines_left = report, report.events
+        self._report = report
         self.closed, self._head = True, Head(report.events)
-
-    def take(self, line: Line) -> None:
-        if self._lines_left:
-            self._lines_left -= 1
-        else:
-            super().take(line)
 
     def finish(self) -> Report:
         return self._report._replace(fault=self.fault, caveats=()) if self.fault else self._report
@@ -152,9 +146,13 @@ def verify_tables(
                 if line.proof and observer is None and not signed[name]:
                     verifier = _Verified(line.proof.report, trust)
                     signed[name] += line.proof.signed
-                else:
-                    verifier = Verifier(name, trust, observer, ForkCheck(signed[name]))
-            verifier.take(line)
+                    continue
+                verifier = Verifier(name, trust, observer, ForkCheck(signed[name]))
+            if line.proof:  # It does not cover an observer, or another history of the table.
+                for number, text in line.proof.texts:
+                    verifier.take(parse_line(number, text))
+            else:
+                verifier.take(line)
     except UnreadableError:
         if verifier is not None and (verifier.fault or verifier.closed):
             yield verifier.finish()

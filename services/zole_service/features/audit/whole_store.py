@@ -1,7 +1,8 @@
 """Verifying everything: each table, and all that is kept beside the streams."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.finding import Search, find
@@ -13,7 +14,7 @@ from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.ids import TableId
 from zole_service.lifecycle import VERIFY, Disagreement
 from zole_service.problems import ProblemError
-from zole_service.processes.cores import map_over_cores
+from zole_service.processes.cores import Children
 from zole_service.redis import layout
 from zole_service.redis.scanning import ServerWatch
 
@@ -25,31 +26,42 @@ def verify_store(
 ) -> Iterator[Report | Disagreement]:
     """It only reads, and play may go on. Tables are found from the streams, not the index."""
     unmet, watch = set(trust.receipts), ServerWatch(env.tables.client)
-    for table_ids, findings in _verify_tables(env, trust, processes):
-        unmet.difference_update(table_ids)
-        yield from findings
+    ids, checks = env.tables.ids(), env.hooks.of(VERIFY)
+    first = list(islice(ids, BATCH + 1))
+    ids = chain(first, ids)
+    if processes == 1 or len(first) <= BATCH:  # A small store starts no process.
+        for table_id in ids:
+            unmet.discard(table_id)
+            yield from _verify_table(env, table_id, trust)
+    else:
+        verify, passes = partial(_verify_tables, env, trust), partial(_passes, checks)
+        with Children(processes, verify, passes) as children:
+            # The checks go first, since they are the longest jobs. Tables fill the other cores.
+            passed = [children.submit(passes, number) for number in range(len(checks))]
+            for batch, findings in children.map(verify, iter(lambda: [*islice(ids, BATCH)], [])):
+                unmet.difference_update(batch)
+                yield from findings
+            checks = [check for check, has in zip(checks, passed, strict=True) if not has.result()]
     yield from map(missing_table, sorted(unmet))
     yield from _lost_tables(env)
-    for verify in env.hooks.of(VERIFY):
-        for found in verify():
+    for check in checks:
+        for found in check():
             yield found._replace(
                 detail=f"{found.detail[:1].upper()}{found.detail[1:].rstrip('.')}."
             )
     watch.check()
 
 
-def _verify_tables(
-    env: AuditEnv, trust: Trust, processes: int
-) -> Iterator[tuple[list[TableId], list[Report | Disagreement]]]:
-    def verify(table_ids: list[TableId]) -> list[Report | Disagreement]:
-        return [found for table_id in table_ids for found in _verify_table(env, table_id, trust)]
+def _passes(checks: Sequence[Callable[[], Iterable[Disagreement]]], number: int) -> bool:
+    """Whether that check finds nothing. The parent runs any other again, and reports as it goes."""
+    try:
+        return not any(checks[number]())
+    except Exception:  # noqa: BLE001  The parent meets it in its turn.
+        return False
 
-    ids = env.tables.ids()
-    # The first few are done here, so a small store starts no process.
-    for table_id in islice(ids, BATCH if processes > 1 else None):
-        yield [table_id], verify([table_id])
-    if processes > 1:
-        yield from map_over_cores(verify, iter(lambda: list(islice(ids, BATCH)), []), processes)
+
+def _verify_tables(env: AuditEnv, trust: Trust, ids: list[TableId]) -> list[Report | Disagreement]:
+    return [found for table_id in ids for found in _verify_table(env, table_id, trust)]
 
 
 def _verify_table(env: AuditEnv, table_id: TableId, trust: Trust) -> list[Report | Disagreement]:

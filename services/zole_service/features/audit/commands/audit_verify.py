@@ -15,7 +15,7 @@ from zole_service.cli.progress import Progress
 from zole_service.eventstore.receipts import Receipt
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.proving_ahead import with_proofs
-from zole_service.features.audit.reading import read_export
+from zole_service.features.audit.reading import read_texts
 from zole_service.features.audit.registration import RegistrationCheck
 from zole_service.features.audit.reports import Registered, Report, Summary, UnreadableError
 from zole_service.features.audit.spanning import spanning_verifiers, verify_export
@@ -96,8 +96,8 @@ def command(
         else:
             trust = Trust(public_keys, receipts)
             register = RegistrationCheck(trust, inclusions, checkpoint)
-            lines = register.events(progress.counting(read_export(file, with_register=True)))
-            lines = with_proofs(lines, trust, processes)
+            lines = with_proofs(progress.counting(read_texts(file)), trust, processes)
+            lines = register.events(lines)
             findings = chain(
                 verify_export(lines, trust, spanning_verifiers(trust)), register.findings()
             )
