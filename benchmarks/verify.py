@@ -73,7 +73,7 @@ def measure(deals, folder):
     return report["events"], seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def speed_up(tables, folder, rounds=5):
+def speed_ups(tables, folder, rounds=5):
     """How many times as quickly, by the clock, two processes verify tables of 24 deals as one."""
     key, path = SigningKey(os.urandom(32).hex()), folder / "many.ndjson"
     with path.open("wb") as file:
@@ -89,7 +89,7 @@ def speed_up(tables, folder, rounds=5):
         subprocess.run(verify + flags, check=True, stdout=subprocess.DEVNULL)
         return time.monotonic() - started
 
-    return median(seconds("1") / seconds("2") for _ in range(rounds))
+    return [seconds("1") / seconds("2") for _ in range(rounds)]
 
 
 def main():
@@ -107,11 +107,14 @@ def main():
                 f"{length:,} deals, {events:,} events: {seconds:.2f} s of CPU, "
                 f"{events / seconds:,.0f} events a second, peak memory {peak:.1f} MiB"
             )
-        gain = speed_up(flags.tables, Path(folder))
-    growth = peaks[1] / peaks[0]
+        gains = speed_ups(flags.tables, Path(folder))
+    growth, gain = peaks[1] / peaks[0], median(gains)
     passed = events / seconds >= TARGET_EVENTS_A_SECOND and growth <= FLAT_MEMORY
     passed &= gain >= TARGET_ON_TWO_CORES
-    print(f"{flags.tables} tables on two cores: {gain:.2f} times as quick as on one.")
+    print(
+        f"{flags.tables} tables on two cores: {gain:.2f} times as quick as on one "
+        f"(rounds from {min(gains):.2f} to {max(gains):.2f})."
+    )
     print(f"Memory at ten times the size: {growth:.2f} times.")
     print(
         f"{'Passed' if passed else 'FAILED'}: the longer table needs {TARGET_EVENTS_A_SECOND:,} "
