@@ -18,6 +18,7 @@ from zole_service.work import METER
 
 SLICE = 50  # Events.
 _PAUSE_SECONDS = 0.001
+_SLICES_A_PAUSE = 4  # Work that is counted at once pauses for as long, but wakes less often.
 _UNPACED_REQUESTS = 4  # That one caller may have under way before more must queue to start.
 _SLICES_BETWEEN_LOOKS = 20  # At whether the caller has hung up.
 
@@ -52,12 +53,14 @@ class Pacer:
         def meter(events: int) -> None:
             nonlocal done
             before, done = done // SLICE, done + events
-            for number in range(before, done // SLICE):
-                if limited and self._settings.rate_limits:
-                    self._charge(subject, may_refuse=number == 0)
-                self._wait_for_turn(share)
-                if number % _SLICES_BETWEEN_LOOKS == _SLICES_BETWEEN_LOOKS - 1 and has_left():
-                    raise ProblemError(400, "request_abandoned", "You hung up before the answer.")
+            if (after := done // SLICE) == before:
+                return
+            for number in range(before, after) if limited and self._settings.rate_limits else ():
+                self._charge(subject, may_refuse=number == 0)
+            for first in range(before, after, _SLICES_A_PAUSE):
+                self._wait_for_turn(share, min(_SLICES_A_PAUSE, after - first))
+            if before // _SLICES_BETWEEN_LOOKS < after // _SLICES_BETWEEN_LOOKS and has_left():
+                raise ProblemError(400, "request_abandoned", "You hung up before the answer.")
 
         outer = METER.set(meter)
         try:
@@ -86,7 +89,7 @@ class Pacer:
                     raise
                 time.sleep(1)
 
-    def _wait_for_turn(self, share: _Share) -> None:
+    def _wait_for_turn(self, share: _Share, slices: int = 1) -> None:
         with share.lock, self._turn:
-            time.sleep(_PAUSE_SECONDS)
+            time.sleep(slices * _PAUSE_SECONDS)
         time.sleep(0)  # The next in line must get the locks before this request can ask again.
