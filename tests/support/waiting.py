@@ -1,7 +1,13 @@
 """Waiting on a condition instead of sleeping."""
 
+import itertools
+import secrets
 import socket
 import time
+from contextlib import suppress
+
+_PORTS = range(12_000, 32_000)
+_turns = itertools.count(secrets.randbelow(len(_PORTS)), 7)
 
 
 def eventually(condition, seconds=60, every=0.02):
@@ -15,5 +21,8 @@ def eventually(condition, seconds=60, every=0.02):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Below the ports that the system hands out, one of which a client could take meanwhile."""
+    while True:
+        port = _PORTS[next(_turns) % len(_PORTS)]
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port

@@ -2,11 +2,12 @@
 -- Every change to a history. Lua does not roll back, so all checks come before the first write;
 -- the line above makes Redis refuse the whole script when it is out of memory.
 --include effects.lua
--- Before the plan may come the names of some fields of the last key, then the values that they must
--- still have, with '' for none.
-local fields = (#ARGV - 10) / 2
-local quarantine, requests, older_requests, permit = unpack(KEYS, 9, #KEYS - math.min(fields, 1))
 local expected, seq, head, mac, body, body_field, request, answer, state = unpack(ARGV, 1, 9)
+-- So many fields of one more key, the last, must be unchanged. Their names follow, and then their
+-- values, with '' for none.
+local fields = tonumber(ARGV[10])
+local own_keys = fields > 0 and #KEYS - 1 or #KEYS
+local quarantine, requests, older_requests, permit = unpack(KEYS, 9, own_keys)
 local DAY = 86400000
 local id = seq .. '-0'
 
@@ -25,8 +26,8 @@ if moved or (quarantine and redis.call('SISMEMBER', quarantine, stream) == 1) th
 end
 if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
 if fields > 0 then
-  for i, value in ipairs(redis.call('HMGET', KEYS[#KEYS], unpack(ARGV, 10, 9 + fields))) do
-    if (value or '') ~= ARGV[9 + fields + i] then return { 'conflict' } end
+  for i, value in ipairs(redis.call('HMGET', KEYS[#KEYS], unpack(ARGV, 11, 10 + fields))) do
+    if (value or '') ~= ARGV[10 + fields + i] then return { 'conflict' } end
   end
 end
 require_types(state)

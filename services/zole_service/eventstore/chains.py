@@ -48,10 +48,11 @@ def append_entry(
     unchanged: HashFields | None = None,
 ) -> Appended:
     """Run append.lua. `remember` is an idempotency key's digest, and what to answer a repeat."""
-    conditions: tuple[str | bytes, ...] = ()
+    conditions: tuple[int | str | bytes, ...] = (0,)
     if unchanged:
         keys = (*keys, unchanged.key)
-        conditions = (*unchanged.names, *[value or b"" for value in unchanged.values])
+        values = [value or b"" for value in unchanged.values]
+        conditions = (len(values), *unchanged.names, *values)
     arguments = (
         expected,
         *entry,

@@ -14,16 +14,18 @@ from zole_service.http.request_log import RequestLog
 from zole_service.http.settings import HttpSettings
 from zole_service.lifecycle import CHECK_SETTINGS
 from zole_service.parts import Parts
+from zole_service.redis.batching import Gather
 from zole_service.redis.protocol import Client
 
 
-def create_app(parts: Parts) -> Flask:
+def create_app(parts: Parts, gather: Gather = None) -> Flask:
+    """`gather` lets concurrent requests join a batch of Redis commands: see `Batches`."""
     settings, features, client = parts.get(HttpSettings), parts.get(Features), parts.get(Client)
     app = Flask("zole_service", static_folder=None)
     # One more than is allowed, so that a chunked body that is too long shows itself.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
     app.url_map.merge_slashes = False
-    client.batch_commands()
+    client.batch_commands(gather)
     app.extensions["zole.parts"] = parts
     parts.get(Authenticator)  # Now, so that a mistake in its settings stops the start.
     for check in parts.get(Hooks).of(CHECK_SETTINGS):

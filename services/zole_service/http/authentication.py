@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 from urllib.parse import quote, unquote
 
@@ -17,6 +18,7 @@ from zole_service.redis.protocol import Client
 
 _PLAIN_BEARER = re.compile(r"Bearer ([\w.-]+)", re.ASCII)
 _REMEMBERED = 10_000
+_REMEMBERED_SECONDS = 60
 
 Recognise: TypeAlias = Callable[[str], Caller]
 
@@ -24,14 +26,15 @@ Recognise: TypeAlias = Callable[[str], Caller]
 class Authenticator:
     """Identifies the caller of a request, and refuses one whom the route does not let in.
 
-    Every use of a token asks Redis. For one that was seen before, it only reads `Caller.evidence`
-    again, which takes no cryptography and can be done for many tokens at once.
+    It remembers callers who have `evidence` for a minute. Checking one of those again is one read,
+    with no cryptography, which can be done for many tokens at once or be left to an append.
     """
 
     def __init__(self, settings: HttpSettings, hooks: Hooks, client: Client) -> None:
         self._settings, self._client = settings, client
         self._identifiers = hooks.of(IDENTIFY)
         self._seen: Recent[str, Caller] = Recent(_REMEMBERED)  # By Authorization header.
+        self._presumed: set[str] = set()
 
     def admit(self, authorization: str | None, access: Access) -> Caller:
         if access is Access.PUBLIC:
@@ -48,10 +51,21 @@ class Authenticator:
             raise ProblemError(403, "players_only", "This route needs a player's token.")
         return caller
 
-    def presume(self, authorization: str) -> Caller | None:
-        """The player whose token it was when last seen. Trust that only with their `evidence`."""
-        caller = self._seen.get(authorization)
-        return caller if caller and time.time() < caller.expires else None
+    @contextmanager
+    def presuming(self, authorization: str) -> Iterator[Caller | None]:
+        """The player whose token it was when last seen. Trust that only with their `evidence`.
+
+        It gives them to one request at a time. So a revoked token gets a single one as far as its
+        check, and cannot use up their limits, or try their cards and time the refusals.
+        """
+        if authorization in self._presumed:
+            yield None
+            return
+        self._presumed.add(authorization)
+        try:
+            yield self._remembered(authorization)
+        finally:
+            self._presumed.discard(authorization)
 
     def recognise(self, authorization: str) -> Caller:
         """Whose a token is by now that was admitted earlier. It never makes a player."""
@@ -69,12 +83,16 @@ class Authenticator:
 
         return recognise
 
+    def _remembered(self, authorization: str) -> Caller | None:
+        caller = self._seen.get(authorization)
+        return caller if caller and time.time() < caller.expires else None
+
     def _unchanged(self, authorizations: Iterable[str]) -> dict[str, Caller]:
         """The callers of those tokens that were seen before, and whose evidence still stands."""
         seen = [
             (each, caller, caller.evidence)
             for each in authorizations
-            if (caller := self.presume(each)) and caller.evidence
+            if (caller := self._remembered(each)) and caller.evidence
         ]
         replies = self._client.execute_many([evidence.command for _, _, evidence in seen])
         return {
@@ -88,7 +106,11 @@ class Authenticator:
         token = bearer_token(authorization)
         for identify in self._identifiers:
             if caller := identify(token, may_be_new):
-                return self._seen.put(authorization, caller) if caller.evidence else caller
+                # Only in its usual spelling, or one token could take any number of places.
+                if caller.evidence and authorization == f"Bearer {token}":
+                    expires = min(caller.expires, time.time() + _REMEMBERED_SECONDS)
+                    self._seen.put(authorization, caller._replace(expires=expires))
+                return caller
         raise invalid_token()
 
 

@@ -1,12 +1,11 @@
 """A short way in for the operations that are most requests: moves and views.
 
-It runs the same operation, with the same checks, and skips only Flask's routing, contexts and
-response object: a quarter of a move's CPU.
+It runs the same operation, with the same checks, and skips only Flask's routing and contexts, and
+for a move its response object too.
 """
 
 import re
 from collections.abc import Iterable
-from contextlib import nullcontext
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import orjson
@@ -17,12 +16,11 @@ from zole_service.http.browsers import SECURITY_HEADERS
 from zole_service.http.errors import as_problem, problem_response
 from zole_service.http.operation import Operation
 from zole_service.http.request_log import OPERATION_KEY
-from zole_service.http.routing import Handler, Routes, admit, paced
+from zole_service.http.routing import Handler, Routes, run_operation
 from zole_service.http.settings import HttpSettings
 from zole_service.parts import Parts
 
 _HEADERS = (("Content-Type", "application/json"), ("Cache-Control", "no-store"), *SECURITY_HEADERS)
-_UNPACED = nullcontext()
 
 
 class FastPath:
@@ -64,10 +62,7 @@ class FastPath:
         request = Request(environ, populate_request=False)
         request.max_content_length = self._app.config["MAX_CONTENT_LENGTH"]
         try:
-            call = admit(self._parts, request, operation)
-            # Moves come first. Reads take their turns, as they do by the long way.
-            with paced(self._parts, operation, call) if request.method == "GET" else _UNPACED:
-                answer = handler(call, *ids)
+            answer = run_operation(self._parts, request, operation, lambda c: handler(c, *ids))
             if not isinstance(answer, Response):
                 body = orjson.dumps(answer)
                 start_response("200 OK", [*_HEADERS, ("Content-Length", str(len(body)))])

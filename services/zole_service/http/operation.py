@@ -42,9 +42,9 @@ class Operation(NamedTuple):
     is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
     doc: Json | None = None  # Laid over the generated OpenAPI operation.
     fast: bool = False  # Whether it takes the way of `fast_path.py`.
-    # Whether a player's token that was seen before is left unchecked, to save a round trip. The
-    # handler must then append with `Caller.evidence` as a condition, or else use `Call.confirm`.
-    presumes_token: bool = False
+    # A move is never paced, and to save a round trip its caller may be only presumed. So its
+    # handler must append with `Caller.evidence` as a condition, or else use `Call.confirm`.
+    is_move: bool = False
     scope: Scope | tuple[Scope, ...] = ()  # What an operator's token needs: any one of these.
 
     @property

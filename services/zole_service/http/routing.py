@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import flask
@@ -21,7 +21,6 @@ from zole_service.http.pacing import Pacer
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
 from zole_service.http.rate_limits import RateLimits
 from zole_service.parts import Parts
-from zole_service.problems import ProblemError
 
 E = TypeVar("E")
 # Callers with no token share one scope of keys, so a key shorter than this is tied to its address.
@@ -41,7 +40,8 @@ class Call(NamedTuple, Generic[E]):
     confirm: "Callable[[], Call[E]] | None" = None
 
 
-Handler: TypeAlias = Callable[..., Mapping[str, object] | Response]
+Answer: TypeAlias = Mapping[str, object] | Response
+Handler: TypeAlias = Callable[..., Answer]
 
 
 class Routes(Blueprint):
@@ -67,10 +67,9 @@ class Routes(Blueprint):
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                parts = current_parts()
-                call = admit(parts, flask.request, operation)
-                with paced(parts, operation, call):
-                    answer = handler(call, **parameters)
+                answer = run_operation(
+                    current_parts(), flask.request, operation, partial(handler, **parameters)
+                )
                 return (
                     answer
                     if isinstance(answer, Response)
@@ -94,15 +93,33 @@ def current_parts() -> Parts:
     return parts
 
 
-def admit(parts: Parts, request: flask.Request, operation: Operation) -> Call[Any]:
-    limits, authorization = parts.get(RateLimits), request.environ.get("HTTP_AUTHORIZATION", "")
-    presumed = operation.presumes_token and parts.get(Authenticator).presume(authorization)
-    if not presumed:
-        return _read_call(parts, request, operation, limits.admit(request, operation))
+def run_operation(
+    parts: Parts,
+    request: flask.Request,
+    operation: Operation,
+    handler: Callable[[Call[Any]], Answer],
+) -> Answer:
+    """Admit the request, read it, and give it to its handler."""
+    limits = parts.get(RateLimits)
+    if not operation.is_move:
+        call = _read_call(parts, request, operation, limits.admit(request, operation))
+        with _paced(parts, operation, call):
+            return handler(call)
+    authorization = request.environ.get("HTTP_AUTHORIZATION", "")
+    with parts.get(Authenticator).presuming(authorization) as presumed:
+        if presumed:
+            return handler(_read_presumed_call(parts, request, operation, presumed))
+    return handler(_read_call(parts, request, operation, limits.admit(request, operation)))
+
+
+def _read_presumed_call(
+    parts: Parts, request: flask.Request, operation: Operation, presumed: Caller
+) -> Call[Any]:
+    limits = parts.get(RateLimits)
     try:
         limits.count(request, operation, presumed)
         call = _read_call(parts, request, operation, presumed)
-    except ProblemError:
+    except Exception:
         limits.identify(request, operation)  # A revoked token is refused as that, and forgotten.
         raise
 
@@ -136,7 +153,7 @@ def _key(
 
 
 @contextmanager
-def paced(parts: Parts, operation: Operation, call: Call[Any]) -> Iterator[None]:
+def _paced(parts: Parts, operation: Operation, call: Call[Any]) -> Iterator[None]:
     caller, request = call.caller, call.request
     pacer, subject = parts.get(Pacer), caller.id or parts.get(RateLimits).address_of(request)
     connection: Connection | None = request.environ.get(ENVIRON_KEY)

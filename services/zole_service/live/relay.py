@@ -38,7 +38,7 @@ class Relay:
         try:
             latest = _latest(topic, watchers, announced)
         except Exception as error:  # noqa: BLE001
-            _end(watchers, error)
+            _end_or_raise(watchers, error)
             return None, False
         head = topic.head(latest)
         behind: dict[Cursor, list[Watcher]] = defaultdict(list)
@@ -59,7 +59,7 @@ class Relay:
             with nullcontext() if is_short else self._pacer.pacing(subject):
                 update = topic.read(latest, cursor.seq, cursor.hash, EVENTS_AT_A_TIME)
         except Exception as error:  # noqa: BLE001
-            _end(watchers, error)
+            _end_or_raise(watchers, error)
             return
         watchers.sort(key=lambda watcher: not topic.goes_first(latest, watcher.player))
         for first in range(0, len(watchers), _WATCHERS_AT_A_TIME):
@@ -74,11 +74,11 @@ class Relay:
             try:
                 watcher.take(update, recognise)
             except Exception as error:  # noqa: BLE001
-                _end([watcher], error)
+                _end_or_raise([watcher], error)
 
 
 def _latest(topic: Topic[Any], watchers: list[Watcher], announced: int | None) -> Any:
-    """The process that made a change need not load it.
+    """A process that has the change already, as when it made it, need not load it.
 
     A watcher who has that `seq` already may have had it from a history that a failover has cut.
     """
@@ -87,7 +87,7 @@ def _latest(topic: Topic[Any], watchers: list[Watcher], announced: int | None) -
     return topic.load()
 
 
-def _end(watchers: list[Watcher], reason: Exception) -> None:
+def _end_or_raise(watchers: list[Watcher], reason: Exception) -> None:
     """End the watches for that reason, unless it is Redis's failure, which is raised."""
     if isinstance(reason, redis.RedisError):
         raise reason

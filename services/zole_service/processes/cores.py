@@ -27,6 +27,7 @@ class Children:
     """
 
     def __init__(self, processes: int, *functions: _Function) -> None:
+        self._others = set(multiprocessing.active_children())
         context = multiprocessing.get_context("fork")
         self._pool = ProcessPoolExecutor(processes, context, _start, functions)
         self._functions, self._most_ahead = functions, 2 * processes
@@ -34,7 +35,10 @@ class Children:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind is not None:  # As after Ctrl-C, when nobody waits for what they are running.
+            for child in set(multiprocessing.active_children()) - self._others:
+                child.kill()
         self._pool.shutdown(cancel_futures=True)
 
     def submit(self, function: Callable[[T], R], item: T) -> Future[R]:

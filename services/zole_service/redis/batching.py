@@ -1,7 +1,7 @@
 """Commands of concurrent requests travel to Redis together.
 
 While one batch is on its way, the next one gathers. That saves the client most of its work for
-each command, and lets one fsync cover many moves. A command that is alone waits for nothing.
+each command, and lets one fsync cover many moves.
 """
 
 import os
@@ -13,6 +13,7 @@ import hiredis
 import redis
 
 Command: TypeAlias = tuple[Any, ...]
+Gather: TypeAlias = Callable[[], object] | None
 
 
 class PipelinedConnection:
@@ -69,27 +70,31 @@ class _Batch:
 class Batches:
     """The first caller to join a batch sends it, once the batch before has been answered.
 
-    Just before that it calls `gather`, during which more callers can join.
+    Just before that it calls any `gather`, during which more callers can join.
     """
 
-    def __init__(
-        self, send: Callable[[list[Command]], list[Any]], gather: Callable[[], object] = bool
-    ) -> None:
+    def __init__(self, send: Callable[[list[Command]], list[Any]], gather: Gather = None) -> None:
         self._send, self._gather = send, gather
         self._lock, self._sending = threading.Lock(), threading.Lock()
         self._gathering: _Batch | None = None
 
     def send(self, commands: Sequence[Command]) -> list[Any]:
         """As `PipelinedConnection.send`, for commands that never block."""
-        with self._lock:
-            is_sender = self._gathering is None
-            batch = self._gathering = self._gathering or _Batch()
-            first = len(batch.commands)
-            batch.commands += commands
-        if is_sender:
-            self._send_in_turn(batch)
-        else:
-            batch.is_over.wait()
+        own = None
+        try:
+            with self._lock:
+                if (batch := self._gathering) is None:
+                    own = batch = self._gathering = _Batch()
+                first = len(batch.commands)
+                batch.commands += commands
+            if batch is own:
+                self._send_in_turn(batch)
+            else:
+                batch.is_over.wait()
+        finally:  # Even if the sender is interrupted, as by a job's time limit.
+            if own is not None:
+                self._close(own)
+                own.is_over.set()
         if batch.replies is None:
             # If the sender was interrupted, the commands may have run, and must not be sent again.
             failure = batch.failure or redis.ConnectionError("the reply was lost")
@@ -97,16 +102,12 @@ class Batches:
         return batch.replies[first : first + len(commands)]
 
     def _send_in_turn(self, batch: _Batch) -> None:
-        try:
-            with self._sending:
+        with self._sending:
+            if self._gather:
                 self._gather()
-                self._close(batch)
-                if batch.failure is None:
-                    self._exchange(batch)
-        finally:
-            if batch.replies is None:
-                self._close(batch)
-            batch.is_over.set()
+            self._close(batch)
+            if batch.failure is None:
+                self._exchange(batch)
 
     def _exchange(self, batch: _Batch) -> None:
         try:

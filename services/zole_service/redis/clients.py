@@ -10,7 +10,7 @@ import redis
 from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.redis import heartbeat_keys, layout
-from zole_service.redis.batching import Batches, Command, PipelinedConnection
+from zole_service.redis.batching import Batches, Command, Gather, PipelinedConnection
 from zole_service.redis.replicas import WRITES, execute_replicated
 from zole_service.redis.scanning import WholeScans
 
@@ -30,7 +30,7 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         # Followers skip most of what they read, so no dict is made of each entry.
         self.set_response_callback("XREAD", lambda reply, **_: reply or [])
 
-    def batch_commands(self, gather: Callable[[], object] = bool) -> None:
+    def batch_commands(self, gather: Gather = None) -> None:
         """For a process that serves many requests or followers at once. See `Batches`."""
         self._batches = Batches(PipelinedConnection(self).send, gather)
 
@@ -92,7 +92,7 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
         nodes: Any = self.nodes_manager
         nodes.initialize = _NodeSearch(nodes.initialize)
 
-    def batch_commands(self, gather: Callable[[], object] = bool) -> None:
+    def batch_commands(self, gather: Gather = None) -> None:
         """Not on a cluster, where one silent node would hold up the commands for all."""
 
     def execute_command(self, *command: Any, **options: Any) -> Any:

@@ -101,10 +101,12 @@ def test_an_erased_players_stream_ends_though_nothing_happens(api, brisk_api, ta
 def test_a_crowd_shares_one_subscription_and_one_read(api, live_redis, table, players):
     def commands():
         counts = live_redis.client.info("commandstats")
-        return sum(
+        evalsha, xrange, hget, hset = (
             counts.get(f"cmdstat_{name}", {}).get("calls", 0)
-            for name in ("evalsha", "xrange", "hget")
+            for name in ("evalsha", "xrange", "hget", "hset")
         )
+        # A process may add up its metrics meanwhile, with an HGET and an HSET for each.
+        return evalsha + xrange + hget - hset
 
     version, clients = players[0].view(table)["version"], len(live_redis.client.client_list())
     with ExitStack() as stack:

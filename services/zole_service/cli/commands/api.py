@@ -15,7 +15,6 @@ from zole_service.http.serving.server import serve_http
 from zole_service.live.hub import Hub
 from zole_service.logs import configure_logs
 from zole_service.monitoring.reporting import Reporter
-from zole_service.redis.protocol import Client
 from zole_service.service import Service
 
 _GATHER_SECONDS = 0.005
@@ -30,9 +29,8 @@ def command(settings: Settings, listener: int | None) -> None:
     exit_on_signals()
     # `zole serve`, which hands over a listener, has given the warnings already.
     service = start_service(settings, warn=listener is None)
-    app = create_app(service)
+    app = create_app(service, _until_idle)
     app.extensions["zole.hub"] = service.get(Hub)  # For the worker to close when it stops.
-    service.get(Client).batch_commands(_until_idle)
     service.close()  # No connection may be shared with the processes that are forked next.
     os.register_at_fork(after_in_child=lambda: _start_heartbeat(service))
     spare_the_collector()

@@ -27,6 +27,7 @@ def verify_store(
     """It only reads, and play may go on. Tables are found from the streams, not the index."""
     unmet, watch = set(trust.receipts), ServerWatch(env.tables.client)
     ids, checks = env.tables.ids(), env.hooks.of(VERIFY)
+    to_run = checks
     first = list(islice(ids, BATCH + 1))
     ids = chain(first, ids)
     if processes == 1 or len(first) <= BATCH:  # A small store starts no process.
@@ -34,17 +35,17 @@ def verify_store(
             unmet.discard(table_id)
             yield from _verify_table(env, table_id, trust)
     else:
-        verify, passes = partial(_verify_tables, env, trust), partial(_passes, checks)
-        with Children(processes, verify, passes) as children:
+        verify, try_check = partial(_verify_tables, env, trust), partial(_passes, checks)
+        with Children(processes, verify, try_check) as children:
             # The checks go first, since they are the longest jobs. Tables fill the other cores.
-            passed = [children.submit(passes, number) for number in range(len(checks))]
+            passed = [children.submit(try_check, number) for number in range(len(checks))]
             for batch, findings in children.map(verify, iter(lambda: [*islice(ids, BATCH)], [])):
                 unmet.difference_update(batch)
                 yield from findings
-            checks = [check for check, has in zip(checks, passed, strict=True) if not has.result()]
+            to_run = [c for c, passes in zip(checks, passed, strict=True) if not passes.result()]
     yield from map(missing_table, sorted(unmet))
     yield from _lost_tables(env)
-    for check in checks:
+    for check in to_run:
         for found in check():
             yield found._replace(
                 detail=f"{found.detail[:1].upper()}{found.detail[1:].rstrip('.')}."

@@ -1,6 +1,5 @@
 """gunicorn's gevent worker, made to hand streams over and to stop without dawdling."""
 
-import os
 import socket
 import time
 from collections import OrderedDict
@@ -115,6 +114,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
 
 def _hang_up(client: Any) -> None:
-    """Through a copy, so its reader meets a plain end. gevent's `shutdown` throws EBADF at it."""
-    with suppress(OSError), socket.socket(fileno=os.dup(client.fileno())) as copy:
-        copy.shutdown(socket.SHUT_RDWR)
+    """Through another object, so that its reader meets a plain end, and not gevent's EBADF.
+
+    It takes no new descriptor, since idle connections may have used them all up.
+    """
+    with suppress(OSError, ValueError):
+        twin = socket.socket(fileno=client.fileno())
+        try:
+            twin.shutdown(socket.SHUT_RDWR)
+        finally:
+            twin.detach()

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.clients import Caller, ok, refused, seat_everyone
 from zole_service.eventstore import repository
+from zole_service.http.authentication import Authenticator
 from zole_service.redis.batching import Batches
 
 PASS = {"type": "bid", "contract": "pass"}
@@ -51,11 +52,28 @@ def test_what_another_process_does_to_the_player_stops_their_very_next_move(
     assert site.nobody.events(table) == before
 
 
-@pytest.mark.parametrize("action", [{"type": "nonsense"}, {"type": "play", "card": "QC"}])
+@pytest.mark.parametrize(
+    "action",
+    [{"type": "nonsense"}, {"type": "play", "card": "QC"}, {"type": "x" * 70_000}],
+    ids=["malformed", "illegal", "too large"],
+)
 def test_a_revoked_token_learns_nothing_else_about_its_move(start_site, anna_on_turn, action):
     anna, table = anna_on_turn
     start_site().service.players.revoke_tokens(anna.id)
     refused(anna.send(table, action), 401, "invalid_token")
+
+
+def test_a_token_is_presumed_for_one_request_at_a_time_and_in_one_spelling(site):
+    authenticator, anna = site.service.get(Authenticator), site.player()
+    usual, odd = f"Bearer {anna.token}", f"bearer  {anna.token}"
+    assert {authenticator.recognise(each).id for each in (usual, odd)} == {anna.id}
+    for _ in range(2):
+        with (
+            authenticator.presuming(usual) as first,
+            authenticator.presuming(usual) as second,
+            authenticator.presuming(odd) as oddly_spelt,
+        ):
+            assert (first.id, second, oddly_spelt) == (anna.id, None, None)
 
 
 def test_a_revoked_token_gets_no_view_by_repeating_an_accepted_move(start_site, anna_on_turn):

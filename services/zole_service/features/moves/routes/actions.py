@@ -26,7 +26,7 @@ routes = Routes(__name__, "Play", MovesEnv)
     answer=ViewWithReceipt,
     idempotent=True,
     fast=True,
-    presumes_token=True,
+    is_move=True,
     errors={
         403: "not_seated player_suspended",
         409: "stale_turn not_your_turn wrong_phase card_not_held must_follow_suit bid_not_allowed "
