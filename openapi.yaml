@@ -8,7 +8,7 @@ info:
 
     The objects and enumerations of responses are open. A client that meets an unknown field, event or value ignores it and fetches the view. `x-extensible-enum` lists the values known today.
   title: Zole
-  version: '1'
+  version: 2.0.0
 tags:
 - {name: Players}
 - {name: Tables}

@@ -4,7 +4,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 INDEX = ROOT / "docs" / "README.md"
 TOPICS = sorted(ROOT.glob("docs/*/*.md"))
-PAGES = [ROOT / "README.md", INDEX, *TOPICS]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", INDEX, *TOPICS]
 
 
 def prose(page):

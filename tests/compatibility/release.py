@@ -9,6 +9,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 
+from tests.compatibility.breaks import CHANGELOG, listed_breaks, unannounced
 from tests.support.clients import Caller
 from tests.support.server import ZOLE, Server, zole_environment
 
@@ -26,6 +27,11 @@ class Release:
     def scene(self):
         """The ids and tokens in the release's store, and what it answered about them."""
         return self.read_json("scene.json.gz")
+
+    def unannounced(self, failures):
+        """Those of which the changelog does not warn this release's users."""
+        version = (self.folder / "version").read_text().strip()
+        return unannounced(failures, version, listed_breaks(), CHANGELOG.read_text())
 
     def read(self, name):
         return gzip.decompress((self.folder / name).read_bytes())

@@ -19,11 +19,12 @@ OPENAPI = FOLDER.parents[2] / "openapi.yaml"
 def test_every_route_field_value_and_error_code_is_still_there(release):
     current = yaml.load(OPENAPI.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     released = release.read_json("openapi.json.gz")
-    assert broken_promises(api_names(released), api_names(current)) == []
+    assert release.unannounced(broken_promises(api_names(released), api_names(current))) == []
 
 
 def test_every_command_flag_and_python_name_is_still_there(release):
-    assert broken_promises(release.names("zole"), names.program_names(sys.executable)) == []
+    broken = broken_promises(release.names("zole"), names.program_names(sys.executable))
+    assert release.unannounced(broken) == []
 
 
 def test_every_metric_and_webhook_is_still_there(release, tmp_path):
@@ -35,7 +36,7 @@ def test_every_metric_and_webhook_is_still_there(release, tmp_path):
 
         def broken():
             current = names.metric_names(server) | names.webhook_names(bodies)
-            return broken_promises(release.names("metric", "webhook"), current)
+            return release.unannounced(broken_promises(release.names("metric", "webhook"), current))
 
         with suppress(TimeoutError):  # Each process reports its counts in its own time.
             eventually(lambda: not broken(), seconds=30, every=0.25)

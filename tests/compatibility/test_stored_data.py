@@ -35,7 +35,7 @@ def assert_same_answers(release, server, kind, ignored=NOT_KEPT):
         answer = release.caller(server, caller).get(path)
         now = [answer.status_code, answer.json()]
         found += differences([status, body], now, ignored, f"{caller} GET {path} ")
-    assert found == []
+    assert release.unannounced(found) == []
 
 
 def assert_past_is_whole(release, server):

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from zole_service import __version__
 from zole_service.cli.groups import CommandGroup
 
 
@@ -31,7 +32,7 @@ def _explain(error: Exception) -> str | None:
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="zole-server")
+@click.version_option(__version__)
 def zole() -> None:
     """A server for Zole. Every flag is also an environment variable, ZOLE_<FLAG>."""
 

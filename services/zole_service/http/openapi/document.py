@@ -10,6 +10,7 @@ from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 
 from zole.codec import Json
+from zole_service import __version__
 from zole_service.feature_list import Features
 from zole_service.http.describing import (
     SHARED_PARAMETERS,
@@ -85,7 +86,9 @@ def openapi_yaml(features: Features) -> str:
 
 
 def _generate(features: Features) -> Json:
-    spec = APISpec("Zole", "1", "3.1.0", [MarshmallowPlugin()], info={"description": _DESCRIPTION})
+    spec = APISpec(
+        "Zole", __version__, "3.1.0", [MarshmallowPlugin()], info={"description": _DESCRIPTION}
+    )
     spec.components.schema("Problem", schema=Problem)
     for components in features.collect("openapi", Components):
         components.register(spec)
