@@ -9663,7 +9663,7 @@ components:
         data:
           type: object
           properties:
-            rules_version: {type: integer, x-extensible-enum: [1]}
+            rules_version: {type: integer, x-extensible-enum: [1, 2]}
             rules: {$ref: '#/components/schemas/EventRules'}
             seats: {type: integer}
             origin:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from zole.terms import Contract, Grade
 
-RulesVersion: TypeAlias = Literal[1]
+RulesVersion: TypeAlias = Literal[1, 2]
 
 
 class Rulebook(NamedTuple):
@@ -20,6 +20,7 @@ class Rulebook(NamedTuple):
     all_pass_rate: int  # In galds and galdins.
     rondo_rates: dict[str, int]  # What a hand that does not lose is owed.
     timeouts_until_away: int
+    plays_out_rounds: bool  # A tournament's table plays on when all its people are away.
 
 
 def _by_grade(*rates: int) -> dict[Grade, int]:
@@ -36,7 +37,9 @@ _VERSION_1 = Rulebook(
     all_pass_rate=2,
     rondo_rates={"no_tricks": 3, "30_or_fewer": 2, "31_or_more": 1},
     timeouts_until_away=2,
+    plays_out_rounds=False,
 )
+_VERSION_2 = _VERSION_1._replace(plays_out_rounds=True)
 
-RULEBOOKS: dict[RulesVersion, Rulebook] = {1: _VERSION_1}
+RULEBOOKS: dict[RulesVersion, Rulebook] = {1: _VERSION_1, 2: _VERSION_2}
 LATEST_RULES_VERSION: RulesVersion = max(RULEBOOKS)

@@ -58,7 +58,7 @@ def test_a_new_table_has_both_changes_and_only_the_changed_engine_reads_it(
     export = tmp_path / "new.ndjson"
     export.write_bytes(changed_python("-c", PLAY_GALDS).stdout)
     last = {line["type"]: line for line in map(json.loads, export.read_text().splitlines())}
-    assert last["table_created"]["data"]["rules_version"] == 2
+    assert last["table_created"]["data"]["rules_version"] == 3
     assert (last["card_played"]["v"], "trump" in last["card_played"]["data"]) == (2, True)
     assert sorted(last["deal_finished"]["data"]["payments"]) == [-3, -3, 6]
 
