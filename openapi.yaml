@@ -656,13 +656,15 @@ paths:
     get:
       operationId: findPlayers
       summary: Find players by name, login or id
-      description: Letter case and diacritics make no difference. With none of the three, it lists everyone.
+      description: |-
+        Letter case, diacritics and punctuation make no difference. With none of the three, it lists
+        everyone.
       tags: [Operator]
       security: [{bearer: []}]
       parameters:
       - in: query
         name: name
-        description: How a present or former name begins, in any letter case.
+        description: Words of a present or former name. The last may be cut short.
         schema: {type: string, maxLength: 200, examples: [janis]}
         required: false
       - in: query
@@ -1026,10 +1028,10 @@ paths:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     delete:
       operationId: revokeGuestTokens
-      summary: Revoke a guest's tokens
+      summary: Revoke a player's tokens
       description: |-
-        Nobody can act as this guest again. A login's JWTs are not affected. To bar someone for a
-        while, suspend them.
+        Nobody can act as a guest again. A login's JWTs that were issued until now are refused, and its
+        player can sign in anew. Either leaves every waiting table. To bar someone, suspend them.
       tags: [Operator]
       security: [{bearer: []}]
       x-operator-needs: the scope `admin`
@@ -1048,7 +1050,7 @@ paths:
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`, `table_busy`'
   /v1/operator/players/{player_id}/unmute:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -2148,7 +2150,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`'
+          description: '`players_only`, `player_suspended`, `player_muted`'
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`stake_in_play`, `chips_owed`, `chips_left`'
@@ -2297,7 +2299,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `login_required`, `player_suspended`'
+          description: '`players_only`, `login_required`, `player_suspended`, `player_muted`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
@@ -2555,7 +2557,9 @@ paths:
     delete:
       operationId: revokeMyTokens
       summary: Revoke your guest tokens
-      description: Nobody can act as this guest again. To shut out a thief and stay, get a new token and use it.
+      description: |-
+        Nobody can act as this guest again, so you leave waiting tables and tournaments. To shut out a
+        thief and stay, get a new token and use it.
       tags: [Players]
       security: [{bearer: []}]
       responses:
@@ -2569,7 +2573,7 @@ paths:
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `login_unavailable`'
+          description: '`store_unavailable`, `login_unavailable`, `table_busy`'
   /v1/players/me/tournaments:
     get:
       operationId: listMyTournaments
@@ -4349,7 +4353,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `forbidden`, `player_suspended`'
+          description: '`insufficient_scope`, `forbidden`, `player_suspended`, `player_muted`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
@@ -7342,9 +7346,9 @@ components:
           examples: [good_luck]
         text:
           type: [string, 'null']
+          description: In place of `phrase`, where the table's `chat` is `text`. One line.
           minLength: 1
           maxLength: 300
-          description: In place of `phrase`, where the table's `chat` is `text`. One line.
       additionalProperties: false
     NewMute:
       type: object
@@ -7530,10 +7534,10 @@ components:
       properties:
         name:
           type: string
-          minLength: 1
-          maxLength: 40
           description: In any script, with no control characters.
           examples: [Friday club evening]
+          minLength: 1
+          maxLength: 40
         rounds:
           type: integer
           minimum: 1
@@ -8315,10 +8319,10 @@ components:
       properties:
         name:
           type: string
-          minLength: 1
-          maxLength: 40
           description: In any script. It must be visible, with no control characters.
           examples: [Anna]
+          minLength: 1
+          maxLength: 40
       required: [name]
       additionalProperties: false
     PlayerRating:
@@ -8799,10 +8803,10 @@ components:
           examples: [Ticket 4711.]
         name:
           type: string
-          minLength: 1
-          maxLength: 40
           description: In any script. It must be visible, with no control characters.
           examples: [Anna]
+          minLength: 1
+          maxLength: 40
       required: [name, note, reason]
       additionalProperties: false
     ReportClosing:

@@ -87,8 +87,9 @@ class Flag(fields.Boolean):
 class VisibleText(fields.String):
     """One line that other people will read, such as a name: visible, with no control characters."""
 
-    def __init__(self, longest: int, **options: Any) -> None:
-        super().__init__(validate=validate.Length(1, longest), **options)
+    def __init__(self, longest: int, metadata: dict[str, Any], **options: Any) -> None:
+        # Not a validator, which would count each accent and each part of an emoji.
+        super().__init__(metadata=metadata | {"minLength": 1, "maxLength": longest}, **options)
         self._longest = longest
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:

@@ -25,9 +25,8 @@ def invite(
         raise not_found("player")
     if player in loaded.players:
         raise IllegalError("already_seated", "That player is at this table already.")
-    others = env.invitations.at(loaded.id)
-    earlier = others.pop(player, None)
-    if len(others) >= MOST_A_TABLE:
+    earlier = _invitation_of(env, loaded, player)
+    if len(env.invitations.at(loaded.id).keys() - {player}) >= MOST_A_TABLE:
         raise IllegalError("too_many_invitations", f"A table invites {MOST_A_TABLE} at most.")
     if keep_seat or (earlier and earlier.state == "removed"):
         require_host(env, loaded, caller)
@@ -36,7 +35,8 @@ def invite(
         invitation = earlier
     else:
         at = max(loaded.now, earlier.at + 1) if earlier else loaded.now
-        invitation = _new(env, player, Invitation("open", caller.player_id, at, seat))
+        invitation = Invitation("open", caller.player_id, at, seat)
+        invitation = _hidden_if_blocked(env, player, invitation)
         env.invitations.put(loaded, player, invitation)
     if invitation.state == "open":
         notice = kinds.Invited(loaded.id, invitation.by, invitation.seat)
@@ -48,18 +48,18 @@ def offer_rematch(env: InvitationsEnv, old: Loaded, loaded: Loaded, by: PlayerId
     """Invite each player of the old table who is not at the new one to their old seat."""
     if loaded.table.status != "waiting" or by not in loaded.players:
         return
-    earlier, names = env.invitations.at(loaded.id), env.players.names(old.players)
+    names = env.players.names(old.players)
     for player in old.players:
         if player in loaded.players or not names[player]:
             continue
-        invitation = earlier.get(player)
+        invitation = _invitation_of(env, loaded, player)
         if invitation is None or invitation.state == "hidden":
             seat = old.table.seat_of(player)
-            invitation = _new(env, player, Invitation("open", by, loaded.now, seat))
+            invitation = _hidden_if_blocked(env, player, Invitation("open", by, loaded.now, seat))
             env.invitations.put(loaded, player, invitation)
         if invitation.state == "open":
             notice = kinds.RematchOffered(old.id, loaded.id, invitation.by)
-            env.notices.send(player, notice, loaded.id)
+            env.notices.send(player, notice, f"{loaded.id} {invitation.by}")
 
 
 def decline(env: InvitationsEnv, table_id: TableId, caller: Caller) -> None:
@@ -94,13 +94,30 @@ def open_invitations(env: InvitationsEnv, player: PlayerId) -> Iterator[tuple[Lo
         if loaded.table.status != "waiting":
             env.invitations.delete(loaded.id, player)
             continue
-        invitation = env.invitations.at(loaded.id).get(player)
+        invitation = _invitation_of(env, loaded, player)
         if invitation and invitation.state == "open" and player not in loaded.players:
             yield loaded, invitation
 
 
-def _new(env: InvitationsEnv, player: PlayerId, invitation: Invitation) -> Invitation:
-    is_blocked = env.blocks.among(player, [invitation.by])
+def invitations_at(env: InvitationsEnv, loaded: Loaded) -> dict[PlayerId, Invitation]:
+    """A table's invitations, less the pending ones whose sender can no longer play.
+
+    An offer of a rematch is from all who have accepted it, so it outlasts its first sender.
+    """
+    stored = env.invitations.at(loaded.id)
+    if loaded.table.created.origin == "rematch":
+        return stored
+    able = env.players.able_to_play(each.by for each in stored.values())
+    return {player: x for player, x in stored.items() if x.by in able or not x.is_pending}
+
+
+def _invitation_of(env: InvitationsEnv, loaded: Loaded, player: PlayerId) -> Invitation | None:
+    invitation = invitations_at(env, loaded).get(player)
+    return invitation and _hidden_if_blocked(env, player, invitation)
+
+
+def _hidden_if_blocked(env: InvitationsEnv, player: PlayerId, invitation: Invitation) -> Invitation:
+    is_blocked = invitation.state == "open" and env.blocks.among(player, [invitation.by])
     return invitation._replace(state="hidden") if is_blocked else invitation
 
 

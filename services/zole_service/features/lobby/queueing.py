@@ -25,12 +25,13 @@ class MatchQueue:
         return self._blocks.keep_apart(player, loaded.players)
 
     def without_absentees(self, loaded: Loaded) -> Loaded:
-        """Free the seats of those who are suspended, erased or gone."""
+        """Free the seats of those who are suspended, erased, locked out or gone."""
         # Someone who asked for slow turns is not expected to keep the app open.
         patience = max(self._settings.queue_seconds, loaded.table.rules.turn_seconds or 0) * 1000
+        able = self._players.able_to_play(loaded.players)
         for player in loaded.players:
-            record, seen = self._players.get(player), self._players.last_seen(player)
+            seen = self._players.last_seen(player)
             is_silent = seen is not None and loaded.now - seen > patience
-            if record is None or record.suspended or (is_silent and not self._slots.held(player)):
+            if player not in able or (is_silent and not self._slots.held(player)):
                 loaded = leave_if_waiting(self._tables, loaded.id, player)
         return loaded

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from zole_service.features.notices.sending import Notices
 from zole_service.features.tables.views import Views
-from zole_service.live.feeds import Feeds
 from zole_service.live.subscription import Live
 from zole_service.live.tickets import Tickets
 
@@ -12,5 +12,5 @@ from zole_service.live.tickets import Tickets
 class NoticesEnv:
     live: Live
     tickets: Tickets
-    feeds: Feeds
+    notices: Notices
     views: Views

@@ -17,7 +17,7 @@ routes = Routes(__name__, "Notices", NoticesEnv)
 
 
 def _topic(call: Call[NoticesEnv]) -> NoticesTopic:
-    return NoticesTopic(call.env.feeds, call.env.views, call.caller.player_id)
+    return NoticesTopic(call.env.notices, call.env.views, call.caller.player_id)
 
 
 @routes.operation(

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from zole.codec import Json
+from zole_service.features.blocks.store import Blocks
 from zole_service.features.notices.extension_points import NOTICE_SENT
-from zole_service.features.notices.kinds import Notice
+from zole_service.features.notices.kinds import Invited, Notice
 from zole_service.features.notices.metrics import NOTICES
 from zole_service.features.notices.packing import pack, type_of, unpack
 from zole_service.features.players.records import Players
@@ -32,8 +34,23 @@ class Addressed(NamedTuple):
 class Notices:
     """Adds notices to players' feeds. Name it in a feature's `Env` to send them."""
 
-    def __init__(self, feeds: Feeds, players: Players, hooks: Hooks) -> None:
-        self.feeds, self._players, self._hooks = feeds, players, hooks
+    def __init__(self, feeds: Feeds, players: Players, blocks: Blocks, hooks: Hooks) -> None:
+        self.feeds, self._players, self._blocks, self._hooks = feeds, players, blocks, hooks
+
+    def shown_to(self, player: PlayerId, notices: Sequence[Json]) -> list[Json]:
+        """Leave out what a blocked player caused, and invitations from those who cannot play.
+
+        This is decided when a notice is read or pushed, so that it covers earlier ones too.
+        """
+        if not (senders := {notice["by"] for notice in notices if "by" in notice}):
+            return list(notices)
+        blocked, able = self._blocks.among(player, senders), self._players.able_to_play(senders)
+        return [
+            notice
+            for notice in notices
+            if notice.get("by") not in blocked
+            and (notice["type"] != type_of(Invited) or notice["by"] in able)
+        ]
 
     def send(self, player: PlayerId, notice: Notice, key: str) -> None:
         """Send it once: a repeat with the same player, kind of notice and `key` does nothing.

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 from zole.codec import Json
-from zole_service.features.notices.sending import feed_of
+from zole_service.features.notices.sending import Notices, feed_of
 from zole_service.features.tables.views import Views
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.live.feed_topic import FeedTopic
-from zole_service.live.feeds import Feeds
 from zole_service.live.topics import Cursor, Message, Update
 
 
 class NoticesTopic(FeedTopic):
-    __slots__ = ("_views",)
+    __slots__ = ("_notices", "_player", "_views")
 
-    def __init__(self, feeds: Feeds, views: Views, player: PlayerId) -> None:
-        super().__init__(feeds, feed_of(player))
-        self._views = views
+    def __init__(self, notices: Notices, views: Views, player: PlayerId) -> None:
+        super().__init__(notices.feeds, feed_of(player))
+        self._notices, self._views, self._player = notices, views, player
 
     def viewer(self, latest: Cursor, caller: Caller) -> Caller:
         return caller
@@ -24,7 +23,8 @@ class NoticesTopic(FeedTopic):
     def present(
         self, update: Update[Cursor], viewer: Caller, with_view: bool
     ) -> tuple[list[Json], None]:
-        return [self._with_invite(notice) for notice in update.records], None
+        shown = self._notices.shown_to(self._player, update.records)
+        return [self._with_invite(notice) for notice in shown], None
 
     def page(self, update: Update[Cursor], messages: Sequence[Message]) -> Json:
         return {"notices": messages, "next": update.end.seq}

@@ -4,6 +4,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
+from zole_service.features.players.extension_points import REVOCATION
 from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Player, Profile, owner_of
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
@@ -70,10 +71,19 @@ def rotate_token(env: PlayersEnv, presented: str) -> str:
     return token
 
 
-def revoke_tokens(env: PlayersEnv, profile: Profile) -> None:
+def revoke_own_tokens(env: PlayersEnv, profile: Profile) -> None:
     if profile.login is not None:
         raise _guests_only()
-    env.players.revoke_tokens(profile.player.id)
+    revoke_tokens(env, profile)
+
+
+def revoke_tokens(env: PlayersEnv, profile: Profile) -> None:
+    """Refuse every credential that the player has now, and take them out of what waits for them."""
+    player = profile.player.id
+    env.players.revoke_tokens(player)
+    env.players.revoke_jwts(player, env.now())
+    for react in env.hooks.of(REVOCATION):
+        react(player, profile.login is None)
 
 
 def _guests_only() -> ProblemError:

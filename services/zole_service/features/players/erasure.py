@@ -3,15 +3,18 @@
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, ERASE, MAY_ERASE_ONESELF
 from zole_service.features.players.logins import point_login
+from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Profile
 from zole_service.http.callers import PlayerId, while_suspended
 
 
 def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = False) -> None:
-    """As `erase`, unless that would be a way out of a suspension, a stake or a debt."""
+    """As `erase`, unless that would be a way out of a sanction, a stake or a debt."""
     player = profile.player
     if player.suspended:
         raise while_suspended("erase yourself")
+    if profile.login:  # A guest can become another anyway, but a login would come back unmuted.
+        refuse_if_muted(env.players, player.id, env.now())
     for check in env.hooks.of(MAY_ERASE_ONESELF):
         check(profile)
     for ask in () if forfeit_chips else env.hooks.of(CONFIRM_ERASURE):

@@ -18,3 +18,6 @@ HAS_HISTORY: Hook[[PlayerId], bool] = Hook()
 OWN_DATA: Hook[[PlayerId], Json] = Hook()
 # The player has been suspended, or with False reinstated. It must be safe to repeat.
 SUSPENSION: Hook[[PlayerId, bool], None] = Hook()
+# The player's tokens have been revoked. With True it is for good: they are a guest, and cannot sign
+# in again. It must be safe to repeat.
+REVOCATION: Hook[[PlayerId, bool], None] = Hook()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import jwt
 
 from zole.codec import Json
+from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.key_set import ALGORITHMS, KeySet
 from zole_service.features.players.settings import PlayerSettings
@@ -21,10 +22,14 @@ _MAILBOX = re.compile(r"[a-z0-9._+-]+")
 
 
 class Login(NamedTuple):
-    """A verified JWT. `id` is a keyed digest of its issuer and subject, which go no further."""
+    """A verified JWT. `id` is a keyed digest of its issuer and subject, which go no further.
+
+    `issued_at` is by the login's clock, and None if the JWT has no `iat`.
+    """
 
     id: str
     name: str
+    issued_at: Instant | None
     expires: int
     is_anonymous: bool
 
@@ -43,6 +48,7 @@ class Jwts:
         try:
             claims = self._claims(token)
             expires = int(claims["exp"])
+            issued_at = int(float(claims["iat"]) * 1000) if "iat" in claims else None
         except jwt.ExpiredSignatureError:
             expires = 0
         except (jwt.PyJWTError, ValueError, TypeError, OverflowError, RecursionError) as error:
@@ -51,7 +57,7 @@ class Jwts:
         if expires <= time.time():
             raise unauthorized("token_expired", "That JWT has expired. Get a new one.")
         login = login_id(self._keyring, self._issuer, claims["sub"])
-        return Login(login, _name_in(claims), expires, _is_anonymous(claims))
+        return Login(login, _name_in(claims), issued_at, expires, _is_anonymous(claims))
 
     def _claims(self, token: str) -> Json:
         header = jwt.get_unverified_header(token)

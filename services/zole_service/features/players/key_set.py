@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import jwt
 import structlog
+from jwt.algorithms import OKPAlgorithm
 
 from zole_service.problems import ProblemError
 
@@ -20,7 +21,12 @@ PAUSE_SECONDS = 5
 _TIMEOUT_SECONDS = 3
 # No HMAC: its key would be the published one.
 _RSA = ("RS256", "RS384", "RS512", "PS256", "PS384", "PS512")
-ALGORITHMS = (*_RSA, "ES256", "ES384", "ES512", "EdDSA")
+# RFC 9864 names each of EdDSA's curves as an algorithm, and PyJWT has to be told of them.
+_CURVES = ("Ed25519", "Ed448")
+ALGORITHMS = (*_RSA, "ES256", "ES384", "ES512", "EdDSA", *_CURVES)
+for _curve in _CURVES:
+    with suppress(ValueError):  # It knows this one already.
+        jwt.register_algorithm(_curve, OKPAlgorithm())
 
 _log = structlog.get_logger()
 
@@ -135,6 +141,10 @@ def _signing_key(jwk: Any) -> Key | None:
     """None for the keys that a set may hold for other purposes."""
     if isinstance(jwk, dict) and jwk.get("use", "sig") == "sig" and "d" not in jwk:
         with suppress(jwt.PyJWTError, ValueError, TypeError, LookupError):
+            if (curve := jwk.get("crv")) in _CURVES:
+                names = "EdDSA", curve  # One algorithm, so a key for either name serves both.
+                key = jwt.PyJWK(jwk, "EdDSA")
+                return Key(key.key_id, names, key.key) if jwk.get("alg", curve) in names else None
             key = jwt.PyJWK(jwk)
             if key.algorithm_name in ALGORITHMS:
                 any_rsa = key.key_type == "RSA" and "alg" not in jwk

@@ -4,6 +4,7 @@ from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase
 from zole_service.features.players.extension_points import HAS_HISTORY
 from zole_service.features.players.logins import point_login
+from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Profile, owner_of
 from zole_service.http.callers import PlayerId, while_suspended
 from zole_service.problems import ProblemError
@@ -22,6 +23,7 @@ def link_guest(env: PlayersEnv, signed_in: Profile, guest_token: str) -> PlayerI
         return blank.id
     if blank.suspended:
         raise while_suspended("move your login to another player")
+    refuse_if_muted(players, blank.id, env.now())
     if (found := players.with_token(guest_token)) is None:
         raise ProblemError(422, "invalid_guest_token", "guest_token is not a valid guest's token.")
     guest = found.player
@@ -29,6 +31,7 @@ def link_guest(env: PlayersEnv, signed_in: Profile, guest_token: str) -> PlayerI
         raise _login_in_use()
     if not players.attach_login(guest.id, login):
         raise ProblemError(409, "guest_already_linked", "That guest has another login.")
+    players.copy_revocation(blank.id, guest.id)
     if not point_login(env.redis, login, blank.id, guest.id):
         players.detach_login(guest.id)
         raise _login_in_use()

@@ -1,4 +1,4 @@
-"""A muted player plays on, but can put no words before others: no chat, and no new name."""
+"""A muted player plays on, but can put no words before others: no chat, new name or title."""
 
 from zole.instants import Instant, format_instant, parse_instant
 from zole_service.features.players.records import Players

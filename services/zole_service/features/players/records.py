@@ -15,7 +15,7 @@ import redis
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.name_index import NameIndex, entries_of
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import PlayerId, invalid_token
 from zole_service.redis import layout
 from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import Now
@@ -136,13 +136,20 @@ class Players:
             return None
         if state != b"used" and not self._run("player_keep_token", player.id, field):
             return None
-        return self._sign_in(player, field, b"used", presence)
+        return self._sign_in(player, {field: b"used"}, presence)
 
-    def with_login(self, player_id: PlayerId, login: str) -> SignedIn | None:
-        player, (stored, presence) = self._read(player_id, "login", "presence")
+    def with_login(
+        self, player_id: PlayerId, login: str, issued_at: Instant | None
+    ) -> SignedIn | None:
+        """The player, if this is their login. Raises 401 if a JWT of that age is revoked."""
+        player, (stored, revoked, presence) = self._read(
+            player_id, "login", "revoked_at", "presence"
+        )
         if player is None or stored != self._login_value(player_id, login).encode():
             return None
-        return self._sign_in(player, "login", stored, presence)
+        if revoked is not None:
+            _refuse_if_revoked(issued_at, int(revoked))
+        return self._sign_in(player, {"login": stored, "revoked_at": revoked}, presence)
 
     def watch_presence(self, player_id: PlayerId, seconds: int) -> None:
         """For so long, note when the player's token was last used. Otherwise that is not kept."""
@@ -160,7 +167,36 @@ class Players:
         return token if self._run("player_add_token", player_id, *fields, UNUSED_TOKENS) else None
 
     def revoke_tokens(self, player_id: PlayerId) -> None:
+        """Revoke the guest tokens. A login's JWTs are left to `revoke_jwts`."""
         self._run("player_keep_token", player_id, "")
+
+    def revoke_jwts(self, player_id: PlayerId, now: Instant) -> None:
+        """Refuse the JWTs that were issued until now, if the player has a login."""
+        login, lead = self._client.hmget(player_key(player_id), "login", "clock_lead")
+        if login:
+            self._run("player_raise", player_id, "revoked_at", now + int(lead or 0))
+
+    def note_clock_lead(self, player_id: PlayerId, issued_at: Instant | None) -> None:
+        """Keep the furthest that the login's clock has been seen ahead, for `revoke_jwts`."""
+        if issued_at is not None and (lead := issued_at - self._now()) > 0:
+            self._run("player_raise", player_id, "clock_lead", lead)
+
+    def copy_revocation(self, source: PlayerId, target: PlayerId) -> None:
+        """Keep a login's revoked JWTs revoked when it moves to another player."""
+        for field in ("revoked_at", "clock_lead"):
+            if value := self._client.hget(player_key(source), field):
+                self._run("player_raise", target, field, int(value))
+
+    def able_to_play(self, player_ids: Iterable[str]) -> set[PlayerId]:
+        """Those who are not erased, not suspended, and not guests with every token revoked."""
+        wanted = list(map(PlayerId, dict.fromkeys(player_ids)))
+        records = self._client.execute_many([("HKEYS", player_key(each)) for each in wanted])
+        return {
+            player_id
+            for player_id, fields in zip(wanted, records, strict=True)
+            if b"suspended" not in fields
+            and any(field.startswith((b"login", b"token:")) for field in fields)
+        }
 
     def attach_login(self, player_id: PlayerId, login: str) -> bool:
         """False if the player has another login, or is gone."""
@@ -189,6 +225,11 @@ class Players:
         """When the player's mute ends or ended. 0 if they have none."""
         return int(self._client.hget(player_key(player_id), "muted_until") or 0)
 
+    def is_silenced(self, player_id: PlayerId, now: Instant) -> bool:
+        """Whether the player is muted or suspended."""
+        player, (muted_until,) = self._read(player_id, "muted_until")
+        return player is not None and (player.suspended or now < int(muted_until or 0))
+
     def set_muted_until(self, player_id: PlayerId, until: Instant) -> None:
         self._run("player_set", player_id, "muted_until", until)
 
@@ -206,13 +247,13 @@ class Players:
         self._recent = {}
 
     def _sign_in(
-        self, player: Player, field: str, proof: bytes, presence: bytes | None
+        self, player: Player, proof: dict[str, bytes | None], presence: bytes | None
     ) -> SignedIn:
         if presence is not None:
             self._note_presence(player.id, presence)
             return SignedIn(player, None)
-        names = "name", "suspended", field, "presence"
-        values = player.name.encode(), b"1" if player.suspended else None, proof, None
+        names = "name", "suspended", *proof, "presence"
+        values = player.name.encode(), b"1" if player.suspended else None, *proof.values(), None
         return SignedIn(player, HashFields(player_key(player.id), names, values))
 
     def _note_presence(self, player_id: PlayerId, presence: bytes) -> None:
@@ -249,6 +290,16 @@ class Players:
     def _login_value(self, player_id: PlayerId, login: str) -> str:
         proof = self._keyring.mac("player-login", f"{player_id}:{login}".encode())
         return f"{login}:{proof.hex()[:40]}"
+
+
+def _refuse_if_revoked(issued_at: Instant | None, revoked_at: Instant) -> None:
+    """An `iat` is usually rounded down to a second, so that whole second's JWTs are refused."""
+    if issued_at is None:
+        raise invalid_token(
+            "This player's tokens were revoked, and that JWT has no `iat` to show that it is newer."
+        )
+    if issued_at <= revoked_at:
+        raise invalid_token("That JWT has been revoked. Sign in again.")
 
 
 def _names(name: bytes | None, former: bytes | None) -> list[str]:

@@ -1,7 +1,8 @@
 """Finding players by present or former name, or by their login's subject."""
 
+import heapq
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 
 from zole.codec import Json
 from zole_service.eventstore.keyring import Keyring
@@ -9,7 +10,7 @@ from zole_service.features.players.accounts import present_profile
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.jwts import login_id
 from zole_service.features.players.logins import player_of_login
-from zole_service.features.players.name_index import NameEntry, entries_of, fold
+from zole_service.features.players.name_index import NameEntry, NameQuery, entries_of
 from zole_service.features.players.records import Players
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import Disagreement
@@ -25,14 +26,16 @@ class PlayerSearch:
         self._env, self._players, self._keyring = env, env.players, keyring
 
     def by_name(self, name: str, after: NameEntry | None, batch: int) -> Iterator[NameEntry]:
-        """Each player once, under the first of their names that begins so."""
-        prefix = fold(name)
-        for entries in self._players.index.batches(prefix, after, batch):
-            names = self._players.all_names(entry.player for entry in entries)
-            for entry in entries:
-                folded = (fold(each) for each in names[entry.player])
-                if entry.folded == min((f for f in folded if f.startswith(prefix)), default=None):
-                    yield entry
+        """Each player once, under the first of their keys that matches."""
+        query = NameQuery(name)
+
+        def matches(prefix: str) -> Iterator[NameEntry]:
+            for entries in self._players.index.batches(prefix, after, batch):
+                names = self._players.all_names(entry.player for entry in entries)
+                yield from (e for e in entries if e.key == query.first_key(names[e.player]))
+
+        # The two ranges overlap where one typed word begins the other.
+        return (entry for entry, _ in groupby(heapq.merge(*map(matches, query.prefixes))))
 
     def by_subject(self, subject: str) -> list[PlayerId]:
         """The subject itself is not stored, so it must be given whole."""

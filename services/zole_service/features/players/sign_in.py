@@ -17,13 +17,12 @@ _REMEMBERED_SECONDS = 60
 
 
 class _Seen(NamedTuple):
-    login: str
+    login: Login
     player: PlayerId
     until: float
-    is_anonymous: bool
 
     def caller(self, found: SignedIn) -> Caller:
-        caller = Caller("player", *found.player, guest=self.is_anonymous)
+        caller = Caller("player", *found.player, guest=self.login.is_anonymous)
         return caller._replace(evidence=found.evidence, expires=self.until)
 
 
@@ -50,25 +49,30 @@ class SignIn:
     def _caller_with(self, jwts: Jwts, token: str, may_be_new: bool) -> Caller:
         """A login's anonymous user is a guest: anyone can become a new one."""
         seen, now = self._seen.get(token), time.time()
-        players = self._env.players
-        if seen and now < seen.until and (found := players.with_login(seen.player, seen.login)):
+        if seen and now < seen.until and (found := self._with_login(seen.player, seen.login)):
             return seen.caller(found)
         login = jwts.verify(token)
         if login.is_anonymous:
             self._require_guests("This JWT is of an anonymous user. Sign in with an account.")
         found = retry(lambda: self._find_or_create(login, may_be_new), "player")
         until = min(login.expires, now + _REMEMBERED_SECONDS)
-        seen = _Seen(login.id, found.player.id, until, login.is_anonymous)
+        seen = _Seen(login, found.player.id, until)
         return self._seen.put(token, seen).caller(found)
+
+    def _with_login(self, player: PlayerId, login: Login) -> SignedIn | None:
+        return self._env.players.with_login(player, login.id, login.issued_at)
 
     def _find_or_create(self, login: Login, may_be_new: bool) -> SignedIn | None:
         env = self._env
         known = player_of_login(env.redis, login.id)
-        if known and (found := env.players.with_login(known, login.id)):
-            return found
+        if known:
+            env.players.note_clock_lead(known, login.issued_at)
+            if found := self._with_login(known, login):
+                return found
         if not may_be_new:
             raise invalid_token("This token's player has been erased.")
         player = env.players.create_for_login(login.name, login.id, env.now())
+        env.players.note_clock_lead(player.id, login.issued_at)
         if point_login(env.redis, login.id, known, player.id):
             return SignedIn(player, None)
         env.players.erase(player.id)  # Another request with this login got in first.

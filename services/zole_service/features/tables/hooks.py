@@ -12,6 +12,7 @@ from zole_service.features.players.extension_points import (
     HAS_HISTORY,
     MAY_ERASE_ONESELF,
     OWN_DATA,
+    REVOCATION,
     SUSPENSION,
 )
 from zole_service.features.players.records import Profile
@@ -54,6 +55,13 @@ def leave_waiting_tables(tables: Tables, player: PlayerId, suspended: bool) -> N
     if suspended:
         for loaded in waiting_tables(tables, player):
             leave_if_waiting(tables, loaded.id, player)
+
+
+@REVOCATION
+def leave_when_signed_out(tables: Tables, player: PlayerId, for_good: bool) -> None:
+    """Whoever took these seats can no longer move at them."""
+    for loaded in waiting_tables(tables, player):
+        leave_if_waiting(tables, loaded.id, player)
 
 
 @OWN_DATA

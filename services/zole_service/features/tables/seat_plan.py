@@ -11,10 +11,14 @@ from zole_service.problems import ProblemError
 
 @dataclass
 class SeatPlan:
-    """`invited` has the seat that is kept for each invited player, if one is."""
+    """`invited` has the seat that is kept for each invited player, if one is.
+
+    `abandoned` has the seats of a rematch whose players cannot come back.
+    """
 
     invited: dict[PlayerId, int | None] = field(default_factory=dict)
     removed: set[PlayerId] = field(default_factory=set)
+    abandoned: set[int] = field(default_factory=set)
 
     def kept(self, table: Table) -> dict[int, PlayerId]:
         """The empty seats that wait for someone."""
@@ -23,6 +27,13 @@ class SeatPlan:
             for player, seat in self.invited.items()
             if seat is not None and seat in table.empty_seats and table.seat_of(player) is None
         }
+
+    def least_wanted(self, table: Table) -> int | None:
+        """The empty seat whose player is least likely to come for it."""
+        kept = self.kept(table)
+        return min(
+            table.empty_seats, key=lambda n: (n not in self.abandoned, n in kept), default=None
+        )
 
     def seat_for(self, table: Table, player: PlayerId | None, wanted: int | None) -> int | None:
         """The seat to ask the engine for, for a player or, with None, for a bot."""

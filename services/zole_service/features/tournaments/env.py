@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zole_service.features.players.records import Players
 from zole_service.features.tournaments.director import Director
 from zole_service.features.tournaments.names import TournamentNames
 from zole_service.features.tournaments.repository import Tournaments
@@ -14,6 +15,7 @@ from zole_service.features.tournaments.views import TournamentViews
 class TournamentsEnv:
     settings: TournamentSettings
     tournaments: Tournaments
+    players: Players
     names: TournamentNames
     views: TournamentViews
     director: Director

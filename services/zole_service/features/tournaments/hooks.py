@@ -10,7 +10,13 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.spanning import verify_export
 from zole_service.features.audit.stored import store_trust
-from zole_service.features.players.extension_points import ERASE, HAS_HISTORY, OWN_DATA, SUSPENSION
+from zole_service.features.players.extension_points import (
+    ERASE,
+    HAS_HISTORY,
+    OWN_DATA,
+    REVOCATION,
+    SUSPENSION,
+)
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
@@ -39,7 +45,21 @@ def has_been_in_a_tournament(tournaments: Tournaments, player: PlayerId) -> bool
 
 @ERASE
 def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
-    """Withdraw them, forget the names that they gave, and leave nothing waiting for them."""
+    """Leave nothing waiting for them, and forget the names that they gave."""
+    _leave_for_good(env, player)
+    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+        if loaded.state.organiser == Actor("player", player):
+            env.names.erase(loaded.id)
+
+
+@REVOCATION
+def leave_if_locked_out(env: TournamentsEnv, player: PlayerId, for_good: bool) -> None:
+    if for_good:
+        _leave_for_good(env, player)
+
+
+def _leave_for_good(env: TournamentsEnv, player: PlayerId) -> None:
+    """Withdraw them, and cancel or resume the tournaments that would wait for their word."""
     actor = Actor("player", player)
 
     def let_go(loaded: LoadedTournament) -> Command | None:
@@ -51,7 +71,6 @@ def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
         if loaded.state.organiser == actor:
             env.tournaments.change(loaded.id, let_go)
-            env.names.erase(loaded.id)
 
 
 @SUSPENSION

@@ -7,6 +7,7 @@ from zole.codec import Json
 from zole.tournaments import Command, Regulations
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.ids import TournamentId
 from zole_service.features.tournaments.repository import LoadedTournament
@@ -24,6 +25,8 @@ def create(
     def command(now: int) -> Command:
         if caller.suspended:
             raise while_suspended("organise a tournament")
+        if caller.player:  # Its name is words before others.
+            refuse_if_muted(env.players, caller.player, now)
         if regulations.entry_fee > (most := env.settings.max_entry_fee):
             detail = f"entry_fee must be at most {most} on this service."
             raise ProblemError(422, "entry_fee_too_high", detail)

@@ -14,17 +14,21 @@ from zole.tournaments.tables import table_id
 from zole.tournaments.timing import next_round_at
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.blocks.store import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.names import TournamentNames
 from zole_service.features.tournaments.repository import LoadedTournament
-from zole_service.http.callers import Caller
+from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import ProblemError
 
 
 class TournamentViews:
     """Builds views of tournaments, with the names and the invitation that no history holds."""
 
-    def __init__(self, names: TournamentNames, players: Players, keyring: Keyring) -> None:
+    def __init__(
+        self, names: TournamentNames, players: Players, blocks: Blocks, keyring: Keyring
+    ) -> None:
+        self._blocks = blocks
         self._names, self._players, self._keyring = names, players, keyring
 
     def invite_code(self, tournament_id: str) -> str:
@@ -40,7 +44,7 @@ class TournamentViews:
         entrant, running = tournament.entrant(caller.player), _running(tournament)
         return {
             "id": loaded.id,
-            "name": self._names.get(loaded.id),
+            "name": self._title(loaded, caller),
             "version": loaded.head.seq,
             "status": tournament.status,
             "end_reason": tournament.end_reason,
@@ -56,6 +60,16 @@ class TournamentViews:
             "you": entrant
             and {"status": entrant.status, "table": tables_by_entrant(loaded).get(entrant.id)},
         }
+
+    def _title(self, loaded: LoadedTournament, caller: Caller) -> str | None:
+        """The name is the organiser's words, so a mute, a suspension or a block hides it."""
+        kind, id = loaded.state.organiser
+        if kind == "player" and id and id != caller.player and caller.role != "operator":
+            organiser = PlayerId(id)
+            is_blocked = caller.player and self._blocks.among(caller.player, [organiser])
+            if is_blocked or self._players.is_silenced(organiser, loaded.now):
+                return None
+        return self._names.get(loaded.id)
 
     def view(self, loaded: LoadedTournament, caller: Caller) -> Json:
         invites = loaded.state.regulations.private and loaded.is_organised_by(caller)

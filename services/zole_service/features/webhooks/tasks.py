@@ -6,7 +6,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.eventstore.followers import StreamPosition
 from zole_service.eventstore.schedule import ScheduledTask
-from zole_service.features.notices.sending import feed_of
+from zole_service.features.notices.sending import Notices, feed_of
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.notices import GIVE_UP_AFTER_MS, Notice
 from zole_service.features.webhooks.sending import deliver
@@ -22,6 +22,7 @@ _LEFT_TO_TABLES = ("your_turn", "table_started", "table_closed")
 @dataclass(frozen=True)
 class PushEnv(WebhooksEnv):
     feeds: Feeds
+    notices: Notices
 
 
 def pushes_notices(settings: WebhookSettings) -> bool:
@@ -43,7 +44,7 @@ def _post_all(env: PushEnv, owed: ScheduledTask) -> bool:
             return False
         after = max(position.read(), env.now() - GIVE_UP_AFTER_MS)
         for seq, notice in env.feeds.bodies(feed_of(player), after):
-            if notice["type"] not in _LEFT_TO_TABLES:
+            if notice["type"] not in _LEFT_TO_TABLES and env.notices.shown_to(player, [notice]):
                 if env.holds.holds(seq) or not deliver(env, _webhook(player, seq, notice)):
                     return False
                 position.save(seq, is_over=True)  # It may expire: nothing so old is posted.

@@ -181,3 +181,18 @@ def test_blocking_someone_at_one_s_waiting_quick_match_leaves_it(site):
     table = [match(player) for player in (anna, janis)][-1]["id"]
     anna.request("PUT", f"/v1/players/me/blocks/{janis.id}")
     assert seated(site, table) == [janis.id]
+
+
+def test_a_guest_who_revokes_their_tokens_leaves_the_queue(site):
+    anna, janis = site.players(2)
+    table = ok(anna.post("/v1/quick-match", {}))["id"]
+    ok(janis.post("/v1/quick-match", {}))
+    assert anna.delete("/v1/players/me/tokens").is_success
+    assert [seat["player"] for seat in janis.view(table)["seats"]] == [None, janis.id, None]
+
+
+def test_a_seat_that_a_revocation_missed_is_freed_by_the_next_to_come(site):
+    anna, *others = site.players()
+    ok(anna.post("/v1/quick-match", {}))
+    site.service.players.revoke_tokens(anna.id)
+    assert {ok(each.post("/v1/quick-match", {}))["status"] for each in others} == {"waiting"}

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
+from tests.support.notices import notices_of
 
 ONE_DEAL = QUICK | {"deals": 1, "all_pass": "pule"}
 
@@ -96,3 +97,23 @@ def test_a_private_rematch_that_began_without_someone_is_hidden_from_them(site):
     assert ok(anna.post(f"/v1/tables/{table}/bots", {"level": "easy"}))["status"] == "playing"
     assert ok(zhenya.get(rematch)) == {"table": None}
     assert ok(janis.get(rematch))["table"]["id"] == table
+
+
+def test_a_bot_takes_an_erased_player_s_seat_and_then_a_declined_one(site):
+    anna, _, zhenya, dace, _ = players = site.players(5)
+    rematch = played(site, players, seats=5)
+    assert dace.delete("/v1/players/me").is_success
+    table = f"/v1/tables/{ok(anna.post(rematch))['id']}"
+    assert zhenya.delete(f"{table}/invitations/me").is_success
+    for taken in ([3], [2, 3], [1, 2, 3]):
+        seats = ok(anna.post(f"{table}/bots", {}))["seats"]
+        assert [number for number, seat in enumerate(seats) if seat["bot"]] == taken
+
+
+def test_an_offer_from_a_player_who_is_then_blocked_comes_again_from_another(site):
+    anna, janis, zhenya = players = site.players()
+    rematch = played(site, players)
+    ok(anna.post(rematch))
+    janis.request("PUT", f"/v1/players/me/blocks/{anna.id}")
+    ok(zhenya.post(rematch))
+    assert [notice["by"] for notice in notices_of(site, janis, "rematch_offered")] == [zhenya.id]

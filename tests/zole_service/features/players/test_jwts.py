@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jwt
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 
 from tests.support.clients import Caller, ok, refused
 from tests.zole_service.features.players.login import public_jwk
@@ -181,3 +181,24 @@ def test_a_new_key_that_cannot_be_looked_up_yet_is_a_503(host, login):
     refused(me(host, login.token("second")), 503, "login_unavailable")
     unnamed = jwt.encode(login.claims(), login.keys["second"], "ES256")
     refused(me(host, unnamed), 503, "login_unavailable")
+
+
+@pytest.mark.parametrize(
+    ("kind", "curve", "other"),
+    [(ed25519.Ed25519PrivateKey, "Ed25519", "Ed448"), (ed448.Ed448PrivateKey, "Ed448", "Ed25519")],
+)
+@pytest.mark.parametrize("published_as", [None, "EdDSA", "its curve"])
+def test_eddsa_may_be_named_by_its_own_curve(
+    start_site, login, tmp_path, kind, curve, other, published_as
+):
+    key, named = (
+        kind.generate(),
+        {"alg": published_as.replace("its curve", curve)} if published_as else {},
+    )
+    (path := tmp_path / "jwks.json").write_text(
+        json.dumps({"keys": [public_jwk(key, "EdDSA", **named)]})
+    )
+    site = start_site(**login.settings | {"jwt_jwks": str(path)})
+    for algorithm in (curve, "EdDSA"):
+        ok(me(site, jwt.encode(login.claims(), key, algorithm)))
+    assert not me(site, jwt.encode(login.claims(), key, other)).is_success

@@ -86,3 +86,9 @@ def test_a_suspension_is_not_shed_by_linking_either_way(host, signed_in):
     host.service.players.set_suspended(anna.id, True)
     assert ok(link(signed_in, anna))["suspended"]
     refused(link(signed_in, fresh), 403, "player_suspended")
+
+
+def test_a_mute_is_not_shed_by_linking(host, signed_in):
+    muted = f"/v1/operator/players/{ok(signed_in.get(ME))['id']}/mute"
+    ok(host.operator.post(muted, {"reason": "other", "note": "Insults."}))
+    refused(link(signed_in, host.player()), 403, "player_muted")

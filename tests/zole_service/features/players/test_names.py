@@ -19,16 +19,55 @@ def test_a_name_in_any_script_comes_back_as_it_was_given(site):
 
 
 @pytest.mark.parametrize(
-    "character", "\0\t\n\r\x1b\x7f\x85\u200b\u200e\u2028\u202a\u202e\u2066\ufeff\ud800", ids=ascii
+    "character", "\0\t\n\r\x1b\x7f\x85\u2028\u202a\u202d\u202e\u2066\ufff9\ud800", ids=ascii
 )
 def test_control_characters_and_bidi_overrides_are_refused_by_number(character):
-    for name in (f"An{character}na", f"Anna{character}"):
-        with pytest.raises(ValueError, match=f"U\\+{ord(character):04X}"):
-            clean_name(name)
+    with pytest.raises(ValueError, match=f"U\\+{ord(character):04X}"):
+        clean_name(f"An{character}na")
 
 
 @pytest.mark.parametrize(
-    "name", ["", "   ", "\xa0\u3000", "\u3164", "\u2800", "\u200d", "\u0301", "\ufe0f"], ids=ascii
+    "name", ["\u202eannA\u202c", "\u2068\u202eannA\u2069", "Anna\x1b"], ids=ascii
+)
+def test_no_wrapping_lets_an_override_in(name):
+    with pytest.raises(ValueError, match="control"):
+        clean_name(name)
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        *(("Anna\r\n", "Anna"), ("\ufeffAnna\u200b", "Anna"), ("\u200eAnna\u200f\xa0", "Anna")),
+        *(("Kal\xadniņa", "Kalniņa"), ("@\u2068Anna\u2069 hi", "@Anna hi"), ("\u202aAnna", "Anna")),
+        *(("\u202d+371 2000\u202c", "+371 2000"), ("Labi\ufffc", "Labi")),
+        *(
+            (same, same)
+            for same in ("“Anna’s”\xa0…", "a\u0304" * 40, "👩🏽\u200d💻" * 40, "1\ufe0f\u20e3")
+        ),
+    ],
+    ids=lambda text: ascii(text[:12]),
+)
+def test_text_as_phones_type_and_paste_it_is_accepted_in_every_field(site, typed, kept):
+    anna = site.player(typed)
+    messages = f"/v1/tables/{anna.create(chat='text')}/messages"
+    tournament = {"name": typed, "rounds": 1, "rules": {"deals": 1}}
+    assert ok(anna.get("/v1/players/me"))["name"] == kept
+    assert ok(anna.post(messages, {"text": typed}), 201)["text"] == kept
+    assert ok(anna.post("/v1/tournaments", tournament), 201)["name"] == kept
+    ok(site.player().post("/v1/reports", {"player": anna.id, "reason": typed}), 201)
+    found = ok(site.operator.get("/v1/operator/players", name=typed))["players"]
+    assert anna.id in [player["id"] for player in found]
+
+
+def test_characters_that_count_for_nothing_are_still_bounded():
+    with pytest.raises(ValueError, match="at most 40"):
+        clean_name("A" + "\ufe0f" * 200)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["", "   ", "\xa0\u3000", "\u3164", "\u2800", "\u200b", "\u200d", "\u0301", "\ufe0f"],
+    ids=ascii,
 )
 def test_a_name_that_shows_nothing_is_refused(name):
     with pytest.raises(ValueError, match="visible"):

@@ -25,10 +25,15 @@ def rename(player, name):
     [
         *(("Jānis Bērziņš", "JANIS  berz"), ("Janis", "jānis"), ("Ja\u0304nis", "Jāni")),
         *(("Алёна", "АЛЕН"), ("Łukasz", "luk"), ("Straße", "STRASS"), ("İpek", "ip"), ("*[", "*")),
+        *(("Anna Kalniņa", typed) for typed in ("Kalniņa", "kalnin\u0327", "Kalniņa, Anna")),
+        *(("Anna Kalniņa", typed) for typed in ("A. Kalniņa", "\u200eanna\xa0kal\u200b\n")),
+        *(("Anna Marija Kalniņa-Ozola", typed) for typed in ("anna ozol", "ozola marija kal")),
+        *(("Seán O'Brien", typed) for typed in ("O’Brien", "obrien", "brien", "“sean”")),
+        *(("Ilze❤\ufe0f", "❤"), ("👍 Ilze", "👍🏽"), ("ilze_99", "99")),
     ],
 )
-def test_a_name_is_found_by_its_beginning_whatever_the_case_or_diacritics(site, name, typed):
-    site.player(name), site.player("Zane"), site.player("Anna Janis")
+def test_a_name_is_found_by_any_of_its_words_however_they_are_typed(site, name, typed):
+    site.player(name), site.player("Zane"), site.player("Anna Marija Liepa")
     assert names(site, typed) == [name]
 
 
@@ -92,3 +97,25 @@ def test_a_name_with_no_record_is_not_shown_and_a_rebuild_drops_it(site):
     assert (names(site, "anna"), len(list(check_names(site.service.players)))) == ([], 1)
     index_names(site.service.players)
     assert not site.service.redis.exists(INDEX)
+
+
+def test_an_index_of_whole_names_is_migrated_to_one_of_words(site):
+    player = site.player("Anna Kalniņa-Ozola")
+    site.service.redis.delete(INDEX)
+    site.service.redis.zadd(INDEX, {f"anna kalnina-ozola\0{player.id}": 0})
+    migrate(site.service, done=["migrated:index_players_names"])
+    assert names(site, "ozola") == ["Anna Kalniņa-Ozola"]
+    assert list(check_names(site.service.players)) == []
+
+
+def test_a_search_reads_only_the_records_that_match(site, monkeypatch):
+    for number in range(20):
+        site.player(f"Anna Liepa{number}"), site.player(f"Dace{number} Kalniņa")
+    wanted, read, all_names = site.player("Anna Kalniņa"), set(), site.service.players.all_names
+
+    def noting(ids):
+        read.update(ids := list(ids))
+        return all_names(ids)
+
+    monkeypatch.setattr(site.service.players, "all_names", noting)
+    assert (names(site, "kalnina anna"), read) == (["Anna Kalniņa"], {wanted.id})

@@ -20,9 +20,9 @@ from zole_service.text.printable import printable
 @flags.as_json
 @with_store_settings
 def command(settings: Settings, name: str | None, subject: str | None, as_json: bool) -> None:
-    """List the players whose present or former name begins with NAME.
+    """List the players whose present or former name has the words of NAME.
 
-    Letter case and diacritics make no difference.
+    The last word may be cut short. Letter case, diacritics and punctuation make no difference.
     """
     if (name is None) == (subject is None):
         raise click.UsageError("Give either a NAME or --subject.")

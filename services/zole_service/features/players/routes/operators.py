@@ -1,4 +1,4 @@
-"""An operator shuts a guest's tokens out, or erases a person."""
+"""An operator shuts a player's tokens out, or erases a person."""
 
 from flask import Response
 
@@ -18,15 +18,15 @@ routes = Routes(__name__, "Operator", PlayersEnv)
     scope="admin",
     answer=None,
     status=204,
-    errors={404: "player_not_found", 503: "operator_log_busy"},
+    errors={404: "player_not_found", 503: "operator_log_busy table_busy"},
 )
 def revoke_guest_tokens(call: Call[PlayersEnv], player_id: PlayerId) -> Response:
-    """Revoke a guest's tokens
+    """Revoke a player's tokens
 
-    Nobody can act as this guest again. A login's JWTs are not affected. To bar someone for a
-    while, suspend them.
+    Nobody can act as a guest again. A login's JWTs that were issued until now are refused, and its
+    player can sign in anew. Either leaves every waiting table. To bar someone, suspend them.
     """
-    operators.revoke_guest_tokens(call.env, call.caller.actor, player_id)
+    operators.revoke_player_tokens(call.env, call.caller.actor, player_id)
     return no_content()
 
 

@@ -75,7 +75,11 @@ def rename_me(call: Call[PlayersEnv]) -> Json:
     query=ErasureQuery(),
     answer=None,
     status=204,
-    errors={403: "player_suspended", 409: "stake_in_play chips_owed chips_left", 503: "table_busy"},
+    errors={
+        403: "player_suspended player_muted",
+        409: "stake_in_play chips_owed chips_left",
+        503: "table_busy",
+    },
 )
 def erase_me(call: Call[PlayersEnv]) -> Response:
     """Erase yourself
@@ -111,14 +115,15 @@ def rotate_token(call: Call[PlayersEnv]) -> Json:
     Access.PLAYER,
     answer=None,
     status=204,
-    errors={403: "guests_only"},
+    errors={403: "guests_only", 503: "table_busy"},
 )
 def revoke_my_tokens(call: Call[PlayersEnv]) -> Response:
     """Revoke your guest tokens
 
-    Nobody can act as this guest again. To shut out a thief and stay, get a new token and use it.
+    Nobody can act as this guest again, so you leave waiting tables and tournaments. To shut out a
+    thief and stay, get a new token and use it.
     """
-    accounts.revoke_tokens(call.env, _own(call))
+    accounts.revoke_own_tokens(call.env, _own(call))
     return no_content()
 
 
@@ -129,7 +134,7 @@ def revoke_my_tokens(call: Call[PlayersEnv]) -> Response:
     body=GuestLink(),
     answer=OwnProfile,
     errors={
-        403: "login_required player_suspended",
+        403: "login_required player_suspended player_muted",
         409: "login_in_use guest_already_linked",
         422: "invalid_guest_token",
     },

@@ -20,7 +20,7 @@ routes = Routes(__name__, "Operator", PlayerSearch)
 class PlayerQuery(Schema):
     name = fields.String(
         validate=validate.Length(max=200),
-        metadata=about("How a present or former name begins, in any letter case.", "janis"),
+        metadata=about("Words of a present or former name. The last may be cut short.", "janis"),
     )
     subject = fields.String(
         validate=validate.Length(1, 1000),
@@ -62,7 +62,8 @@ class FoundPlayers(Answer):
 def find_players(call: Call[PlayerSearch]) -> Json:
     """Find players by name, login or id
 
-    Letter case and diacritics make no difference. With none of the three, it lists everyone.
+    Letter case, diacritics and punctuation make no difference. With none of the three, it lists
+    everyone.
     """
     search, query, limit = call.env, call.query, call.query["limit"]
     if "id" in query:

@@ -139,10 +139,11 @@ def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
         loaded.require_visible(call.caller)
         refuse_if_suspended(call.caller)
         _refuse_if_reserved(loaded, "quick_match")
-        seat = call.body.get("seat")
-        # Those who have accepted a rematch may give up waiting, and play with a bot.
+        seat, plan = call.body.get("seat"), plan_of(call.env.hooks, loaded)
         if loaded.table.created.origin != "rematch":
-            seat = plan_of(call.env.hooks, loaded).seat_for(loaded.table, None, seat)
+            seat = plan.seat_for(loaded.table, None, seat)
+        elif seat is None:  # Those who have accepted may give up waiting, and play with a bot.
+            seat = plan.least_wanted(loaded.table)
         return CommandRequest(AddBot(call.body["level"], seat), call.caller.actor)
 
     loaded = seat_bot(call.env, table_id, request, call.body["level"], call.key)

@@ -59,7 +59,7 @@ def _send(
     scope="intervene",
     quota=Quota("new tournaments", "tournaments_per_hour", 3600),
     errors={
-        403: "forbidden player_suspended",
+        403: "forbidden player_suspended player_muted",
         422: "invalid_rules invalid_tournament entry_fee_too_high",
     },
 )

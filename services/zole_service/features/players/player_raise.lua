@@ -1,0 +1,8 @@
+-- Raise a number in the record of a player who still exists. A higher one is left alone.
+local player = KEYS[1]
+local field, value = unpack(ARGV)
+
+if redis.call('HEXISTS', player, 'name') == 0 then return 0 end
+local held = tonumber(redis.call('HGET', player, field) or '')
+if not held or held < tonumber(value) then redis.call('HSET', player, field, value) end
+return 1
