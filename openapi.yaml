@@ -219,7 +219,7 @@ paths:
       description: For a browser's `EventSource`, on a service where watching needs a token.
       tags: [Tables]
       security: [{bearer: []}]
-      x-operator-needs: every scope
+      x-operator-needs: every scope but `hands`
       responses:
         '201':
           description: Created

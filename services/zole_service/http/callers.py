@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, NewType
 
 from zole.terms import Actor
 from zole_service.hooks import Hook
-from zole_service.http.scopes import ALL_SCOPES, Scope, describe_scopes, out_of_scope
+from zole_service.http.scopes import DEFAULT_SCOPES, Scope, describe_scopes, out_of_scope
 from zole_service.problems import ProblemError
 from zole_service.redis.hash_fields import HashFields
 
@@ -54,8 +54,8 @@ class Caller(NamedTuple):
     expires: float = math.inf
 
     def require_scope(self, *any_of: Scope) -> None:
-        """Refuse an operator who has none of these. With none given, they need every scope."""
-        has_it = not self.scopes.isdisjoint(any_of) if any_of else self.scopes == ALL_SCOPES
+        """Refuse an operator who has none of these. With none given, they need the defaults."""
+        has_it = not self.scopes.isdisjoint(any_of) if any_of else self.scopes >= DEFAULT_SCOPES
         if self.role == "operator" and not has_it:
             raise out_of_scope(describe_scopes(any_of))
 

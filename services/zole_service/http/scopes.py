@@ -6,6 +6,8 @@ from zole_service.problems import ProblemError
 
 Scope: TypeAlias = Literal["read", "chips", "intervene", "hands", "moderate", "admin"]
 ALL_SCOPES: frozenset[Scope] = frozenset(get_args(Scope))
+# Those of a token that was made with none named. Live cards are shown only on purpose.
+DEFAULT_SCOPES: frozenset[Scope] = ALL_SCOPES - {"hands"}
 
 
 def out_of_scope(needed: str) -> ProblemError:
@@ -14,5 +16,6 @@ def out_of_scope(needed: str) -> ProblemError:
 
 
 def describe_scopes(any_of: tuple[Scope, ...]) -> str:
-    """With none given, it takes them all."""
-    return "the scope " + " or ".join(f"`{name}`" for name in any_of) if any_of else "every scope"
+    """With none given, it takes all the default ones."""
+    names = " or ".join(f"`{name}`" for name in any_of)
+    return f"the scope {names}" if any_of else "every scope but `hands`"

@@ -13,7 +13,7 @@ from zole_service.text.names import clean_name
 def create_operator_token(
     env: OperatorsEnv, by: Actor, name: str, scopes: Collection[Scope] = ()
 ) -> tuple[OperatorToken, str]:
-    """With no scopes, the token has them all."""
+    """With no scopes, the token has all but `hands`."""
     try:
         name = clean_name(name)
     except ValueError as error:

@@ -9,7 +9,7 @@ import orjson
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
-from zole_service.http.scopes import ALL_SCOPES, Scope
+from zole_service.http.scopes import DEFAULT_SCOPES, Scope
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 
@@ -29,7 +29,7 @@ class OperatorToken(NamedTuple):
 
     @property
     def scopes(self) -> frozenset[Scope]:
-        return frozenset(self.limited_to) or ALL_SCOPES
+        return frozenset(self.limited_to) or DEFAULT_SCOPES
 
 
 class OperatorTokens:

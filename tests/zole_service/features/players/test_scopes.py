@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from tests.contract.scene import Scene
 from tests.support.clients import Caller, ok, refused
+from tests.support.deals import EVEN
 from zole_service.app import FEATURES
 from zole_service.cli.main import zole
 from zole_service.features.operators.tokens import OperatorTokens
@@ -71,6 +72,35 @@ def test_the_command_makes_a_token_with_several_scopes(site, flags):
     assert listed["scopes"] == ["read", "chips"]
     ok(books.get("/v1/operator/log"))
     refused(books.post("/v1/tables"), 403, "insufficient_scope")
+
+
+def test_a_token_gets_hands_only_when_it_is_named(site):
+    env = {"ZOLE_REDIS_URL": site.settings.redis_url, "ZOLE_DATA_DIR": str(site.settings.data_dir)}
+    usual, seeing = (
+        Caller(site.http, CliRunner().invoke(zole, f"token create {words}", env=env).stdout.strip())
+        for words in ("ilze", "referee --scope hands")
+    )
+    scene = Scene(site)
+    scene.seated.send(scene.table, {"type": "play", "card": "QC"})
+    paths = [f"/v1/operator/tables/{scene.table}/{look}" for look in LOOKS]
+    for path in (*paths, "/v1/operator/export?open_hands=true"):
+        assert "`hands`" in refused(usual.get(path), 403, "insufficient_scope")["detail"]
+        assert seeing.get(path).status_code == 200
+    refused(usual.post("/v1/tables", {"preset_deals": [EVEN]}), 403, "insufficient_scope")
+
+    listed = json.loads(CliRunner().invoke(zole, "token list --json", env=env).stdout)
+    assert {row["name"]: set(row["scopes"]) for row in listed} == {
+        "ilze": ALL_SCOPES - {"hands"},
+        "referee": {"hands"},
+    }
+
+
+def test_a_token_with_no_scope_named_may_use_every_operation(site):
+    usual = token_with(site)
+    for operation in all_operations(FEATURES):
+        if operation.access is Access.OPERATOR and "stream" not in operation.path:
+            steps = ("1" if step.startswith("<") else step for step in operation.path.split("/"))
+            assert usual.request(operation.method, "/".join(steps)).status_code != 403, operation
 
 
 def test_writing_to_redis_cannot_widen_a_token(site):

@@ -15,7 +15,7 @@ from zole_service.features.operators.named_tokens import (
     create_operator_token,
     revoke_operator_token,
 )
-from zole_service.http.scopes import Scope
+from zole_service.http.scopes import DEFAULT_SCOPES, Scope
 
 _SCOPE = click.Choice(get_args(Scope))
 
@@ -33,7 +33,7 @@ def command() -> None:
     "scopes",
     multiple=True,
     type=_SCOPE,
-    help="Limit the token to these scopes, one or several. Without it, the token has them all.",
+    help="Limit the token to these scopes, one or several. Without it, all but hands.",
 )
 @with_store_settings
 def create(
@@ -45,7 +45,7 @@ def create(
     read       tables, players, balances, statements and logs, but no live card
     chips      deposits, withdrawals, corrections and reversals
     intervene  create, pause, void and close tables
-    hands      the cards of a deal in hand
+    hands      the cards of a deal in hand, and preset deals. Only if it is named
     moderate   suspensions, reports and chat
     admin      imports, erasure and players' tokens
     """
@@ -79,11 +79,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
     for row in rows:
         click.echo(
             f"{row['id']}  {row['created_at']}  {row['revoked_at'] or '-':24}  {row['name']}"
-            + (
-                ""
-                if len(row["scopes"]) == len(_SCOPE.choices)
-                else f"  ({' '.join(row['scopes'])})"
-            )
+            + ("" if set(row["scopes"]) == DEFAULT_SCOPES else f"  ({' '.join(row['scopes'])})")
         )
 
 
