@@ -13,7 +13,7 @@ from zole_service.problems import StartupError
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 
-FORMAT = 2
+FORMAT = 3
 UNFINISHED = "unfinished restore"  # In place of the format, so that no release starts on it.
 _DONE = "migrated:"
 

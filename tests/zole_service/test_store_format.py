@@ -55,4 +55,4 @@ def test_a_store_is_not_migrated_while_the_earlier_release_runs_on_it(site, monk
 
     site.service.heartbeats.report_gone("old", ["api"])
     claim_store(site.service)
-    assert stamp(site) == b"2"
+    assert stamp(site) == b"%d" % store_format.FORMAT

@@ -53,6 +53,10 @@ class Aggregate(ABC, Generic[S, C]):
             state = self.evolve(state, event, now)
         return events, state
 
+    def has_secrets(self, state: S) -> bool:
+        """Whether any part of its history is still sealed. Such a state is never compressed."""
+        return False
+
     def permit_of(self, command: C) -> str | None:
         """The permit without which the command must not be stored, if any. See `permits.py`."""
         return None

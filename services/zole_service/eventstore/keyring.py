@@ -1,4 +1,4 @@
-"""The service's secrets. They live in a file, so that writing to Redis forges nothing."""
+"""The service's secrets. They live in a file, so that Redis can neither show nor forge data."""
 
 import json
 import os
@@ -56,7 +56,7 @@ class _Keys(NamedTuple):
 
 
 class Keyring:
-    """One secret behind every MAC, and the signing keys. A rotation is noticed within a second."""
+    """The secret behind MACs and ciphers, and the signing keys. A rotation shows within 1 s."""
 
     def __init__(self, data_dir: Path) -> None:
         self.path = data_dir / KEYS_FILE

@@ -7,6 +7,7 @@ import orjson
 
 from zole.codec import from_json, to_json
 from zole_service.eventstore.aggregate import Aggregate
+from zole_service.eventstore.ciphers import Cipher
 from zole_service.eventstore.envelope import Head
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
@@ -23,15 +24,21 @@ class Snapshots:
 
     def __init__(self, client: Client, keyring: Keyring, aggregate: Aggregate[Any, Any]) -> None:
         self._client, self._aggregate = client, aggregate
-        self._mac = Mac(keyring, f"{aggregate.keys.prefix}snapshot-{aggregate.snapshot_version}")
+        purpose = f"{aggregate.keys.prefix}snapshot-{aggregate.snapshot_version}"
+        self._cipher = Cipher(keyring, purpose)
+        self._earlier_mac = Mac(keyring, purpose)  # Formats 1 and 2 did not encrypt.
 
     def pack(self, id: str, snapshot: Snapshot) -> bytes:
         text = orjson.dumps([tuple(snapshot.head), to_json(snapshot.state)])
-        return self._mac.seal(id, zlib.compress(text))
+        # The length of a compressed state would tell of its hidden cards.
+        has_secrets = self._aggregate.has_secrets(snapshot.state)
+        level = zlib.Z_NO_COMPRESSION if has_secrets else zlib.Z_DEFAULT_COMPRESSION
+        return self._cipher.encrypt(id, zlib.compress(text, level))
 
     def unpack(self, id: str, packed: bytes | None) -> Snapshot | None:
         """None for a snapshot that is forged, damaged, or of another release."""
-        if (body := self._mac.open(id, packed)) is None:
+        body = self._cipher.decrypt(id, packed) or self._earlier_mac.open(id, packed)
+        if body is None:
             return None
         head, state = orjson.loads(zlib.decompress(body))
         try:

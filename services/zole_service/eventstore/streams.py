@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 from zole.instants import Instant
 from zole_service.eventstore.aggregate import Aggregate
-from zole_service.eventstore.chains import NONCE_BYTES, Appended, Entry, append_entry, read_entries
+from zole_service.eventstore.chains import Appended, Entry, append_entry, read_entries
 from zole_service.eventstore.effects import Plan
-from zole_service.eventstore.entries import pack, unpack
+from zole_service.eventstore.entries import Entries
 from zole_service.eventstore.envelope import GENESIS, Commit, Head, Record
 from zole_service.eventstore.errors import QuarantinedError, TamperedError
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.macs import Mac
 from zole_service.eventstore.permits import permit_key
 from zole_service.eventstore.snapshots import Snapshot, Snapshots
 from zole_service.redis import layout
@@ -47,15 +46,15 @@ class Streams:
         self._client, self._format = client, aggregate.events
         self.keys = aggregate.keys
         self.snapshots = Snapshots(client, keyring, aggregate)
-        self._mac = Mac(keyring, f"{self.keys.prefix}entry", nonce_size=NONCE_BYTES)
+        self._entries = Entries(keyring, f"{self.keys.prefix}entry", self._format)
         self._keys_to_append = lru_cache(_BUSY_HISTORIES)(self.keys.to_append)
         self._keys_to_load = lru_cache(_BUSY_HISTORIES)(self.keys.to_load)
 
     def pack(self, commit: Commit) -> Entry:
-        return pack(commit, self._mac)
+        return self._entries.pack(commit)
 
     def unpack(self, id: str, entry: Entry) -> Commit:
-        return unpack(id, entry, self._format, self._mac)
+        return self._entries.unpack(id, entry)
 
     def append(
         self,

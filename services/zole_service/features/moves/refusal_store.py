@@ -3,6 +3,7 @@
 import orjson
 
 from zole.codec import Json
+from zole_service.eventstore.ciphers import Cipher
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
 from zole_service.http.callers import PlayerId
@@ -14,24 +15,40 @@ _lua = Scripts(__file__)
 
 KEPT = 100
 KEEP_MS = 7 * 24 * 3600 * 1000
+_PURPOSE = "refusal-1"
+# All are padded to this length. That of the code alone could tell that a player holds a suit.
+_BYTES = 512
 
 
 class Refusals:
-    """Stores and reads the moves that were refused."""
+    """Stores and reads the moves that were refused. They name hidden cards, so are encrypted."""
 
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
-        self._mac = Mac(keyring, "refusal-1")
+        self._cipher = Cipher(keyring, _PURPOSE)
+        self._earlier_mac = Mac(keyring, _PURPOSE)
 
     def add(self, table: str, player: PlayerId, refusal: Json) -> None:
         key, body = _key(table, player), orjson.dumps(refusal)
-        _lua.run(self._client, "keep_refusal", [key], self._mac.seal(key, body), KEPT, KEEP_MS)
+        _lua.run(self._client, "keep_refusal", [key], self._encrypt(key, body), KEPT, KEEP_MS)
 
     def of(self, table: str, player: PlayerId) -> list[Json]:
         """Oldest first. One that this service did not write is left out."""
         key = _key(table, player)
-        bodies = (self._mac.open(key, sealed) for sealed in self._client.lrange(key, 0, -1))
+        bodies = (self._cipher.decrypt(key, stored) for stored in self._client.lrange(key, 0, -1))
         return [orjson.loads(body) for body in bodies if body]
+
+    def encrypt_earlier(self) -> None:
+        """Encrypt the refusals of formats 1 and 2, which have only a MAC."""
+        for name in self._client.scan_iter(layout.in_shard("*", "refusals:*"), count=1000):
+            key = name.decode()
+            for stored in self._client.lrange(key, 0, -1):
+                if body := self._earlier_mac.open(key, stored):
+                    new = self._encrypt(key, body)
+                    _lua.run(self._client, "replace_refusal", [key], stored, new, replicated=True)
+
+    def _encrypt(self, key: str, body: bytes) -> bytes:
+        return self._cipher.encrypt(key, body.ljust(_BYTES))
 
 
 def _key(table: str, player: PlayerId) -> str:

@@ -53,6 +53,9 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
         draft = carry_out(state, Command(action, by, now, seeds, entropy, turn, deal))
         return draft.events, draft.table
 
+    def has_secrets(self, state: Table) -> bool:
+        return state.status != "closed"
+
     def permit_of(self, command: CommandRequest) -> str | None:
         return command.permit
 

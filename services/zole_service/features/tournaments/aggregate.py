@@ -23,6 +23,9 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
     def evolve(self, state: Tournament | None, event: Event, at: Instant) -> Tournament:
         return evolve(state, event, at)
 
+    def has_secrets(self, state: Tournament) -> bool:
+        return state.status == "open"  # The seed of its lot.
+
     def due_times(self, state: Tournament) -> dict[str, Due]:
         times = zip(self.tasks, (next_due(state), entry_lapses(state)), strict=True)
         return {task: Due(at, len(state.rounds)) for task, at in times if at is not None}
