@@ -1,11 +1,13 @@
 """The operator's desk: finding a player, intervening, and the evidence at a timeout."""
 
 import re
+import subprocess
 from datetime import datetime
 
 from playwright.sync_api import expect
 
 from tests.support.clients import ok, refused
+from tests.support.server import ZOLE
 from tests.support.waiting import eventually
 from tests.zole_service.web.visitor import MARKUP, concede_a_zole, intervene, preset_table
 
@@ -14,6 +16,24 @@ def intervene_by_hand(operator, label):
     operator.button(label).press("Enter")
     operator.page.get_by_label("Note for the log").fill("Ticket 4711")
     operator("dialog").get_by_role("button", name=label, exact=True).press("Enter")
+
+
+def test_a_token_without_hands_can_intervene_at_a_live_table(visit, server):
+    command = *ZOLE, "token", "create", "desk", "--data-dir", server.data_dir
+    token = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    players = [server.player(name) for name in ("Dace", "Anna", "Līga")]
+    table = players[0].create(seats=3, rules={"melnais": False, "turn_seconds": 600})
+    for other in players[1:]:
+        other.join(table)
+
+    operator = visit().open("/replay").sign_in_as_operator(token)
+    operator.expect_errors("403")
+    operator.open(f"/replay#table={table}")
+    intervene_by_hand(operator, "Void deal 1")
+    expect(operator(".marks")).to_contain_text("The deal is voided: a dispute.")
+    intervene_by_hand(operator, "Pause")
+    expect(operator.button("Resume")).to_be_visible()
+    assert players[0].view(table)["status"] == "paused"
 
 
 def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):

@@ -65,8 +65,8 @@ class Visitor:
         expect(self(".felt")).to_be_visible()
         return self
 
-    def sign_in_as_operator(self):
-        self.page.get_by_label("Operator token").fill(OPERATOR_TOKEN)
+    def sign_in_as_operator(self, token=OPERATOR_TOKEN):
+        self.page.get_by_label("Operator token").fill(token)
         self.button("Sign in").click()
         expect(self.page.get_by_label("Operator token")).to_have_count(0)
         return self

@@ -35,6 +35,8 @@ export class Replay {
   eyes = null;
   isOpen = true;
   #timer = null;
+  /** Whether the export is the operators', with the cards of the deal in hand. */
+  #seesHands = false;
 
   constructor(place) {
     this.id = place.table;
@@ -95,16 +97,21 @@ export class Replay {
   }
 
   async #load() {
-    const events = await this.#export();
+    this.#seesHands = this.isOperator;
+    const events = await this.#export().catch((problem) => {
+      if (problem.code !== "insufficient_scope") throw problem;
+      this.#seesHands = false; // A token without `hands` gets what a spectator does.
+      return this.#export();
+    });
     this.view = await (this.share ? sharedView((part) => this.#get(part)) : this.#get(""));
-    this.history = new History(this.isOperator ? events : finishedPart(events));
+    this.history = new History(this.#seesHands ? events : finishedPart(events));
     this.timeouts.load();
     nameBots(this.view);
   }
 
   /** The export once more, for a `read` that keeps more of it than the viewer does. */
   download(read) {
-    return this.#get("export", this.#ownPrefix, { read });
+    return this.#get("export", this.#exportPrefix, { read });
   }
 
   inclusion() {
@@ -114,7 +121,7 @@ export class Replay {
   /** Damage that the service meets halfway can only break the download off, like a lost connection. */
   async #export() {
     const download = (attempts) =>
-      this.#get("export", this.#ownPrefix, { read: readEvents, attempts });
+      this.#get("export", this.#exportPrefix, { read: readEvents, attempts });
     try {
       return await download(1);
     } catch (problem) {
@@ -128,6 +135,10 @@ export class Replay {
 
   get #ownPrefix() {
     return this.isOperator ? "operator/" : "";
+  }
+
+  get #exportPrefix() {
+    return this.#seesHands ? "operator/" : "";
   }
 
   get link() {

@@ -45,7 +45,7 @@ function draw(replay) {
     const start = h("a.button", { href: link }, t("replay.from_start"));
     return obstacle(t(`replay.${replay.missing}`), history.events.length > 0 && start);
   }
-  if (history.events.length === 0) return obstacle(t("replay.nothing_yet"));
+  if (history.events.length === 0) return obstacle(t("replay.nothing_yet"), tableActs(replay));
   const { scene } = replay;
   const event = history.event(history.moments[lastUpTo(history.moments, at)]);
   const caption = narrate(event, replay.view);
