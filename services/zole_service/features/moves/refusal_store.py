@@ -26,7 +26,7 @@ class Refusals:
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client = client
         self._cipher = Cipher(keyring, _PURPOSE)
-        self._earlier_mac = Mac(keyring, _PURPOSE)
+        self._earlier_mac = Mac(keyring, _PURPOSE)  # Formats 1 and 2 did not encrypt.
 
     def add(self, table: str, player: PlayerId, refusal: Json) -> None:
         key, body = _key(table, player), orjson.dumps(refusal)
@@ -35,11 +35,14 @@ class Refusals:
     def of(self, table: str, player: PlayerId) -> list[Json]:
         """Oldest first. One that this service did not write is left out."""
         key = _key(table, player)
-        bodies = (self._cipher.decrypt(key, stored) for stored in self._client.lrange(key, 0, -1))
+        bodies = (
+            self._cipher.decrypt(key, stored) or self._earlier_mac.open(key, stored)
+            for stored in self._client.lrange(key, 0, -1)
+        )
         return [orjson.loads(body) for body in bodies if body]
 
     def encrypt_earlier(self) -> None:
-        """Encrypt the refusals of formats 1 and 2, which have only a MAC."""
+        """Encrypt the refusals of formats 1 and 2."""
         for name in self._client.scan_iter(layout.in_shard("*", "refusals:*"), count=1000):
             key = name.decode()
             for stored in self._client.lrange(key, 0, -1):
