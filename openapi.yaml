@@ -778,7 +778,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `insufficient_chips`'
+          description: '`reference_used`, `insufficient_chips`, `balance_too_high`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -827,7 +827,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `balance_too_high`'
+          description: '`reference_used`, `credit_unlimited`, `balance_too_high`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -1136,7 +1136,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `insufficient_chips`'
+          description: '`reference_used`, `credit_unlimited`, `insufficient_chips`, `withdrawals_closed`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -1872,7 +1872,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`insufficient_chips`, `table_open`, `deal_not_finished`, `already_reversed`, `nothing_to_reverse`'
+          description: '`insufficient_chips`, `balance_too_high`, `table_open`, `deal_not_finished`, `already_reversed`, `nothing_to_reverse`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
@@ -5397,6 +5397,8 @@ components:
       - {$ref: '#/components/schemas/TablePausedEvent'}
       - {$ref: '#/components/schemas/TableResumedEvent'}
       - {$ref: '#/components/schemas/LastDealCalledEvent'}
+      - {$ref: '#/components/schemas/ClockShortenedEvent'}
+      - {$ref: '#/components/schemas/CreditEndedEvent'}
       - {$ref: '#/components/schemas/PulesSettledEvent'}
       - {$ref: '#/components/schemas/TableClosedEvent'}
       - {$ref: '#/components/schemas/UnknownEvent'}
@@ -5443,7 +5445,7 @@ components:
         available: {type: integer, description: '`chips` less `held`.', examples: [25]}
         credit_limit:
           type: [integer, 'null']
-          description: How far below 0 sitting down may take `available`.
+          description: How far below 0 sitting down may take `available`. A guest's is 0.
           examples: [0]
       required:
       - available
@@ -5725,6 +5727,21 @@ components:
         kind: {type: string}
       required: [seq, at, type, table, chips, kind]
       description: Your balance changed by `chips`, for a reason of this `kind`.
+    ClockShortenedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: clock_shortened}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {deadline: {type: string, format: date-time}}
+          required: [deadline]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: Someone who has left waits for their chips, so turns are short. This one has `deadline`.
     ConcedeAction:
       type: object
       properties:
@@ -5795,6 +5812,18 @@ components:
           description: Won less lost, also while sitting out.
           examples: [9]
       required: [contract, declared, declared_won, played, points, won]
+    CreditEndedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: credit_ended}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data: {type: object, properties: {}, required: []}
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: The credit that the table was played on has been withdrawn, so no deal follows this one.
     CutAction:
       type: object
       properties:
@@ -7112,6 +7141,7 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - set_credit_limit
           - enter_history
           - deposit
           - withdrawal
@@ -7739,7 +7769,7 @@ components:
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
         last_deal:
           type: boolean
-          description: 'Its round is over: it closes after this deal.'
+          description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
         created_at:
           type: string
@@ -10410,7 +10440,7 @@ components:
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
         last_deal:
           type: boolean
-          description: 'Its round is over: it closes after this deal.'
+          description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
         created_at:
           type: string
@@ -10536,7 +10566,7 @@ components:
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
         last_deal:
           type: boolean
-          description: 'Its round is over: it closes after this deal.'
+          description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
         created_at:
           type: string

@@ -36,7 +36,7 @@ def zole_in_real_use(folder, games, seconds):
     """Each player has a connection and waits on a stream, chips are held, and limits count."""
     # All the players are at one address here, and none of them stops to think.
     limits = {"address_requests_per_minute": 10_000_000, "requests_per_minute": 10_000_000}
-    settings = {"rate_limits": "on", "credit_limit": 10 * BUY_IN, **limits}
+    settings = {"rate_limits": "on", "credit_limit": 0, **limits}
     return zole(folder, games, seconds, streams=True, like_apps=True, **settings)
 
 

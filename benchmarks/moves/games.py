@@ -7,6 +7,7 @@ import time
 from itertools import cycle
 
 from benchmarks.moves.connection import Connection
+from tests.support.clients import OPERATOR_TOKEN
 from zole.cards import SUIT
 
 _ID, _LONGEST_ID_LINE = re.compile(rb"\nid: (\d+)\n"), 24
@@ -42,6 +43,10 @@ class Game:
                 connections.append(await Connection.open(self._port))
             made = [await connections[0].call("/v1/players", body={"name": n}) for n in "ABC"]
             self._tokens = [player["token"] for player in made]
+            for player in made if "buy_in" in rules else ():
+                deposit = {"chips": 10 * rules["buy_in"], "reference": "benchmark"}
+                path = f"/v1/operator/players/{player['id']}/deposits"
+                await connections[0].call(path, OPERATOR_TOKEN, deposit)
             self._connections = dict(zip(self._tokens, cycle(connections)))
             for _ in range(tables):
                 await self._play_table(rules)

@@ -92,6 +92,8 @@ def _action(events: Sequence[e.Event], by: Actor) -> c.Action:
     if by.kind == "service":
         if isinstance(event, e.TurnExtended):
             return c.GiveTimeBack(event.since, event.until)
+        if isinstance(event, e.CreditEnded):
+            return c.EndCredit()
         if isinstance(event, e.LastDealCalled):
             return c.EndRound()
         if isinstance(event, e.DealVoided) and event.reason == "round_ended":

@@ -126,6 +126,11 @@ class EndRound:
 
 
 @dataclass(frozen=True, slots=True)
+class EndCredit:
+    """The players' wallets do not cover their seats: close after the deal in hand, if any."""
+
+
+@dataclass(frozen=True, slots=True)
 class PauseTable:
     reason: Reason
 
@@ -164,6 +169,7 @@ Action: TypeAlias = (
     | EndWait
     | GiveTimeBack
     | EndRound
+    | EndCredit
 )
 
 

@@ -353,6 +353,18 @@ class LastDealCalled(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class ClockShortened(Event):
+    """Someone who has left waits for their chips, so turns are short. This one has `deadline`."""
+
+    deadline: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class CreditEnded(Event):
+    """The credit that the table was played on has been withdrawn, so no deal follows this one."""
+
+
+@dataclass(frozen=True, slots=True)
 class PulesSettled(Event):
     """At the close, personal pules were paid and common ones lapsed. `payments` go by seat."""
 

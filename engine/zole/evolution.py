@@ -298,6 +298,17 @@ def _last_deal_called(table: Table, event: e.LastDealCalled, at: Instant) -> Tab
     return table._replace(last_deal=True, turn=table.current_turn._replace(deadline=event.deadline))
 
 
+@_on(e.ClockShortened)
+def _clock_shortened(table: Table, event: e.ClockShortened, at: Instant) -> Table:
+    turn = table.current_turn._replace(deadline=event.deadline)
+    return table._replace(short_clock=True, turn=turn)
+
+
+@_on(e.CreditEnded)
+def _credit_ended(table: Table, event: e.CreditEnded, at: Instant) -> Table:
+    return table._replace(last_deal=True)
+
+
 @_on(e.PulesSettled)
 def _pules_settled(table: Table, event: e.PulesSettled, at: Instant) -> Table:
     no_pules = Pules(0, (0,) * len(table.seats))

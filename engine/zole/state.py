@@ -121,7 +121,8 @@ class Table(NamedTuple):
     paused_at: Instant | None = None
     closed_reason: ClosedReason | None = None
     fixture: Fixture | None = None
-    last_deal: bool = False  # Its round is over, so it closes after the deal in hand.
+    last_deal: bool = False  # Its round or its credit is over: it closes after the deal in hand.
+    short_clock: bool = False  # Someone who has left waits for their chips.
 
     def seat_of(self, player: str | None) -> int | None:
         if player is not None:
@@ -155,6 +156,10 @@ class Table(NamedTuple):
             or (self.fixture is not None and not self.fixture.rated)
             or any(seat.bot for seat in self.seats)
         )
+
+    @property
+    def is_for_chips(self) -> bool:
+        return bool(self.rules.stake and self.counts)
 
     @property
     def awaits_top_up(self) -> bool:

@@ -13,6 +13,7 @@ FEATURES = Features(
     f"zole_service.features.{name}"
     for name in (
         "operators",
+        "house",
         "players",
         "blocks",
         "tables",

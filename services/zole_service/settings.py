@@ -13,12 +13,21 @@ from zole_service.hooks import Hook
 _T = TypeVar("_T")
 
 
-def setting(default: _T, purpose: str, *, least: int | None = None, most: int | None = None) -> _T:
+def setting(
+    default: _T,
+    purpose: str,
+    *,
+    least: int | None = None,
+    most: int | None = None,
+    stored: bool = False,
+) -> _T:
     """A field of type str, int, float, bool (written on or off) or Path, or one that may be None.
 
-    No value is put into a repr, since URLs and tokens hold secrets.
+    A number may also allow the words of a `Literal`. A `stored` setting changes a value that the
+    store keeps. No value is put into a repr, since URLs and tokens hold secrets.
     """
-    return field(default=default, repr=False, metadata={"help": purpose, "range": (least, most)})
+    metadata = {"help": purpose, "range": (least, most), "stored": stored}
+    return field(default=default, repr=False, metadata=metadata)
 
 
 def several(purpose: str) -> str | None:
@@ -27,8 +36,8 @@ def several(purpose: str) -> str | None:
     return field(default=None, repr=False, metadata=metadata)
 
 
-# A line for `zole serve` to print when it is ready, if any. It is given the settings.
-ANNOUNCE: Hook[[], str | None] = Hook("settings")
+# A line for `zole serve` to print when it is ready.
+ANNOUNCE: Hook[[], str] = Hook()
 
 
 class Section:

@@ -21,6 +21,8 @@ _DONE = "migrated:"
 # several processes at once, so it must be safe to repeat. Its function's name is recorded when it
 # has finished: never rename it.
 MIGRATION: Hook[[], None] = Hook("migrations")
+# Write the settings that the store keeps, where this process was given any.
+STORE_SETTINGS: Hook[[], None] = Hook("migrations")
 
 
 def claim_store(parts: Parts) -> None:
@@ -37,6 +39,8 @@ def claim_store(parts: Parts) -> None:
         # First, so that the earlier release cannot start on a store that is half migrated.
         client.hset(layout.STORE, "format", FORMAT)
     migrate(parts, done=stamp)
+    for store_settings in STORE_SETTINGS.functions(parts.get(Features)):
+        parts.bind(store_settings)()
 
 
 def migrate(parts: Parts, done: Collection[str]) -> None:

@@ -59,7 +59,8 @@ def test_every_route_has_a_line_and_each_at_a_table_says_what_a_private_one_does
 
 
 @pytest.mark.parametrize("route", EXPECTED)
-def test_only_those_who_should_get_in(site, route):
+def test_only_those_who_should_get_in(start_site, route):
+    site = start_site(credit_limit=0)
     found = []
     for private in (False, True)[: len(EXPECTED[route])]:
         scene, statuses = None, []

@@ -58,6 +58,9 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
         case c.EndRound():
             _require_sender(command, "service")
             rounds.end_round(draft, action)
+        case c.EndCredit():
+            _require_sender(command, "service")
+            topping_up.end_credit(draft)
         case c.PauseTable() | c.ResumeTable() | c.VoidDeal() | c.CloseTable() | c.RenewSecrets():
             _require_sender(command, "operator")
             interventions.intervene(draft, action)

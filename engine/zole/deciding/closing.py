@@ -15,10 +15,12 @@ def reason_to_close(table: Table) -> ClosedReason | None:
     if table.deals_played == rules.deals or (table.created.preset_deals and not table.presets):
         return "completed"
     if table.last_deal:
-        return "round_ended"
+        return "round_ended" if table.fixture else "out_of_chips"
     if rules.deals is None and any(seat.left for seat in people):
         return "player_left"
-    if people and all(seat.away for seat in people):
+    # Otherwise whoever is ahead in a tournament's round could end it by leaving.
+    plays_out = table.fixture is not None and table.rulebook.plays_out_rounds
+    if people and all(seat.away for seat in people) and not plays_out:
         return "all_away"
     if rules.stake and any(seat.deals_away >= len(table.seats) for seat in people):
         return "away_too_long"

@@ -33,3 +33,12 @@ def time_out(draft: Draft) -> None:
     turn = draft.table.current_turn
     draft.add(e.TurnTimedOut(turn.number, turn.seat))
     close(draft, "out_of_chips")
+
+
+def end_credit(draft: Draft) -> None:
+    """A repeat, or a table that has closed or no longer counts, changes nothing."""
+    table = draft.table
+    if table.is_for_chips and table.status != "closed" and not table.last_deal:
+        draft.add(e.CreditEnded())
+        if table.deal is None:
+            close(draft, "out_of_chips")

@@ -6,15 +6,19 @@ from zole.deciding.closing import close
 from zole.deciding.draft import Draft
 from zole.deciding.seating import start_if_full
 from zole.errors import IllegalError, InvalidError
-from zole.timing import earliest_bot_fill, wait_ends
+from zole.timing import earliest_bot_fill, needs_short_clock, short_turn_seconds, wait_ends
 
 
 def end_wait(draft: Draft) -> None:
     table, due = draft.table, wait_ends(draft.table)
     if due is None or draft.command.at < due:
         raise IllegalError("not_due", "This table has not waited that long.")
-    if table.awaits_top_up:
+    if table.status == "playing" and needs_short_clock(table):
+        _shorten_clock(draft)
+    elif table.awaits_top_up:
         close(draft, "out_of_chips")
+    elif table.status == "paused":
+        _close_as_idle(draft)
     elif table.status == "playing":
         _abandon(draft)
     elif fill := earliest_bot_fill(table):
@@ -38,11 +42,20 @@ def give_time_back(draft: Draft, outage: GiveTimeBack) -> None:
         draft.add(e.TurnExtended(turn.number, deadline, since, outage.until))
 
 
+def _shorten_clock(draft: Draft) -> None:
+    table, turn = draft.table, draft.table.current_turn
+    short = max(draft.command.at, turn.ready) + short_turn_seconds(table) * 1000
+    draft.add(e.ClockShortened(min(turn.deadline or short, short)))
+
+
+def _close_as_idle(draft: Draft) -> None:
+    draft.add(e.DealVoided(draft.table.current_deal.number, "idle", None))
+    close(draft, "idle")
+
+
 def _abandon(draft: Draft) -> None:
-    deal = draft.table.current_deal
-    if deal.contract is None:
-        draft.add(e.DealVoided(deal.number, "idle", None))
-        close(draft, "idle")
+    if draft.table.current_deal.contract is None:
+        _close_as_idle(draft)
         return
     # Voiding now would let a loser escape by stalling, so the service plays the deal out.
     for number, seat in enumerate(draft.table.seats):

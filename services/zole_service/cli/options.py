@@ -1,7 +1,7 @@
 """Settings as flags."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import Field, fields
 from functools import wraps
 from pathlib import Path
@@ -15,6 +15,16 @@ from zole_service.settings import StoreSettings
 
 # For a Service named zole, Kubernetes sets ZOLE_PORT=tcp://ADDRESS:PORT in every pod.
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://\S+:\d+")
+
+
+class NumberOrWord(click.IntRange):
+    def __init__(self, least: int, most: int, words: Collection[str]) -> None:
+        super().__init__(least, most)
+        self._words = words
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        word = str(value).strip().lower()
+        return word if word in self._words else super().convert(value, param, ctx)
 
 
 class _SettingOption(click.Option):
@@ -47,8 +57,14 @@ with_store_settings = _with_settings(StoreSettings)
 
 
 def as_environment(settings: Settings) -> dict[str, str]:
-    """The variables that give a child these settings, with no secret on its command line."""
-    values = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    """The variables that give a child these settings, with no secret on its command line.
+
+    It gets none that the store keeps, or its restart would undo an operator's later change.
+    """
+    values = {
+        field.name: None if field.metadata.get("stored") else getattr(settings, field.name)
+        for field in fields(settings)
+    }
     return {
         f"ZOLE_{name.upper()}": "" if value is None else str(value)
         for name, value in values.items()
@@ -58,8 +74,9 @@ def as_environment(settings: Settings) -> dict[str, str]:
 def _option(field: Field[Any], *, hidden: bool) -> Callable[[Any], Any]:
     kind = next((a for a in get_args(field.type) if a is not NoneType), field.type)
     least, most = field.metadata["range"]
+    words = [word for each in get_args(field.type) for word in get_args(each)]
     types: dict[Any, Any] = {
-        int: click.IntRange(least, most),
+        int: NumberOrWord(least, most, words) if words else click.IntRange(least, most),
         float: click.FloatRange(least, most),
         Path: click.Path(path_type=Path, resolve_path=True),
     }

@@ -3,14 +3,16 @@
 import http.client
 import socket
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 
 import click
 
-from zole_service.app import FEATURES, Settings
+from zole_service.app import Settings
 from zole_service.cli.children import worker_children, zole_child
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import start_service
+from zole_service.hooks import Hooks
 from zole_service.logs import configure_logs
 from zole_service.problems import StartupError
 from zole_service.processes.child import Child
@@ -18,6 +20,7 @@ from zole_service.processes.data_dir import hold
 from zole_service.processes.private_redis import private_redis, private_redis_url
 from zole_service.processes.supervisor import supervise
 from zole_service.redis.connection import store_address
+from zole_service.service import Service
 from zole_service.settings import ANNOUNCE
 
 
@@ -84,7 +87,7 @@ def _is_ready(listener: socket.socket) -> bool:
 def _announce(settings: Settings, listener: socket.socket) -> None:
 
     click.echo(f"Zole is ready at http://{_address(listener)}")
-    for announce in ANNOUNCE.functions(FEATURES):
-        if line := announce(settings):
-            click.echo(line)
+    with closing(Service(settings)) as service:
+        for announce in service.get(Hooks).of(ANNOUNCE):
+            click.echo(announce())
     click.echo(f"Data is in {settings.data_dir}. Press Ctrl-C to stop.")

@@ -9,6 +9,8 @@ _SENTENCES = {
     "fixture_set": "It is table {fixture[table]} in round {fixture[round]} of tournament "
     "{fixture[tournament]}.",
     "last_deal_called": "The round is over, and this deal is the last.",
+    "clock_shortened": "Someone waits for their chips, so turns are short from now on.",
+    "credit_ended": "The table's credit is withdrawn, and no deal follows.",
     "deal_preset": "An operator chose the cards of deal {deal}.",
     "seed_committed": "The service commits to the seed of deal {deal}: {commitment}.",
     "player_seated": "{who} sits down, as player {player}.",

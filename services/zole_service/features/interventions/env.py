@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.house.settings import HouseSettings
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
@@ -16,6 +17,7 @@ from zole_service.hooks import Hooks
 
 @dataclass(frozen=True)
 class InterventionsEnv:
+    settings: HouseSettings
     keyring: Keyring
     tables: Tables
     views: Views

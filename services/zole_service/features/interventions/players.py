@@ -7,6 +7,7 @@ from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.intents import first_try, record_outcome, request_mark
 from zole_service.features.interventions.justification import Justification, require_words
 from zole_service.features.interventions.log_check import SUSPENDS
+from zole_service.features.interventions.overdrafts import recall_chips
 from zole_service.features.operators.log import CORRECTION, LogEntry, topic
 from zole_service.features.players.extension_points import SUSPENSION
 from zole_service.features.tables.listings import open_tables_of
@@ -46,12 +47,12 @@ def correct_balance(
     def earlier() -> LogEntry | None:
         return first_try(env, CORRECTION, details) or _same_reference(env, details)
 
-    if entry := earlier():
-        env.bookkeeper.follow_log(player)
-        return entry
-    purpose = f"correction {chips} {details['reference']}"
-    with env.bookkeeper.logging_act(purpose, {player: chips}, actor, overdraw=overdraw):
-        return env.log.record_once(actor, CORRECTION, details, earlier)
+    if (entry := earlier()) is None:
+        purpose = f"correction {chips} {details['reference']}"
+        with env.bookkeeper.logging_act(purpose, {player: chips}, actor, overdraw=overdraw):
+            entry = env.log.record_once(actor, CORRECTION, details, earlier)
+    recall_chips(env, actor, player, justification)
+    return entry
 
 
 def set_suspension(

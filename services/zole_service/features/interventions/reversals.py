@@ -6,10 +6,11 @@ from zole.codec import Json
 from zole.terms import Actor
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
+from zole_service.features.interventions.overdrafts import recall_chips
 from zole_service.features.operators.log import REVERSAL, LogEntry
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.wallet.sources import TablePayment, is_for_chips, payments_of
+from zole_service.features.wallet.sources import TablePayment, payments_of
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError, busy
 
@@ -25,11 +26,23 @@ def reverse_payments(
 ) -> LogEntry:
     """With no `deal`, all that is not reversed yet. A repeat returns the first entry."""
     loaded = env.tables.load(table_id)
-    payments = _payments(env, loaded, deal)
+    entry = _log_reversal(env, actor, loaded, justification, deal, overdraw)
+    for player in loaded.players:
+        recall_chips(env, actor, player, justification)
+    return entry
+
+
+def _log_reversal(
+    env: InterventionsEnv,
+    actor: Actor,
+    loaded: Loaded,
+    justification: Justification,
+    deal: int | None,
+    overdraw: bool,
+) -> LogEntry:
+    table_id, payments = loaded.id, _payments(env, loaded, deal)
     before = _reversals(env, table_id)
     if same := _same(before, deal):
-        for player in loaded.players:
-            env.bookkeeper.follow_log(player)
         return same
     undone = {entry.details.get("deal") for entry in before}
     if None in undone:
@@ -56,7 +69,7 @@ def reverse_payments(
 
 
 def _payments(env: InterventionsEnv, loaded: Loaded, deal: int | None) -> list[TablePayment]:
-    if not is_for_chips(loaded):
+    if not loaded.table.is_for_chips:
         raise ProblemError(409, "nothing_to_reverse", "This table is not played for chips.")
     if deal is None and loaded.table.status != "closed":
         raise ProblemError(409, "table_open", "Close the table first, or name one `deal`.")

@@ -29,6 +29,7 @@ _ELSEWHERE = (
     *(
         "import_table",
         "rotate_key",
+        "set_credit_limit",
         "enter_history",
         "deposit",
         "withdrawal",

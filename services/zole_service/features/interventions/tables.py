@@ -74,3 +74,14 @@ def intervene(
     if intent := intent or unfinished():
         record_outcome(env, actor, intent, "done", version=loaded.head.seq, head=loaded.head.hash)
     return loaded
+
+
+def close_if_open(
+    env: InterventionsEnv, actor: Actor, table_id: TableId, justification: Justification
+) -> Loaded:
+    try:
+        return intervene(env, actor, table_id, "close_table", justification)
+    except ZoleError as refusal:
+        if refusal.code != "table_closed":
+            raise
+        return env.tables.load(table_id)

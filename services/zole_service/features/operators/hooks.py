@@ -9,6 +9,7 @@ from zole_service.features.operators.tokens import OperatorTokens
 from zole_service.http.callers import IDENTIFY, Caller
 from zole_service.http.scopes import ALL_SCOPES
 from zole_service.lifecycle import KeyGroup, Stage
+from zole_service.settings import ANNOUNCE
 
 # After the histories, so that every intervention in a copied history is in the backup too.
 LOG_KEYS = KeyGroup(r"zole:\{operators\}:.*", Stage.PEOPLE)
@@ -30,3 +31,9 @@ def identify_operator(credentials: _Credentials, token: str, may_be_new: bool) -
         return Caller("operator", first, "operator", guessable=True, scopes=ALL_SCOPES)
     named = credentials.named.with_token(token)
     return named and Caller("operator", named.id, named.name, scopes=named.scopes)
+
+
+@ANNOUNCE
+def where_the_token_is(settings: OperatorSettings) -> str:
+    place = "ZOLE_OPERATOR_TOKEN" if settings.operator_token else settings.operator_token_file
+    return f"The operator token is in {place}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from zole_service.settings import ANNOUNCE, StoreSettings, setting
+from zole_service.settings import StoreSettings, setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,9 +15,3 @@ class OperatorSettings(StoreSettings):
     @property
     def operator_token_file(self) -> Path:
         return self.data_dir / "operator-token"
-
-
-@ANNOUNCE
-def where_the_token_is(settings: OperatorSettings) -> str:
-    place = "ZOLE_OPERATOR_TOKEN" if settings.operator_token else settings.operator_token_file
-    return f"The operator token is in {place}"

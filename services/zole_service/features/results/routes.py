@@ -123,7 +123,7 @@ def get_balance(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
         "from_transfers": wallet.from_transfers,
         "held": wallet.held,
         "available": wallet.available,
-        "credit_limit": call.env.bookkeeper.credit_limit,
+        "credit_limit": call.env.bookkeeper.credit_of(player, call.caller),
     }
 
 

@@ -101,7 +101,10 @@ class Balance(Answer):
     held = always(fields.Integer, "Those at the player's seats, winnings there included.", 60)
     available = always(fields.Integer, "`chips` less `held`.", 25)
     credit_limit = always(
-        fields.Integer, "How far below 0 sitting down may take `available`.", 0, null=True
+        fields.Integer,
+        "How far below 0 sitting down may take `available`. A guest's is 0.",
+        0,
+        null=True,
     )
 
 

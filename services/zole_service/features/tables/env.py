@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.house.repository import House
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.repository import Tables
@@ -24,3 +25,4 @@ class TablesEnv:
     chat_modes: ChatModes
     shares: Shares
     hooks: Hooks
+    house: House

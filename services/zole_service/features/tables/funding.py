@@ -9,10 +9,10 @@ from zole.state import Table
 from zole_service.features.tables.aggregate import TABLES, CommandRequest
 from zole_service.features.tables.ids import TableId
 from zole_service.hooks import Hook, Hooks
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import Caller, PlayerId
 
 # Set chips aside for a table, or raise `insufficient_chips`. Returns the permit for its append.
-RESERVE_CHIPS: Hook[[PlayerId, TableId, int], str] = Hook()
+RESERVE_CHIPS: Hook[[Caller, TableId, int], str] = Hook()
 # The append has been tried, so hold the chips or free them, as the table now says.
 SETTLE_RESERVATION: Hook[[PlayerId, TableId], None] = Hook()
 
@@ -20,8 +20,9 @@ SETTLE_RESERVATION: Hook[[PlayerId, TableId], None] = Hook()
 class Funding:
     """The chips behind one player's command to one table."""
 
-    def __init__(self, hooks: Hooks, player: PlayerId | None, table_id: TableId) -> None:
-        self._hooks, self._player, self._table_id = hooks, player, table_id
+    def __init__(self, hooks: Hooks, caller: Caller, table_id: TableId) -> None:
+        self._hooks, self._caller, self._table_id = hooks, caller, table_id
+        self._player = caller.player
         self._has_reserved = False
 
     def fund(self, table: Table | None, request: CommandRequest, now: Instant) -> CommandRequest:
@@ -34,7 +35,7 @@ class Funding:
             return None
         (reserve,) = self._hooks.of(RESERVE_CHIPS)
         self._has_reserved = True
-        return reserve(self._player, self._table_id, chips)
+        return reserve(self._caller, self._table_id, chips)
 
     def settle(self) -> None:
         if self._player and self._has_reserved:
@@ -48,9 +49,9 @@ class Funding:
 
 
 @contextmanager
-def funding_for(hooks: Hooks, player: PlayerId | None, table_id: TableId) -> Iterator[Funding]:
+def funding_for(hooks: Hooks, caller: Caller, table_id: TableId) -> Iterator[Funding]:
     """Make the table's append inside it."""
-    funding = Funding(hooks, player, table_id)
+    funding = Funding(hooks, caller, table_id)
     try:
         yield funding
     finally:

@@ -49,7 +49,7 @@ class Seating:
             given = CommandRequest(action, self.caller.actor, self._entropy)
             return funding.fund(None, given, now) if action.rules.buy_in else given
 
-        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+        with funding_for(self.env.hooks, self.caller, table_id) as funding:
             return self.env.tables.create(request, key, table_id)
 
     def join(
@@ -72,15 +72,15 @@ class Seating:
             if loaded.table.seat_of(self.caller.player) is None:
                 self.check(loaded.table.rules)
             table, given = loaded.table, CommandRequest(action, self.caller.actor, self._entropy)
-            if bots_follow or not (table.rules.stake and table.counts):
+            if bots_follow or not table.is_for_chips:
                 return given
             given = funding.fund(table, given, loaded.now)
-            if table.rules.buy_in is None and self.env.settings.credit_limit is not None:
+            if table.rules.buy_in is None and self._is_credit_limited():
                 detail = "This table was made before credit was limited. Choose another."
                 raise ProblemError(409, "no_buy_in", detail)
             return given
 
-        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+        with funding_for(self.env.hooks, self.caller, table_id) as funding:
             return self.env.tables.change(table_id, request, key)
 
     def top_up(self, table_id: TableId, chips: int, key: IdempotencyKey | None) -> Loaded:
@@ -91,18 +91,18 @@ class Seating:
             given = CommandRequest(TopUp(chips), self.caller.actor)
             return funding.fund(loaded.table, given, loaded.now)
 
-        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+        with funding_for(self.env.hooks, self.caller, table_id) as funding:
             return self.env.tables.change(table_id, request, key)
 
     def with_buy_in(self, rules: Rules, seats: int) -> Rules:
         """Where credit is limited, a staked table that names no buy-in gets the default one."""
-        if self.env.settings.credit_limit is None or rules.buy_in:
+        if not rules.stake or rules.buy_in or not self._is_credit_limited():
             return rules
         return rules._replace(buy_in=default_buy_in(rules, seats))
 
     def require_chips(self, table_id: TableId, chips: int) -> None:
         """Refuse now what sitting down would, before a table is made that would stay empty."""
-        with funding_for(self.env.hooks, self.caller.player, table_id) as funding:
+        with funding_for(self.env.hooks, self.caller, table_id) as funding:
             funding.reserve(chips)
 
     def check(self, rules: Rules) -> None:
@@ -129,13 +129,16 @@ class Seating:
     def expiry(self, now: Instant) -> Instant:
         return now + self.env.settings.waiting_seconds * 1000
 
+    def _is_credit_limited(self) -> bool:
+        return self.env.house.policy().credit_limit is not None
+
 
 @contextmanager
 def seating_for(
     env: TablesEnv, caller: Caller, entropy: str | None = None, *, alone: bool = False
 ) -> Iterator[Seating]:
     """A player's requests take turns while their tables or chips are limited, or if `alone`."""
-    is_limited = env.settings.rate_limits or env.settings.credit_limit is not None
+    is_limited = env.settings.rate_limits or env.house.policy().credit_limit is not None
     if caller.player is None or not (alone or is_limited):
         yield Seating(env, caller, entropy)
         return

@@ -2,21 +2,15 @@
 
 from dataclasses import dataclass
 
-from zole.rules import MOST_CHIPS, RANGES
+from zole.rules import RANGES
 from zole_service.http.settings import HttpSettings, rate
-from zole_service.settings import ANNOUNCE, setting
+from zole_service.settings import setting
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableSettings(HttpSettings):
     max_stake: int = setting(
         1_000, "The highest stake, in chips a point.", least=0, most=RANGES["stake"][1]
-    )
-    credit_limit: int | None = setting(
-        None,
-        "How many chips below zero a player may go. Without it, credit is unlimited.",
-        least=0,
-        most=MOST_CHIPS,
     )
     waiting_seconds: int = setting(
         86_400, "How long a table waits for its seats to fill before it expires.", least=1
@@ -26,10 +20,3 @@ class TableSettings(HttpSettings):
     )
     guest_stakes: bool = setting(True, "Whether guests may sit at tables with a stake.")
     tables_per_hour: int = rate(1_000, "Tables that one player creates or asks to be matched to.")
-
-
-@ANNOUNCE
-def warn_of_unlimited_credit(settings: TableSettings) -> str | None:
-    if settings.credit_limit is not None:
-        return None
-    return "Credit is unlimited: players can stake chips that they lack. See --credit-limit"

@@ -20,16 +20,23 @@ import redis
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
+from zole_service.features.house.repository import House
 from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.records import Players
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.tables.settings import TableSettings
 from zole_service.features.wallet import sources
-from zole_service.features.wallet.deciding import InsufficientChipsError, Release, Reserve, Step
+from zole_service.features.wallet.deciding import (
+    InsufficientChipsError,
+    Release,
+    Reserve,
+    Step,
+    require_exact,
+)
 from zole_service.features.wallet.events import ChipsReserved
 from zole_service.features.wallet.metrics import REFUSALS
 from zole_service.features.wallet.repository import RESERVATION_MS, Wallets
 from zole_service.features.wallet.state import Wallet
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import NOBODY, Caller, PlayerId
 from zole_service.problems import ProblemError
 
 _T = TypeVar("_T")
@@ -40,22 +47,37 @@ class Bookkeeper:
 
     def __init__(
         self,
-        settings: TableSettings,
+        house: House,
+        players: Players,
         wallets: Wallets,
         tables: sources.TableSource,
         log: OperatorLog,
         permits: Permits,
     ) -> None:
-        self.credit_limit, self.wallets = settings.credit_limit, wallets
+        self.house, self.wallets, self._players = house, wallets, players
         self._tables, self._log, self._permits = tables, log, permits
 
-    def reserve_for_seat(self, player: PlayerId, table_id: str, chips: int) -> str:
+    def credit_of(self, player: PlayerId, caller: Caller = NOBODY) -> int | None:
+        """How far below zero the player may go. Only their own token tells an anonymous login."""
+        if caller.player == player:
+            return self.house.policy().credit_of(is_guest=caller.guest)
+        profile = self._players.profile(player)
+        return self.house.policy().credit_of(is_guest=not (profile and profile.login))
+
+    def is_overdrawn(self, player: PlayerId) -> bool:
+        """Whether the player's chips and credit no longer cover what is held for their seats."""
+        self.catch_up(player)
+        credit = self.credit_of(player)
+        return credit is not None and self.wallets.of(player).available < -credit
+
+    def reserve_for_seat(self, caller: Caller, table_id: str, chips: int) -> str:
         """Returns the permit for the table's append. Afterwards call `follow_table`."""
+        player, credit = caller.player_id, self.credit_of(caller.player_id, caller)
 
         def reserve() -> str:
             # It exists before any wallet names it, or revoking it could come too early.
             permit = self._permits.issue(table_id)
-            step = Reserve(ChipsReserved(table_id, chips, permit), self.credit_limit)
+            step = Reserve(ChipsReserved(table_id, chips, permit), credit)
             self.wallets.update(
                 player,
                 lambda wallet: [*self._table_steps(player, table_id, wallet), step],
@@ -72,7 +94,7 @@ class Bookkeeper:
     def post_results(self, loaded: Loaded) -> None:
         """`follow_table` for every seat. A damaged wallet is raised once the others are done."""
         damage = None
-        for player in loaded.players if sources.is_for_chips(loaded) else ():
+        for player in loaded.players if loaded.table.is_for_chips else ():
             try:
                 self.follow_table(player, loaded.id)
             except UNREADABLE as error:
@@ -93,10 +115,12 @@ class Bookkeeper:
         What it takes is reserved first, within the credit limit unless it may `overdraw`. Those who
         gain get an empty reservation, whose expiry brings them their chips if this process dies.
         """
-        limit, reserved = None if overdraw else self.credit_limit, []
+        reserved = []
         try:
             for player, gained in chips.items():
-                step = Reserve(ChipsReserved(purpose, max(-gained, 0), None), limit)
+                require_exact(self.wallets.of(player).chips + gained)
+                credit = None if overdraw else self.credit_of(player)
+                step = Reserve(ChipsReserved(purpose, max(-gained, 0), None), credit)
                 self.spend(player, partial(self._take, player, step, by))
                 reserved.append(player)
             yield

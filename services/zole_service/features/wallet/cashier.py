@@ -11,7 +11,7 @@ from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.features.wallet.deciding import Bar, Move, Step, decide
 from zole_service.features.wallet.events import ChipsMoved
 from zole_service.features.wallet.state import Wallet
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import NOBODY, Caller, PlayerId
 
 PAYMENTS_ACCOUNT = "house:payments"
 
@@ -43,6 +43,8 @@ class Cashier:
 
         def logged(wallet: Wallet) -> list[Step]:
             nonlocal is_logged
+            if payment.key not in wallet.transfers:
+                self._bookkeeper.house.policy().require_payments_open(kind)
             if decide(wallet, step) and not is_logged:
                 self._log.record(operator, kind, player=player, chips=chips, reference=reference)
                 is_logged = True
@@ -53,10 +55,12 @@ class Cashier:
             player, lambda: self._wallets.update(player, logged, operator, key)
         )
 
-    def charge_fee(self, player: PlayerId, account: str, chips: int, reference: str) -> None:
+    def charge_fee(
+        self, player: PlayerId, account: str, chips: int, reference: str, caller: Caller = NOBODY
+    ) -> None:
         """Within the credit limit, or 409 `insufficient_chips`."""
         fee = ChipsMoved(f"{account} fee {reference}", "fee", -chips, account, reference)
-        step, by = Move(fee, self._bookkeeper.credit_limit), Actor("player", player)
+        step, by = Move(fee, self._bookkeeper.credit_of(player, caller)), Actor("player", player)
         self._bookkeeper.spend(player, lambda: self._wallets.update(player, lambda _: [step], by))
 
     def refund_fee(self, player: PlayerId, account: str, reference: str) -> None:

@@ -22,6 +22,7 @@ from zole_service.features.wallet.env import WalletEnv
 from zole_service.features.wallet.followers import HOLDS
 from zole_service.features.wallet.rebuilding import players_in_log
 from zole_service.features.wallet.repository import RESERVATION_MS
+from zole_service.features.wallet.sources import by_account
 from zole_service.features.wallet.state import Wallet
 from zole_service.features.wallet.statements import account_of
 from zole_service.http.callers import PlayerId
@@ -50,7 +51,7 @@ class BooksCheck:
     def disagreements(self) -> Iterator[Disagreement]:
         env = self._env
         for loaded in env.tables.load_readable(env.tables.ids()):
-            if sources.is_for_chips(loaded):
+            if loaded.table.is_for_chips:
                 yield from _lasting(partial(self._check_table, loaded.id))
         taken: Counter[str] = Counter()
         for player in sorted({*env.wallets.players(), *players_in_log(env.log)}):
@@ -82,7 +83,7 @@ class BooksCheck:
         if self._env.tables.load(table_id).head != loaded.head:
             return
         account = sources.table_account(table_id)
-        if paid := sum(_by_account(wallet)[account] for wallet in wallets.values()):
+        if paid := sum(by_account(wallet)[account] for wallet in wallets.values()):
             yield Disagreement("books", f"its players' wallets sum to {paid}, not to 0", table_id)
         for player, wallet in wallets.items():
             true, stake = sources.position_at(loaded, player), wallet.stake_at(table_id)
@@ -130,7 +131,7 @@ class BooksCheck:
         for entry in self._register.entries_of(player):
             booked[account_of(entry)] += dict(chips_moved(entry))[player]
         wallet = self._env.wallets.of(player)
-        kept = _by_account(wallet)
+        kept = by_account(wallet)
         for account in sorted(booked.keys() | kept.keys()):
             if booked[account] == kept[account] or wallet.reservations:
                 continue
@@ -145,7 +146,7 @@ class BooksCheck:
 
     def _check_pool(self, account: str) -> Iterator[Disagreement]:
         wallets = self._env.wallets.load_readable(self._env.wallets.players())
-        if (paid := sum(_by_account(each.state)[account] for each in wallets)) > 0:
+        if (paid := sum(by_account(each.state)[account] for each in wallets)) > 0:
             yield Disagreement("books", f"{account} has paid out {paid} chips more than it took")
 
     def _is_late(self, loaded: Loaded) -> bool:
@@ -158,19 +159,6 @@ class BooksCheck:
         mark = self._register.store.marks([history]).get(history)
         drafts = self._drafters.all[history.kind].drafts(history.id, mark.seq if mark else 0)
         return next(drafts, None) is None
-
-
-def _by_account(wallet: Wallet) -> Counter[str]:
-    """What the player has had from each other account."""
-    chips = Counter(
-        {
-            sources.table_account(table): wallet.stake_at(table).posted
-            for table in (*wallet.stakes, *wallet.settled)
-        }
-    )
-    for _, moved in wallet.made_transfers():
-        chips[moved.account] += moved.chips
-    return chips
 
 
 def _lasting(check: Callable[[], Iterator[Disagreement]]) -> list[Disagreement]:

@@ -1,6 +1,7 @@
 """The rules of a wallet: the steps that it can be asked to take, and the events that each gives.
 
-Every step is safe to repeat. Where a step has a `credit_limit`, None means that it is not checked.
+Every step is safe to repeat. Where a step has a `credit_limit`, None means the most that keeps
+every amount exact.
 """
 
 from collections.abc import Iterator
@@ -95,9 +96,17 @@ def decide(wallet: Wallet, step: Step) -> list[e.WalletEvent]:
             assert_never(step)
 
 
+def require_exact(balance: int) -> None:
+    """Refuse what would take a balance toward numbers that JavaScript cannot read exactly."""
+    if abs(balance) > MOST_CHIPS:
+        detail = f"A balance may not go more than {MOST_CHIPS:,} chips from zero."
+        raise ProblemError(409, "balance_too_high", detail)
+
+
 def _require(needed: int, available: int, credit_limit: int | None) -> None:
-    if needed > 0 and credit_limit is not None and needed > available + credit_limit:
-        raise InsufficientChipsError(needed, available, credit_limit)
+    credit = MOST_CHIPS if credit_limit is None else credit_limit
+    if needed > 0 and needed > available + credit:
+        raise InsufficientChipsError(needed, available, credit)
 
 
 def _move(wallet: Wallet, step: Move) -> list[e.WalletEvent]:
@@ -109,10 +118,10 @@ def _move(wallet: Wallet, step: Move) -> list[e.WalletEvent]:
         use = f"a {earlier.moved.kind} of {abs(earlier.moved.chips):,} chips" if earlier else None
         detail = f"That reference belongs to {use or 'a cancelled fee'}. Use a new one."
         raise ProblemError(409, "reference_used", detail)
-    _require(-transfer.chips, wallet.available, step.credit_limit)
-    if transfer.kind == "deposit" and wallet.chips + transfer.chips > MOST_CHIPS:
-        detail = f"A deposit may not take a balance above {MOST_CHIPS:,} chips."
-        raise ProblemError(409, "balance_too_high", detail)
+    if transfer.logged_at is None:
+        _require(-transfer.chips, wallet.available, step.credit_limit)
+    if transfer.kind == "deposit":
+        require_exact(wallet.chips + transfer.chips)
     return [transfer]
 
 

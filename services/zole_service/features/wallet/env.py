@@ -10,6 +10,7 @@ from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.features.wallet.cashier import Cashier
 from zole_service.features.wallet.repository import Wallets
 from zole_service.features.wallet.statements import Statements
+from zole_service.hooks import Hooks
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,4 @@ class WalletEnv:
     tables: Tables
     lookup: PlayerLookup
     log: OperatorLog
+    hooks: Hooks

@@ -7,9 +7,11 @@ from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLE_RESERVATI
 from zole_service.features.tables.ids import TableId
 from zole_service.features.wallet.bookkeeper import Bookkeeper, left_to_expiry
 from zole_service.features.wallet.checking import BooksCheck
+from zole_service.features.wallet.env import WalletEnv
+from zole_service.features.wallet.extension_points import FEES_AT_STAKE
 from zole_service.features.wallet.rebuilding import rebuild_wallets
 from zole_service.features.wallet.repository import Wallets
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import REBUILD, VERIFY, Disagreement
 from zole_service.problems import ProblemError
 
@@ -22,8 +24,8 @@ def verify(check: BooksCheck) -> Iterator[Disagreement]:
 
 
 @RESERVE_CHIPS
-def reserve(bookkeeper: Bookkeeper, player: PlayerId, table_id: TableId, chips: int) -> str:
-    return bookkeeper.reserve_for_seat(player, table_id, chips)
+def reserve(bookkeeper: Bookkeeper, caller: Caller, table_id: TableId, chips: int) -> str:
+    return bookkeeper.reserve_for_seat(caller, table_id, chips)
 
 
 @SETTLE_RESERVATION
@@ -38,13 +40,15 @@ def has_a_wallet(wallets: Wallets, player: PlayerId) -> bool:
 
 
 @CONFIRM_ERASURE
-def ask_about_chips_left(bookkeeper: Bookkeeper, player: PlayerId) -> None:
-    if bookkeeper.credit_limit is None:
+def ask_about_chips_left(env: WalletEnv, player: PlayerId) -> None:
+    if env.bookkeeper.house.policy().credit_limit is None:
         return
-    bookkeeper.catch_up(player)
-    if (chips := bookkeeper.wallets.of(player).chips) > 0:
+    in_pools = sum(fees_of(player) for fees_of in env.hooks.of(FEES_AT_STAKE))
+    env.bookkeeper.catch_up(player)
+    if (chips := env.wallets.of(player).chips + in_pools) > 0:
+        fees = f", {in_pools:,} of them in entry fees" if in_pools else ""
         detail = (
-            f"You have {chips:,} chips, which you could never use again. Withdraw them first, or "
-            "give them up with forfeit_chips=true."
+            f"You have {chips:,} chips{fees}, which you could never use again. Withdraw them "
+            "first, or give them up with forfeit_chips=true."
         )
         raise ProblemError(409, "chips_left", detail, chips=chips)

@@ -1,5 +1,6 @@
 """What a wallet follows, as steps for it: its player's tables, and the operator log."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from zole import events as table_events
@@ -37,10 +38,6 @@ def table_account(table_id: str) -> str:
     return f"table:{table_id}"
 
 
-def is_for_chips(loaded: Loaded) -> bool:
-    return bool(loaded.table.rules.stake and loaded.table.counts)
-
-
 def payments_of(tables: Tables, loaded: Loaded, after: int = 0) -> Iterator[TablePayment]:
     """The table's payments after that event."""
     for commit in tables.streams.commits(loaded.id, loaded.head.seq, after):
@@ -53,7 +50,7 @@ def position_at(loaded: Loaded, player: PlayerId) -> FollowTable:
     """What the player has won at the table and what their seat holds, without single results."""
     table, seat = loaded.table, loaded.table.seat_of(player)
     position = FollowTable(loaded.id, loaded.head.seq, 0, closed=table.status == "closed")
-    if seat is None or not is_for_chips(loaded):
+    if seat is None or not loaded.table.is_for_chips:
         return position
     held = 0 if position.closed else chips_left(table, seat) or 0
     return position._replace(total=table.seats[seat].score * table.rules.stake, held=held)
@@ -72,7 +69,7 @@ class TableSource:
         if (loaded := self._tables.load_if_any(table_id)) is None:
             return FollowTable(table_id, stake.seq, stake.posted, closed=True)
         position, seat = position_at(loaded, player), loaded.table.seat_of(player)
-        has_paid = is_for_chips(loaded) and loaded.table.deals_played
+        has_paid = loaded.table.is_for_chips and loaded.table.deals_played
         if seat is None or not has_paid or table_id in wallet.settled:
             return position
         results = (
@@ -106,3 +103,12 @@ def from_log(log: OperatorLog, player: PlayerId) -> Iterator[Move]:
                 logged_at=entry.at,
             )
             yield Move(transfer)
+
+
+def by_account(wallet: Wallet) -> Counter[str]:
+    """What the player has had from each other account."""
+    tables = (*wallet.stakes, *wallet.settled)
+    chips = Counter({table_account(table): wallet.stake_at(table).posted for table in tables})
+    for _, moved in wallet.made_transfers():
+        chips[moved.account] += moved.chips
+    return chips

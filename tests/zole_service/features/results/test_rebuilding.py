@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
@@ -96,7 +97,7 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
 
 
 def test_an_empty_store_rebuilds(site):
-    assert rebuild(site.service) == Rebuilt()
+    assert rebuild(site.service) == Rebuilt(Counter(houses=1))
 
 
 @pytest.mark.lengthy

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
-from tests.support.clients import Caller, ok, refused, seat_everyone
+from tests.support.clients import ok, refused, seat_everyone
 from zole.commands import Join
 from zole.terms import Actor
 from zole_service.features.tables.aggregate import CommandRequest
-from zole_service.features.tables.settings import warn_of_unlimited_credit
+from zole_service.http.callers import Caller as Signed
 
 RULES = STAKED | {"buy_in": 400}
 
@@ -93,7 +93,7 @@ def test_the_same_chips_buy_one_seat_or_one_withdrawal_however_requests_race(sit
 def test_a_stalled_request_cannot_take_its_seat_once_its_chips_are_released(site):
     (anna,) = funded(site, 400, count=1)
     table, bookkeeper = site.operator.create(rules=RULES), site.service.bookkeeper
-    permit = bookkeeper.reserve_for_seat(anna.id, table, 400)
+    permit = bookkeeper.reserve_for_seat(Signed("player", anna.id), table, 400)
     assert wallet(anna) == (400, 400, 0)
     site.advance(30)
     site.run_due()
@@ -124,22 +124,3 @@ def test_a_short_seat_tops_up_or_the_table_closes(site):
     assert players[0].view(table)["closed_reason"] == "out_of_chips"
     assert [wallet(player)[1] for player in players] == [0, 0, 0]
     assert sum(wallet(player)[0] for player in players) == 3000
-
-
-def test_credit_buys_a_seat_and_never_a_withdrawal(start_site):
-    site = start_site(credit_limit=300)
-    (anna,) = funded(site, 100, count=1)
-    refused(pay(site, anna, -101), 409, "insufficient_chips")
-    anna.create(rules=RULES)
-    assert wallet(anna) == (100, 400, -300)
-    refused(anna.post("/v1/tables", {"rules": RULES}), 409, "insufficient_chips")
-
-
-def test_with_no_limit_play_is_as_released_and_the_start_says_so(start_site):
-    free, limited = start_site(), start_site(credit_limit=0)
-    anna, janis = free.players(2)
-    table = anna.create(rules=STAKED)
-    assert (anna.view(table)["rules"]["buy_in"], wallet(anna)) == (None, (0, 0, 0))
-    assert "unlimited" in warn_of_unlimited_credit.function(free.settings)
-    assert warn_of_unlimited_credit.function(limited.settings) is None
-    refused(Caller(limited.http, janis.token).post(f"/v1/tables/{table}/seats"), 409, "no_buy_in")

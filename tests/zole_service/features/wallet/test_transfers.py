@@ -49,7 +49,7 @@ def test_held_chips_can_be_neither_withdrawn_nor_corrected_away(site):
     refused(pay(site, anna, -201), 409, "insufficient_chips")
     too_much = WHY | {"chips": -201, "reference": "chargeback"}
     refused(site.operator.post(path, too_much), 409, "insufficient_chips")
-    assert [entry.action for entry in site.service.log.entries()] == ["deposit"]
+    assert [entry.action for entry in site.service.log.entries()] == ["set_credit_limit", "deposit"]
 
     for body in (too_much | {"overdraw": True}, too_much):
         ok(site.operator.post(path, body), 201)

@@ -1,15 +1,20 @@
 """`zole operator`"""
 
 import json
+from dataclasses import replace
+from typing import Any, get_args
 
 import click
 
 from zole.instants import format_instant
+from zole.rules import MOST_CHIPS
 from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
-from zole_service.cli.options import with_store_settings
+from zole_service.cli.options import NumberOrWord, with_store_settings
 from zole_service.cli.stores import existing_service
+from zole_service.features.house.repository import TallyChoice
+from zole_service.features.interventions.credit import set_credit_limit
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.flags import with_justification
 from zole_service.features.interventions.justification import Justification
@@ -134,6 +139,38 @@ def reverse(
     click.echo(f"The reversal is entry {entry.seq} of the log, of {format_instant(entry.at)}.")
     for player, chips in entry.details["chips_by_player"].items():
         click.echo(f"{player}  {chips:+,}")
+
+
+@command.command("credit-limit")
+@click.argument("chips", type=NumberOrWord(0, MOST_CHIPS, ("unlimited",)), required=False)
+@click.option(
+    "--balances",
+    type=click.Choice(get_args(TallyChoice)),
+    help="What becomes of the chips that were won and lost on unlimited credit.",
+)
+@click.option("--note", default="By the command.", help="Your own words, for the operator log.")
+@flags.as_json
+@with_store_settings
+def credit_limit(
+    settings: Any,
+    chips: int | str | None,
+    balances: TallyChoice | None,
+    note: str,
+    as_json: bool,
+) -> None:
+    """Show the credit limit, or set it to CHIPS or `unlimited` for every process at once."""
+    # This command's own argument decides, whatever ZOLE_CREDIT_LIMIT says.
+    env = existing_service(replace(settings, credit_limit=None)).get(InterventionsEnv)
+    policy = env.bookkeeper.house.policy()
+    if chips is not None:
+        limit, why = chips if isinstance(chips, int) else None, Justification("other", note)
+        policy = set_credit_limit(env, env.log.command_line_operator(), limit, why, balances)
+    elif balances:
+        raise click.UsageError(
+            "--balances needs the limit, as in `credit-limit 0 --balances keep`."
+        )
+    shown = {"credit_limit": policy.credit_limit}
+    click.echo(json.dumps(shown) if as_json else policy.describe())
 
 
 @command.command("suspend")

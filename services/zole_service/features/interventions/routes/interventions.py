@@ -94,7 +94,7 @@ def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
     idempotent=True,
     errors={
         404: "player_not_found table_not_found",
-        409: "reference_used insufficient_chips",
+        409: "reference_used insufficient_chips balance_too_high",
         503: "operator_log_busy wallet_busy",
     },
 )
@@ -126,7 +126,8 @@ def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json
     answer=schemas.LogEntry,
     status=201,
     errors={
-        409: "insufficient_chips table_open deal_not_finished already_reversed nothing_to_reverse",
+        409: "insufficient_chips balance_too_high table_open deal_not_finished already_reversed "
+        "nothing_to_reverse",
         503: "operator_log_busy wallet_busy table_busy",
     },
 )

@@ -141,7 +141,7 @@ class _AnyView(Answer):
     )
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
     fixture = always(Fixture, "Its place in a tournament, if it has one.", null=True)
-    last_deal = always(fields.Boolean, "Its round is over: it closes after this deal.", False)
+    last_deal = always(fields.Boolean, "Its round or credit is over: this deal is the last.", False)
     created_at = time("When it was made.")
     next_commitment = always(
         fields.String, "The SHA-256 of the next deal's secret seed.", EXAMPLE_HASH, null=True

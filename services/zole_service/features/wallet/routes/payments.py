@@ -26,7 +26,7 @@ def _payments(name: str, conflict: str) -> Callable[[Handler], Handler]:
         idempotent=True,
         errors={
             404: "player_not_found",
-            409: f"reference_used {conflict}",
+            409: f"reference_used credit_unlimited {conflict}",
             503: "wallet_busy operator_log_busy",
         },
     )
@@ -41,7 +41,7 @@ def create_deposit(call: Call[WalletEnv], player_id: PlayerId) -> Json:
     return _pay(call, player_id, "deposit")
 
 
-@_payments("withdrawals", "insufficient_chips")
+@_payments("withdrawals", "insufficient_chips withdrawals_closed")
 def create_withdrawal(call: Call[WalletEnv], player_id: PlayerId) -> Json:
     """Withdraw chips
 
