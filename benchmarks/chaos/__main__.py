@@ -77,7 +77,10 @@ def _flags():
     parser.add_argument("--store", choices=_KINDS, help="without it, the run is shared among them")
     parser.add_argument("--only", choices=_NAMED, action="append", help="just this fault")
     parser.add_argument(
-        "--replicas", type=int, choices=(0, 1), default=1, help="with 0, failovers lose moves"
+        "--replicas",
+        type=int,
+        choices=(0, 1),
+        help="the service's flag: with 0, failovers lose moves",
     )
     return parser.parse_args()
 

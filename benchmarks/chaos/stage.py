@@ -40,7 +40,7 @@ class Process:
 class Stage:
     """The store is a `cluster`, or a `pair` of the given class, or one server with the queue."""
 
-    def __init__(self, folder, clustered, replicas, pair=None):
+    def __init__(self, folder, clustered, replicas=None, pair=None):
         self.folder, self._clustered, self._replicas = folder, clustered, replicas
         self.log = folder / "zole.log"
         self._make_pair, self.backups, self.testimony = pair, [], None
@@ -96,6 +96,7 @@ class Stage:
             request_log="off",
             api_processes=1,
             credit_limit=0,
+            accept_data_loss=None,
             **self._store,
         )
 

@@ -21,8 +21,8 @@ from zole_service.redis.checks import require_supported
 from zole_service.redis.connection import connect_queue, connect_store
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client, QueueClient
-from zole_service.redis.replicas import NotReplicatedError
-from zole_service.store_format import claim_store
+from zole_service.redis.replicas import NotDurableError
+from zole_service.store_format import check_store, claim_store, stored_format
 
 
 class Service(Parts):
@@ -69,10 +69,14 @@ def open_service(
     *,
     for_command: bool = False,
     rotating: bool = False,
+    only_reads: bool = False,
+    inspect: Callable[[Client], None] = lambda _: None,
 ) -> Service:
     """The service, once its store has answered and proved to be one that it may use.
 
-    Only a command that is `rotating` the signing key may start with a retired one.
+    Only a command that is `rotating` the signing key may start with a retired one. One that
+    `only_reads` leaves an earlier release's store as it is. `inspect` may refuse the Redis before
+    anything in it is changed.
     """
     give_up = time.monotonic() + patience_seconds
     while True:
@@ -80,14 +84,16 @@ def open_service(
             _require_keys_of_used_store(settings)
             service = Service(settings, for_command=for_command)
             require_supported(service.get(Client), "--redis-url")
-            claim_store(service)
-            if not rotating:
+            inspect(service.get(Client))
+            (check_store if only_reads else claim_store)(service)
+            # Format 1 has no record of its keys, and this would begin one.
+            if not rotating and stored_format(service.get(Client)) > 1:
                 service.get(KeyHistory).require_current()
         except redis.RedisError as error:
             if time.monotonic() >= give_up or isinstance(error, redis.AuthenticationError):
                 cure = "Check --redis-url." if settings.redis_url else _NO_SERVER
-                if isinstance(error, NotReplicatedError):
-                    cure = "Start them, or lower --replicas."
+                if isinstance(error, NotDurableError):
+                    raise StartupError(f"Cannot use Redis: {error}") from error
                 raise StartupError(f"Cannot use Redis: {str(error).rstrip('.')}. {cure}") from error
             time.sleep(0.2)
         else:

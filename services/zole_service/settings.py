@@ -61,8 +61,10 @@ class StoreSettings(Section):
     archive_dir: Path | None = setting(
         None, "The folder of archived tables. Without it, `archive` in the data folder."
     )
-    replicas: int = setting(
-        0, "How many replicas must have a move before it is acknowledged or shown.", least=0
+    replicas: int | None = setting(
+        None,
+        "How many replicas must have a move before it is acknowledged or shown. Without it, all.",
+        least=0,
     )
 
 
@@ -71,6 +73,9 @@ class ProcessSettings(Section):
     host: str = setting("127.0.0.1", "The address that the API listens on.")
     port: int = setting(8000, "The port that the API listens on.", least=0, most=65_535)
     api_processes: int = setting(2, "How many processes answer HTTP requests.", least=1)
+    accept_data_loss: bool = setting(
+        False, "Run on a Redis that neither syncs each write to disk nor has a replica confirm it."
+    )
     outage_seconds: int = setting(
         3, "How long nobody must be able to move for turns to get that time back.", least=1
     )

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection
+from hashlib import sha256
 from typing import Any
 
 from zole_service.eventstore.keyring import Keyring
@@ -12,6 +13,7 @@ from zole_service.parts import Parts
 from zole_service.problems import StartupError
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
+from zole_service.settings import StoreSettings
 
 FORMAT = 3
 UNFINISHED = "unfinished restore"  # In place of the format, so that no release starts on it.
@@ -38,9 +40,30 @@ def claim_store(parts: Parts) -> None:
         _await_earlier_release(parts.get(Heartbeats), client)
         # First, so that the earlier release cannot start on a store that is half migrated.
         client.hset(layout.STORE, "format", FORMAT)
+    if "id" not in stamp:
+        client.hsetnx(layout.STORE, "id", store_id(client, parts.get(StoreSettings)))
     migrate(parts, done=stamp)
     for store_settings in STORE_SETTINGS.functions(parts.get(Features)):
         parts.bind(store_settings)()
+
+
+def check_store(parts: Parts) -> None:
+    """Refuse what `claim_store` refuses, and change nothing."""
+    keyring = parts.get(Keyring)
+    unstamped = {"format": str(FORMAT), "keys": keyring.fingerprint}
+    _check(unstamped | _read_stamp(parts.get(Client)), _migrations(parts), keyring)
+
+
+def stored_format(client: Client) -> int:
+    """Of a store that has been checked. An empty one will get this release's."""
+    return int(client.hget(layout.STORE, "format") or FORMAT)
+
+
+def store_id(client: Client, settings: StoreSettings) -> str:
+    """A name that follows the store to any address: a digest of the first one that it had."""
+    if kept := client.hget(layout.STORE, "id"):
+        return kept.decode()
+    return sha256((settings.redis_url or "").encode()).hexdigest()[:8]
 
 
 def migrate(parts: Parts, done: Collection[str]) -> None:

@@ -18,7 +18,7 @@ SHORT_RUN = [
 
 @pytest.mark.slow
 def test_a_short_run_on_a_cluster_loses_nothing_doubles_nothing_and_leaves_nothing_stuck(tmp_path):
-    with Stage(tmp_path, clustered=True, replicas=1) as stage:
+    with Stage(tmp_path, clustered=True) as stage:
         outcome = run(stage, SHORT_RUN, moves=300, seed=1, clubs=("staked", "timed", "bots"))
 
     assert outcome.verdict.findings == []

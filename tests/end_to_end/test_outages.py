@@ -18,7 +18,7 @@ TURN_SECONDS = 3
 
 @pytest.fixture(scope="module")
 def stage(tmp_path_factory):
-    with Stage(tmp_path_factory.mktemp("stage"), clustered=False, replicas=0) as running:
+    with Stage(tmp_path_factory.mktemp("stage"), clustered=False) as running:
         yield running
 
 

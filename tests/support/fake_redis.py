@@ -45,7 +45,11 @@ class FakeRedisServer:
 
         def info(client, *sections):
             is_fake = client.connection_pool.connection_kwargs.get("server") is self._server
-            return {"redis_version": "7.0.0"} if is_fake else real_info(client, *sections)
+            if not is_fake:
+                return real_info(client, *sections)
+            if isinstance(client, redis.client.Pipeline):
+                return client.hgetall("no such key")  # Its reply is an empty dict.
+            return {"redis_version": "7.0.0"}
 
         real_info = redis.Redis.info  # fakeredis has no INFO.
         self._patches = ExitStack()

@@ -16,7 +16,11 @@ ZOLE = (sys.executable, "-m", "zole_service")
 
 
 def zole_environment(**settings):
-    """This process's variables, with exactly these ZOLE_ settings."""
+    """This process's variables, with these ZOLE_ settings and no others.
+
+    For speed most tests' Redis keeps nothing on disk. That is accepted unless they say otherwise.
+    """
+    settings = {"accept_data_loss": "on" if settings.get("redis_url") else None} | settings
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("ZOLE_")}
     given = {f"ZOLE_{name.upper()}": str(v) for name, v in settings.items() if v is not None}
     return inherited | given

@@ -19,10 +19,17 @@ _log = structlog.get_logger()
 
 
 def start_service(settings: Settings, patience_seconds: float = 30, *, warn: bool) -> Service:
-    """The service, on a store that will not evict and with a queue that jobs can run on."""
-    service = open_service(settings, patience_seconds)
-    require_permitted(service.get(Client))
-    warnings = inspect_store(service.get(Client))
+    """The service, on a store that keeps moves and with a queue that jobs can run on."""
+    warnings: list[str] = []
+
+    def inspect(store: Client) -> None:
+        store.policy.refuses_volatile = not settings.accept_data_loss
+        require_permitted(store)
+        warnings[:] = inspect_store(store)
+
+    service = open_service(settings, patience_seconds, inspect=inspect)
+    if settings.accept_data_loss:
+        warnings.append("--accept-data-loss is on, so a crash of Redis may lose moves.")
     try:
         require_supported(service.get(QueueClient), "--queue-url")
     except redis.AuthenticationError as error:

@@ -14,7 +14,9 @@ from zole_service.processes.data_dir import hold
 from zole_service.processes.private_redis import private_redis
 from zole_service.processes.process_group import ProcessGroup
 from zole_service.redis.connection import connect_store
+from zole_service.redis.protocol import Client
 from zole_service.service import Service, open_service
+from zole_service.store_format import stored_format
 
 _PROBE_SECONDS = 0.02
 
@@ -26,8 +28,22 @@ def existing_service(
 
     A mistyped folder does not become a new, empty service, unless the command `may_be_new`.
     """
-    opening = running_or_not(settings, may_be_new=may_be_new, rotating=rotating)
+    opening = _running_or_not(settings, may_be_new=may_be_new, rotating=rotating)
     return click.get_current_context().with_resource(opening)
+
+
+def service_to_read(settings: Settings, *, least_format: int = 1) -> Service:
+    """As `existing_service`, but the store is not migrated, so an earlier release can still use it.
+
+    `least_format` is the first format that holds what the command reads.
+    """
+    service = click.get_current_context().with_resource(_running_or_not(settings, only_reads=True))
+    if (found := stored_format(service.get(Client))) < least_format:
+        raise StartupError(
+            f"This store has format {found}, which lacks what this command reads. Take a backup, "
+            "and then migrate the store by starting the service or running `zole rebuild`."
+        )
+    return service
 
 
 def existing_or_first_service(settings: Settings) -> Service:
@@ -36,15 +52,21 @@ def existing_or_first_service(settings: Settings) -> Service:
 
 
 @contextmanager
-def running_or_not(
-    settings: Settings, *, may_be_new: bool = False, rotating: bool = False
+def _running_or_not(
+    settings: Settings,
+    *,
+    may_be_new: bool = False,
+    rotating: bool = False,
+    only_reads: bool = False,
 ) -> Iterator[Service]:
     if not may_be_new:
         _require_keys(settings)
     is_running = settings.redis_url or _answers(settings)
     with (
         nullcontext() if is_running else store_alone(settings),
-        closing(open_service(settings, for_command=True, rotating=rotating)) as service,
+        closing(
+            open_service(settings, for_command=True, rotating=rotating, only_reads=only_reads)
+        ) as service,
     ):
         yield service
 

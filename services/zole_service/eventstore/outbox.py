@@ -51,7 +51,7 @@ class OutboxReader:
         # After any failure, start again from what is stored: a failover may have lost entries.
         positions, self._positions = self._positions or self._stored_positions(), []
         found = self._read(positions, None if self.is_behind else wait_ms)
-        if self._client.replicas:
+        if found and self._client.has_replicas:
             for shard in found:  # Nothing is built on until the replicas have it.
                 self._client.replicated(outbox_key(shard), "XLEN", outbox_key(shard))
         if commits := [

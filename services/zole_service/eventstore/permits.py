@@ -24,7 +24,7 @@ class Permits:
 
     def revoke(self, id: str, permit: str) -> None:
         key = permit_key(id, permit)
-        if self._client.replicas:
+        if self._client.has_replicas:
             self._client.replicated(key, "DEL", key)
         else:
             self._client.delete(key)

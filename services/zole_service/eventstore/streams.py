@@ -94,7 +94,7 @@ class Streams:
         )
         if start == b"quarantined":
             raise QuarantinedError(self.keys.kind, id, last_seq, "an operator has quarantined it")
-        if news and self._client.replicas:
+        if news and self._client.has_replicas:
             self._confirm(id, last_seq, *news)
         base = known if start == b"known" else None
         first = [

@@ -13,6 +13,7 @@ from zole_service.http.answers import json_response
 from zole_service.http.openapi.error_responses import title_of
 from zole_service.http.parsing import body_too_large
 from zole_service.problems import ProblemError
+from zole_service.redis.replicas import NotDurableError
 
 _log = structlog.get_logger()
 
@@ -46,11 +47,12 @@ def as_problem(error: Exception) -> ProblemError:
             return _http_problem(error)
         case redis.RedisError():
             _log.warning("redis_unavailable", error=f"{type(error).__name__}: {error}")
+            cause = f" {error}" if isinstance(error, NotDurableError) else ""
             return ProblemError(
                 503,
                 "store_unavailable",
                 "The store cannot be used just now, and a change may or may not have been made. "
-                "Send the same request again, with the same Idempotency-Key.",
+                f"Send the same request again, with the same Idempotency-Key.{cause}",
                 headers={"Retry-After": "1"},
             )
         case QuarantinedError():

@@ -43,7 +43,7 @@ class Heartbeats:
 
     def beat(self) -> Outage | None:
         """Record that moves can be taken now. Returns the outage that this ends, if any."""
-        if self._client.is_cluster or self._client.replicas:
+        if self._client.is_cluster or self._client.has_replicas:
             require_writable(self._client)  # On a lone server, the beat itself shows it.
         limits = BEAT_MS // 2, self.outage_ms, _OUTAGES_KEPT
         keys = heartbeat_keys.PULSE, heartbeat_keys.OUTAGES

@@ -1,12 +1,12 @@
 """Whether a Redis is set up to keep what it is given, and whether it can take a move now."""
 
-from contextlib import suppress
-
 import redis
 
 from zole_service.problems import StartupError
 from zole_service.redis import layout
+from zole_service.redis.durability import online_replicas
 from zole_service.redis.protocol import Client
+from zole_service.redis.replicas import NotDurableError
 from zole_service.redis.scripts import Scripts
 
 _lua = Scripts(__file__)
@@ -39,7 +39,7 @@ def require_supported(client: Client, flag: str) -> None:
 
 
 def inspect_store(client: Client) -> list[str]:
-    """Refuse a store that may evict. Returns a warning for each other way to lose moves."""
+    """Refuse a store that may evict or forget. Returns a warning for each risk that is left."""
     warnings: list[str] = []
     for server in client.servers():
         try:
@@ -52,33 +52,27 @@ def inspect_store(client: Client) -> list[str]:
             raise StartupError(
                 f"Redis may evict keys: its maxmemory-policy is {policy}. Set it to noeviction."
             )
-        warnings += _persistence(server, bool(info.get("aof_enabled")))
-        if info.get("role") == "master":
-            warnings += _replication(info.get("connected_slaves", 0), client.replicas)
+        if info.get("role") == "master" and client.policy.replicas is not None:
+            warnings += _replication(online_replicas(info), client.policy.replicas)
+    for primary in client.durabilities():
+        try:
+            if not primary.replicas() and primary.hides_config:
+                warnings.append(
+                    "Redis does not tell its appendfsync. Unless it is always, a power cut can "
+                    "lose moves."
+                )
+        except NotDurableError as error:
+            raise StartupError(str(error)) from error
+        except redis.RedisError as error:
+            warnings.append(f"A Redis server's settings could not be checked: {error}")
     return list(dict.fromkeys(warnings))
-
-
-def _persistence(server: Client, appends: bool) -> list[str]:
-    if not appends:
-        return [
-            "Redis does not persist moves: a restart loses all since its last snapshot, if any. "
-            "Set appendonly yes and appendfsync always."
-        ]
-    fsync = None
-    with suppress(redis.ResponseError):
-        fsync = server.config_get("appendfsync").get("appendfsync")
-    if fsync is None:
-        return ["Redis does not tell its appendfsync. Unless it is always, a crash can lose moves."]
-    if fsync != "always":
-        return [f"Redis has appendfsync {fsync}, so a crash can lose moves. Set it to always."]
-    return []
 
 
 def _replication(connected: int, required: int) -> list[str]:
     if connected > required:
         return [
             f"A primary has {connected} replicas and moves wait for {required}, so a failover can "
-            f"promote one that lacks acknowledged moves. Set --replicas {connected}."
+            "promote one that lacks acknowledged moves. Without --replicas they wait for all."
         ]
     if connected < required:
         return [f"A primary has {connected} replicas, and takes no move until it has {required}."]

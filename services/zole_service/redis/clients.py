@@ -11,6 +11,7 @@ from redis.exceptions import MovedError, RedisClusterException
 
 from zole_service.redis import heartbeat_keys, layout
 from zole_service.redis.batching import Batches, Command, Gather, PipelinedConnection
+from zole_service.redis.durability import Durability, Policy
 from zole_service.redis.replicas import WRITES, execute_replicated
 from zole_service.redis.scanning import WholeScans
 
@@ -22,20 +23,28 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
     """One server, or the primary that Sentinel names."""
 
     is_cluster = False
-    replicas = 0
     _batches: Batches | None = None
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.policy = Policy()
+        self._durability = Durability(self, self.policy)
         # Followers skip most of what they read, so no dict is made of each entry.
         self.set_response_callback("XREAD", lambda reply, **_: reply or [])
+
+    @property
+    def has_replicas(self) -> bool:
+        return self._durability.replicas() > 0
+
+    def durabilities(self) -> list[Durability]:
+        return [self._durability]
 
     def batch_commands(self, gather: Gather = None) -> None:
         """For a process that serves many requests or followers at once. See `Batches`."""
         self._batches = Batches(PipelinedConnection(self).send, gather)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
-        if self.replicas and command[0] in WRITES:
+        if command[0] in WRITES and self.has_replicas:
             return self.replicated(command[1], *command, **options)
         if self._batches and command[0] in _BATCHED:
             (reply,) = self._batches.send([command])
@@ -45,7 +54,7 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
-        return execute_replicated(self, self.replicas, key, command, options)
+        return execute_replicated(self, self._durability.replicas(), key, command, options)
 
     def execute_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
         """The replies to commands that are safe to repeat, in one round trip.
@@ -84,30 +93,55 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
     """The client of a Redis Cluster."""
 
     is_cluster = True
-    replicas = 0
-    _in_doubt = False
+    _in_doubt = _has_had_replicas = False
 
     def __init__(self, **options: Any) -> None:
+        self.policy = Policy()
+        self._durabilities: dict[str, Durability] = {}
         _translated(super().__init__, **options)
         nodes: Any = self.nodes_manager
         nodes.initialize = _NodeSearch(nodes.initialize)
+
+    @property
+    def has_replicas(self) -> bool:
+        """Whether any primary has. A write that is redirected may end up on any of them."""
+        if self.policy.replicas is not None:
+            return self.policy.replicas > 0
+        if not self._has_had_replicas:
+            self._on_primary(heartbeat_keys.PULSE, lambda node: self._durability(node).replicas())
+            looks = list(self._durabilities.values())
+            self._has_had_replicas = any(each.cluster_has_replicas for each in looks)
+        return self._has_had_replicas
+
+    def durabilities(self) -> list[Durability]:
+        return [self._durability(node) for node in self.get_primaries()]  # type: ignore[no-untyped-call]
 
     def batch_commands(self, gather: Gather = None) -> None:
         """Not on a cluster, where one silent node would hold up the commands for all."""
 
     def execute_command(self, *command: Any, **options: Any) -> Any:
-        if self.replicas and command[0] in WRITES:
+        if command[0] in WRITES and self.has_replicas:
             return self.replicated(command[1], *command, **options)
+        if command[0] == "EVALSHA" and self.policy.refuses_volatile and not self.has_replicas:
+            # This raises if the primary of the script's first key has stopped syncing its disk.
+            self._on_primary(command[3], lambda node: self._durability(node).replicas())
         return _translated(super().execute_command, *command, **options)
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
+        def execute(node: Any) -> Any:
+            server, replicas = self.get_redis_connection(node), self._durability(node).replicas()
+            return execute_replicated(server, replicas, key, command, options)
+
+        return self._on_primary(key, execute)
+
+    def _on_primary(self, key: str, use: Callable[[Any], Any]) -> Any:
         def attempt() -> Any:
             if self._in_doubt:
                 # A routed command finds out where the key has gone; one sent to a node cannot.
                 self.exists(key)
                 self._in_doubt = False
             try:
-                return execute_replicated(self._primary(key), self.replicas, key, command, options)
+                return use(self._node(key))
             except (MovedError, redis.ConnectionError, redis.TimeoutError):
                 self._in_doubt = True
                 raise
@@ -116,6 +150,12 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
             return attempt()
         except MovedError:
             return attempt()
+
+    def _durability(self, node: Any) -> Durability:
+        if node.name not in self._durabilities:
+            server = self.get_redis_connection(node)
+            self._durabilities[node.name] = Durability(server, self.policy, in_cluster=True)
+        return self._durabilities[node.name]
 
     def pipeline(self, *arguments: Any, **options: Any) -> Any:
         pipeline: Any = super().pipeline(*arguments, **options)  # type: ignore[no-untyped-call]

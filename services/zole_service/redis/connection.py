@@ -42,7 +42,7 @@ def store_address(settings: StoreSettings) -> Address:
 def connect_store(settings: StoreSettings) -> Client:
     """One server's client connects when it is first used, and a cluster's at once."""
     client: Client = _connect(store_address(settings))
-    client.replicas = settings.replicas
+    client.policy.replicas = settings.replicas
     return client
 
 

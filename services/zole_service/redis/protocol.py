@@ -10,6 +10,8 @@ from typing import Any, Protocol, TypeAlias
 from redis.client import PubSub
 from redis.lock import Lock
 
+from zole_service.redis.durability import Durability, Policy
+
 Key: TypeAlias = str | bytes
 Value: TypeAlias = str | bytes | float
 StreamEntry: TypeAlias = tuple[bytes, dict[bytes, bytes]]
@@ -20,8 +22,13 @@ class Client(Protocol):
     """The client of the store. `clients.py` has what it adds to redis-py."""
 
     is_cluster: bool
-    replicas: int
+    policy: Policy
 
+    @property
+    def has_replicas(self) -> bool:
+        """Whether writes wait for replicas. It may ask Redis, and so fail like any command."""
+
+    def durabilities(self) -> list[Durability]: ...
     def replicated(self, key: Key, *command: Value) -> Any: ...
     def execute_many(
         self, commands: Sequence[tuple[Value, ...]], *, raises: bool = ...

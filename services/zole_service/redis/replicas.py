@@ -17,7 +17,11 @@ _WAIT_MS = 1_000
 _BARRIER = Path(__file__).with_name("barrier.lua").read_bytes()
 
 
-class NotReplicatedError(redis.RedisError):
+class NotDurableError(redis.RedisError):
+    """Redis answers, but could lose a change. Clients may see the message, which has the cure."""
+
+
+class NotReplicatedError(NotDurableError):
     """The primary may hold the change, but nobody may be told so yet."""
 
 
@@ -33,8 +37,12 @@ def execute_replicated(
     for reply in replies:
         if isinstance(reply, Exception):
             raise reply
-    if replies[2] < replicas:
-        raise NotReplicatedError(f"{replies[2]} of {replicas} replicas answered in {_WAIT_MS} ms")
+    if (answered := replies[2]) < replicas:
+        raise NotReplicatedError(
+            f"{answered} of {replicas} replicas answered in {_WAIT_MS} ms. The operator can bring "
+            f"the rest back, or go on without them by restarting with --replicas {answered}. With "
+            "no such flag, `zole replicas forget` drops those that are gone for good."
+        )
     return replies[0]
 
 

@@ -55,7 +55,8 @@ class Scripts:
         """
         source, sha, keeps_data = _read(self._folder, name)
         execute = client.execute_command
-        if getattr(client, "replicas", 0) and (keeps_data if replicated is None else replicated):
+        waits = keeps_data if replicated is None else replicated
+        if waits and getattr(client, "has_replicas", False):
             execute = partial(client.replicated, keys[0])
         try:
             return execute("EVALSHA", sha, len(keys), *keys, *arguments)
@@ -73,7 +74,7 @@ class Scripts:
 
         On one server with no replicas to wait for, they share a round trip and an fsync.
         """
-        if client.replicas or client.is_cluster:
+        if client.is_cluster or client.has_replicas:
             return [self.run(client, name, keys, *arguments) for keys, arguments in calls]
         sha = _read(self._folder, name).sha
         commands: list[tuple[Any, ...]] = [

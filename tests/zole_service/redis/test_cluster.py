@@ -98,7 +98,7 @@ def test_serve_supplies_a_queue_and_keeps_the_password_out_of_its_log(redis_url,
     with Server(tmp_path / "data", redis_url=redis_url, api_processes=1) as server:
         table = server.operator.create(bots=["easy"] * 3, rules=QUICK | {"deals": 1})
         eventually(lambda: is_closed(server.operator.view(table)), every=0.2)
-    assert "does not persist" in server.log.read_text()
+    assert "--accept-data-loss is on" in server.log.read_text()
     assert "hunter2" not in server.log.read_text()
 
 

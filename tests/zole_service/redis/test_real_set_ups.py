@@ -30,6 +30,7 @@ def test_play_the_queue_and_subscriptions_leave_a_primary_that_was_demoted(tmp_p
         queues.depths()
         news = site.service.redis.pubsub()
         news.subscribe("zole:news")
+        site.service.redis.ping()  # The subscription took the only pooled connection.
         # Not WAIT, which knows only of the writes of its own connection.
         written = endpoint.primary.client.info()["master_repl_offset"]
         eventually(lambda: endpoint.replica.client.info()["slave_repl_offset"] >= written)

@@ -1,15 +1,23 @@
-"""With `replicas`, nobody is told of a move that a failover could take back."""
+"""Nobody is told of a move that a failover could take back."""
 
 import os
 import signal
 
 import pytest
+from structlog.testing import capture_logs
 
 from tests.support import layout
 from tests.support.clients import QUICK, Caller, ok, refused, seat_everyone
+from tests.support.endpoint import Endpoint
+from tests.support.histories import run_zole
 from tests.support.in_process import InProcess
-from tests.support.redis_groups import Node
+from tests.support.redis_groups import Cluster, Node
+from tests.support.redis_server import DURABLE
+from tests.support.service import open_service
 from tests.support.waiting import eventually
+from zole_service.app import Settings
+from zole_service.redis.connection import connect_store
+from zole_service.redis.replicas import NotReplicatedError
 
 PASS = {"type": "bid", "contract": "pass"}
 
@@ -29,7 +37,7 @@ def pair(request, tmp_path):
 
 def test_a_move_that_no_replica_has_is_not_acknowledged_repeated_or_shown(pair, tmp_path):
     primary, replica = pair
-    site, other = (InProcess(primary.url, tmp_path, replicas=1) for _ in range(2))
+    site, other = (InProcess(primary.url, tmp_path) for _ in range(2))
     players = site.players()
     table = seat_everyone(players[0], players, rules=QUICK)
     mover = players[other.nobody.view(table)["turn"]["seat"]]
@@ -44,3 +52,111 @@ def test_a_move_that_no_replica_has_is_not_acknowledged_repeated_or_shown(pair, 
     replica.process.send_signal(signal.SIGCONT)
     assert len(ok(mover.send(table, PASS, key="k"))["deal"]["bids"]) == 1
     assert replica.client.xlen(layout.stream(table)) == length + 1
+
+
+def signs_up(site):
+    return site.nobody.post("/v1/players", {"name": "Anna"}).status_code == 201
+
+
+def awaited(site):
+    """How many replicas its writes wait for, once it has looked again."""
+    (primary,) = site.service.redis.durabilities()
+    primary.look()
+    return primary.replicas()
+
+
+def test_the_answer_and_the_log_say_how_to_go_on_without_a_replica(pair, tmp_path):
+    primary, replica = pair
+    site = InProcess(primary.url, tmp_path)
+    replica.process.send_signal(signal.SIGSTOP)
+    with capture_logs() as logs:
+        answer = site.nobody.post("/v1/players", {"name": "Anna"})
+    assert "--replicas 0" in answer.json()["detail"]
+    assert "--replicas 0" in str(logs)
+    refused(site.nobody.get("/readyz"), 503, "store_unavailable")
+    assert signs_up(InProcess(primary.url, tmp_path, replicas=0))
+
+
+def test_a_replica_that_has_gone_is_waited_for_until_it_is_forgotten(pair, tmp_path):
+    primary, replica = pair
+    site = InProcess(primary.url, tmp_path)
+    open_service(site.settings).close()
+    replica.kill()
+    eventually(lambda: not primary.has_replica)
+    assert not signs_up(site)
+    assert not signs_up(InProcess(primary.url, tmp_path))
+
+    backup = run_zole("backup", tmp_path / "zole.backup", site=site)
+    assert backup.exit_code == 0, backup.output
+
+    assert "replicas: 0" in run_zole("replicas", "forget", site=site).output
+    eventually(lambda: signs_up(site))
+    assert site.service.log.last().action == "forget_replicas"
+
+    replica.start()
+    eventually(lambda: awaited(site) == 1)
+
+
+def test_a_replica_that_is_added_later_is_waited_for(tmp_path):
+    with Node(tmp_path / "primary", "--repl-diskless-sync-delay", "0") as primary:
+        site = InProcess(primary.url, tmp_path)
+        assert signs_up(site)
+        assert "cmdstat_wait" not in primary.client.info("commandstats")
+        with Node(tmp_path / "replica", "--replicaof", "127.0.0.1", str(primary.port)) as replica:
+            eventually(lambda: primary.has_replica)
+            replica.process.send_signal(signal.SIGSTOP)
+            eventually(lambda: not signs_up(site))
+
+
+@pytest.mark.parametrize("options", [DURABLE, ()], ids=["append-only file", "snapshot"])
+def test_a_primary_that_restarts_still_waits_for_a_replica_that_is_away(tmp_path, options):
+    with Endpoint(tmp_path, *options) as pair:
+        site = InProcess(pair.primary.url, tmp_path)
+        pair.replica.kill()
+        pair.primary.client.save()
+        pair.primary.kill()
+        pair.primary.start()
+        assert awaited(site) == 1
+
+
+def test_a_promoted_replica_waits_for_the_others_and_for_the_old_primary_once_it_is_back(
+    pair, tmp_path
+):
+    primary, first = pair
+    with Node(tmp_path / "second", "--replicaof", "127.0.0.1", str(primary.port)) as second:
+        before = InProcess(primary.url, tmp_path)
+        eventually(lambda: awaited(before) == 2 and signs_up(before))
+        primary.kill()
+        first.client.config_set("repl-diskless-sync-delay", 0)
+        first.client.replicaof("NO", "ONE")
+        site = InProcess(first.url, tmp_path)
+        assert not signs_up(site)
+        second.client.replicaof("127.0.0.1", first.port)
+        eventually(lambda: signs_up(site))
+        primary.start()
+        primary.client.replicaof("127.0.0.1", first.port)
+        eventually(lambda: awaited(site) == 2)
+
+
+def test_each_primary_of_a_cluster_waits_for_its_own_replicas_until_they_are_forgotten(tmp_path):
+    with Cluster(tmp_path, replicated=True) as cluster:
+        key = layout.index(0)
+        primary = cluster.primary_of(key)
+        other = next(
+            k for k in map(layout.index, range(32)) if cluster.primary_of(k) is not primary
+        )
+        replica = eventually(lambda: cluster.replica_of(primary))
+        name = replica.cluster("MYID")
+        eventually(lambda: primary.cluster("REPLICAS", primary.cluster("MYID")))
+        replica.kill()
+        eventually(lambda: not primary.has_replica)
+
+        client = connect_store(Settings(redis_url=cluster.url))
+        with pytest.raises(NotReplicatedError):
+            client.set(key, 1)
+        assert client.set(other, 1)
+
+        primary.cluster("FORGET", name)
+        for each in client.durabilities():
+            each.look()
+        assert client.set(key, 1)

@@ -24,7 +24,7 @@ WALKS = {
 
 
 def filled(url):
-    client = connect_store(Settings(redis_url=url))
+    client = connect_store(Settings(redis_url=url, replicas=0))
     pipeline = client.pipeline(transaction=False)
     for name in NAMES:
         pipeline.set(name, 1)

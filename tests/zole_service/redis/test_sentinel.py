@@ -1,12 +1,11 @@
 """A primary and its replica behind Sentinel, with TLS and passwords."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from tests.support.certificates import Certificate
-from tests.support.clients import QUICK, refused, seat_everyone
+from tests.support.clients import QUICK, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Sentinelled, url_of
 from tests.support.service import open_service
@@ -45,7 +44,7 @@ def dealt(site):
 
 def test_one_server_is_reached_over_tls_with_a_password(group, folder, tls):
     url = url_of("", [group.primary], password=PASSWORD, tls=tls)
-    with closing(open_service(Settings(redis_url=url, data_dir=folder))) as service:
+    with closing(open_service(Settings(redis_url=url, data_dir=folder, replicas=0))) as service:
         assert "promote one that lacks" in inspect_store(service.redis)[-1]
 
 
@@ -64,7 +63,7 @@ def test_a_wrong_password_certificate_or_scheme_is_explained(group, folder, tls)
 
 def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_path):
     with Sentinelled(tmp_path) as group:
-        site = InProcess(group.url, tmp_path, replicas=1)
+        site = InProcess(group.url, tmp_path)
         table, mover = dealt(site)
         acknowledged = mover.act(table, PASS)
         queues = site.service.get(Queues)
@@ -77,7 +76,5 @@ def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_p
         queues.enqueue([ScheduledTask(table, "timeout", 1)])
         assert queues.depths()["timeouts"] == 1
 
-        # With no replica left, it takes a lower setting to go on.
-        refused(site.nobody.post("/v1/players", {"name": "Anna"}), 503, "store_unavailable")
-        with closing(open_service(replace(site.settings, replicas=0))) as service:
-            assert service.tables.load(table).head.hash == acknowledged["head"]
+        # The promoted one was the only replica, so there is none left to wait for.
+        assert site.player().create()

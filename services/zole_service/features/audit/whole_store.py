@@ -17,6 +17,7 @@ from zole_service.problems import ProblemError
 from zole_service.processes.cores import Children
 from zole_service.redis import layout
 from zole_service.redis.scanning import ServerWatch
+from zole_service.store_format import stored_format
 
 BATCH = 8  # Tables.
 
@@ -26,7 +27,8 @@ def verify_store(
 ) -> Iterator[Report | Disagreement]:
     """It only reads, and play may go on. Tables are found from the streams, not the index."""
     unmet, watch = set(trust.receipts), ServerWatch(env.tables.client)
-    ids, checks = env.tables.ids(), env.hooks.of(VERIFY)
+    ids = env.tables.ids()
+    checks = [] if has_only_histories(env) else env.hooks.of(VERIFY)
     to_run = checks
     first = list(islice(ids, BATCH + 1))
     ids = chain(first, ids)
@@ -51,6 +53,11 @@ def verify_store(
                 detail=f"{found.detail[:1].upper()}{found.detail[1:].rstrip('.')}."
             )
     watch.check()
+
+
+def has_only_histories(env: AuditEnv) -> bool:
+    """A store of format 1 gets the wallets, indexes and register to check when it is migrated."""
+    return stored_format(env.tables.client) == 1
 
 
 def _passes(checks: Sequence[Callable[[], Iterable[Disagreement]]], number: int) -> bool:

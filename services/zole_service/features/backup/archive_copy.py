@@ -1,16 +1,11 @@
 """The archive folder's files, on their way into a backup and out of it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from zole_service.eventstore.archive_files import ArchiveFiles, Stub
-from zole_service.eventstore.errors import TamperedError
-from zole_service.eventstore.keyring import Keyring
-from zole_service.features.backup.stages import KeySorter
-from zole_service.redis.copying import Piece
+from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.whole_files import make_folder, written_whole
 
 _CHUNK_BYTES = 64 * 1024
@@ -28,18 +23,11 @@ def is_archive_name(name: str) -> bool:
     return "\0" not in name and all(part and part[0] != "." for part in name.split("/"))
 
 
-def stub_in(piece: Piece, sorter: KeySorter, keyring: Keyring) -> Stub | None:
-    """The archived history that this key stands for. A forged one is left to the rebuild."""
-    if piece.kind == "string" and (history := sorter.history(piece.key)):
-        with suppress(TamperedError):
-            return Stub.unpack(*history, piece.rows[0][0], keyring)
-    return None
-
-
-def read_chunks(files: ArchiveFiles) -> Iterator[Chunk]:
-    for path in sorted(files.folder.rglob("*")):
-        name = path.relative_to(files.folder).as_posix()
-        if is_archive_name(name) and path.is_file():
+def read_chunks(files: ArchiveFiles, needed: Iterable[str]) -> Iterator[Chunk]:
+    """Every file in the folder. Those that are `needed` are found behind linked folders too."""
+    listed = (path.relative_to(files.folder).as_posix() for path in files.folder.rglob("*"))
+    for name in sorted({*listed, *needed}):
+        if is_archive_name(name) and (path := files.folder / name).is_file():
             with path.open("rb") as file:
                 yield from (
                     Chunk(name, data) for data in iter(partial(file.read, _CHUNK_BYTES), b"")

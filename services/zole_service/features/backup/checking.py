@@ -1,16 +1,17 @@
 """All that is checked before a restore changes anything."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from pathlib import Path
 
 from zole_service import secret_files
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
 from zole_service.feature_list import Features
-from zole_service.features.backup.archive_copy import stub_in
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.file import BackupReader, BadBackupError, Secrets
+from zole_service.features.backup.needed_files import NeededFile, files_needed_by
 from zole_service.problems import StartupError
 from zole_service.settings import StoreSettings
 
@@ -45,19 +46,36 @@ def check_data_folder(settings: StoreSettings, secrets: Secrets) -> None:
     )
 
 
-def check_archive(settings: StoreSettings, reader: BackupReader, contents: Contents) -> None:
-    """Without an archived table's file, the rebuild could not count its results."""
-    files, keyring = ArchiveFiles(settings), _keyring_of(reader.manifest.secrets)
-    missing, example = 0, None
-    for piece in reader.pieces():
-        stub = stub_in(piece, contents.sorter, keyring)
-        if stub and stub.file_name not in contents.files and not files.path(stub).is_file():
-            missing, example = missing + 1, stub.file_name
-    if missing:
+def files_lacking(reader: BackupReader, contents: Contents) -> list[NeededFile]:
+    """The archive files that the backup's keys refer to, and of which it has no sound copy."""
+    keyring = _keyring_of(reader.manifest.secrets)
+    needed = {
+        file.name: file
+        for piece in reader.pieces()
+        for file in files_needed_by(piece, contents.sorter, keyring)
+    }
+    if needed and contents.files:
+        with tempfile.TemporaryDirectory() as folder:
+            trial = ArchiveFiles(StoreSettings(archive_dir=Path(folder)))
+            for name, chunks in groupby(reader.chunks(), lambda chunk: chunk.name):
+                if name in needed:
+                    (path := trial.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    with path.open("wb") as file:
+                        file.writelines(chunk.data for chunk in chunks)
+                    if needed[name].is_intact_in(trial):
+                        del needed[name]
+                    path.unlink()
+    return list(needed.values())
+
+
+def check_archive(settings: StoreSettings, lacking: Iterable[NeededFile]) -> None:
+    """Without its files, a rebuild could neither count old results nor open the register."""
+    files = ArchiveFiles(settings)
+    if missing := [file.name for file in lacking if not file.is_intact_in(files)]:
         raise StartupError(
-            f"{files.folder} lacks {missing:,} of the archived tables' files, such as {example}. "
-            "This backup does not hold them. Copy the archive folder there, name it with "
-            "--archive-dir, or go on with --without-archive."
+            f"{files.folder} lacks {len(missing):,} of the archive's files, or they are damaged, "
+            f"such as {missing[0]}. This backup has no sound copy of them. Copy the archive folder "
+            "there, name it with --archive-dir, or go on with --without-archive."
         )
 
 

@@ -20,6 +20,7 @@ class Contents:
         self.sorter = KeySorter(features)
         self._keys: dict[str, set[bytes]] = {name: set() for name in ["keys", *self.sorter.counted]}
         self.files: set[str] = set()
+        self.needed_files = 0  # How many archive files its keys refer to.
         self.lacking: list[str] = []  # Archive files that were wanted, and are missing or damaged.
         self.is_logged = True
         self.made_at = self.sha256 = ""
@@ -39,6 +40,7 @@ class Contents:
             "sha256": self.sha256,
             **self.counts,
             "archive_files": len(self.files),
+            "lacking_files": self.lacking,
             "operator_token": self.operator_token,
         }
 

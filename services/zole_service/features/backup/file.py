@@ -12,7 +12,6 @@ from zole.codec import Json
 from zole_service.features.backup.archive_copy import Chunk, is_archive_name
 from zole_service.problems import StartupError
 from zole_service.redis.copying import KINDS, Piece
-from zole_service.store_format import FORMAT as STORE_FORMAT
 from zole_service.store_format import can_read
 from zole_service.text.lines import BadLineError, numbered_lines
 
@@ -42,7 +41,11 @@ class Manifest(NamedTuple):
 
 
 def write_backup(
-    target: IO[bytes], made_at: str, parts: Iterable[Piece | Chunk], secrets: Callable[[], Secrets]
+    target: IO[bytes],
+    store_format: int,
+    made_at: str,
+    parts: Iterable[Piece | Chunk],
+    secrets: Callable[[], Secrets],
 ) -> str:
     """Returns the digest. The keys are read last, so they cover a rotation during the backup."""
     digest = sha256()
@@ -53,7 +56,7 @@ def write_backup(
             digest.update(line)
             file.write(line)
 
-        write({"format": _NAME, "version": _VERSION, "store": STORE_FORMAT, "made_at": made_at})
+        write({"format": _NAME, "version": _VERSION, "store": store_format, "made_at": made_at})
         for piece in parts:
             if isinstance(piece, Chunk):
                 write({"file": piece.name, "data": b64encode(piece.data).decode()})

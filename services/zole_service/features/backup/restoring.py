@@ -4,7 +4,7 @@ Until the last step the store's stamp is one that no process will start on, and 
 restore that what it finds is its own to throw away.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, closing
 from itertools import groupby, islice
 
@@ -29,7 +29,7 @@ from zole_service.redis.connection import connect_store
 from zole_service.redis.copying import write_pieces
 from zole_service.redis.protocol import Client
 from zole_service.redis.scanning import ServerWatch
-from zole_service.store_format import FORMAT, UNFINISHED, migrate
+from zole_service.store_format import FORMAT, UNFINISHED, migrate, store_id
 
 
 def restore(
@@ -38,16 +38,20 @@ def restore(
     open_parts: Callable[[], AbstractContextManager[Parts]],
     progress: Callable[[], None] = lambda: None,
     *,
-    with_archive: bool = False,
+    archive_files: Collection[str] = (),
 ) -> Rebuilt:
-    """`open_parts` is called once the store is claimed and the keys are in place."""
+    """`open_parts` is called once the store is claimed and the keys are in place.
+
+    `archive_files` names those of the backup's files that go into the archive folder.
+    """
     with closing(connect_store(settings)) as client:
         require_supported(client, "--redis-url")
         _take_empty_store(client)
     _put_secrets(settings, reader.manifest.secrets)
-    if with_archive:
+    if archive_files:
         for name, chunks in groupby(reader.chunks(), lambda chunk: chunk.name):
-            write_file(ArchiveFiles(settings).folder, name, chunks)
+            if name in archive_files:
+                write_file(ArchiveFiles(settings).folder, name, chunks)
     with open_parts() as parts:
         env, restored = parts.get(BackupEnv), Rebuilt()
         watch = ServerWatch(env.redis)
@@ -67,7 +71,8 @@ def restore(
         env.log.record(operator, "restore", made_at=made_at, sha256=digest)
         restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
         watch.check()  # A failover may have dropped what was written before it.
-        env.redis.hset(layout.STORE, mapping={"format": FORMAT, "keys": env.keyring.fingerprint})
+        stamp = {"keys": env.keyring.fingerprint, "id": store_id(env.redis, settings)}
+        env.redis.hset(layout.STORE, mapping={"format": FORMAT, **stamp})
     return restored
 
 

@@ -8,13 +8,17 @@ from redis import ResponseError
 
 from zole.instants import format_instant
 from zole.terms import Actor
-from zole_service.features.backup.archive_copy import Chunk, read_chunks, stub_in
+from zole_service.features.backup.archive_copy import Chunk, read_chunks
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import Secrets, write_backup
+from zole_service.features.backup.needed_files import NeededFile, files_needed_by
+from zole_service.problems import StartupError
 from zole_service.redis.copying import Piece
+from zole_service.redis.replicas import NotReplicatedError
 from zole_service.redis.scanning import ServerWatch
 from zole_service.redis.scripts import despite_maxmemory
+from zole_service.store_format import stored_format
 
 # How a Redis that can still be read says that its disk fails, or that its replicas are gone.
 _TAKES_NO_WRITES = ("MISCONF", "NOREPLICAS")
@@ -32,20 +36,29 @@ def back_up(
     contents = Contents(env.features)
     _log(env, by, contents)
     watch = ServerWatch(env.redis)
+    store_format = stored_format(env.redis)
 
     def everything() -> Iterator[Piece | Chunk]:
+        needed: dict[str, NeededFile] = {}
         for piece in contents.sorter.read_in_order(env.redis):
-            stub = stub_in(piece, contents.sorter, env.keyring) if with_archive else None
-            if stub and not env.archive.is_intact(stub):
-                contents.lacking.append(stub.file_name)
+            needed |= {f.name: f for f in files_needed_by(piece, contents.sorter, env.keyring)}
             yield piece
         watch.check()
+        if stored_format(env.redis) != store_format:
+            raise StartupError("The store was migrated while it was being read. Run this again.")
+        contents.needed_files = len(needed)
         # Last: a file is written before its history leaves Redis, so none of those can be missed.
         if with_archive:
-            yield from read_chunks(env.archive)
+            yield from read_chunks(env.archive, needed)
+            contents.lacking = [
+                name
+                for name, file in needed.items()
+                if name not in contents.files or not file.is_intact_in(env.archive)
+            ]
 
     counted = contents.counting(everything(), progress)
-    contents.sha256 = write_backup(target, contents.made_at, counted, partial(_secrets, env))
+    secrets = partial(_secrets, env)
+    contents.sha256 = write_backup(target, store_format, contents.made_at, counted, secrets)
     contents.operator_token = _secrets(env).operator_token is not None
     return contents
 
@@ -55,6 +68,8 @@ def _log(env: BackupEnv, by: Actor, contents: Contents) -> None:
     try:
         with despite_maxmemory():
             contents.made_at = format_instant(env.log.record(by, "backup").at)
+    except NotReplicatedError:  # The primary has the entry, and the primary is what is copied.
+        contents.made_at = format_instant(env.now())
     except ResponseError as error:
         if not any(code in str(error) for code in _TAKES_NO_WRITES):
             raise

@@ -3,17 +3,27 @@
 import gzip
 import zlib
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 import orjson
 
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.envelope import canonical
-from zole_service.features.register.entries import Entry
+from zole_service.features.register.entries import Entry, leaf_of
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.packing import Packer
 from zole_service.problems import ProblemError
 from zole_service.whole_files import make_folder, written_whole
+
+
+def bundle_name(entries: Sequence[Entry]) -> str:
+    return sha256(b"".join(map(leaf_of, entries))).hexdigest()[:16]
+
+
+def bundle_file_name(number: int, name: str) -> str:
+    """Its path within the archive folder."""
+    return f"register/{number // 1000}/{number}-{name}.ndjson.gz"
 
 
 class BundleFiles:
@@ -23,7 +33,13 @@ class BundleFiles:
         self._folder, self._packer = files.folder, packer
 
     def path(self, number: int, name: str) -> Path:
-        return self._folder / "register" / str(number // 1000) / f"{number}-{name}.ndjson.gz"
+        return self._folder / bundle_file_name(number, name)
+
+    def is_intact(self, number: int, name: str) -> bool:
+        try:
+            return bundle_name(self.read(number, name)) == name
+        except ProblemError:
+            return False
 
     def write(self, number: int, name: str, entries: Sequence[Entry]) -> None:
         path = self.path(number, name)

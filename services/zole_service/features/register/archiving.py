@@ -1,12 +1,11 @@
 """Moving the register's old entries, and their leaves, out of Redis, a bundle at a time."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 
 from zole.instants import Instant
 from zole_service.features.register import keys
-from zole_service.features.register.archive_files import BundleFiles
-from zole_service.features.register.entries import booked_at, leaf_of
+from zole_service.features.register.archive_files import BundleFiles, bundle_name
+from zole_service.features.register.entries import booked_at
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.merkle import TILE_WIDTH, Tile
 from zole_service.features.register.store import RegisterStore
@@ -33,7 +32,7 @@ class BundleArchiver:
             entries = list(self._store.entries(stop - TILE_WIDTH, stop))
             if booked_at(entries[-1]) > booked_by:
                 return
-            name = sha256(b"".join(map(leaf_of, entries))).hexdigest()[:16]
+            name = bundle_name(entries)
             self._files.write(number, name, entries)
             if self._files.read(number, name) != entries:
                 raise DamagedRegisterError(f"the file of bundle {number} did not read back")

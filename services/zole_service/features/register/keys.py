@@ -10,6 +10,7 @@ ENTRIES = f"{PREFIX}entries"  # A stream. An entry's id is its index plus one.
 ARCHIVED = f"{PREFIX}archived"  # The hash of each bundle of entries that has moved to a file.
 
 STATE = f"{PREFIX}state"  # `head`, and `closed`: the time before which nothing more is booked.
+RESTORED = "restored"  # A field of the state, from a restore until its break has been declared.
 MARKS = f"{PREFIX}marks"  # For each history, its last entered `seq` and that entry's index.
 CHANNEL = "zole:register"
 

@@ -112,6 +112,10 @@ class Register:
         def attempt() -> Stored | None:
             # In this order, so that a sound store is never behind what was seen.
             seen, stored = self._last_seen.read(), self.store.load()
+            if not stored.head.size and (other := self._last_seen.longest_of_any_store()).size:
+                # Refused if the first entries have been booked since the store was read.
+                self._declare(stored, other, "entries_lost", 0)
+                return None
             if stored.head == seen:
                 return stored
             if (kept := self._entries_kept(seen, stored.head)) is None:

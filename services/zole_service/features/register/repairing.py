@@ -16,7 +16,6 @@ from zole_service.redis.scripts import Scripts
 from zole_service.retries import retry
 
 _BATCH = 500
-_RESTORED = "restored"  # In the state, until the break has been declared.
 
 _lua = Scripts(__file__)
 
@@ -63,14 +62,14 @@ class Rederivation:
             self._write(strings[start : start + _BATCH], marks[start : start + _BATCH])
         if is_head_wrong:
             self._write([], [], with_head=True)
-        if self._client.hget(keys.STATE, _RESTORED):
+        if self._client.hget(keys.STATE, keys.RESTORED):
             self._register.declare_restore()
-            self._client.hdel(keys.STATE, _RESTORED)
+            self._client.hdel(keys.STATE, keys.RESTORED)
 
     def repair_restored(self) -> None:
         """A backup's keys were copied at different moments, so only its entries are believed."""
         self._client.hdel(keys.STATE, "head")
-        self._client.hset(keys.STATE, _RESTORED, 1)
+        self._client.hset(keys.STATE, keys.RESTORED, 1)
         self.repair()
 
     def _read_on(self) -> None:

@@ -14,7 +14,7 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.bulk_export import Format, IncompleteExportError, Selection, export
 from zole_service.features.audit.env import AuditEnv
@@ -74,7 +74,7 @@ def command(
     search = Search(**searched)
     if table is not None and search != Search():
         raise click.UsageError("Give a TABLE or search flags, not both.")
-    env, progress = existing_service(settings).get(AuditEnv), Progress("tables")
+    env, progress = service_to_read(settings).get(AuditEnv), Progress("tables")
     selection = Selection(table, search, kind, open_hands, separator, with_register, tree_size)
     chunks = export(env, env.log.command_line_caller(), selection, lambda _: progress.advance())
     if output is None or str(output) == "-":

@@ -10,7 +10,7 @@ from zole.codec import Json
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.audit import flags as audit_flags
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.finding import Search, describe_found, find
@@ -28,7 +28,7 @@ def command(settings: Settings, limit: int | None, as_json: bool, **search: Any)
 
     A table's date is that of its close, or while it is open that of its creation.
     """
-    env, table = existing_service(settings).get(AuditEnv), None
+    env, table = service_to_read(settings).get(AuditEnv), None
     for listing in islice(find(env, Search(**search)), limit):
         table = describe_found(env, Search(**search), TableId(listing.id))
         click.echo(json.dumps(table) if as_json else _row(table))

@@ -7,7 +7,7 @@ import click
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.replaying import Moment, as_text, replay
 from zole_service.features.tables.ids import TableId
@@ -33,7 +33,7 @@ def command(
 
     A replay that reaches the deal in hand goes into the operator log.
     """
-    env = existing_service(settings).get(AuditEnv)
+    env = service_to_read(settings).get(AuditEnv)
     account = replay(env, env.log.command_line_caller(), table, at or Moment(), seat)
     for text in (f"{json.dumps(item)}\n" for item in account) if as_json else as_text(account):
         click.echo(text, nl=False)

@@ -133,16 +133,18 @@ def _of_store(
     # Imported here, since a file must be verified quickly and with no store.
     from redis import RedisError
 
-    from zole_service.cli.stores import existing_service
+    from zole_service.cli.stores import service_to_read
     from zole_service.eventstore.keyring import KEYS_FILE
     from zole_service.features.audit.env import AuditEnv
     from zole_service.features.audit.stored import store_trust
-    from zole_service.features.audit.whole_store import verify_store
+    from zole_service.features.audit.whole_store import has_only_histories, verify_store
 
     if not (settings.data_dir / KEYS_FILE).exists():
         raise UnreadableError(f"{settings.data_dir} holds no store. Give a FILE, or --data-dir.")
     try:
-        env = existing_service(settings).get(AuditEnv)
+        env = service_to_read(settings).get(AuditEnv)
+        if has_only_histories(env):
+            click.echo("This store has format 1, so only its tables are checked.", err=True)
         for found in verify_store(env, store_trust(env, public_keys, receipts), processes):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found

@@ -10,7 +10,7 @@ import click
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.saving import back_up
@@ -39,7 +39,7 @@ def command(
         if not piped and file.exists() and not (overwrite and file.is_file()):
             cure = "Add --overwrite" if file.is_file() else "Use `-` for a pipe"
             raise click.ClickException(f"{file} exists. {cure}, or choose another name.")
-        env = existing_service(settings).get(BackupEnv)
+        env = service_to_read(settings).get(BackupEnv)
         remove_abandoned_drafts(file)
         operator, whole_file = (
             env.log.command_line_operator(),
@@ -61,10 +61,11 @@ def command(
     told = [f"Backed up to {file}. {contents}"]
     if with_archive:
         told.append(f"Archive files: {len(contents.files):,}.")
-    elif contents.archived:
+    elif contents.needed_files:
         folder = ArchiveFiles(settings).folder
         told.append(
-            f"Archived tables: {contents.archived:,}. Copy {folder} as well, or add --with-archive."
+            f"Archived tables: {contents.archived:,}. Archive files: {contents.needed_files:,}. "
+            f"Copy {folder} as well, or add --with-archive."
         )
     if not contents.operator_token:
         told.append("The data folder has no operator token. Keep ZOLE_OPERATOR_TOKEN yourself.")

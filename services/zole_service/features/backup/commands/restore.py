@@ -13,7 +13,13 @@ from zole_service.app import FEATURES
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import store_alone
-from zole_service.features.backup.checking import check_archive, check_data_folder, check_file
+from zole_service.eventstore.archive_files import ArchiveFiles
+from zole_service.features.backup.checking import (
+    check_archive,
+    check_data_folder,
+    check_file,
+    files_lacking,
+)
 from zole_service.features.backup.file import BackupReader
 from zole_service.features.backup.restoring import restore
 from zole_service.service import Service
@@ -40,17 +46,22 @@ def command(
         with _rereadable(file) as source:
             reader = BackupReader(source)
             contents = check_file(reader, FEATURES, progress.advance)
+            lacking = files_lacking(reader, contents)
+            contents.lacking = [each.name for each in lacking]
             if not check:
                 check_data_folder(settings, reader.manifest.secrets)
-                if contents.archived and not without_archive:
-                    check_archive(settings, reader, contents)
+                if not without_archive:
+                    check_archive(settings, lacking)
+                # The backup's damaged copy of a file must not replace the one in the folder.
+                folder = ArchiveFiles(settings).folder
+                kept = {name for name in contents.lacking if (folder / name).exists()}
                 with store_alone(settings):
                     restored = restore(
                         settings,
                         reader,
                         lambda: closing(Service(settings, for_command=True)),
                         progress.advance,
-                        with_archive=bool(contents.files),
+                        archive_files=contents.files - kept,
                     )
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
@@ -60,13 +71,18 @@ def command(
 
     if check:
         told = printable(f"The backup of {contents.made_at} is whole. {contents}")
+        if lacking:
+            told += f"\nA restore also needs archive files that it lacks: {len(lacking):,}."
         click.echo(json.dumps(contents.as_json()) if as_json else told)
         return
     lines = [
         f"Restored the backup of {contents.made_at}. {contents}",
         f"Unfinished tables, now with new seeds: {restored.counts['renewed_tables']:,}.",
         *(f"Cannot read {name}: {finding}" for name, finding in restored.damaged.items()),
-        "The service can be started.",
+        "The register stays shut, and the service not ready, until that is mended and "
+        "`zole rebuild` is run."
+        if "register" in restored.damaged
+        else "The service can be started.",
     ]
     told = "\n".join(map(printable, lines))
     click.echo(json.dumps(contents.as_json() | restored.as_json()) if as_json else told)

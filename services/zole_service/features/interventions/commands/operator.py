@@ -12,7 +12,7 @@ from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import NumberOrWord, with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.house.repository import TallyChoice
 from zole_service.features.interventions.credit import set_credit_limit
 from zole_service.features.interventions.env import InterventionsEnv
@@ -203,7 +203,7 @@ def reinstate(
 @with_store_settings
 def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     """List a table's refused moves, with the time that each arrived."""
-    env = existing_service(settings).get(InterventionsEnv)
+    env = service_to_read(settings).get(InterventionsEnv)
     for move in all_refusals(env.moves, env.log.command_line_caller(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
         deadline = (move["turn"] or {}).get("deadline")
@@ -224,7 +224,7 @@ def list_log(
     settings: Settings, table: TableId | None, player: PlayerId | None, after: int, as_json: bool
 ) -> None:
     """List the operator log, oldest first."""
-    for entry in existing_service(settings).get(InterventionsEnv).log.entries(after, table, player):
+    for entry in service_to_read(settings).get(InterventionsEnv).log.entries(after, table, player):
         details = json.dumps(entry.details, ensure_ascii=False)
         told = f"{entry.seq}  {format_instant(entry.at)}  {entry.by.id}  {entry.action}  {details}"
         click.echo(json.dumps(entry.line()) if as_json else printable(told))
@@ -237,7 +237,7 @@ def list_log(
 @with_store_settings
 def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -> None:
     """Verify the operator log. The exit status is 1 if it is not sound."""
-    env = existing_service(settings).get(InterventionsEnv)
+    env = (existing_service if rebuild else service_to_read)(settings).get(InterventionsEnv)
     if rebuild:
         rebuild_from_log(env)
     verdict = verify_log(env, head and head.strip().lower())

@@ -13,7 +13,7 @@ from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.interventions.flags import with_justification
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.moderation import sanctions
@@ -50,7 +50,7 @@ def list_reports(
     """List reports with their messages, oldest first. This is logged."""
     if is_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
-    env = existing_service(settings).get(ModerationEnv)
+    env = service_to_read(settings).get(ModerationEnv)
     reports = _read(env, find_reports(env, status, player))
     if is_csv:
         sys.stdout.buffer.writelines(as_csv(_COLUMNS, map(_row, reports), separator))

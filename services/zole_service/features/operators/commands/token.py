@@ -9,7 +9,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_or_first_service, existing_service
+from zole_service.cli.stores import existing_or_first_service, existing_service, service_to_read
 from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.named_tokens import (
     create_operator_token,
@@ -70,7 +70,7 @@ def list_tokens(settings: Settings, as_json: bool) -> None:
             "name": token.name,
             "scopes": [scope for scope in get_args(Scope) if scope in token.scopes],
         }
-        for token in existing_service(settings).get(OperatorsEnv).tokens.all()
+        for token in service_to_read(settings).get(OperatorsEnv).tokens.all()
     ]
     if as_json:
         click.echo(orjson.dumps(rows))

@@ -8,7 +8,7 @@ import click
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.players.searching import PlayerSearch
 from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
@@ -26,7 +26,7 @@ def command(settings: Settings, name: str | None, subject: str | None, as_json: 
     """
     if (name is None) == (subject is None):
         raise click.UsageError("Give either a NAME or --subject.")
-    search, player = existing_service(settings).get(PlayerSearch), None
+    search, player = service_to_read(settings, least_format=3).get(PlayerSearch), None
     found: Iterable[PlayerId] = (entry.player for entry in search.by_name(name or "", None, 100))
     for id in found if subject is None else search.by_subject(subject):
         for player in search.describe([id]):

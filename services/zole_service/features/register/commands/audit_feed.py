@@ -9,10 +9,12 @@ import redis
 
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.register.feed import START, read_page
 from zole_service.features.register.filling import Filler
 from zole_service.features.register.register import Register
+from zole_service.redis.protocol import Client
+from zole_service.store_format import FORMAT, stored_format
 
 _PAGE = 1_000
 _POLL_SECONDS = 0.2
@@ -35,10 +37,11 @@ def command(settings: Settings, after: int, follow: bool) -> None:
 
     The exit status is 1 if the register was cut before that entry. The message says where to go on.
     """
-    service = existing_service(settings)
+    service = service_to_read(settings, least_format=2)
     register = service.get(Register)
     # A store that has just been upgraded or restored may have had no worker on it yet.
-    while service.get(Filler).enter_the_rest():
+    is_migrated = stored_format(service.get(Client)) == FORMAT
+    while is_migrated and service.get(Filler).enter_the_rest():
         pass
     while True:
         try:

@@ -11,7 +11,7 @@ from zole_service.app import Settings
 from zole_service.cli.flags import parsed_by
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.progress import Progress
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.review.env import ReviewEnv
 from zole_service.features.review.report import make_report, top_of_report
 from zole_service.features.review.sample import DEFAULT_DEALS, ReportScope
@@ -48,7 +48,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Report who gave payments away, and to whom. It points at collusion and proves none."""
-    env, progress = existing_service(settings).get(ReviewEnv), Progress("deals")
+    env, progress = service_to_read(settings).get(ReviewEnv), Progress("deals")
     if player is not None:
         env.lookup.require(player)
     report = make_report(env, ReportScope(player, since, until, deals), progress.advance)

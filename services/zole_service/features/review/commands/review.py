@@ -8,7 +8,7 @@ import click
 from zole.codec import Json
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.review.deal_reviews import make_review
 from zole_service.features.review.env import QueuedReviewEnv
 from zole_service.features.tables.ids import TableId
@@ -22,7 +22,7 @@ from zole_service.features.tables.ids import TableId
 def command(settings: Settings, table: TableId, deal: int, as_json: bool) -> None:
     """Review a finished deal: each card against the best play with open hands."""
     review = make_review(
-        existing_service(settings).get(QueuedReviewEnv), TableId(table.strip().lower()), deal
+        service_to_read(settings).get(QueuedReviewEnv), TableId(table.strip().lower()), deal
     )
     click.echo(json.dumps(review) if as_json else "\n".join(_tell(review)))
 

@@ -9,7 +9,7 @@ import orjson
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_service
+from zole_service.cli.stores import service_to_read
 from zole_service.features.wallet.env import WalletEnv
 from zole_service.features.wallet.periods import Span
 from zole_service.features.wallet.statements import Statement, Statements
@@ -40,7 +40,10 @@ def command(
     separator: str,
 ) -> None:
     """Print a period's movements of chips, with its opening and closing balances."""
-    span, env = Span.of(since, until, zone), existing_service(settings).get(WalletEnv)
+    span, env = (
+        Span.of(since, until, zone),
+        service_to_read(settings, least_format=2).get(WalletEnv),
+    )
     if player:
         env.lookup.require(player)
     statement = env.statements.open(span, player)

@@ -4,7 +4,8 @@ import click
 
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
-from zole_service.cli.stores import existing_or_first_service, existing_service
+from zole_service.cli.stores import existing_or_first_service, existing_service, service_to_read
+from zole_service.eventstore.keyring import KEYS_FILE
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.receiver import webhook_secrets
 
@@ -18,7 +19,9 @@ def command() -> None:
 @with_store_settings
 def print_secret(settings: Settings) -> None:
     """Print the secret with which a receiver checks webhooks."""
-    click.echo("\n".join(webhook_secrets(existing_or_first_service(settings).get(WebhooksEnv))))
+    has_keys = (settings.data_dir / KEYS_FILE).exists()
+    service = (service_to_read if has_keys else existing_or_first_service)(settings)
+    click.echo("\n".join(webhook_secrets(service.get(WebhooksEnv))))
 
 
 @command.command("resume")

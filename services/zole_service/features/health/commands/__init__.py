@@ -1,0 +1,1 @@
+"""This feature's commands. `a_b.py` is `zole a b`."""

@@ -1,0 +1,56 @@
+"""A command that only reads leaves an earlier release's store fit for that release."""
+
+import gzip
+import json
+from contextlib import closing
+
+import pytest
+
+from tests.compatibility.release import FOLDER, Release
+from tests.support import layout
+from tests.support.histories import run_zole
+from zole_service.app import Settings
+from zole_service.cli.stores import store_alone
+from zole_service.redis.connection import connect_store
+
+
+@pytest.mark.real_redis
+@pytest.mark.parametrize("commit", sorted(folder.name for folder in FOLDER.glob("[0-9a-f]*")))
+def test_reading_changes_nothing_but_the_operator_log(commit, tmp_path):
+    release, data, file = Release(FOLDER / commit), tmp_path / "data", tmp_path / "zole.backup"
+    release.unpack_data(data)
+    table = next(iter(release.scene["closed"].values()))
+    settings, keys = Settings(data_dir=data), (data / "keys.json").read_bytes()
+
+    with store_alone(settings), closing(connect_store(settings)) as client:
+
+        def contents():
+            return {key: client.dump(key) for key in client.scan_iter("*")}
+
+        before, old_format = contents(), int(client.hget(layout.STORE, "format"))
+        for command in (
+            f"backup {file} --with-archive",
+            "audit verify",
+            "audit export",
+            "audit export --open-hands",
+            "audit find",
+            f"audit replay {table}",
+            "token list",
+            "operator log",
+            "operator verify-log",
+            f"operator refusals {table}",
+            "moderate reports",
+            "webhooks secret",
+        ):
+            done = run_zole(*command.split(), "--data-dir", data)
+            assert done.exit_code == 0, (command, done.output)
+        for command, least in {"audit feed": 2, "audit statement": 2, "audit players A": 3}.items():
+            done = run_zole(*command.split(), "--data-dir", data)
+            is_refused = "lacks what this command reads" in done.output
+            assert (done.exit_code, is_refused) == (old_format < least,) * 2, (command, done.output)
+        after = contents()
+
+    changed = {key for key in after if after[key] != before.get(key)}
+    assert {key for key in changed if b"{operator" not in key} == set()
+    assert (data / "keys.json").read_bytes() == keys
+    assert json.loads(gzip.decompress(file.read_bytes()).splitlines()[0])["store"] == old_format
