@@ -126,7 +126,8 @@ def _on_player(verb: str, body: Schema, answer: type[Schema]) -> Callable[[Handl
 def mute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
     """Mute a player
 
-    They play on, but can neither chat nor change their name. It replaces any earlier mute.
+    They play on, but cannot chat, change their name or create a tournament, and the names of their
+    tournaments are hidden. It replaces any earlier mute.
     """
     return _set_mute(call, player_id, muted=True)
 
