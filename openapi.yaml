@@ -843,7 +843,9 @@ paths:
     post:
       operationId: mutePlayer
       summary: Mute a player
-      description: They play on, but can neither chat nor change their name. It replaces any earlier mute.
+      description: |-
+        They play on, but cannot chat, change their name or create a tournament, and the names of their
+        tournaments are hidden. It replaces any earlier mute.
       tags: [Moderation]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]

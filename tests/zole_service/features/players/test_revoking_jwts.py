@@ -1,6 +1,10 @@
+import time
+
 import pytest
 
 from tests.support.clients import Caller, ok, refused, seat_everyone
+from tests.support.server import Server
+from tests.support.streams import move, watch
 from zole_service.store_format import migrate
 
 ME = "/v1/players/me"
@@ -69,6 +73,18 @@ def test_a_presumed_jwt_makes_no_move(host, sign_in):
     revoke(host, dace)
     refused(dace.send(table, {"type": "bid", "contract": "pass"}), 401, "invalid_token")
     assert players[1].view(table)["version"] == version
+
+
+def test_an_open_stream_ends_before_it_tells_of_another_move(login, tmp_path):
+    with Server(tmp_path / "data", **login.settings) as server:
+        dace = Caller(server.http, login.token(iat=int(time.time())))
+        players = [server.player(), server.player(), dace]
+        table = seat_everyone(server.operator, players, first_dealer=2)
+        with watch(dace, table) as stream:
+            stream.until(dace.view(table)["version"])
+            revoke(server, dace)
+            move(table, players)
+            assert list(stream) == []
 
 
 def test_linking_a_guest_brings_no_revoked_jwt_back(host, sign_in):
