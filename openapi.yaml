@@ -664,7 +664,7 @@ paths:
       parameters:
       - in: query
         name: name
-        description: Words of a present or former name. The last may be cut short.
+        description: Words of a present or former name, or their beginnings.
         schema: {type: string, maxLength: 200, examples: [janis]}
         required: false
       - in: query

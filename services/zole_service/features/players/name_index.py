@@ -9,7 +9,7 @@ The index is written after the player's record, which has the last word.
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import permutations
+from itertools import islice, permutations
 from typing import NamedTuple
 
 from zole_service.http.callers import PlayerId
@@ -17,6 +17,7 @@ from zole_service.redis.protocol import Client
 
 INDEX = "zole:names"
 _PAIR_DISTANCE = 3  # Words that are further apart make no key, which bounds a name's keys.
+_COMPLETIONS = 25
 # Letters whose marks Unicode does not split off.
 _PLAIN = str.maketrans("øłđħŧı", "oldhti")
 _APOSTROPHE = re.compile("['`\xb4\u02bb\u02bc\u2018\u2019]")
@@ -56,11 +57,20 @@ def _keys(words: list[str]) -> list[str]:
 
 
 class NameQuery:
-    """What was typed. Each word begins a word of the name, and one of the first two is whole."""
+    """What was typed, each word of which begins a word of the name.
 
-    def __init__(self, text: str) -> None:
+    `prefixes` are the beginnings of the keys to read. A key's first word is whole, so the longer of
+    two typed words is also tried as each of the first few indexed words that begin with it.
+    """
+
+    def __init__(self, text: str, index: "NameIndex") -> None:
         self._words = words_of(text)
-        self.prefixes = tuple({" ".join(pair) for pair in permutations(self._words[:2])})
+        prefixes = {" ".join(pair) for pair in permutations(self._words[:2])}
+        if len(self._words) > 1:
+            shorter, longer = sorted(self._words[:2], key=len)
+            completions = islice(index.words_beginning(longer), _COMPLETIONS)
+            prefixes |= {f"{word} {shorter}" for word in completions}
+        self.prefixes = tuple(prefixes)
 
     def first_key(self, names: Iterable[str]) -> str | None:
         """The first key under which this search finds someone with these names."""
@@ -111,6 +121,13 @@ class NameIndex:
     def lacks(self, entries: Iterable[NameEntry]) -> bool:
         members = [entry.member for entry in entries]
         return bool(members) and None in self._client.zmscore(INDEX, members)
+
+    def words_beginning(self, prefix: str) -> Iterator[str]:
+        """The different first words of keys that begin so, in order. Each costs one read."""
+        after = None
+        while entries := next(self.batches(prefix, after, 1), None):
+            yield (word := entries[0].key.partition(" ")[0])
+            after = NameEntry(f"{word}!", PlayerId(""))  # Past its keys: "!" follows the space.
 
     def batches(self, prefix: str, after: NameEntry | None, size: int) -> Iterator[list[NameEntry]]:
         """The entries whose keys begin so, in order, from just past `after`."""

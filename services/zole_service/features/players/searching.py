@@ -27,14 +27,14 @@ class PlayerSearch:
 
     def by_name(self, name: str, after: NameEntry | None, batch: int) -> Iterator[NameEntry]:
         """Each player once, under the first of their keys that matches."""
-        query = NameQuery(name)
+        query = NameQuery(name, self._players.index)
 
         def matches(prefix: str) -> Iterator[NameEntry]:
             for entries in self._players.index.batches(prefix, after, batch):
                 names = self._players.all_names(entry.player for entry in entries)
                 yield from (e for e in entries if e.key == query.first_key(names[e.player]))
 
-        # The two ranges overlap where one typed word begins the other.
+        # The ranges overlap where one typed word begins the other.
         return (entry for entry, _ in groupby(heapq.merge(*map(matches, query.prefixes))))
 
     def by_subject(self, subject: str) -> list[PlayerId]:

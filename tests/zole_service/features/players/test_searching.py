@@ -26,7 +26,10 @@ def rename(player, name):
         *(("Jānis Bērziņš", "JANIS  berz"), ("Janis", "jānis"), ("Ja\u0304nis", "Jāni")),
         *(("Алёна", "АЛЕН"), ("Łukasz", "luk"), ("Straße", "STRASS"), ("İpek", "ip"), ("*[", "*")),
         *(("Anna Kalniņa", typed) for typed in ("Kalniņa", "kalnin\u0327", "Kalniņa, Anna")),
-        *(("Anna Kalniņa", typed) for typed in ("A. Kalniņa", "\u200eanna\xa0kal\u200b\n")),
+        *(
+            ("Anna Kalniņa", typed)
+            for typed in ("A. Kalniņa", "an kal", "\u200eanna\xa0kal\u200b\n")
+        ),
         *(("Anna Marija Kalniņa-Ozola", typed) for typed in ("anna ozol", "ozola marija kal")),
         *(("Seán O'Brien", typed) for typed in ("O’Brien", "obrien", "brien", "“sean”")),
         *(("Ilze❤\ufe0f", "❤"), ("👍 Ilze", "👍🏽"), ("ilze_99", "99")),
@@ -119,3 +122,9 @@ def test_a_search_reads_only_the_records_that_match(site, monkeypatch):
 
     monkeypatch.setattr(site.service.players, "all_names", noting)
     assert (names(site, "kalnina anna"), read) == (["Anna Kalniņa"], {wanted.id})
+
+
+def test_two_words_that_are_cut_short_find_each_completion(site):
+    for name in ("Jan", "Jānis Bērziņš", "Jānis Ozols", "Janka Bērzs", "Zane Bērziņa"):
+        site.player(name)
+    assert names(site, "jan be") == names(site, "jan berz") == ["Jānis Bērziņš", "Janka Bērzs"]

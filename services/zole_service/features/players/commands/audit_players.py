@@ -22,7 +22,7 @@ from zole_service.text.printable import printable
 def command(settings: Settings, name: str | None, subject: str | None, as_json: bool) -> None:
     """List the players whose present or former name has the words of NAME.
 
-    The last word may be cut short. Letter case, diacritics and punctuation make no difference.
+    Words may be cut short. Letter case, diacritics and punctuation make no difference.
     """
     if (name is None) == (subject is None):
         raise click.UsageError("Give either a NAME or --subject.")

@@ -20,7 +20,7 @@ routes = Routes(__name__, "Operator", PlayerSearch)
 class PlayerQuery(Schema):
     name = fields.String(
         validate=validate.Length(max=200),
-        metadata=about("Words of a present or former name. The last may be cut short.", "janis"),
+        metadata=about("Words of a present or former name, or their beginnings.", "janis"),
     )
     subject = fields.String(
         validate=validate.Length(1, 1000),
