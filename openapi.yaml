@@ -4051,7 +4051,7 @@ paths:
       summary: Make a share link
       description: |-
         It shows a private table's finished deals, and never a live hand. Until it is revoked, all of
-        the table's players get the same one.
+        the table's players get the same one. A private tournament's tables cannot be shared.
       tags: [Tables]
       security: [{bearer: []}]
       responses:
@@ -4066,7 +4066,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `not_seated`'
+          description: '`players_only`, `not_seated`, `forbidden`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -4477,7 +4477,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4501,7 +4501,9 @@ paths:
     post:
       operationId: cancelTournament
       summary: Cancel a tournament
-      description: Its open tables close, and every fee is refunded.
+      description: |-
+        Its open tables close, and every fee is refunded. Once one with a fee has started, only an
+        operator may cancel, pause, end a round, add a bot or remove an entrant.
       tags: [Tournaments]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -4521,7 +4523,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4636,7 +4638,7 @@ paths:
     delete:
       operationId: removeEntrant
       summary: Remove an entrant
-      description: As if they had withdrawn, except that they cannot return.
+      description: As if they had withdrawn, except that they can neither return nor win a prize.
       tags: [Tournaments]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -4656,7 +4658,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4764,7 +4766,7 @@ paths:
     post:
       operationId: pauseTournament
       summary: Pause between rounds
-      description: A running round plays on, and the next one waits.
+      description: 'A running round plays on, and the next one waits: for 7 days at most, if there is a fee.'
       tags: [Tournaments]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -4784,7 +4786,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4867,7 +4869,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4947,7 +4949,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4991,7 +4993,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -5682,6 +5684,7 @@ components:
           - sample
           - unproved_tables
           - written_off
+          - intervention
         detail:
           type: string
           description: The same in English.
@@ -6968,7 +6971,7 @@ components:
           type: [string, 'null']
           description: Null until it ends.
           examples: [completed]
-          x-extensible-enum: [completed, too_few_players, organiser]
+          x-extensible-enum: [completed, too_few_players, organiser, not_started]
         organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
         rounds: {type: integer, description: How many rounds are played., examples: [4]}
         rules:
@@ -6986,7 +6989,7 @@ components:
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: When it starts by itself. Null, the default, waits for the organiser.
+          description: 'When it starts by itself. Null, the default, waits for the organiser: for 30 days, if there is a fee.'
           examples: ['2027-01-05T18:00:02.120Z']
         round_minutes:
           type: [integer, 'null']
@@ -7010,7 +7013,8 @@ components:
           examples: [0]
         prizes:
           type: array
-          description: Percentages of the pool, first place first. The house keeps the rest.
+          description: Percentages of the pool, first place first. The house keeps the rest. An `entry_fee` needs them, if
+            only as `[]`.
           examples: [[]]
           items: {type: integer}
         created_at:
@@ -7037,10 +7041,7 @@ components:
           format: date-time
           description: When the break ends. Null outside a break, or if paused.
           examples: ['2027-01-05T18:00:02.120Z']
-        paused:
-          type: boolean
-          description: The next round waits for the organiser.
-          examples: [false]
+        paused: {type: boolean, description: The next round is held back., examples: [false]}
         you:
           description: Null unless you have entered, and in a stream.
           anyOf: [{$ref: '#/components/schemas/OwnEntry'}, {type: 'null'}]
@@ -7593,7 +7594,7 @@ components:
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: When it starts by itself. Null, the default, waits for the organiser.
+          description: 'When it starts by itself. Null, the default, waits for the organiser: for 30 days, if there is a fee.'
         round_minutes:
           type: [integer, 'null']
           minimum: 1
@@ -7623,7 +7624,8 @@ components:
         prizes:
           type: array
           maxItems: 100
-          description: Percentages of the pool, first place first. The house keeps the rest.
+          description: Percentages of the pool, first place first. The house keeps the rest. An `entry_fee` needs them, if
+            only as `[]`.
           examples: [[]]
           items:
             type: integer
@@ -9968,7 +9970,7 @@ components:
           type: [string, 'null']
           description: Null until it ends.
           examples: [completed]
-          x-extensible-enum: [completed, too_few_players, organiser]
+          x-extensible-enum: [completed, too_few_players, organiser, not_started]
         organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
         rounds: {type: integer, description: How many rounds are played., examples: [4]}
         rules:
@@ -9986,7 +9988,7 @@ components:
         starts_at:
           type: [string, 'null']
           format: date-time
-          description: When it starts by itself. Null, the default, waits for the organiser.
+          description: 'When it starts by itself. Null, the default, waits for the organiser: for 30 days, if there is a fee.'
           examples: ['2027-01-05T18:00:02.120Z']
         round_minutes:
           type: [integer, 'null']
@@ -10010,7 +10012,8 @@ components:
           examples: [0]
         prizes:
           type: array
-          description: Percentages of the pool, first place first. The house keeps the rest.
+          description: Percentages of the pool, first place first. The house keeps the rest. An `entry_fee` needs them, if
+            only as `[]`.
           examples: [[]]
           items: {type: integer}
         created_at:
@@ -10037,10 +10040,7 @@ components:
           format: date-time
           description: When the break ends. Null outside a break, or if paused.
           examples: ['2027-01-05T18:00:02.120Z']
-        paused:
-          type: boolean
-          description: The next round waits for the organiser.
-          examples: [false]
+        paused: {type: boolean, description: The next round is held back., examples: [false]}
         you:
           description: Null unless you have entered, and in a stream.
           anyOf: [{$ref: '#/components/schemas/OwnEntry'}, {type: 'null'}]
@@ -10118,6 +10118,7 @@ components:
           examples: [tournament_created]
           x-extensible-enum:
           - tournament_created
+          - rules_upgraded
           - lot_committed
           - fee_requested
           - entry_abandoned

@@ -14,11 +14,13 @@ ORGANISER = Actor("player", "organiser")
 class Organising:
     """A tournament whose entrants are `p0`, `p1` and so on, and whose results are made up."""
 
-    def __init__(self, players=4, *, seed=0, rounds=2, rules=None, by=ORGANISER, **regulations):
+    def __init__(
+        self, players=4, *, seed=0, rounds=2, rules=None, by=ORGANISER, version=2, **regulations
+    ):
         self.now, self.tournament, self.commits = 1_000_000, None, []
         self.chance = random.Random(seed)
         regulations = Regulations(rounds, rules or Rules.of(deals=4), **regulations)
-        self.send(c.CreateTournament(regulations, Seed.of(self.chance.randbytes(32))), by)
+        self.send(c.CreateTournament(regulations, Seed.of(self.chance.randbytes(32)), version), by)
         for number in range(players):
             self.enter(f"p{number}")
 
@@ -66,9 +68,9 @@ class Organising:
         if points is None:
             points = [self.chance.randint(-2, 2) for _ in self.seating[table - 1][1:]]
             points.append(-sum(points))
-        result = c.RecordResult(
-            len(self.tournament.rounds), table, tuple(points), absent, "ab" * 32
-        )
+        took_part = tuple(seat for seat in range(len(points)) if seat not in absent)
+        round = len(self.tournament.rounds)
+        result = c.RecordResult(round, table, tuple(points), absent, "ab" * 32, 4, took_part)
         return self.send(result, SERVICE)
 
     def finish_round(self):

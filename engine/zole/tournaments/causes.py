@@ -22,8 +22,10 @@ def command_behind(
     match events:
         case [e.TournamentCreated() as created, e.LotCommitted() as lot, *_]:
             action: c.Action = c.CreateTournament(
-                created.regulations, Seed(lot.commitment, lot.seed)
+                created.regulations, Seed(lot.commitment, lot.seed), created.rules_version
             )
+        case [e.RulesUpgraded() as upgraded, *_]:
+            action = c.UpgradeRules(upgraded.rules_version)
         case [e.TableFinished() as finished, *rest] if tournament and tournament.rounds:
             action = _result(tournament, finished, rest)
         case [e.EntryAbandoned() as abandoned, *_] if by.kind == "service":
@@ -45,7 +47,15 @@ def _result(tournament: Tournament, finished: e.TableFinished, rest: list[e.Even
     marks = list(takewhile(lambda event: isinstance(event, e.PlayerMarkedAbsent), rest))
     seated = tournament.rounds[-1].tables[finished.table - 1].entrants
     absent = tuple(seat for seat, x in enumerate(seated) if e.PlayerMarkedAbsent(x) in marks)
-    return c.RecordResult(finished.round, finished.table, finished.points, absent, finished.head)
+    return c.RecordResult(
+        finished.round,
+        finished.table,
+        finished.points,
+        absent,
+        finished.head,
+        finished.deals,
+        finished.took_part,
+    )
 
 
 def _shown_by(event: e.Event) -> c.Action:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from zole.instants import Instant
 from zole.shuffle import Seed
 from zole.terms import Actor, Reason
-from zole.tournaments.terms import Regulations, TableAct
+from zole.tournaments.terms import LATEST_RULES_VERSION, Regulations, RulesVersion, TableAct
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,14 @@ class CreateTournament:
 
     regulations: Regulations
     lot_seed: Seed
+    rules_version: RulesVersion = LATEST_RULES_VERSION
+
+
+@dataclass(frozen=True, slots=True)
+class UpgradeRules:
+    """Go on under a later version of the rules. If it has that one, or is over, nothing changes."""
+
+    rules_version: RulesVersion = LATEST_RULES_VERSION
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +95,7 @@ class Cancel:
 
 @dataclass(frozen=True, slots=True)
 class Advance:
-    """Do what has fallen due: start, seat the next round, call time, or stop the round."""
+    """Do what has fallen due: start or give up, seat the next round, call time, or stop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +117,18 @@ class RecordScores:
 
 @dataclass(frozen=True, slots=True)
 class RecordResult:
-    """A table closed. `absent` are the seats that were away throughout. A repeat does nothing."""
+    """A table closed. `absent` are the seats that were away throughout. A repeat does nothing.
+
+    `deals` and `took_part` are as in `TableFinished`.
+    """
 
     round: int
     table: int
     points: tuple[int, ...]
     absent: tuple[int, ...]
     head: str
+    deals: int | None = None
+    took_part: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +154,7 @@ OrganiserAction: TypeAlias = AddBot | Remove | Start | Pause | Resume | EndRound
 Report: TypeAlias = RecordScores | RecordResult | WriteOffTable | RecordIntervention
 Action: TypeAlias = (
     CreateTournament
+    | UpgradeRules
     | Enter
     | RequestFee
     | AbandonEntry

@@ -4,11 +4,11 @@ They hold ids and never a name, not even the tournament's, so nothing here needs
 """
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from zole.instants import Instant
 from zole.terms import Actor, Reason
-from zole.tournaments.terms import CalledBy, EndReason, Regulations, TableAct
+from zole.tournaments.terms import CalledBy, EndReason, Regulations, RulesVersion, TableAct
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +23,16 @@ class Event:
 class TournamentCreated(Event):
     """Always first: the regulations, and the version of the rules that it is judged under."""
 
-    rules_version: Literal[1]
+    rules_version: RulesVersion
     regulations: Regulations
     organiser: Actor
+
+
+@dataclass(frozen=True, slots=True)
+class RulesUpgraded(Event):
+    """It began under an earlier version of the rules. What follows is judged under this one."""
+
+    rules_version: RulesVersion
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +101,7 @@ class PlayerReturned(Event):
 
 @dataclass(frozen=True, slots=True)
 class EntrantRemoved(Event):
-    """The organiser removed a person or a bot, who cannot return."""
+    """A person or a bot was removed, and can neither return nor win a prize."""
 
     entrant: str
 
@@ -174,13 +181,18 @@ class TableFinished(Event):
     """A table's result, by seat. `head` is the hash of the event that closed it.
 
     `head` is null if the table's history could not be read. Every seat then has 0 points.
+    `took_part` are the seats whose people played for themselves. It and the number of finished
+    `deals` are null under version 1 of the rules.
     """
 
+    version = 2
     round: int
     table: int
     points: tuple[int, ...]
     match_points: tuple[int, ...]
     head: str | None
+    deals: int | None = None
+    took_part: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +214,7 @@ class TournamentResumed(Event):
 
 @dataclass(frozen=True, slots=True)
 class PrizeAwarded(Event):
-    """A person won chips from the pool. `place` counts people only."""
+    """A person won chips from the pool. `place` counts only those who could win a prize."""
 
     player: str
     place: int

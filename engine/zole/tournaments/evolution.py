@@ -14,8 +14,10 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
     if tournament is None:
         if not isinstance(event, e.TournamentCreated):
             raise ValueError(f"a history starts with TournamentCreated, not {type(event).__name__}")
-        return Tournament(event.regulations, event.organiser, at)
+        return Tournament(event.regulations, event.organiser, at, rules_version=event.rules_version)
     match event:
+        case e.RulesUpgraded():
+            return tournament._replace(rules_version=event.rules_version, upgraded_at=at)
         case e.LotCommitted():
             return tournament._replace(lot_seed=Seed(event.commitment, event.seed))
         case e.TournamentStarted():
@@ -24,7 +26,10 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
                 status="playing", entrants=tuple(by_id[x] for x in event.lot)
             )
         case e.TournamentPaused() | e.TournamentResumed():
-            return tournament._replace(paused=isinstance(event, e.TournamentPaused))
+            paused = isinstance(event, e.TournamentPaused)
+            return tournament._replace(
+                paused=paused, needs_operator_to_resume=paused and tournament.guards_fees
+            )
         case e.PrizeAwarded():
             return tournament._replace(prizes=(*tournament.prizes, event))
         case e.TournamentFinished() | e.TournamentCancelled():
@@ -78,7 +83,8 @@ def _field_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournam
 def _rounds_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournament | None:
     match event:
         case e.RoundSeated():
-            round = Round(event.round, tuple(map(RoundTable, event.tables)))
+            seated_at = at if tournament.guards_fees else None
+            round = Round(event.round, tuple(map(RoundTable, event.tables)), seated_at=seated_at)
             return tournament._replace(rounds=(*tournament.rounds, round))
         case e.RoundStarted():
             return _with_round(tournament, phase="playing", ends_at=event.ends_at)

@@ -11,6 +11,7 @@ from zole.tournaments.terms import (
     EntrantStatus,
     Regulations,
     RoundPhase,
+    RulesVersion,
     Status,
 )
 
@@ -50,6 +51,7 @@ class Round(NamedTuple):
     stopped_at: Instant | None = None
     finished_at: Instant | None = None
     phase: RoundPhase = "seating"
+    seated_at: Instant | None = None  # Kept only if the fees were guarded by then.
 
     @property
     def unfinished(self) -> list[int]:
@@ -69,13 +71,26 @@ class Tournament(NamedTuple):
     # In order of entry until the lot is drawn. Then in its order, with latecomers after.
     entrants: tuple[Entrant, ...] = ()
     paying: tuple[PendingEntry, ...] = ()
-    barred: tuple[str, ...] = ()  # Those whom the organiser removed.
+    barred: tuple[str, ...] = ()  # Those who were removed.
     bots_added: int = 0
     rounds: tuple[Round, ...] = ()
     paused: bool = False
     prizes: tuple[PrizeAwarded, ...] = ()
     ended_at: Instant | None = None
     end_reason: EndReason | None = None
+    rules_version: RulesVersion = 1
+    upgraded_at: Instant | None = None
+    needs_operator_to_resume: bool = False
+
+    @property
+    def guards_fees(self) -> bool:
+        """Whether only an operator may interfere once it has started, and every wait has an end."""
+        return self.rules_version > 1 and self.regulations.entry_fee > 0
+
+    def admits(self, actor: Actor) -> bool:
+        """Whether this is its organiser, or an entrant who has not been removed."""
+        entrant = self.entrant(actor.id) if actor.kind == "player" else None
+        return actor == self.organiser or (entrant is not None and entrant.status != "removed")
 
     def entrant(self, entrant_id: str | None) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.id == entrant_id), None)

@@ -4,11 +4,12 @@ from hashlib import sha256
 
 from zole import commands as table_commands
 from zole import events as table_events
-from zole.state import Table
+from zole.state import Seat, Table
 from zole.terms import Fixture, Occupant
 from zole.tournaments.commands import RecordIntervention, RecordResult, RecordScores
 from zole.tournaments.state import Round, Tournament
 from zole.tournaments.terms import TableAct
+from zole.tournaments.timing import table_rules
 
 
 def table_id(tournament_id: str, round: int, number: int) -> str:
@@ -27,7 +28,7 @@ def creations(
     }
     return {
         number: table_commands.CreateTable(
-            rules=regulations.rules,
+            rules=table_rules(tournament, round),
             seats=len(table.entrants),
             origin="tournament",
             private=regulations.private,
@@ -53,7 +54,21 @@ def scores_of(fixture: Fixture, table: Table) -> RecordScores:
 def result_of(fixture: Fixture, table: Table, head: str) -> RecordResult:
     """The report of a closed table, whose last event has the hash `head`."""
     absent = tuple(n for n, seat in enumerate(table.seats) if seat.away and not seat.has_moved)
-    return RecordResult(fixture.round, fixture.table, table.scores, absent, head)
+    took_part = tuple(n for n, seat in enumerate(table.seats) if _took_part(table, seat))
+    return RecordResult(
+        fixture.round, fixture.table, table.scores, absent, head, table.deals_played, took_part
+    )
+
+
+def _took_part(table: Table, seat: Seat) -> bool:
+    """Whether a person made a move toward the result, or was there and never had a turn.
+
+    Without the second, whoever bid first and conceded could be the only one to qualify for a prize.
+    """
+    if seat.player is None or not table.deals_played:
+        return False
+    everyone_had_a_turn = table.deals_played >= len(table.seats)
+    return seat.has_moved or not (everyone_had_a_turn or seat.away or seat.timeouts)
 
 
 def intervention_in(

@@ -6,14 +6,18 @@ from zole.errors import InvalidError
 from zole.instants import Instant
 from zole.rules import Rules, check_rules
 
+# Version 2 guards the fees: see `Tournament.guards_fees`. It also gives no match points for a table
+# that finished no deal, and no prize to someone who was removed or took no part.
+RulesVersion: TypeAlias = Literal[1, 2]
 Status: TypeAlias = Literal["open", "playing", "finished", "cancelled"]
 SpareTables: TypeAlias = Literal["three", "five"]
 EntrantStatus: TypeAlias = Literal["active", "withdrawn", "absent", "removed"]
 RoundPhase: TypeAlias = Literal["seating", "playing", "last_deal", "stopped", "finished"]
 CalledBy: TypeAlias = Literal["clock", "organiser"]
-EndReason: TypeAlias = Literal["completed", "too_few_players", "organiser"]
+EndReason: TypeAlias = Literal["completed", "too_few_players", "organiser", "not_started"]
 TableAct: TypeAlias = Literal["paused", "resumed", "deal_voided", "closed"]
 
+LATEST_RULES_VERSION: RulesVersion = 2
 FEWEST_PLAYERS = 3
 MOST_ENTRANTS = 1_500  # So that the final standings fit in one line of an export.
 MOST_BOTS = 20

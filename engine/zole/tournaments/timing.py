@@ -3,21 +3,56 @@
 from zole.instants import Instant
 from zole.rules import Rules
 from zole.timing import LAST_DEAL_TURN_SECONDS
-from zole.tournaments.state import Tournament
+from zole.tournaments.state import Round, Tournament
+from zole.tournaments.terms import LATEST_RULES_VERSION
 
 # A cut, three bids, the burial and 24 cards, and one to spare.
 _TURNS_IN_A_DEAL = 30
 # Far longer than a request takes to charge a fee and enter.
 _PAYING_MS = 30_000
+# Where there are fees, these keep them from waiting for ever on an organiser or a player.
+_DAY_SECONDS = 24 * 3600
+_LONGEST_WAIT_MS = 30 * _DAY_SECONDS * 1000
+_LONGEST_PAUSE_MS = 7 * _DAY_SECONDS * 1000
 
 
 def next_due(tournament: Tournament) -> Instant | None:
     """When the service should next send `Advance`."""
     if tournament.status == "open":
-        return tournament.regulations.starts_at
+        lapses = tournament.created_at + _LONGEST_WAIT_MS if tournament.guards_fees else None
+        return tournament.regulations.starts_at or lapses
     if round := tournament.running_round:
-        return {"playing": round.ends_at, "last_deal": round.stops_at}.get(round.phase)
+        if round.phase == "playing":
+            return round.ends_at or _latest_end(tournament, round)
+        return round.stops_at if round.phase == "last_deal" else None
+    if tournament.paused and tournament.guards_fees:
+        break_ends = next_round_at(tournament._replace(paused=False))
+        return break_ends and break_ends + _LONGEST_PAUSE_MS
     return next_round_at(tournament)
+
+
+def upgrade_due(tournament: Tournament) -> Instant | None:
+    """When one with fees, under earlier rules, is upgraded even though nothing happens in it."""
+    is_outdated = tournament.ended_at is None and tournament.rules_version < LATEST_RULES_VERSION
+    if is_outdated and tournament.regulations.entry_fee:
+        return tournament.created_at + _LONGEST_WAIT_MS
+    return None
+
+
+def table_rules(tournament: Tournament, round: Round) -> Rules:
+    """Where there are fees and no clock of any kind, a turn may take a day."""
+    regulations = tournament.regulations
+    if round.seated_at is None or regulations.round_minutes or regulations.rules.turn_seconds:
+        return regulations.rules
+    return regulations.rules._replace(turn_seconds=_DAY_SECONDS)
+
+
+def _latest_end(tournament: Tournament, round: Round) -> Instant | None:
+    """When time is called in a round with no limit. It never cuts short the clock that was set."""
+    since, rules = round.seated_at or tournament.upgraded_at, tournament.regulations.rules
+    if since is None or not tournament.guards_fees:
+        return None
+    return since + max(_LONGEST_WAIT_MS, (rules.deals or 0) * overtime_ms(rules))
 
 
 def next_round_at(tournament: Tournament) -> Instant | None:

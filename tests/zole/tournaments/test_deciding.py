@@ -57,7 +57,7 @@ def test_it_starts_at_its_time_and_no_sooner():
 
 def test_too_small_a_field_cannot_be_started_and_is_cancelled_at_its_time():
     club = Organising(2, starts_at=2_000_000, entry_fee=10)
-    assert refusal(club.start) == "too_few_players"
+    assert refusal(club.send, c.Start(), OPERATOR) == "too_few_players"
     refunds = [e.FeeRefunded(x, 10, f"fee of {x}") for x in ("p0", "p1")]
     assert club.advance() == [*refunds, e.TournamentCancelled("too_few_players")]
 
@@ -126,7 +126,7 @@ def test_a_round_with_a_stuck_table_is_called_then_stopped_then_written_off():
     assert refusal(club.send, c.WriteOffTable(1, 2), SERVICE) == "not_due"
     assert club.advance() == [e.RoundStopped(1, "clock")]
     assert club.now == called.stops_at
-    written_off = e.TableFinished(1, 2, (0, 0, 0, 0), (2, 2, 2, 2), None)
+    written_off = e.TableFinished(1, 2, (0, 0, 0, 0), (0, 0, 0, 0), None, 0, ())
     assert club.send(c.WriteOffTable(1, 2), SERVICE) == [written_off, e.RoundFinished(1)]
 
 
@@ -204,7 +204,7 @@ def test_a_removed_player_cannot_return_and_is_refunded_only_before_the_start(st
     club = Organising(entry_fee=10)
     if started:
         club.start()
-    club.send(c.Remove("p1"))
+    club.send(c.Remove("p1"), OPERATOR)
     assert refusal(club.enter, "p1") == "entrant_removed"
     assert club.tournament.pool == (40 if started else 30)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.driving import SERVICE
+from tests.support.driving import OPERATOR, SERVICE
 from tests.support.organising import Organising
 from zole import IllegalError
 from zole.codec import EncodedEvent, from_json, to_json
@@ -22,6 +22,7 @@ clubs = st.builds(
     st.integers(0, 14),
     seed=st.integers(0, 2**32),
     rounds=st.integers(1, 4),
+    version=st.sampled_from([1, 2]),
     seats=st.sampled_from([3, 4]),
     spare_tables=st.sampled_from(["three", "five"]),
     starts_at=st.just(2_000_000),
@@ -45,7 +46,9 @@ def run_at_random(club):
 def _anything(club, chance):
     someone, roll = f"p{chance.randrange(16)}", chance.random()
     round = club.tournament.running_round
-    if roll < 0.04:
+    if roll < 0.01:
+        club.send(c.UpgradeRules(), SERVICE)
+    elif roll < 0.04:
         club.request_fee(someone)
     elif roll < 0.08:
         club.send(c.AbandonEntry(f"fee of {someone}"), SERVICE)
@@ -54,11 +57,11 @@ def _anything(club, chance):
     elif roll < 0.35:
         club.withdraw(someone)
     elif roll < 0.36:
-        club.send(c.Cancel())
+        club.send(c.Cancel(), OPERATOR)
     elif roll < 0.55:
         end = c.EndRound(len(club.tournament.rounds), at_once=roll < 0.45)
         acts = [c.Start(), c.Pause(), c.Resume(), c.Resume(), c.AddBot("easy"), c.Remove(someone)]
-        club.send(chance.choice([*acts, end]))
+        club.send(chance.choice([*acts, end]), OPERATOR)
     elif round and roll < 0.9:
         table = chance.randint(1, len(round.tables))
         act = c.RecordIntervention(round.number, table, chance.randint(1, 9), "paused", "other")
@@ -101,6 +104,9 @@ def test_an_entrant_can_withdraw_at_every_moment(club):
 def test_it_always_waits_for_a_time_a_table_or_the_organiser(club):
     for tournament in run_at_random(club):
         round = tournament.running_round
+        # Fees wait for no person. The service itself seats a round, and stops its tables.
+        if tournament.guards_fees and not tournament.ended_at:
+            assert next_due(tournament) or round.phase in ("seating", "stopped")
         awaited = next_due(tournament) or (round and round.unfinished) or tournament.paused
         assert bool(awaited) == (tournament.ended_at is None)
 

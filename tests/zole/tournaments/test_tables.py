@@ -16,11 +16,16 @@ FIXTURE = Fixture("cup", 2, 7, rated=False)
 PEOPLE = tuple(Occupant(f"p{seat}") for seat in range(3))
 
 
-def seated(occupants=PEOPLE, fixture=FIXTURE, by=SERVICE, **rules):
+def seated(occupants=PEOPLE, fixture=FIXTURE, by=SERVICE, version=2, **rules):
     driver = Driver()
     driver.table, driver.commits = None, []
     rules = Rules.of(**{"deals": 4} | rules)
-    driver.send(c.CreateTable(rules, origin="tournament", fixture=fixture, occupants=occupants), by)
+    driver.send(
+        c.CreateTable(
+            rules, origin="tournament", fixture=fixture, occupants=occupants, rules_version=version
+        ),
+        by,
+    )
     return driver
 
 
@@ -83,6 +88,15 @@ def test_stopping_closes_even_a_paused_table_with_the_scores_that_it_had():
     ]
 
 
+@pytest.mark.parametrize(("version", "ending"), [(1, ("all_away", 1)), (2, ("completed", 4))])
+def test_it_plays_all_its_deals_when_its_only_person_leaves(version, ending):
+    driver = seated((PEOPLE[0], Occupant(bot="easy"), Occupant(bot="easy")), version=version)
+    driver.send(c.Leave(), player(0))
+    while driver.table.status != "closed":
+        driver.step()
+    assert (driver.table.closed_reason, driver.table.deals_played) == ending
+
+
 def test_no_other_table_has_a_round_to_end():
     assert refusal(Driver().send, c.EndRound(), SERVICE) == "no_round"
     assert refusal(seated().send, c.EndRound(), player(0)) == "forbidden"
@@ -96,6 +110,7 @@ def test_only_a_seat_that_never_moved_is_reported_absent():
         driver.time_out() if gone and not seat.away else driver.step()
     assert [seat.away for seat in driver.table.seats] == [True, True, False]
     assert result_of(FIXTURE, driver.table, "head").absent == (0,)
+    assert result_of(FIXTURE, driver.table, "head").took_part == (1, 2)
 
 
 @pytest.mark.parametrize("at_once", [False, True])

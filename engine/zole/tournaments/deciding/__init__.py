@@ -27,6 +27,9 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
 
     draft = Draft(tournament, command)
     match action:
+        case c.UpgradeRules():
+            if tournament.ended_at is None and tournament.rules_version < action.rules_version:
+                draft.add(e.RulesUpgraded(action.rules_version))
         case c.Enter():
             entries.enter(draft, _player(command.by), action)
         case c.RequestFee():
@@ -64,12 +67,21 @@ def _create(action: c.CreateTournament, command: c.Command) -> list[e.Event]:
     starts_at = regulations.starts_at
     if starts_at is not None and not 0 < starts_at - command.at <= LONGEST_NOTICE_MS:
         raise InvalidError("invalid_tournament", "starts_at must be a time in the coming year.")
-    return [e.TournamentCreated(1, regulations, by), e.LotCommitted(*action.lot_seed)]
+    return [
+        e.TournamentCreated(action.rules_version, regulations, by),
+        e.LotCommitted(*action.lot_seed),
+    ]
 
 
 def _organise(draft: Draft, action: c.OrganiserAction) -> None:
     if not may_organise(draft.tournament, draft.command.by):
         raise NotAllowedError("not_organiser", "Only the organiser or an operator may do this.")
+    if draft.command.by.kind != "operator" and _needs_operator(draft.tournament, action):
+        detail = (
+            "This tournament has an entry fee, so only an operator may start it before its time, "
+            "or interfere once it has started."
+        )
+        raise NotAllowedError("operator_needed", detail)
     match action:
         case c.AddBot():
             entries.add_bot(draft, action.level)
@@ -86,6 +98,18 @@ def _organise(draft: Draft, action: c.OrganiserAction) -> None:
             ending.cancel(draft, "organiser")
         case _:
             assert_never(action)
+
+
+def _needs_operator(tournament: Tournament, action: c.OrganiserAction) -> bool:
+    """An organiser may be playing for the pool, or have a friend who is."""
+    if isinstance(action, c.Resume):
+        return tournament.status == "playing" and tournament.needs_operator_to_resume
+    if not tournament.guards_fees:
+        return False
+    if isinstance(action, c.Start):
+        # Entrants who expect it later would be away, and so could win nothing.
+        return tournament.status == "open" and tournament.regulations.starts_at is not None
+    return tournament.status == "playing"
 
 
 def _player(by: Actor) -> str:

@@ -66,7 +66,7 @@ def _admit(draft: Draft, player: str) -> Entrant | None:
     """Refuse whoever may not enter now. Returns their place in the field, if they are returning."""
     draft.require_status("open", "playing")
     if player in draft.tournament.barred:
-        raise IllegalError("entrant_removed", "The organiser removed you from this tournament.")
+        raise IllegalError("entrant_removed", "You were removed from this tournament.")
     entrant = draft.tournament.entrant(player)
     if entrant is not None and entrant.status == "active":
         raise IllegalError("already_entered", "You are in this tournament already.")

@@ -1,5 +1,7 @@
 """What a tournament's tables report to it. Reports may come twice, or late."""
 
+from dataclasses import replace
+
 from zole.errors import IllegalError, InvalidError
 from zole.tournaments import commands as c
 from zole.tournaments import events as e
@@ -39,9 +41,10 @@ def _check_points(points: tuple[int, ...], seated: tuple[str, ...]) -> None:
 def _record_result(draft: Draft, result: c.RecordResult, seated: tuple[str, ...]) -> None:
     points = result.points
     _check_points(points, seated)
-    draft.add(
-        e.TableFinished(result.round, result.table, points, match_points(points), result.head)
+    finished = e.TableFinished(
+        result.round, result.table, points, match_points(points), result.head
     )
+    _finish_table(draft, finished, result.deals, result.took_part)
     for seat in result.absent:
         entrant = draft.tournament.entrant(seated[seat])
         if entrant is not None and entrant.bot is None and entrant.status == "active":
@@ -52,4 +55,14 @@ def _write_off(draft: Draft, round: Round, number: int) -> None:
     if round.phase != "stopped":
         raise IllegalError("not_due", "A table is written off only once its round is stopped.")
     points = (0,) * len(round.tables[number - 1].entrants)
-    draft.add(e.TableFinished(round.number, number, points, match_points(points), None))
+    finished = e.TableFinished(round.number, number, points, match_points(points), None)
+    _finish_table(draft, finished, deals=0, took_part=())
+
+
+def _finish_table(
+    draft: Draft, finished: e.TableFinished, deals: int | None, took_part: tuple[int, ...] | None
+) -> None:
+    if draft.tournament.rules_version > 1:
+        won = (0,) * len(finished.points) if deals == 0 else finished.match_points
+        finished = replace(finished, match_points=won, deals=deals, took_part=took_part)
+    draft.add(finished)

@@ -10,7 +10,7 @@ from zole.tournaments.seating import draw_lot, seat_in_order, table_sizes
 from zole.tournaments.standings import standings
 from zole.tournaments.state import Round, Tournament
 from zole.tournaments.terms import FEWEST_PLAYERS, CalledBy
-from zole.tournaments.timing import next_due, overtime_ms
+from zole.tournaments.timing import next_due, overtime_ms, table_rules
 
 
 def start(draft: Draft) -> None:
@@ -37,11 +37,14 @@ def advance(draft: Draft) -> None:
     if round := tournament.running_round:
         _end(draft, round, "clock", at_once=round.phase == "last_deal")
     elif tournament.status == "open":
-        if _can_be_seated(tournament):
+        if tournament.regulations.starts_at is None:
+            ending.cancel(draft, "not_started")
+        elif _can_be_seated(tournament):
             start(draft)
         else:
             ending.cancel(draft, "too_few_players")
     elif _can_be_seated(tournament):
+        set_paused(draft, False)
         _seat_round(draft)
     else:
         ending.finish(draft, "too_few_players")
@@ -72,7 +75,7 @@ def _end(draft: Draft, round: Round, called_by: CalledBy, at_once: bool) -> None
     if at_once and round.phase != "stopped":
         draft.add(e.RoundStopped(round.number, called_by))
     elif round.phase == "playing":
-        stops_at = draft.command.at + overtime_ms(draft.tournament.regulations.rules)
+        stops_at = draft.command.at + overtime_ms(table_rules(draft.tournament, round))
         draft.add(e.TimeCalled(round.number, called_by, stops_at))
 
 

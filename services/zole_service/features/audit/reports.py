@@ -18,6 +18,7 @@ CaveatCode: TypeAlias = Literal[
     "sample",
     "unproved_tables",
     "written_off",
+    "intervention",
 ]
 _LEAVE_UNPROVED: tuple[CaveatCode, ...] = (
     "no_close",

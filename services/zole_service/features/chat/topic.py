@@ -46,7 +46,9 @@ class ChatTopic(Topic[Chat]):
         return Update(latest, messages, self.head(latest), is_latest=True, is_final=False, made={})
 
     def viewer(self, latest: Chat, caller: Caller) -> Caller:
-        is_public = not latest.table.require_visible(caller).table.created.private
+        is_public = not self._env.tables.require_watchable(
+            latest.table, caller
+        ).table.created.private
         return NOBODY if is_public and caller.player is None else caller
 
     def present(

@@ -28,7 +28,7 @@ def preview(
     plan = plan_of(env.hooks, loaded)
     has_code = loaded.table.status == "waiting" and env.views.is_invite(loaded.id, invite)
     if not (has_code or caller.player in plan.invited or env.shares.opens(loaded.id, share)):
-        loaded.require_visible(caller)
+        env.tables.require_watchable(loaded, caller)
     host, kept = host_of(env, loaded), plan.kept(loaded.table)
     names = env.players.names(filter(None, [host, *kept.values()]))
     return env.views.listed([loaded], caller)[0] | {

@@ -5,13 +5,23 @@ from typing import Self
 
 from zole.commands import Move
 from zole.state import Table
+from zole.terms import Fixture
+from zole_service.eventstore.archive_files import ArchiveFiles
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tables.aggregate import TABLES, CommandRequest
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.metrics import MOVES
 from zole_service.features.tables.rows import TableRow
+from zole_service.hooks import Hook, Hooks
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import not_found
+from zole_service.redis.now import Now
+from zole_service.redis.protocol import Client
+
+# Whether the caller may see this private table because of their part in its tournament.
+SEES_TOURNAMENT_TABLE: Hook[[TableId, Fixture, Caller], bool] = Hook()
 
 
 class Loaded(Current[Table]):
@@ -51,11 +61,32 @@ class Tables(Repository[CommandRequest, Loaded]):
     aggregate = TABLES
     loaded_type = Loaded
 
+    def __init__(
+        self,
+        client: Client,
+        keyring: Keyring,
+        now: Now,
+        followers: Followers,
+        files: ArchiveFiles,
+        hooks: Hooks,
+    ) -> None:
+        super().__init__(client, keyring, now, followers, files)
+        self._hooks = hooks
+
     def ids(self) -> Iterator[TableId]:
         return map(TableId, self.streams.ids())
 
     def load_visible(self, table_id: TableId, caller: Caller) -> Loaded:
-        return self.load(table_id).require_visible(caller)
+        return self.require_watchable(self.load(table_id), caller)
+
+    def require_watchable(self, loaded: Loaded, caller: Caller) -> Loaded:
+        """For reading: a private tournament's organiser and entrants see its other tables too."""
+        if loaded.is_visible(caller):
+            return loaded
+        fixture, askers = loaded.table.fixture, self._hooks.of(SEES_TOURNAMENT_TABLE)
+        if fixture and caller.player and any(sees(loaded.id, fixture, caller) for sees in askers):
+            return loaded
+        raise not_found("table")
 
     def row_of(self, table_id: str, packed: bytes | None) -> TableRow | None:
         """The stored row if it is genuine, or else that of the table, if it can be read."""

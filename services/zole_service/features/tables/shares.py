@@ -3,6 +3,7 @@
 import hmac
 import secrets
 
+from zole.errors import NotAllowedError
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded, Tables
@@ -18,6 +19,9 @@ class Shares:
         self._client, self._keyring, self._tables = client, keyring, tables
 
     def make(self, table_id: TableId) -> str | None:
+        if not _may_be_shared(self._tables.load(table_id)):
+            detail = "A private tournament's tables are for its organiser and entrants alone."
+            raise NotAllowedError("forbidden", detail)
         self._client.set(_key(table_id), secrets.token_hex(16), nx=True)
         return self.code(table_id)
 
@@ -26,17 +30,27 @@ class Shares:
 
     def code(self, table_id: TableId) -> str | None:
         nonce = self._client.get(_key(table_id))
-        return self._keyring.mac("share", table_id.encode() + nonce).hex()[:32] if nonce else None
+        if not (nonce and _may_be_shared(self._tables.load(table_id))):
+            return None
+        return self._keyring.mac("share", table_id.encode() + nonce).hex()[:32]
 
     def load_shared(self, table_id: TableId, caller: Caller, share: str | None) -> Loaded:
         """The table, if the caller may see it or has its code. Show no live hand from it."""
         loaded = self._tables.load(table_id)
-        return loaded if self.opens(table_id, share) else loaded.require_visible(caller)
+        return (
+            loaded
+            if self.opens(table_id, share)
+            else self._tables.require_watchable(loaded, caller)
+        )
 
     def opens(self, table_id: TableId, share: str | None) -> bool:
         if not share or not (code := self.code(table_id)):
             return False
         return hmac.compare_digest(share.encode(errors="replace"), code.encode())
+
+
+def _may_be_shared(loaded: Loaded) -> bool:
+    return not (loaded.table.created.private and loaded.table.fixture)
 
 
 def _key(table_id: TableId) -> str:

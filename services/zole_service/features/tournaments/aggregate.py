@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from zole.instants import Instant
 from zole.tournaments import Command, Tournament, decide, evolve
+from zole.tournaments.commands import UpgradeRules
 from zole.tournaments.events import Event
-from zole.tournaments.timing import entry_lapses, next_due
+from zole.tournaments.timing import entry_lapses, next_due, upgrade_due
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.schedule import Due
 from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
@@ -15,10 +16,16 @@ from zole_service.features.tournaments.listings import lists_of
 class TournamentAggregate(Aggregate[Tournament, Command]):
     events = TOURNAMENT_EVENTS
     state_type = Tournament
-    tasks = ("advance_tournament", "abandon_entry")
+    tasks = ("advance_tournament", "abandon_entry", "upgrade_tournament")
 
     def decide(self, state: Tournament | None, command: Command, now: Instant) -> Sequence[Event]:
-        return decide(state, command._replace(at=now))
+        """One that began under earlier rules takes up the latest with its next change."""
+        command = command._replace(at=now)
+        upgrade = decide(state, command._replace(action=UpgradeRules())) if state else []
+        for event in upgrade:
+            state = evolve(state, event, now)
+        events = decide(state, command)
+        return [*upgrade, *events] if events or command.action == UpgradeRules() else []
 
     def evolve(self, state: Tournament | None, event: Event, at: Instant) -> Tournament:
         return evolve(state, event, at)
@@ -27,7 +34,9 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
         return state.status == "open"  # The seed of its lot.
 
     def due_times(self, state: Tournament) -> dict[str, Due]:
-        times = zip(self.tasks, (next_due(state), entry_lapses(state)), strict=True)
+        times = zip(
+            self.tasks, (next_due(state), entry_lapses(state), upgrade_due(state)), strict=True
+        )
         return {task: Due(at, len(state.rounds)) for task, at in times if at is not None}
 
     def lists(self, state: Tournament) -> dict[str, Instant]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from zole.codec import Json
-from zole.terms import Actor
+from zole.terms import Actor, Fixture
 from zole.tournaments import Command
 from zole.tournaments import commands as c
+from zole.tournaments.tables import table_id
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.spanning import verify_export
@@ -17,6 +18,7 @@ from zole_service.features.players.extension_points import (
     REVOCATION,
     SUSPENSION,
 )
+from zole_service.features.tables.repository import SEES_TOURNAMENT_TABLE
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
@@ -24,7 +26,7 @@ from zole_service.features.tournaments.names import NAME_KEYS
 from zole_service.features.tournaments.reconciling import Books, disagreements, mend
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.verifier import TournamentVerifier
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,
     VERIFY,
@@ -36,6 +38,17 @@ from zole_service.lifecycle import (
 )
 
 NAMES = KeyGroup(NAME_KEYS, Stage.PEOPLE)
+
+
+@SEES_TOURNAMENT_TABLE
+def may_see_its_tournament(
+    tournaments: Tournaments, table: str, fixture: Fixture, caller: Caller
+) -> bool:
+    # An imported table can claim any fixture, but only one table has the id that goes with it.
+    if table != table_id(fixture.tournament, fixture.round, fixture.table):
+        return False
+    found = tournaments.load_readable([fixture.tournament])
+    return any(loaded.state.admits(caller.actor) for loaded in found)
 
 
 @HAS_HISTORY
@@ -65,7 +78,8 @@ def _leave_for_good(env: TournamentsEnv, player: PlayerId) -> None:
     def let_go(loaded: LoadedTournament) -> Command | None:
         if loaded.state.status == "open":
             return Command(c.Cancel(), actor)
-        return Command(c.Resume(), actor) if loaded.state.paused else None
+        is_their_pause = loaded.state.paused and not loaded.state.needs_operator_to_resume
+        return Command(c.Resume(), actor) if is_their_pause else None
 
     _withdraw_from_all(env.tournaments, player)
     for loaded in _on_list(env.tournaments, tournaments_of(player)):

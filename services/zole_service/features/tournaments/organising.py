@@ -30,6 +30,12 @@ def create(
         if regulations.entry_fee > (most := env.settings.max_entry_fee):
             detail = f"entry_fee must be at most {most} on this service."
             raise ProblemError(422, "entry_fee_too_high", detail)
+        if regulations.entry_fee and "prizes" not in body:
+            detail = (
+                "An entry_fee needs prizes, such as [50, 30, 20]. "
+                "Send [] if the house is to keep every fee."
+            )
+            raise ProblemError(422, "invalid_tournament", detail)
         creation = Command(c.CreateTournament(regulations, Seed.of(os.urandom(32))), caller.actor)
         # Named only once it is sure to be accepted, and before anyone can see it.
         env.tournaments.aggregate.decide(None, creation, now)

@@ -23,10 +23,13 @@ class LoadedTournament(Current[Tournament]):
     def is_organised_by(self, caller: Caller) -> bool:
         return may_organise(self.state, caller.actor)
 
+    def is_visible(self, caller: Caller) -> bool:
+        """A private tournament exists only for operators, its organiser and present entrants."""
+        is_insider = caller.role == "operator" or self.state.admits(caller.actor)
+        return is_insider or not self.state.regulations.private
+
     def require_visible(self, caller: Caller) -> Self:
-        """A private tournament exists only for its organiser, its entrants and operators."""
-        private = self.state.regulations.private
-        if private and not (self.is_organised_by(caller) or self.state.entrant(caller.player)):
+        if not self.is_visible(caller):
             raise not_found("tournament")
         return self
 

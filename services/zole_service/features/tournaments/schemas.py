@@ -33,13 +33,15 @@ _MEANING = {
     "rules": "Every table's rules. `deals` is the length of a round, and there is no `stake`.",
     "seats": "The size of the tables. The default is 4.",
     "spare_tables": "The size of the last tables where the field does not divide by four.",
-    "starts_at": "When it starts by itself. Null, the default, waits for the organiser.",
+    "starts_at": "When it starts by itself. Null, the default, waits for the organiser: "
+    "for 30 days, if there is a fee.",
     "round_minutes": "After so long, each table finishes its deal and closes. Null for no limit.",
     "break_seconds": "From a round's last result to the next round. The default is 60.",
     "private": "Hidden from all but its entrants and the invited.",
     "rated": "Whether its tables count toward ratings. Only an operator may ask for that.",
     "entry_fee": "The chips that each person pays into the pool.",
-    "prizes": "Percentages of the pool, first place first. The house keeps the rest.",
+    "prizes": "Percentages of the pool, first place first. The house keeps the rest. "
+    "An `entry_fee` needs them, if only as `[]`.",
 }
 
 
@@ -152,7 +154,7 @@ class ListedTournament(Answer):
     round = always(fields.Integer, "The latest round to be seated, or 0.", 0)
     round_ends_at = time("The running round's time limit.", null=True)
     next_round_at = time("When the break ends. Null outside a break, or if paused.", null=True)
-    paused = always(fields.Boolean, "The next round waits for the organiser.", False)
+    paused = always(fields.Boolean, "The next round is held back.", False)
     you = always(OwnEntry, "Null unless you have entered, and in a stream.", null=True)
 
 

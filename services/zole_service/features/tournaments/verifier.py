@@ -12,6 +12,7 @@ from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnsoundError
 from zole_service.features.audit.spanning import SpanningVerifier
 from zole_service.features.audit.trust import Trust
+from zole_service.features.tournaments.proof.acts import interference_in
 from zole_service.features.tournaments.proof.history import HistoryCheck
 from zole_service.features.tournaments.proof.tables import CrossCheck, TableRecord
 
@@ -66,12 +67,15 @@ class TournamentVerifier(SpanningVerifier):
 
     def _judge(self, history: HistoryCheck, report: Report) -> Report:
         tables = CrossCheck(history.id, self._records)
+        acts: list[Caveat] = []
         for links, before, after in history.judge():
             tables.check(links, before)
+            if before is not None and before.status == "playing":
+                acts += filter(None, map(interference_in, links))
             self._states[history.id] = after
         tournament = self._states[history.id]
         verdicts = tables.finish(tournament)
-        caveats = [*history.signatures.caveats(), *_caveats(tournament, verdicts, tables)]
+        caveats = [*history.signatures.caveats(), *_caveats(tournament, verdicts, tables), *acts]
         return report._replace(
             deals=sum(verdict.deals for verdict in verdicts),
             closed=tournament.ended_at is not None,

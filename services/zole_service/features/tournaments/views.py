@@ -142,10 +142,11 @@ def _seating(tournament_id: str, round: Round) -> list[Json]:
 
 def _scores(table: RoundTable) -> Json:
     latest = table.result or table.so_far
+    won = table.result.match_points if table.result else latest and match_points(latest.points)
     return {
         "finished": table.result is not None,
         "points": latest and list(latest.points),
-        "match_points": latest and list(match_points(latest.points)),
+        "match_points": won and list(won),
     }
 
 

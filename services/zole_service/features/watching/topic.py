@@ -10,14 +10,14 @@ from zole_service.live.topics import HistoryTopic, Update
 
 
 class TableTopic(HistoryTopic[Loaded]):
-    __slots__ = ("_views",)
+    __slots__ = ("_tables", "_views")
 
     def __init__(self, env: WatchingEnv, table_id: TableId) -> None:
         super().__init__(env.tables, table_id)
-        self._views = env.views
+        self._tables, self._views = env.tables, env.views
 
     def viewer(self, latest: Loaded, caller: Caller) -> Caller:
-        table = latest.require_visible(caller).table
+        table = self._tables.require_watchable(latest, caller).table
         is_spectator = not table.created.private and table.seat_of(caller.player) is None
         return NOBODY if is_spectator else caller
 

@@ -28,7 +28,7 @@ def chips(player):
 
 
 def paid_club(site, players=3, **options):
-    club = Club(site, 0, entry_fee=25, **options)
+    club = Club(site, 0, entry_fee=25, **{"prizes": [100]} | options)
     for _ in range(players):
         club.enter(funded(site))
     return club
@@ -72,7 +72,7 @@ def test_withdrawing_refunds_the_fee_only_before_the_start_and_cancelling_refund
         assert chips(player) == (100 if before_the_start else 75)
         club.enter(player)
         assert chips(player) == 75
-    club.do("cancel")
+    ok(site.operator.post(f"{club.path}/cancel"))
     assert [*map(chips, club.players.values())] == [100] * 3
     assert is_sound(site)
 

@@ -50,7 +50,7 @@ def test_a_table_that_cannot_be_read_is_written_off_when_the_round_is_stopped(si
     club.do("rounds/1/end", {"at_once": True})
     site.run_due()
     assert club.view()["status"] == "finished"
-    assert [club.totals()[player] for player in damaged["players"]] == [(4, 0)] * 3
+    assert [club.totals()[player] for player in damaged["players"]] == [(0, 0)] * 3
 
 
 def test_the_last_tables_result_is_in_the_final_standings(site):

@@ -117,7 +117,8 @@ def get_rematch(call: Call[LobbyEnv], table_id: TableId) -> Json:
 
     Its seats show who has accepted.
     """
-    offered = find_rematch(call.env, call.env.tables.load_visible(table_id, call.caller))[1]
+    old = call.env.tables.load(table_id).require_visible(call.caller)
+    offered = find_rematch(call.env, old)[1]
     if offered and offered.table.status != "waiting" and not offered.is_visible(call.caller):
         offered = None
     return {"table": offered and call.env.views.listed([offered], call.caller)[0]}

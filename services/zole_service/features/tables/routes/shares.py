@@ -16,12 +16,14 @@ _PATH = "/v1/tables/<table_id>/share"
 _ERRORS = {403: "not_seated"}
 
 
-@routes.operation("POST", _PATH, Access.PLAYER, answer=ShareLink, status=201, errors=_ERRORS)
+@routes.operation(
+    "POST", _PATH, Access.PLAYER, answer=ShareLink, status=201, errors={403: "not_seated forbidden"}
+)
 def share_table(call: Call[TablesEnv], table_id: TableId) -> Json:
     """Make a share link
 
     It shows a private table's finished deals, and never a live hand. Until it is revoked, all of
-    the table's players get the same one.
+    the table's players get the same one. A private tournament's tables cannot be shared.
     """
     _require_seat(call, table_id)
     return {"share": call.env.shares.make(table_id)}

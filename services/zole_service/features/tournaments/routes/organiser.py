@@ -1,4 +1,7 @@
-"""Creating a tournament and running it. An operator may do all that its organiser may."""
+"""Creating a tournament and running it. An operator may do all that its organiser may.
+
+Once a tournament with an entry fee has started, only an operator may.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -33,7 +36,7 @@ def _act(method: str, path: str, conflicts: str, **options: Any) -> Callable[[Ha
         idempotent=True,
         scope="intervene",
         errors={
-            403: "not_organiser player_suspended",
+            403: "not_organiser operator_needed player_suspended",
             409: f"{conflicts} tournament_finished tournament_cancelled",
             503: "tournament_busy",
         },
@@ -88,7 +91,7 @@ def start_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) ->
 def pause_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Pause between rounds
 
-    A running round plays on, and the next one waits.
+    A running round plays on, and the next one waits: for 7 days at most, if there is a fee.
     """
     return _send(call, tournament_id, c.Pause())
 
@@ -114,7 +117,7 @@ def remove_entrant(
 ) -> Json:
     """Remove an entrant
 
-    As if they had withdrawn, except that they cannot return.
+    As if they had withdrawn, except that they can neither return nor win a prize.
     """
     return _send(call, tournament_id, c.Remove(entrant_id))
 
@@ -132,6 +135,7 @@ def end_round(call: Call[TournamentsEnv], tournament_id: TournamentId, round: in
 def cancel_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Cancel a tournament
 
-    Its open tables close, and every fee is refunded.
+    Its open tables close, and every fee is refunded. Once one with a fee has started, only an
+    operator may cancel, pause, end a round, add a bot or remove an entrant.
     """
     return _send(call, tournament_id, c.Cancel())

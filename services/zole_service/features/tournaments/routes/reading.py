@@ -105,7 +105,7 @@ def _page(call: Call[TournamentsEnv], name: str) -> Json:
         "tournaments": [
             call.env.views.summary(loaded, call.caller)
             for loaded in found
-            if name in listings.lists_of(loaded.state)
+            if name in listings.lists_of(loaded.state) and loaded.is_visible(call.caller)
         ],
         "next": cursor_text(places[limit - 1] if len(places) > limit else None),
     }

@@ -15,7 +15,7 @@ export async function sharedView(get) {
 }
 
 export function shareButtons(replay) {
-  const mayShare = replay.view.private && replay.view.you !== null;
+  const mayShare = replay.view.private && replay.view.you !== null && !replay.view.fixture;
   const change = async (method) => {
     replay.share = (await call(method, `${tablePath(replay.id)}/share`))?.share;
     history.replaceState(null, "", replay.link);

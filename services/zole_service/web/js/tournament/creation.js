@@ -25,8 +25,11 @@ const tournamentFrom = (form) => ({
   break_seconds: Number(form.break_seconds),
   private: "private" in form,
   entry_fee: Number(form.entry_fee),
-  prizes: (form.prizes.match(/\d+/g) ?? []).map(Number),
+  prizes: Number(form.entry_fee) > 0 ? prizesFrom(form.prizes) : undefined,
 });
+
+/** A lone 0 says that there are no prizes. */
+const prizesFrom = (text) => text.match(/\d+/g).map(Number).filter(Boolean);
 
 const create = (form) =>
   underName(
@@ -67,7 +70,7 @@ export function creationPanel() {
           number("round_minutes", "", 1, 43_200),
           number("break_seconds", 60, 0, 604_800),
           number("entry_fee", 0, 0),
-          input("prizes", { pattern: "[0-9,; %]*", placeholder: "50, 30, 20" }),
+          input("prizes", { pattern: "[0-9][0-9,; %]*", value: "50, 30, 20", required: true }),
           h("div.wide", input("starts_at", { type: "datetime-local" })),
         ),
       ),

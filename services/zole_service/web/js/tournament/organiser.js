@@ -17,6 +17,15 @@ export function organiserPanel(tournament) {
     const onclick = () => confirmThen(question, () => send(part, body));
     return h("button", { key: question, class: kind, onclick }, t(`${question}.yes`));
   };
+  const hasFee = view.entry_fee > 0;
+  if (hasFee && view.status === "playing") {
+    return h(
+      "section.panel",
+      { key: "organiser" },
+      h("h2", t("organiser.title")),
+      h("p.soft", t("organiser.operators_only")),
+    );
+  }
   const isRunning = view.standings.some(({ table }) => table);
   const hasMoreRounds = view.round < view.rounds;
   const [end, hold] = [`rounds/${view.round}/end`, view.paused ? "resume" : "pause"];
@@ -26,7 +35,9 @@ export function organiserPanel(tournament) {
     h("h2", t("organiser.title")),
     h(
       "div.buttons",
-      view.status === "open" && asking("organiser.start", "start", undefined, "primary"),
+      view.status === "open" &&
+        !(hasFee && view.starts_at) &&
+        asking("organiser.start", "start", undefined, "primary"),
       view.status === "playing" &&
         (hasMoreRounds || view.paused) &&
         h("button", { onclick: () => send(hold) }, t(`organiser.${hold}`)),

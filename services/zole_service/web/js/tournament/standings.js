@@ -77,7 +77,7 @@ export function roundPanel({ view, round, isOver }) {
         h("b", { id: `table-${id}` }, t("tournament.table_number", { n: index + 1 })),
         h("p.entrants", seats),
       ),
-      (isOwn || !view.private) && h("a.button", { href, "aria-describedby": `table-${id}` }, label),
+      h("a.button", { href, "aria-describedby": `table-${id}` }, label),
     );
   };
   return h(

@@ -60,7 +60,7 @@ export class Tournament {
 
   /** Whether the reader may see more than an invitation shows. */
   get isInsider() {
-    return !this.view.private || this.isOrganiser || Boolean(this.own);
+    return !this.view.private || this.isOrganiser || Boolean(this.own && this.own.status !== "removed");
   }
 
   /** The table at which the reader should be playing now. */

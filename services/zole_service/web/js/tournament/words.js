@@ -11,6 +11,7 @@ export const describeTerms = (view) =>
     view.round_minutes && t("tournament.limit_of", { n: view.round_minutes }),
     view.entry_fee > 0 &&
       t("tournament.fee_of", { chips: t("count.chips", { n: view.entry_fee }) }),
+    view.entry_fee > 0 && view.prizes.length === 0 && t("tournament.no_prizes"),
     view.prizes.length > 0 &&
       t("tournament.prizes_of", {
         shares: view.prizes.map((share) => `${share}%`).join(", "),
