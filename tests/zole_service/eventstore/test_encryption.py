@@ -3,6 +3,8 @@
 import json
 import random
 import shutil
+import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,10 +12,12 @@ import redis
 from structlog.testing import CapturingLogger
 
 from tests.support import layout, outsider
-from tests.support.clients import QUICK, ok, play_until, seat_everyone
+from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.deals import EVEN, preset
 from tests.support.in_process import InProcess
+from tests.support.redis_groups import Cluster
 from tests.support.redis_server import DURABLE, RedisServer
+from tests.support.server import Server
 from zole_service.eventstore.chains import read_entries
 from zole_service.eventstore.ciphers import Cipher
 from zole_service.eventstore.entries import is_encrypted
@@ -172,6 +176,10 @@ def test_a_ciphertext_opens_only_whole_and_in_its_place(site):
 
 @pytest.fixture
 def earlier(site):
+    return store_format_1(site)
+
+
+def store_format_1(site):
     """The id of a live table of format 1, with its snapshot, outbox and a refused move."""
     client, stored = site.service.redis, json.loads((STORE_1 / "redis.json").read_text())
 
@@ -235,6 +243,18 @@ def test_an_upgrade_leaves_no_live_table_readable(
     assert client.ttl(f"{layout.key_of(earlier, 'refusals')}:anna") > 0
 
 
+def test_an_upgrade_reaches_every_node_of_a_cluster(tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(STORE_1 / "keys.json", tmp_path / "data")
+    with Cluster(tmp_path, *DURABLE, "--aof-use-rdb-preamble", "no") as cluster:
+        site = InProcess(cluster.url, tmp_path / "data")
+        secrets = salts_and_seeds(site.service.tables, store_format_1(site))
+        assert found(secrets, outsider.in_files(tmp_path)) == secrets
+        claim_store(site.service)
+        site.service.close()
+        assert found(secrets, outsider.in_files(tmp_path)) == set()
+
+
 def test_an_upgrade_does_not_make_a_forged_entry_genuine(site, earlier):
     client, key = site.service.redis, layout.stream(earlier)
     seq = site.service.streams.last_seq(earlier) + 1
@@ -252,3 +272,39 @@ def test_an_upgrade_says_so_if_redis_may_not_rewrite_its_files(site, durable, ea
     monkeypatch.setattr(disk_files, "_log", log := CapturingLogger())
     claim_store(site.service)
     assert [call.args for call in log.calls] == [("redis_files_not_rewritten",)]
+
+
+def test_an_upgrade_that_is_overtaken_keeps_the_moves_made_since(site, earlier, monkeypatch):
+    """Another process migrates the store and plays on, while this one is about to write."""
+    tables, client = site.service.tables, site.service.redis
+    execute, heads = client.execute_command, []
+
+    def execute_late(*command, **options):
+        if command[:1] + command[2:4] == ("EVALSHA", 1, layout.stream(earlier)) and not heads:
+            other = InProcess(site.settings.redis_url, site.settings.data_dir)
+            why = {"reason": "other", "note": "A test."}
+            ok(other.operator.post(f"/v1/operator/tables/{earlier}/pause", why))
+            heads.append(other.service.tables.load(earlier).head)
+            other.service.close()
+        return execute(*command, **options)
+
+    monkeypatch.setattr(client, "execute_command", execute_late)
+    claim_store(site.service)
+    assert [tables.replay(earlier).head] == heads
+
+
+def test_the_jobs_and_logs_of_a_whole_server_hold_no_secret(tmp_path):
+    with Server(tmp_path / "data") as server:
+        anna = server.player()
+        table = anna.create(rules=QUICK | {"deals": 2}, bots=["easy", "easy"])
+        wait = partial(time.sleep, 0.02)
+        play_until(table, [anna], lambda view: view["deals_played"] == 1, wait=wait)
+        text = outsider.in_files(server.data_dir) + server.log.read_bytes()
+        play_until(table, [anna], is_closed, wait=wait)
+        lines = map(json.loads, anna.get(f"/v1/tables/{table}/export").text.splitlines())
+
+    parts = [line["opened"] for line in lines if "opened" in line]
+    secrets = {text for part in parts for text in (part["salt"], part["data"].get("seed")) if text}
+    assert b"rq:job:" in text
+    assert len(secrets) >= 6
+    assert found(secrets, text) == set()

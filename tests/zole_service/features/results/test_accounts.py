@@ -7,7 +7,6 @@ from tests.support.clients import ok, refused, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, of_player, play
-from zole_service.eventstore import streams
 from zole_service.features.results.projecting import project_table
 from zole_service.features.results.sealed_hash import DamagedResultsError
 
@@ -145,6 +144,7 @@ def test_projecting_a_deal_reads_that_deal_alone(site, monkeypatch):
     site.run_due()
     projected = players[0].view(table)["version"]
     play(site, table, deals=1)
+    streams = site.service.streams
     read, unpack = [], streams.unpack
 
     def note_and_unpack(id, entry, *rest):
