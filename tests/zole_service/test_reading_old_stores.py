@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
@@ -12,6 +13,14 @@ from tests.support.histories import run_zole
 from zole_service.app import Settings
 from zole_service.cli.stores import store_alone
 from zole_service.redis.connection import connect_store
+from zole_service.redis.copying import read_keys
+
+LEAST_FORMATS = {
+    "audit feed": 2,
+    "audit statement": 2,
+    "audit players A": 3,
+    "operator credit-limit": 3,
+}
 
 
 @pytest.mark.real_redis
@@ -25,7 +34,10 @@ def test_reading_changes_nothing_but_the_operator_log(commit, tmp_path):
     with store_alone(settings), closing(connect_store(settings)) as client:
 
         def contents():
-            return {key: client.dump(key) for key in client.scan_iter("*")}
+            rows = defaultdict(set)
+            for piece in read_keys(client, client.scan_iter("*")):
+                rows[piece.key].update(map(tuple, piece.rows))
+            return rows
 
         before, old_format = contents(), int(client.hget(layout.STORE, "format"))
         for command in (
@@ -44,13 +56,14 @@ def test_reading_changes_nothing_but_the_operator_log(commit, tmp_path):
         ):
             done = run_zole(*command.split(), "--data-dir", data)
             assert done.exit_code == 0, (command, done.output)
-        for command, least in {"audit feed": 2, "audit statement": 2, "audit players A": 3}.items():
+        for command, least in LEAST_FORMATS.items():
             done = run_zole(*command.split(), "--data-dir", data)
             is_refused = "lacks what this command reads" in done.output
             assert (done.exit_code, is_refused) == (old_format < least,) * 2, (command, done.output)
         after = contents()
 
-    changed = {key for key in after if after[key] != before.get(key)}
-    assert {key for key in changed if b"{operator" not in key} == set()
+    changed = {key for key in {*before, *after} if after[key] != before[key]}
+    assert {key for key in changed if b"{operators}" not in key} == set()
     assert (data / "keys.json").read_bytes() == keys
     assert json.loads(gzip.decompress(file.read_bytes()).splitlines()[0])["store"] == old_format
+    assert json.loads(run_zole("restore", file, "--check", "--json").stdout)["lacking_files"] == []

@@ -45,6 +45,7 @@ class Durability:
         self._looked_at, self._is_looking = -math.inf, False
         self._counted = 0
         self._disk_fault: str | None = None
+        self._eviction = "noeviction"
         self.hides_config = False
         self.cluster_has_replicas = False
 
@@ -59,6 +60,11 @@ class Durability:
                 self.look()
             finally:
                 self._is_looking = False
+        if self._eviction != "noeviction" and self._policy.refuses_volatile:
+            raise NotDurableError(
+                f"Redis may evict keys: its maxmemory-policy is {self._eviction}. "
+                "The operator must set it to noeviction."
+            )
         replicas = self._counted if self._policy.replicas is None else self._policy.replicas
         if self._disk_fault and not replicas:
             raise NotDurableError(
@@ -71,7 +77,7 @@ class Durability:
     def look(self) -> None:
         began, policy = time.monotonic(), self._policy
         pipeline = self._server.pipeline(transaction=False)
-        pipeline.info("replication", "persistence")
+        pipeline.info("replication", "persistence", "memory")
         if self._in_cluster:
             pipeline.execute_command("CLUSTER", "NODES")
         else:
@@ -91,6 +97,7 @@ class Durability:
             if policy.replicas is None:
                 self._counted = listed if self._in_cluster else self._remembered(info, known)
             self._disk_fault = _disk_fault(info, config) if policy.refuses_volatile else None
+            self._eviction = info.get("maxmemory_policy", "noeviction")
         self._looked_at = began
 
     def _in_the_cluster(self, info: Mapping[str, Any], listing: bytes) -> int:

@@ -66,18 +66,22 @@ def test_a_managed_redis_with_no_file_is_fine_only_while_a_replica_confirms(tmp_
             warnings_at(pair.replica.url, tmp_path)
 
 
-def test_play_stops_while_the_disk_is_no_longer_synced(tmp_path):
+def test_play_stops_while_a_setting_is_unsafe(tmp_path):
     with (
         Node(tmp_path / "redis", *DURABLE) as node,
         Server(tmp_path / "data", "api", redis_url=node.url, accept_data_loss=None) as server,
     ):
         anna = server.player()
-        node.client.config_set("appendfsync", "no")
-        eventually(lambda: anna.post("/v1/tables", {}).status_code == 503)
-        answer = anna.post("/v1/tables", {})
-        assert "appendfsync no" in answer.text
-        node.client.config_set("appendfsync", "always")
-        eventually(lambda: anna.post("/v1/tables", {}).status_code == 201)
+        for name, unsafe, safe in [
+            ("appendfsync", "no", "always"),
+            ("appendonly", "no", "yes"),
+            ("maxmemory-policy", "allkeys-lru", "noeviction"),
+        ]:
+            node.client.config_set(name, unsafe)
+            eventually(lambda: anna.post("/v1/tables", {}).status_code == 503)
+            assert name in anna.post("/v1/tables", {}).text
+            node.client.config_set(name, safe)
+            eventually(lambda: anna.post("/v1/tables", {}).status_code == 201)
 
 
 def test_each_primary_of_a_cluster_must_go_on_syncing_its_disk(tmp_path):

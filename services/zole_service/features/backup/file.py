@@ -49,6 +49,8 @@ def write_backup(
 ) -> str:
     """Returns the digest. The keys are read last, so they cover a rotation during the backup."""
     digest = sha256()
+    # Format 1's release knows no files, but passes over every line of secrets except the last.
+    padding = {"secrets": Secrets("", None)._asdict()} if store_format == 1 else {}
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=target, mtime=0) as file:
 
         def write(value: Json) -> None:
@@ -59,7 +61,7 @@ def write_backup(
         write({"format": _NAME, "version": _VERSION, "store": store_format, "made_at": made_at})
         for piece in parts:
             if isinstance(piece, Chunk):
-                write({"file": piece.name, "data": b64encode(piece.data).decode()})
+                write({"file": piece.name, "data": b64encode(piece.data).decode(), **padding})
                 continue
             rows = [[b64encode(value).decode() for value in row] for row in piece.rows]
             write(piece._asdict() | {"key": piece.key.decode("latin-1"), "rows": rows})
@@ -97,7 +99,7 @@ class BackupReader:
                 if "sha256" in value:
                     break
                 digest.update(line)
-                if "secrets" in value:
+                if "secrets" in value and "file" not in value:
                     secrets = Secrets(**value["secrets"])
                     continue
                 piece = _chunk(value) if "file" in value else _piece(value)

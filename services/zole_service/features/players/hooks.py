@@ -1,12 +1,25 @@
 """How players' tokens are recognised, how the index of names is kept, and their backup."""
 
+from collections.abc import Iterable
+
 from zole.codec import Json
 from zole_service.features.players.extension_points import OWN_DATA
 from zole_service.features.players.records import Players
 from zole_service.features.players.searching import check_names, index_names
 from zole_service.features.players.sign_in import SignIn
 from zole_service.http.callers import IDENTIFY, Caller, PlayerId
-from zole_service.lifecycle import REBUILD, VERIFY, KeyGroup, OnProgress, Rebuilt, Stage
+from zole_service.lifecycle import (
+    REBUILD,
+    VERIFY,
+    Disagreement,
+    KeyGroup,
+    OnProgress,
+    Rebuilt,
+    Stage,
+)
+from zole_service.parts import Parts
+from zole_service.redis.protocol import Client
+from zole_service.store_format import stored_format
 
 # After the histories, so that every player in a copied history is in the backup too.
 RECORDS = KeyGroup(r"zole:player:\{\w+\}", Stage.PEOPLE, counted_as="players")
@@ -18,7 +31,10 @@ def identify_player(sign_in: SignIn, token: str, may_be_new: bool) -> Caller | N
     return sign_in.identify(token, may_be_new)
 
 
-verify = VERIFY(check_names)
+@VERIFY
+def verify(parts: Parts) -> Iterable[Disagreement]:
+    """An earlier format's index has other entries, until its migration makes it anew."""
+    return check_names(parts.get(Players)) if stored_format(parts.get(Client)) >= 3 else ()
 
 
 @REBUILD

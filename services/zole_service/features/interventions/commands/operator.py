@@ -160,7 +160,12 @@ def credit_limit(
 ) -> None:
     """Show the credit limit, or set it to CHIPS or `unlimited` for every process at once."""
     # This command's own argument decides, whatever ZOLE_CREDIT_LIMIT says.
-    env = existing_service(replace(settings, credit_limit=None)).get(InterventionsEnv)
+    service = (
+        service_to_read(settings, least_format=3)
+        if chips is None
+        else existing_service(replace(settings, credit_limit=None))
+    )
+    env = service.get(InterventionsEnv)
     policy = env.bookkeeper.house.policy()
     if chips is not None:
         limit, why = chips if isinstance(chips, int) else None, Justification("other", note)
