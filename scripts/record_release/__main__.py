@@ -14,11 +14,15 @@ import sys
 import tarfile
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from scripts.record_release.scene import Scene, make_login
+from scripts.record_release.chips_scene import ChipsScene
+from scripts.record_release.scene import make_login
+from scripts.record_release.tables_scene import TablesScene
 from tests.compatibility import names
-from tests.compatibility.release import FOLDER, Release
+from tests.compatibility.old_clock import path_with_old_redis
+from tests.compatibility.release import CREDIT_LIMIT, FOLDER, Release
 from tests.support.clients import ok
 from tests.support.server import Server
 from tests.support.waiting import eventually
@@ -26,11 +30,6 @@ from tests.support.waiting import eventually
 # A store that is old from the start shows at once whether a test of it could fail with age.
 AGE_DAYS = 1000
 CENTURY_SECONDS = 100 * 365 * 86_400
-# libc comes before Redis's own allocator, which cannot start under libfaketime.
-OLD_REDIS = """#!/bin/sh
-export LD_PRELOAD='/usr/$LIB/faketime/libfaketime.so.1 libc.so.6'
-FAKETIME=-{days}d DONT_FAKE_MONOTONIC=1 exec {server} "$@"
-"""
 
 
 def install(commit, scratch):
@@ -42,14 +41,6 @@ def install(commit, scratch):
     pins = source / "requirements" / "runtime.txt"
     subprocess.run([python, "-m", "pip", "install", "--quiet", "-c", pins, source], check=True)
     return python
-
-
-def put_old_redis_on_path(scratch):
-    """Redis's clock is the service's clock. `valkey-server` is the name that it looks for first."""
-    wrapper = scratch / "valkey-server"
-    wrapper.write_text(OLD_REDIS.format(days=AGE_DAYS, server=shutil.which("redis-server")))
-    wrapper.chmod(0o755)
-    os.environ["PATH"] = f"{scratch}{os.pathsep}{os.environ['PATH']}"
 
 
 def record_names(python, scratch, folder):
@@ -73,13 +64,22 @@ def record_names(python, scratch, folder):
 
 
 def record(python, scratch, folder):
-    put_old_redis_on_path(scratch)
-    foreign_export, foreign_key = record_names(python, scratch, folder)
-    release, data = Release(folder, [python.with_name("zole")]), scratch / "data"
+    os.environ["PATH"] = path_with_old_redis(scratch, AGE_DAYS * 86_400)
+    program = [python.with_name("zole")]
+    foreign = record_names(python, scratch, folder)
+    record_store(Release(folder, program), scratch / "data", TablesScene, *foreign)
+    limited = Release(folder / "limited", program, credit_limit=CREDIT_LIMIT)
+    limited.folder.mkdir()
+    record_store(limited, scratch / "limited", ChipsScene)
+
+
+def record_store(release, data, scene_type, *arguments):
+    folder = release.folder
+    (folder / "version").write_text(release.run(data, "--version").split()[-1] + "\n")
     jwt = make_login(folder / "jwks.json")
     with release.server(data, waiting_seconds=CENTURY_SECONDS) as server:
-        scene = Scene(server, lambda *arguments: release.run(data, *arguments), jwt)
-        scene.play(foreign_export, foreign_key)
+        scene = scene_type(server, partial(release.run, data), jwt)
+        scene.play(*arguments)
         release.run(data, "backup", folder / "zole.backup")
         facts, exports = scene.facts(), scene.exports()
         write(folder / "exports.ndjson.gz", exports)

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 import subprocess
 import tarfile
 import time
@@ -10,18 +11,35 @@ from functools import cached_property
 from pathlib import Path
 
 from tests.compatibility.breaks import CHANGELOG, listed_breaks, unannounced
-from tests.support.clients import Caller
+from tests.support.clients import Caller, ok
 from tests.support.server import ZOLE, Server, zole_environment
 
 FOLDER = Path(__file__).with_name("releases")
 LOGIN = {"jwt_issuer": "https://login.example", "jwt_audience": "zole"}
+CREDIT_LIMIT = 1000  # Of the store in a release's `limited` folder.
 _EXPIRY = re.compile(rb"(PEXPIREAT\r\n\$\d+\r\n[^\r]*|PXAT)(\r\n\$13\r\n)(\d{13})")
 _HOUR_MS = 3_600_000
 
 
+def body_of(response):
+    """JSON as it is parsed, and CSV as its lines."""
+    is_json = "json" in response.headers["content-type"]
+    return response.json() if is_json else response.text.splitlines()
+
+
+def read_feed(operator):
+    entries, cursor = [], {}
+    while (page := ok(operator.get("/v1/operator/feed", **cursor)))["entries"]:
+        entries += page["entries"]
+        cursor = {"after": page["next"]}
+    return entries
+
+
 class Release:
-    def __init__(self, folder, program=ZOLE):
-        self.folder, self._program = folder, program
+    """One recorded store. Its commands and its server all get the `settings`."""
+
+    def __init__(self, folder, program=ZOLE, **settings):
+        self.folder, self._program, self._settings = folder, program, settings
 
     @cached_property
     def scene(self):
@@ -58,6 +76,12 @@ class Release:
                 is_redis = path.suffix == ".aof"
                 path.write_bytes(_EXPIRY.sub(self._renewed, content) if is_redis else content)
 
+    def restore_backup(self, data_dir):
+        old = data_dir.with_name("old")
+        self.unpack_data(old)
+        shutil.copytree(old / "archive", data_dir / "archive")
+        self.run(data_dir, "restore", self.folder / "zole.backup")
+
     def _renewed(self, found):
         left = int(found[3]) - self.scene["stopped_at"]
         later = round(time.time() * 1000) + left
@@ -66,14 +90,19 @@ class Release:
     def server(self, data_dir, **settings):
         """`zole serve`, with the operator token that is in the data folder."""
         login = LOGIN | {"jwt_jwks": self.folder / "jwks.json"}
-        return Server(data_dir, program=self._program, operator_token=None, **login | settings)
+        return Server(
+            data_dir,
+            program=self._program,
+            operator_token=None,
+            **login | self._settings | settings,
+        )
 
     def caller(self, server, name):
         return Caller(server.http, *self.scene["callers"][name])
 
     def run(self, data_dir, *arguments):
         """What a `zole` command prints. It must succeed."""
-        environment = zole_environment(data_dir=data_dir)
+        environment = zole_environment(data_dir=data_dir, **self._settings)
         done = subprocess.run([*self._program, *arguments], env=environment, capture_output=True)
         assert done.returncode == 0, (arguments, done.stdout, done.stderr)
         return done.stdout.decode()

@@ -5,44 +5,18 @@ Their open tables survive that as any would: the time since then is an outage, a
 """
 
 import json
-import shutil
 import time
 
+from tests.compatibility.answers import (
+    MOVED_BY_AN_OUTAGE,
+    NOT_KEPT,
+    assert_history_goes_on,
+    assert_past_is_whole,
+    assert_same_answers,
+    differences,
+)
 from tests.support.clients import is_closed, ok, play_until, refused
 from tests.support.waiting import eventually
-
-# The clock, and cursors, which need only go on being accepted.
-NOT_KEPT = {"now", "next"}
-# An outage adds an event to a timed table, and moves its deadline.
-MOVED_BY_AN_OUTAGE = {"version", "head", "deadline"}
-
-
-def differences(then, now, ignored, path=""):
-    """Where an answer is not the one that was recorded. It may have gained fields."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        for name in then.keys() - ignored:
-            yield from differences(then[name], now.get(name, "missing"), ignored, f"{path}.{name}")
-    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
-        for index, pair in enumerate(zip(then, now, strict=True)):
-            yield from differences(*pair, ignored, f"{path}[{index}]")
-    elif then != now:
-        yield f"{path}: was {then!r}, is {now!r}"
-
-
-def assert_same_answers(release, server, kind, ignored=NOT_KEPT):
-    found = []
-    for caller, path, status, body in release.scene["answers"][kind]:
-        answer = release.caller(server, caller).get(path)
-        now = [answer.status_code, answer.json()]
-        found += differences([status, body], now, ignored, f"{caller} GET {path} ")
-    assert release.unannounced(found) == []
-
-
-def assert_past_is_whole(release, server):
-    assert_same_answers(release, server, "past")
-    operator, tables = release.caller(server, "operator"), release.scene["closed"].values()
-    exports = [operator.get(f"/v1/tables/{table}/export").content for table in tables]
-    assert b"".join(exports) == release.read("exports.ndjson.gz")
 
 
 def play_on(release, server):
@@ -57,9 +31,7 @@ def play_on(release, server):
         players = [release.caller(server, name) for name in table["players"]]
         view = play_until(table["id"], players, is_closed, wait=lambda: time.sleep(0.02))
         assert (view["closed_reason"], view["deals_played"]) == ("completed", 1)
-        export = operator.get(f"/v1/tables/{table['id']}/export").text
-        hashes = [json.loads(line)["hash"] for line in export.splitlines()]
-        assert hashes[table["version"] - 1] == table["head"]
+        assert_history_goes_on(release, server, table)
 
 
 def balance(release, server, name):
@@ -99,9 +71,7 @@ def test_a_data_folder_opens_whole_and_its_tables_play_on(release, tmp_path):
 
 def test_a_backup_restores_whole_and_its_tables_play_on(release, tmp_path):
     data = tmp_path / "data"
-    release.unpack_data(tmp_path / "old")
-    shutil.copytree(tmp_path / "old" / "archive", data / "archive")
-    release.run(data, "restore", release.folder / "zole.backup")
+    release.restore_backup(data)
     with release.server(data) as server:
         assert_past_is_whole(release, server)
         play_on(release, server)
