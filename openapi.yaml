@@ -6959,7 +6959,7 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         name:
           type: [string, 'null']
-          description: Null if its organiser was erased.
+          description: Null if it is erased or hidden.
           examples: [Friday club evening]
         version: {type: integer, description: The last event's `seq`., examples: [14]}
         status:
@@ -9958,7 +9958,7 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         name:
           type: [string, 'null']
-          description: Null if its organiser was erased.
+          description: Null if it is erased or hidden.
           examples: [Friday club evening]
         version: {type: integer, description: The last event's `seq`., examples: [14]}
         status:

@@ -131,7 +131,7 @@ class Standing(OwnEntry):
 class ListedTournament(Answer):
     id = always(fields.String, "The tournament's id.", EXAMPLE_ID)
     name = always(
-        fields.String, "Null if its organiser was erased.", "Friday club evening", null=True
+        fields.String, "Null if it is erased or hidden.", "Friday club evening", null=True
     )
     version = always(fields.Integer, "The last event's `seq`.", 14)
     status = open_enum(terms.Status, "It takes entries until its last round is seated.")
