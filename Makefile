@@ -68,7 +68,7 @@ lock: $(VENV) ## Pin pyproject.toml's dependencies in requirements/ (ARGS=--upgr
 dist: $(DEV) ## Build the source archive and the wheel in dist/
 	$(BIN)/python -m build
 
-dist-check: $(DEV) redis ## Play a deal on the wheel, a git install, and the Docker files' steps
+dist-check: $(DEV) redis ## Play a deal on the wheel, a git install, and the Docker image (needs root)
 	$(BIN)/python -m scripts.dist_check $(ARGS)
 
 redis: $(RUNTIME)

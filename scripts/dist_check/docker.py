@@ -1,103 +1,107 @@
-"""The steps of the Dockerfile and compose.yaml, read from those files and run with no engine.
+"""Builds the Dockerfile with buildah, and plays on the image: alone, and as compose.yaml runs it.
 
-The image's paths move into a scratch directory and its addresses to loopback. The base images, the
-final stage's apt-get and useradd, and the volumes are not exercised.
+It needs root, and no engine or registry. The base image is a stand-in. The containers share this
+machine's network, so their addresses move to free ports on loopback.
 """
 
 import json
 import os
+import re
 import shutil
+import subprocess
 import sys
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
+import psutil
 import redis
 import yaml
 
+from scripts.dist_check.base_image import make_root
 from scripts.dist_check.deal import play_a_deal
 from scripts.dist_check.processes import CHECKOUT, free_port, run, running, wait_until
-from zole_service.processes.redis_binary import find_redis
+
+_IMAGE = "zole"
+
+
+class _Buildah:
+    """buildah, with its images and containers in the scratch folder."""
+
+    def __init__(self, scratch: Path) -> None:
+        folders = [f"--root={scratch / 'images'}", f"--runroot={scratch / 'state'}"]
+        self.argv = ["buildah", "--storage-driver=vfs", *folders]
+
+    def __call__(self, *arguments: str | Path) -> str:
+        return subprocess.check_output([*self.argv, *arguments], text=True).strip()
+
+    def in_container(self, container: str, command: list[str], env: Mapping[str, str]) -> list[str]:
+        """The command line that runs a command there, as the image's user."""
+        variables = [f"--env={name}={value}" for name, value in env.items()]
+        return [*self.argv, "run", "--isolation=chroot", *variables, container, "--", *command]
 
 
 def check_docker(scratch: Path) -> None:
-    build_stage, final_stage = _stages()
-    venv = scratch / "opt"
-    _build(build_stage, _context(scratch / "context"), scratch / "src", venv)
-    final = dict(final_stage)
-    health_check = json.loads(final["HEALTHCHECK"].partition(" CMD ")[2])
-    image_env = {"PATH": f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    if os.geteuid() != 0 or not (shutil.which("buildah") and shutil.which("mmdebstrap")):
+        sys.exit("The docker check needs root, and Debian's buildah and mmdebstrap.")
+    buildah = _Buildah(scratch)
+    _build(buildah, scratch)
+    config = json.loads(buildah("inspect", "--type=image", _IMAGE))["Docker"]["config"]
+    _run_alone(buildah, config, scratch)
+    _compose_up(buildah, scratch)
 
-    port = free_port()
-    alone = image_env | {"ZOLE_PORT": str(port), "ZOLE_DATA_DIR": str(scratch / "alone")}
-    with running(_on_loopback(json.loads(final["CMD"]), port), scratch, alone):
+
+def _build(buildah: _Buildah, scratch: Path) -> None:
+    (base,) = set(re.findall(r"^FROM (\S+)", (CHECKOUT / "Dockerfile").read_text(), re.MULTILINE))
+    container = buildah("from", "scratch")
+    buildah("add", "--quiet", container, make_root(base.rpartition("-")[2], scratch), "/")
+    buildah("config", "--env=PATH=/usr/local/bin:/usr/sbin:/usr/bin", container)
+    buildah("commit", "--quiet", "--rm", container, base)
+    # Only Docker's format of an image has a health check.
+    options = ["--isolation=chroot", "--pull-never", "--format=docker", f"--tag={_IMAGE}"]
+    run([*buildah.argv, "build", *options, CHECKOUT], scratch)
+
+
+def _run_alone(buildah: _Buildah, config: dict[str, Any], scratch: Path) -> None:
+    container, port = buildah("from", "--pull-never", _IMAGE), free_port()
+    env = {"ZOLE_PORT": str(port)}
+    serve = buildah.in_container(container, _on_loopback(config["Cmd"], port), env)
+    with running(serve, scratch, _terminate_inside):
         play_a_deal(port)
-        run(health_check, scratch, alone)
-    _compose_up(scratch, image_env)
+        run(buildah.in_container(container, config["Healthcheck"]["Test"][1:], env), scratch)
+    buildah("rm", container)
 
 
-def _stages() -> list[list[tuple[str, str]]]:
-    stages: list[list[tuple[str, str]]] = []
-    for line in (CHECKOUT / "Dockerfile").read_text().replace("\\\n", " ").splitlines():
-        instruction, _, rest = line.partition(" ")
-        if instruction == "FROM":
-            stages.append([])
-        elif instruction.isupper():
-            stages[-1].append((instruction, rest))
-    return stages
-
-
-def _context(context: Path) -> Path:
-    """What .dockerignore lets through."""
-    for line in (CHECKOUT / ".dockerignore").read_text().splitlines():
-        if line.startswith("!") and (CHECKOUT / line[1:]).exists():
-            _copy(CHECKOUT / line[1:], context / line[1:])
-    return context
-
-
-def _copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if source.is_dir():
-        caches = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(source, target, dirs_exist_ok=True, ignore=caches)
-    else:
-        shutil.copy(source, target)
-
-
-def _build(stage: list[tuple[str, str]], context: Path, workdir: Path, venv: Path) -> None:
-    env = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for instruction, rest in stage:
-        match instruction, rest.split():
-            case "WORKDIR", _:
-                workdir.mkdir()
-            case "COPY", [source, target]:
-                name = Path(source).name if target.endswith("/") else ""
-                _copy(context / source, workdir / target / name)
-            case "RUN", _:
-                command = rest.replace("/opt/zole", str(venv))
-                run(["/bin/sh", "-c", command], workdir, env | {"PIP_QUIET": "1"})
-            case _:
-                sys.exit(f"This check cannot follow `{instruction} {rest}` in the build stage.")
-    shutil.rmtree(workdir)  # The final stage takes the environment and leaves the source.
-
-
-def _compose_up(scratch: Path, image_env: dict[str, str]) -> None:
+def _compose_up(buildah: _Buildah, scratch: Path) -> None:
+    """The services share one container, and so its volume. Redis is the one in the image."""
     services = yaml.safe_load((CHECKOUT / "compose.yaml").read_text())["services"]
-    redis_port, port = free_port(), free_port()
-    moved = {
-        "redis://redis:6379/0": f"redis://127.0.0.1:{redis_port}/0",
-        "/data": str(scratch / "volume"),
-    }
-    (scratch / "volume").mkdir(mode=0o700)
+    container, redis_port, port = buildah("from", "--pull-never", _IMAGE), free_port(), free_port()
     with ExitStack() as stack:
-        flags = services.pop("redis")["command"][1:]
+
+        def start(command: list[str], env: Mapping[str, str]) -> None:
+            argv = buildah.in_container(container, command, env)
+            stack.enter_context(running(argv, scratch, _terminate_inside))
+
         address = ["--bind", "127.0.0.1", "--port", str(redis_port)]
-        stack.enter_context(running([find_redis(), *flags, *address], scratch))
+        start([*services.pop("redis")["command"], *address], {})
         wait_until(lambda: _answers(redis_port), "Redis")
         for service in services.values():
-            env = {name: moved.get(value, value) for name, value in service["environment"].items()}
-            command = _on_loopback(service["command"], port)
-            stack.enter_context(running(command, scratch, image_env | env))
+            env = {
+                name: value.replace("//redis:6379", f"//127.0.0.1:{redis_port}")
+                for name, value in service["environment"].items()
+            }
+            start(_on_loopback(service["command"], port), env)
         play_a_deal(port)
+
+
+def _terminate_inside(buildah: psutil.Process) -> None:
+    """Signals the container's command, as an engine does. A signal to buildah would kill it."""
+    inside = [child for child in buildah.children(recursive=True) if child.uids().real != 0]
+    if not inside:
+        buildah.terminate()
+        sys.exit("The container runs as root.")
+    next(process for process in inside if process.parent() not in inside).terminate()
 
 
 def _on_loopback(command: list[str], port: int) -> list[str]:

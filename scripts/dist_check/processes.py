@@ -5,31 +5,36 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
 
-def run(argv: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None = None) -> None:
-    if status := subprocess.run(argv, cwd=cwd, env=_environment(env)).returncode:
+def run(argv: Sequence[str | Path], cwd: Path) -> None:
+    if status := subprocess.run(argv, cwd=cwd, env=_environment()).returncode:
         sys.exit(f"{_spell(argv)} failed with status {status}.")
 
 
 @contextmanager
 def running(
-    argv: Sequence[str | Path], cwd: Path, env: Mapping[str, str] | None = None
+    argv: Sequence[str | Path],
+    cwd: Path,
+    terminate: Callable[[psutil.Process], None] = psutil.Process.terminate,
 ) -> Iterator[None]:
     """Keep a server up for the block. It must last that long, and then obey SIGTERM."""
-    process = subprocess.Popen(argv, cwd=cwd, env=_environment(env), stdin=subprocess.DEVNULL)
+    process = subprocess.Popen(argv, cwd=cwd, env=_environment(), stdin=subprocess.DEVNULL)
     try:
         yield
         if process.poll() is not None:
             sys.exit(f"{_spell(argv)} ended by itself with status {process.returncode}.")
     finally:
-        process.terminate()
         try:
+            if process.poll() is None:
+                terminate(psutil.Process(process.pid))
             process.wait(60)
         finally:
             process.kill()
@@ -50,13 +55,12 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-def _environment(extra: Mapping[str, str] | None) -> dict[str, str]:
-    kept = {
+def _environment() -> dict[str, str]:
+    return {
         name: value
         for name, value in os.environ.items()
         if name != "PYTHONPATH" and not name.startswith("ZOLE_")
     }
-    return {**kept, **(extra or {})}
 
 
 def _spell(argv: Sequence[str | Path]) -> str:
