@@ -30,6 +30,8 @@ def command_behind(
             action = _result(tournament, finished, rest)
         case [e.EntryAbandoned() as abandoned, *_] if by.kind == "service":
             action = c.AbandonEntry(abandoned.payment)
+        case [e.PlayerWithdrew(player) | e.EntrantRemoved(player), *_] if by.kind == "service":
+            action = c.RecallFee(player)
         case [e.RoundStarted() as started, *_]:
             action = c.StartRound(started.round)
         case [e.ScoresChanged() as scores, *_]:

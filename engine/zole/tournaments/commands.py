@@ -51,6 +51,16 @@ class AbandonEntry:
 
 
 @dataclass(frozen=True, slots=True)
+class RecallFee:
+    """The chips that paid this fee were charged back: it leaves the pool, and its payer the field.
+
+    Once the tournament has started they cannot return. A repeat does nothing.
+    """
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
 class Withdraw:
     pass
 
@@ -158,6 +168,7 @@ Action: TypeAlias = (
     | Enter
     | RequestFee
     | AbandonEntry
+    | RecallFee
     | Withdraw
     | OrganiserAction
     | Advance

@@ -48,6 +48,8 @@ def _anything(club, chance):
     round = club.tournament.running_round
     if roll < 0.01:
         club.send(c.UpgradeRules(), SERVICE)
+    elif roll < 0.02:
+        club.send(c.RecallFee(someone), SERVICE)
     elif roll < 0.04:
         club.request_fee(someone)
     elif roll < 0.08:

@@ -37,6 +37,9 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
         case c.AbandonEntry():
             _require_service(command.by)
             entries.abandon_entry(draft, action.payment)
+        case c.RecallFee():
+            _require_service(command.by)
+            entries.recall_fee(draft, action.player)
         case c.Withdraw():
             entries.withdraw(draft, _player(command.by))
         case c.Advance():

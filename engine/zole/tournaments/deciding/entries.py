@@ -33,6 +33,13 @@ def abandon_entry(draft: Draft, payment: str) -> None:
             draft.add(e.EntryAbandoned(entry.player, payment))
 
 
+def recall_fee(draft: Draft, player: str) -> None:
+    entrant, status = draft.tournament.entrant(player), draft.tournament.status
+    if entrant is not None and entrant.payment and draft.tournament.ended_at is None:
+        draft.add(e.PlayerWithdrew(player) if status == "open" else e.EntrantRemoved(player))
+        refund(draft, [entrant])
+
+
 def withdraw(draft: Draft, player: str) -> None:
     """An entrant is never refused. If they are out already, or it is over, nothing changes."""
     entrant = draft.tournament.entrant(player)

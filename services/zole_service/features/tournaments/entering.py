@@ -48,7 +48,7 @@ def enter(
     if (pending := loaded.state.pending_entry(player)) is None:
         return env.tournaments.change(tournament_id, partial(command, None), key)
     try:
-        env.treasury.charge(loaded, pending.player, pending.payment)
+        env.treasury.charge(loaded, pending.player, pending.payment, caller)
         return env.tournaments.change(tournament_id, partial(command, pending.payment), key)
     except (ZoleError, ProblemError):
         env.treasury.refund_now(

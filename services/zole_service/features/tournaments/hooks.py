@@ -25,7 +25,9 @@ from zole_service.features.tournaments.listings import every, tournaments_of
 from zole_service.features.tournaments.names import NAME_KEYS
 from zole_service.features.tournaments.reconciling import Books, disagreements, mend
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
+from zole_service.features.tournaments.treasury import ACCOUNT_PREFIX
 from zole_service.features.tournaments.verifier import TournamentVerifier
+from zole_service.features.wallet.extension_points import CANCEL_POOL, FEES_AT_STAKE, RECALL_FEES
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,
@@ -92,6 +94,33 @@ def withdraw_if_suspended(tournaments: Tournaments, player: PlayerId, suspended:
     """So that nobody is dealt in with them. A table that they sit at plays on, and counts."""
     if suspended:
         _withdraw_from_all(tournaments, player)
+
+
+@FEES_AT_STAKE
+def fees_in_open_pools(env: TournamentsEnv, player: PlayerId) -> int:
+    chips = 0
+    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+        env.treasury.pay_out(loaded)
+        if loaded.state.ended_at is None and (entrant := loaded.state.entrant(player)):
+            chips += entrant.paid
+    return chips
+
+
+@RECALL_FEES
+def recall_fees(env: TournamentsEnv, player: PlayerId) -> None:
+    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+        if loaded.state.ended_at is None:
+            env.treasury.pay_out(env.tournaments.tell(loaded.id, c.RecallFee(player)))
+
+
+@CANCEL_POOL
+def cancel_and_refund(env: TournamentsEnv, account: str, operator: Actor) -> None:
+    def cancel(loaded: LoadedTournament) -> Command | None:
+        return Command(c.Cancel(), operator) if loaded.state.ended_at is None else None
+
+    if account.startswith(ACCOUNT_PREFIX):
+        for loaded in env.tournaments.load_readable([account.removeprefix(ACCOUNT_PREFIX)]):
+            env.treasury.pay_out(env.tournaments.change(loaded.id, cancel))
 
 
 @OWN_DATA

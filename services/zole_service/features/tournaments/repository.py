@@ -42,7 +42,7 @@ class Tournaments(Repository[Command, LoadedTournament]):
         return self.load(tournament_id).require_visible(caller)
 
     def tell(
-        self, tournament_id: str, action: c.Report | c.StartRound | c.AbandonEntry
+        self, tournament_id: str, action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee
     ) -> LoadedTournament:
         """Send one of the service's own commands, all of which are safe to repeat."""
         return self.change(tournament_id, lambda _: Command(action, SERVICE))

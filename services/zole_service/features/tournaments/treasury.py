@@ -17,7 +17,7 @@ from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.wallet.bookkeeper import left_to_expiry
 from zole_service.features.wallet.cashier import Cashier
-from zole_service.http.callers import PlayerId
+from zole_service.http.callers import NOBODY, Caller, PlayerId
 
 ACCOUNT_PREFIX = "tournament:"
 PAYOUTS = "tournament_payouts"
@@ -32,9 +32,11 @@ class Treasury:
     def __init__(self, tournaments: Tournaments, cashier: Cashier) -> None:
         self._tournaments, self._cashier = tournaments, cashier
 
-    def charge(self, loaded: LoadedTournament, player: str, payment: str) -> None:
+    def charge(
+        self, loaded: LoadedTournament, player: str, payment: str, caller: Caller = NOBODY
+    ) -> None:
         fee = loaded.state.regulations.entry_fee
-        self._cashier.charge_fee(PlayerId(player), ACCOUNT_PREFIX + loaded.id, fee, payment)
+        self._cashier.charge_fee(PlayerId(player), ACCOUNT_PREFIX + loaded.id, fee, payment, caller)
 
     def refund(self, tournament_id: str, player: str, payment: str) -> None:
         self._cashier.refund_fee(PlayerId(player), ACCOUNT_PREFIX + tournament_id, payment)

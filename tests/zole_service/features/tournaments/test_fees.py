@@ -2,9 +2,11 @@
 
 import pytest
 
+from tests.support.chips import WHY
 from tests.support.clients import ok, refused
 from tests.support.histories import run_zole
 from tests.support.tournaments import Club
+from tests.zole_service.features.wallet.test_credit import set_limit
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.treasury import Treasury
 
@@ -154,3 +156,34 @@ def test_importing_a_tournament_moves_no_chips(site, start_site):
     assert run_zole("rebuild", site=other).exit_code == 0
     assert is_sound(other)
     assert other.service.redis.keys("*wallet-events*") == []
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_erasure_asks_about_chips_that_are_all_in_a_fee(site, started):
+    club, player = paid_club(site), funded(site, 25)
+    club.enter(player)
+    if started:
+        club.start()
+    assert refused(player.delete("/v1/players/me"), 409, "chips_left")["chips"] == 25
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_a_fee_that_is_charged_back_leaves_the_pool(site, started):
+    club, player = paid_club(site), funded(site, 25)
+    club.enter(player)
+    if started:
+        club.start()
+    chargeback = WHY | {"chips": -25, "reference": "chargeback", "overdraw": True}
+    ok(site.operator.post(f"/v1/operator/players/{player.id}/corrections", chargeback), 201)
+    assert (club.view()["pool"], chips(player)) == (75, 0)
+    statuses = {row["player"]: row["status"] for row in club.view()["standings"]}
+    assert statuses.get(player.id) == ("removed" if started else None)
+    assert is_sound(site)
+
+
+def test_a_write_off_cancels_a_tournament_whose_fees_were_paid_on_credit(start_site):
+    site = start_site()
+    club = Club(site, 3, entry_fee=25, prizes=[100]).start()
+    set_limit(site, "0", "--balances", "write-off", "--note", "Play for money starts today.")
+    assert (club.view()["status"], [*map(chips, club.players.values())]) == ("cancelled", [0] * 3)
+    assert is_sound(site)

@@ -13,6 +13,8 @@ def interference_in(link: Link) -> Caveat | None:
     elif link.by.kind != "service" and (done := _describe(event)):
         who = "operator" if link.by.kind == "operator" else "organiser"
         told = f"{who} {link.by.id} {done}"
+    elif isinstance(event, e.EntrantRemoved):
+        told = f"the service removed {event.entrant}, whose fee was charged back"
     else:
         return None
     return Caveat("intervention", f"At seq {link.head.seq}, {told}.")
