@@ -186,4 +186,5 @@ def test_a_write_off_cancels_a_tournament_whose_fees_were_paid_on_credit(start_s
     club = Club(site, 3, entry_fee=25, prizes=[100]).start()
     set_limit(site, "0", "--balances", "write-off", "--note", "Play for money starts today.")
     assert (club.view()["status"], [*map(chips, club.players.values())]) == ("cancelled", [0] * 3)
+    site.advance(60)  # The command went by the real time, and the test's clock has stood still.
     assert is_sound(site)
