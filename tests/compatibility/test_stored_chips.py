@@ -18,10 +18,13 @@ from tests.compatibility.answers import (
     differences,
 )
 from tests.compatibility.old_clock import path_with_old_redis
+from tests.compatibility.release import Release
 from tests.support.clients import is_closed, ok, play_until, refused
 from tests.support.waiting import eventually
 
 FEE = 101
+# The entrants of the tournament that was still taking fees.
+REFUNDED = ["Anna", "Saver"]
 # Half and three tenths of three fees, rounded down.
 PRIZES = [151, 90]
 
@@ -90,20 +93,21 @@ def finish_the_running_tournament(release, server):
     return dict(zip((row["player"] for row in view["standings"]), PRIZES, strict=False))
 
 
-def cancel_the_tournament_that_takes_fees(release, server):
-    """One more enters first. Returns the refunds of the fees that were paid before the upgrade."""
+def enter_and_cancel(release, server):
+    """One more player enters the tournament that was taking fees, and it is cancelled."""
     path, late = release.scene["tournaments"]["entering"], release.caller(server, "Женя")
     before = ok(late.get("/v1/players/me/balance"))["chips"]
     late.post(f"{path}/entries").raise_for_status()
     assert ok(late.get("/v1/players/me/balance"))["chips"] == before - FEE
     ok(release.caller(server, "Organiser").post(f"{path}/cancel"))
-    return {release.caller(server, name).id: FEE for name in ("Anna", "Saver")}
 
 
 def play_on(release, server):
     """Ends all that was open. Each wallet then has exactly what it should, and nothing is held."""
-    expected = Counter({id: wallet["chips"] for id, wallet in wallets(release, server).items()})
-    expected.update(cancel_the_tournament_that_takes_fees(release, server))
+    recorded = {path: body for _, path, _, body in release.scene["answers"]["past"]}
+    ids = players_of(release, server)
+    expected = Counter({id: recorded[f"/v1/players/{id}/balance"]["chips"] for id in ids})
+    expected.update({release.caller(server, name).id: FEE for name in REFUNDED})
     expected.update(finish_tables(release, server))
     expected.update(finish_the_running_tournament(release, server))
     settled = {id: (chips, 0) for id, chips in expected.items()}
@@ -118,37 +122,38 @@ def play_on(release, server):
     release.run(server.data_dir, "audit", "verify", "--receipt", release.folder / "receipts.txt")
 
 
-def test_a_data_folder_keeps_its_books_and_its_tables_and_tournaments_play_on(limited, tmp_path):
+def assert_chat_and_notices_are_kept(release, server):
+    for caller, path, _, then in release.scene["answers"]["recent"]:
+        name = path.rpartition("/")[2]
+        now = ok(release.caller(server, caller).get(path))[name][: len(then[name])]
+        assert then[name]
+        assert list(differences(then[name], now, set())) == []
+
+
+@pytest.mark.skipif(not shutil.which("faketime"), reason="It needs Debian's faketime.")
+def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeypatch):
+    an_hour_later = limited.scene["stopped_at"] // 1000 + 3600
+    monkeypatch.setenv("PATH", path_with_old_redis(tmp_path, int(time.time()) - an_hour_later))
     data = tmp_path / "data"
     limited.unpack_data(data)
     with limited.server(data) as server:
         assert_past_is_whole(limited, server)
         assert_same_answers(limited, server, "present", NOT_KEPT | MOVED_BY_AN_OUTAGE)
+        assert_chat_and_notices_are_kept(limited, server)
         limited.run(data, "rebuild")
         assert_past_is_whole(limited, server)
         repeat_payments(limited, server)
+        enter_and_cancel(limited, server)
         play_on(limited, server)
 
 
-def test_a_backup_keeps_its_books_and_its_tables_and_tournaments_play_on(limited, tmp_path):
-    data = tmp_path / "data"
-    limited.restore_backup(data)
-    with limited.server(data) as server:
-        assert_past_is_whole(limited, server)
-        play_on(limited, server)
-
-
-@pytest.mark.skipif(not shutil.which("faketime"), reason="It needs Debian's faketime.")
-def test_chat_and_notices_outlast_an_upgrade_on_the_same_day(limited, tmp_path, monkeypatch):
-    an_hour_later = limited.scene["stopped_at"] // 1000 + 3600
-    monkeypatch.setenv("PATH", path_with_old_redis(tmp_path, int(time.time()) - an_hour_later))
-    limited.unpack_data(tmp_path / "data")
+@pytest.mark.parametrize("open_store", [Release.unpack_data, Release.restore_backup])
+def test_years_later_the_books_are_kept_and_play_goes_on(limited, tmp_path, open_store):
+    """By now the tournament that never started has lapsed, which refunds its fees."""
+    open_store(limited, tmp_path / "data")
     with limited.server(tmp_path / "data") as server:
-        for caller, path, _, then in limited.scene["answers"]["recent"]:
-            name = path.rpartition("/")[2]
-            now = ok(limited.caller(server, caller).get(path))[name][: len(then[name])]
-            assert then[name]
-            assert list(differences(then[name], now, set())) == []
+        assert_same_books(limited, server)
+        play_on(limited, server)
 
 
 def test_the_books_are_verified_and_rebuilt_with_no_server_started(limited, tmp_path):
