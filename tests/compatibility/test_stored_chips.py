@@ -50,9 +50,15 @@ def repeat_payments(release, server):
             refused(operator.post(path, body | {"chips": 1}), 409, "reference_used")
     for path, body in release.scene["reversals"]:
         operator.post(path, body).raise_for_status()
+    assert list(differences(before, wallets(release, server), set())) == []
+
+
+def repeat_keyed_requests(release, server):
+    """Once play has ended, since repeating an overdrawn guest's correction closes his table."""
+    before = wallets(release, server)
     for caller, path, body, key, status, made in release.scene["retries"]:
         assert ok(release.caller(server, caller).post(path, body, key), status).get("id") == made
-    assert wallets(release, server) == before
+    assert list(differences(before, wallets(release, server), set())) == []
 
 
 def play_to_the_close(table, players):
@@ -145,6 +151,7 @@ def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeyp
         repeat_payments(limited, server)
         enter_and_cancel(limited, server)
         play_on(limited, server)
+        repeat_keyed_requests(limited, server)
 
 
 @pytest.mark.parametrize("open_store", [Release.unpack_data, Release.restore_backup])
