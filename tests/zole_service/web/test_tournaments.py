@@ -59,13 +59,13 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     anna.page.get_by_role("link", name="Standings").click()
     anna.page.get_by_role("link", name="Go to your table").click()
     dace.button("Hold the next round").click()
-    expect(dace(".progress")).to_contain_text("waits for the organiser")
+    expect(dace(".progress")).to_contain_text("is on hold")
     inspect(dace, "tournament-round")
     seats = [seat["player"] for seat in players[0].view(first)["seats"]]
     by_seat = sorted(players, key=lambda player: seats.index(player.id))
     play_until(first, by_seat, is_closed, concede_or_play)
     anna.button("Continue").click()
-    expect(anna(".final")).to_contain_text("The next round waits for the organiser.")
+    expect(anna(".final")).to_contain_text("The next round is on hold.")
     inspect(anna, "tournament-break")
 
     dace.button("Let the next round start").click()
@@ -103,7 +103,7 @@ def test_entrants_come_and_go_and_the_organiser_cancels(visit, server, players):
     agree(janis, "Remove")
     expect(janis("[name=entrant]")).to_have_count(0)
     agree(janis, "Cancel the tournament")
-    expect(newcomer(".progress")).to_contain_text("The organiser cancelled it.")
+    expect(newcomer(".progress")).to_contain_text("It was called off.")
     assert ok(players[1].get(path))["status"] == "cancelled"
 
 
