@@ -1,7 +1,7 @@
 """What the store needs to know about one kind of aggregate, such as tables."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -28,6 +28,7 @@ class Aggregate(ABC, Generic[S, C]):
 
     events: EventFormat
     state_type: type[S]  # Snapshots are made of it by `zole.codec.to_json`.
+    has_tags = False  # Whether `tags` ever gives any.
     tasks: tuple[str, ...] = ()  # Every name that `due_times` can give.
     snapshot_version = 1  # Raise it when `evolve` changes: older snapshots are then ignored.
     row_version = 1  # Likewise, when `row` changes.
@@ -68,6 +69,10 @@ class Aggregate(ABC, Generic[S, C]):
     def lists(self, state: S) -> Mapping[str, Instant]:
         """The lists of the index that it is on, each with the time that orders it there."""
         return {}
+
+    def tags(self, event: Any, at: Instant) -> Iterable[str]:
+        """The tags by which the event can be found in its history. See `tags.py`."""
+        return ()
 
     def row(self, state: S, seq: int) -> object:
         """What lists show of it, for JSON, or None to keep no row. See `rows.py`."""

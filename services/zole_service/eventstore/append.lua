@@ -7,7 +7,7 @@ local expected, seq, head, mac, body, body_field, request, answer, state = unpac
 -- values, with '' for none.
 local fields = tonumber(ARGV[10])
 local own_keys = fields > 0 and #KEYS - 1 or #KEYS
-local quarantine, requests, older_requests, permit = unpack(KEYS, 9, own_keys)
+local quarantine, requests, older_requests, permit = unpack(KEYS, 10, own_keys)
 local DAY = 86400000
 local id = seq .. '-0'
 

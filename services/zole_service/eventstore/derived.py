@@ -28,6 +28,8 @@ def rebuild_derived(
             try:
                 if id in own:
                     repository.replay(id)  # A load would not see damage before the snapshot.
+                if id in own and repository.aggregate.has_tags:
+                    repository.tags.rebuild(id)
                 if belongs and rederive(repository, id, listed[id]):
                     report.counts[stage] += 1
                 else:

@@ -1,6 +1,6 @@
 -- What follows from a change to a history, for append.lua, import.lua and rederive.lua to include.
 -- Their last argument is a Plan of effects.py.
-local stream, snapshot, index, due, marks, attempts, outbox, rows = unpack(KEYS, 1, 8)
+local stream, snapshot, index, due, marks, attempts, outbox, rows, tags = unpack(KEYS, 1, 9)
 local plan = cjson.decode(ARGV[#ARGV])
 
 local function last_hash()
@@ -13,6 +13,7 @@ local function require_types(state)
   local kinds = { [due] = 'zset', [marks] = 'hash', [attempts] = 'hash' }
   if state ~= '' then kinds[snapshot] = 'hash' end
   if plan.list or plan.unlist then kinds[index] = 'zset' end
+  if plan.tag then kinds[tags] = 'zset' end
   if plan.outbox then kinds[outbox] = 'stream' end
   if plan.row or plan.drop_row then kinds[rows] = 'hash' end
   for key, kind in pairs(kinds) do
@@ -27,6 +28,7 @@ local function apply_effects(seq, head, state, mac, body)
   if state ~= '' then redis.call('HSET', snapshot, 'seq', seq, 'head', head, 'state', state) end
   for _, member in ipairs(plan.unlist or {}) do redis.call('ZREM', index, member) end
   for _, member in ipairs(plan.list or {}) do redis.call('ZADD', index, 0, member) end
+  for _, member in ipairs(plan.tag or {}) do redis.call('ZADD', tags, 0, member) end
   if plan.row then redis.call('HSET', rows, unpack(plan.row)) end
   if plan.drop_row then redis.call('HDEL', rows, plan.drop_row) end
   for _, task in ipairs(plan.clear or {}) do

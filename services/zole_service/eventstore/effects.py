@@ -17,6 +17,7 @@ class Plan(TypedDict, total=False):
 
     unlist: Sequence[str]  # Members of the index.
     list: Sequence[str]
+    tag: Sequence[str]  # Members of the history's tags.
     row: tuple[str, str]  # An id, and its packed row.
     drop_row: str
     clear: Sequence[str]  # Members of the schedule.

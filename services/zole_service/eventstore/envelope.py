@@ -116,6 +116,9 @@ class Commit(NamedTuple):
             if types is None or content.type in types:
                 yield seq, self.format.read(self.id, seq, content)
 
+    def event(self, seq: int) -> Any:
+        return self.format.read(self.id, seq, self.contents[seq - self.first_seq])
+
     @property
     def types(self) -> list[str]:
         return [content.type for content in self.contents]

@@ -18,6 +18,7 @@ class IdempotencyKey(NamedTuple):
 
     digest: bytes
     fingerprint: bytes
+    creates: bool = False  # The request names no history, so its key is kept for the whole shard.
 
     @classmethod
     def of(cls, keyring: Keyring, caller: Actor, key: str, content: object) -> "IdempotencyKey":

@@ -1,7 +1,7 @@
 #!lua
 -- Make a finished draft into a history, with all its effects: all or nothing.
 --include effects.lua
-local draft = KEYS[9]
+local draft = KEYS[10]
 local entries, seq, head, state = unpack(ARGV, 1, 4)
 if redis.call('EXISTS', stream) == 1 then
   redis.call('DEL', draft)

@@ -19,6 +19,9 @@ class AggregateKeys:
     def snapshot(self, id: str) -> str:
         return layout.key_of(id, f"{self.prefix}snapshot")
 
+    def tags(self, id: str) -> str:
+        return layout.key_of(id, f"{self.prefix}tags")
+
     def index(self, shard: int) -> str:
         return layout.in_shard(shard, f"{self.prefix}index")
 
@@ -41,7 +44,7 @@ class AggregateKeys:
         """The keys of effects.lua."""
         shard = layout.shard_of(id)
         own = self.stream(id), self.snapshot(id), self.index(shard)
-        return *own, *shared_keys(shard), self.rows(shard)
+        return *own, *shared_keys(shard), self.rows(shard), self.tags(id)
 
     def to_append(self, id: str, scope: str) -> tuple[str, ...]:
         """The keys of append.lua, but for a permit's."""

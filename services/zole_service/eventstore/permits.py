@@ -7,7 +7,7 @@ _LIFE_SECONDS = 60
 
 
 def permit_key(id: str, permit: str) -> str:
-    return layout.key_of(id, f"permit-{permit}")
+    return layout.in_shard(layout.shard_of(id), f"permit-{permit}")
 
 
 class Permits:
@@ -17,7 +17,7 @@ class Permits:
         self._client = client
 
     def issue(self, id: str) -> str:
-        """For an append to the history with this id, which need not exist yet."""
+        """For an append to any history on the shard of this id, which need not exist yet."""
         permit = layout.new_id()
         self._client.set(permit_key(id, permit), 1, ex=_LIFE_SECONDS)
         return permit

@@ -13,7 +13,6 @@ from zole.instants import Instant
 from zole_service.eventstore.aggregate import Aggregate, C, S
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.archived_streams import ArchivedStreams
-from zole_service.eventstore.chains import Appended
 from zole_service.eventstore.effects import Effects
 from zole_service.eventstore.envelope import Commit, Head, Record, make_commit
 from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError, QuarantinedError
@@ -23,6 +22,7 @@ from zole_service.eventstore.index import Index
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.rows import Rows
 from zole_service.eventstore.snapshots import Snapshot
+from zole_service.eventstore.tags import Tags
 from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
 from zole_service.recent import Recent
@@ -54,6 +54,18 @@ class Current(NamedTuple, Generic[S]):
 L = TypeVar("L", bound=Current[Any])
 
 
+class Shortcut(NamedTuple, Generic[L, C]):
+    """A first try of a change on the state that this process last saw, which saves a round trip.
+
+    The append stores it only if that is still the latest state, and the `unchanged` fields are as
+    they were. Otherwise `on_miss` is called, and the change is made in the usual way.
+    """
+
+    command: Callable[[L], C]
+    unchanged: HashFields | None
+    on_miss: Callable[[], None]
+
+
 class _Reading(NamedTuple):
     """Redis's time, and when by this process's clock it was asked for and came."""
 
@@ -74,6 +86,7 @@ class Repository(Generic[C, L]):
         self.kind, self.client, self.now = self.aggregate.keys.kind, client, now
         self.streams = ArchivedStreams(client, keyring, self.aggregate, files)
         self.index = Index(client, self.aggregate.keys)
+        self.tags = Tags(client, self.aggregate, self.streams)
         self.rows = Rows(client, keyring, self.aggregate)
         self.effects = Effects(self.aggregate, followers, self.rows)
         self._keyring = keyring
@@ -89,6 +102,11 @@ class Repository(Generic[C, L]):
         return loaded
 
     def load_if_any(self, id: str) -> L | None:
+        loaded = self.load_or_new(id)
+        return loaded if loaded.head.seq else None
+
+    def load_or_new(self, id: str) -> L:
+        """With the state None, if there is no such history yet."""
         return self._load(id, None)[0]
 
     def as_known(self, id: str) -> L | None:
@@ -148,60 +166,48 @@ class Repository(Generic[C, L]):
     ) -> L:
         """Start a history with this command. If `id` is given and exists, return that one."""
         id = id or self.new_id(key)
-        if key and (remembered := self.streams.remembered(layout.shard_of(id), key)):
-            return self.load(key.recall(remembered))
-        now = self.now()
-        made, appended = self._try(self._loaded(id, None, Head(), now), command(now), key)
-        if key and appended.outcome == "repeat":
-            return self.load(key.recall(appended.remembered))
-        if appended.outcome == "stored":
-            return made
-        # If there is no such history, the conflict was over the command's permit.
-        return self.load_if_any(id) or self.create(command, key, id)
+
+        def first(loaded: L) -> C | None:
+            return None if loaded.head.seq else command(loaded.now)
+
+        return self.change(id, first, key and key._replace(creates=True), may_be_new=True)
 
     def change(
-        self, id: str, command: Callable[[L], C | None], key: IdempotencyKey | None = None
+        self,
+        id: str,
+        command: Callable[[L], C | None],
+        key: IdempotencyKey | None = None,
+        *,
+        may_be_new: bool = False,
+        shortcut: Shortcut[L, C] | None = None,
     ) -> L:
         """Carry out the command that is given for the latest state, and return the state after.
 
         `command` is asked again whenever someone else got in first. It may raise, or return None to
-        change nothing. A request whose key was accepted before is not carried out twice.
+        change nothing. A request whose key was accepted before is not carried out twice. A history
+        that `may_be_new` has the state None until its first event.
         """
+        if shortcut and (known := self.as_known(id)):
+            with suppress(ZoleError, ProblemError):  # A refusal here could be out of date.
+                changed = self._try(known, shortcut.command(known), key, shortcut.unchanged)
+                if changed and changed.head != known.head:
+                    return changed
+        if shortcut:
+            shortcut.on_miss()
 
         def attempt() -> L | None:
             loaded, remembered = self._load(id, key)
-            if loaded is None:
+            if key and key.creates:
+                remembered = self.streams.remembered(layout.shard_of(id), key)
+            if not (loaded.head.seq or may_be_new):
                 raise not_found(self.kind)
             if key and remembered:
-                key.recall(remembered)
-                return loaded
-            if (given := command(loaded)) is None:
-                return loaded
-            changed, appended = self._try(loaded, given, key)
-            return changed if appended.outcome == "stored" else None
+                made_first = key.recall(remembered)
+                return self.load(made_first) if made_first else loaded
+            given = command(loaded)
+            return loaded if given is None else self._try(loaded, given, key)
 
         return retry(attempt, self.kind)
-
-    def change_as_known(
-        self,
-        id: str,
-        command: Callable[[L], C],
-        key: IdempotencyKey | None,
-        unchanged: HashFields | None = None,
-    ) -> L | None:
-        """Try the command on the state that this process last saw, which saves a round trip.
-
-        The append stores it only if that is still the latest state, and any `unchanged` fields
-        are as they were. None means that nothing was stored, and that `change` must give the
-        answer: a refusal here could be out of date.
-        """
-        if (loaded := self.as_known(id)) is None:
-            return None
-        with suppress(ZoleError, ProblemError):
-            changed, appended = self._try(loaded, command(loaded), key, unchanged)
-            if appended.outcome == "stored" and changed.head != loaded.head:
-                return changed
-        return None
 
     def wants_snapshot(self, before: Snapshot | None, after: Snapshot) -> bool:
         state, head = before or (None, Head())
@@ -213,29 +219,33 @@ class Repository(Generic[C, L]):
 
     def _try(
         self, loaded: L, command: C, key: IdempotencyKey | None, unchanged: HashFields | None = None
-    ) -> tuple[L, Appended]:
+    ) -> L | None:
+        """None if someone else got in first, perhaps with a copy of this request."""
         id, before, head, now = loaded
         events, state = self.aggregate.carry_out(before, command, now)
         if not events:
-            return loaded, Appended("stored")
+            return loaded
         commit = make_commit(
             self.aggregate.events, id, head, now, command.by, events, self._keyring.signing_key
         )
         after = Snapshot(state, commit.head)
         plan = self.effects.of_change(id, before, state, commit.head, commit.types)
+        if self.aggregate.has_tags:
+            plan["tag"] = self.tags.members(enumerate(events, commit.first_seq), commit)
         snapshot = after if self.wants_snapshot(Snapshot(before, head), after) else None
         appended = self.streams.append(
             commit, plan, snapshot, key, self.aggregate.permit_of(command), unchanged
         )
-        if appended.outcome == "stored":
-            self._cache.put(id, after)
-            self._recent.put((id, commit.head.hash), commit)
-            self.on_stored(command)
-        return self._loaded(id, *after, now), appended
+        if appended.outcome != "stored":
+            return None
+        self._cache.put(id, after)
+        self._recent.put((id, commit.head.hash), commit)
+        self.on_stored(command)
+        return self._loaded(id, *after, now)
 
-    def _load(self, id: str, key: IdempotencyKey | None) -> tuple[L | None, bytes | None]:
+    def _load(self, id: str, key: IdempotencyKey | None) -> tuple[L, bytes | None]:
         if not layout.is_id(id):
-            return None, None
+            return self._loaded(id, None, Head(), 0), None
         asked = time.monotonic()
         tail = self.streams.tail(id, self._cache.get(id), key)
         self._reading = _Reading(tail.now, asked, time.monotonic())
@@ -243,9 +253,8 @@ class Repository(Generic[C, L]):
         for commit in tail.commits:
             state, head = self._apply(state, commit, commit.head.seq), commit.head
             self._recent.put((id, commit.head.hash), commit)
-        if state is None:
-            return None, None
-        self._cache.put(id, Snapshot(state, head))
+        if state is not None:
+            self._cache.put(id, Snapshot(state, head))
         # Times in a history never go backwards, even if a new primary's clock is behind.
         return self._loaded(
             id, state, head, max(self.now.adjust(tail.now), head.at)

@@ -1,7 +1,7 @@
 """Reading and appending the streams of one kind of aggregate. All that is read is authenticated."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -66,12 +66,12 @@ class Streams:
         unchanged: HashFields | None = None,
     ) -> Appended:
         """Store the commit with all its effects, if the history still ends where it begins."""
-        id, creating = commit.id, commit.prev == GENESIS
+        id, creating = commit.id, bool(key and key.creates)
         permits = [permit_key(id, permit)] if permit else []
         return append_entry(
             self._client,
             (*self._keys_to_append(id, _CREATIONS if creating else id), *permits),
-            b"" if creating else bytes.fromhex(commit.prev),
+            b"" if commit.prev == GENESIS else bytes.fromhex(commit.prev),
             self.pack(commit),
             plan,
             # A repeated creation is answered with the id that the first one made.
@@ -111,6 +111,19 @@ class Streams:
     def commits(self, id: str, until: int, after: int = 0) -> Iterator[Commit]:
         """The commits that hold the events after `after`, up to `until`, in constant memory."""
         return self._commits(id, None if after else Head(), until, [], after)
+
+    def commits_with(self, id: str, seqs: Sequence[int]) -> list[Commit | None]:
+        """The commit that holds each of these events, if any, in one round trip."""
+        pipeline, unpacked = self._client.pipeline(transaction=False), cache(self.unpack)
+        for seq in seqs:
+            pipeline.xrange(self.keys.stream(id), f"{seq}-0", "+", count=1)
+        count_work(len(seqs))
+        commits = (
+            found and unpacked(id, Entry.from_reply(*found[0])) for found in pipeline.execute()
+        )
+        return [
+            c if c and c.first_seq <= seq else None for seq, c in zip(seqs, commits, strict=True)
+        ]
 
     def records(self, id: str, until: int, after: int = 0) -> Iterator[Record]:
         """The events after `after`, up to and with `until`. Take `until` from a loaded head."""

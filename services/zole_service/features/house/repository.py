@@ -134,5 +134,4 @@ class House(Repository[HouseCommand, Current[Policy]]):
 
     def record(self, by: Actor, event: HouseEvent) -> Policy:
         command = HouseCommand(by, event)
-        self.create(lambda _: command, id=HOUSE_ID)
-        return self.change(HOUSE_ID, lambda _: command).state
+        return self.change(HOUSE_ID, lambda _: command, may_be_new=True).state

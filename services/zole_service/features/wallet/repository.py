@@ -7,15 +7,14 @@ from zole.codec import Codec
 from zole.instants import Instant
 from zole.terms import Actor
 from zole_service.eventstore.aggregate import Aggregate
-from zole_service.eventstore.envelope import EventFormat, Head
+from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.eventstore.schedule import Due
-from zole_service.features.wallet.deciding import Open, Step, decide
+from zole_service.features.wallet.deciding import Step, decide
 from zole_service.features.wallet.events import WalletEvent
 from zole_service.features.wallet.state import EMPTY, Wallet, evolve
 from zole_service.http.callers import PlayerId
-from zole_service.retries import retry
 
 SERVICE = Actor("service")
 # A request ends its own reservation. One that is still there after this long was cut short.
@@ -86,19 +85,7 @@ class Wallets(Repository[WalletCommand, Current[Wallet]]):
         never older than what the wallet was last told.
         """
 
-        def attempt() -> Wallet | None:
-            loaded, remembered = self._load(player, key)
-            loaded = loaded or self._loaded(player, None, Head(), self.now())
-            if key and remembered:
-                key.recall(remembered)
-                return loaded.state
-            command = WalletCommand(by, tuple(steps(loaded.state or EMPTY)))
-            if key and loaded.state is None:
-                # The store keeps the keys of first commits apart, as those of creations.
-                loaded, opened = self._try(loaded, WalletCommand(by, (Open(),)), None)
-                if opened.outcome != "stored":
-                    return None
-            changed, appended = self._try(loaded, command, key)
-            return (changed.state or EMPTY) if appended.outcome == "stored" else None
+        def command(loaded: Current[Wallet]) -> WalletCommand:
+            return WalletCommand(by, tuple(steps(loaded.state or EMPTY)))
 
-        return retry(attempt, self.kind)
+        return self.change(player, command, key, may_be_new=True).state or EMPTY

@@ -1,8 +1,7 @@
 """Making a move."""
 
-from functools import partial
-
 from zole import ZoleError, parse_move
+from zole_service.eventstore.repository import Shortcut
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.moves.refusals import keep_refusal
 from zole_service.features.moves.schemas import AnyAction
@@ -11,7 +10,7 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
-from zole_service.http.callers import Access, Caller
+from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
@@ -44,21 +43,24 @@ def send_action(call: Call[MovesEnv], table_id: TableId) -> TableView:
     body, tables = call.body, call.env.tables
     seen: list[Loaded] = []
 
-    def request(caller: Caller, loaded: Loaded) -> CommandRequest:
+    def request(loaded: Loaded) -> CommandRequest:
         move = parse_move(body)
-        seen.append(loaded.require_visible(caller))
-        if caller.suspended:
+        seen.append(loaded.require_visible(call.caller))
+        if call.caller.suspended:
             detail = "You are suspended, and the clock moves for your seat. Ask the operator."
             raise ProblemError(403, "player_suspended", detail)
         guards = body.get("turn"), body.get("deal")
-        return CommandRequest(move, caller.actor, body.get("entropy"), *guards)
+        return CommandRequest(move, call.caller.actor, body.get("entropy"), *guards)
 
-    hoped = partial(request, call.caller)
-    if loaded := tables.change_as_known(table_id, hoped, call.key, call.caller.evidence):
-        return call.env.views.change(loaded, call.caller)
-    call = call.confirm() if call.confirm else call
+    def confirm_caller() -> None:
+        nonlocal call
+        arrived, seen[:] = seen[:1], []
+        call = call.confirm() if call.confirm else call
+        seen.extend(arrived)
+
+    shortcut = Shortcut(request, call.caller.evidence, confirm_caller)
     try:
-        loaded = tables.change(table_id, partial(request, call.caller), call.key)
+        loaded = tables.change(table_id, request, call.key, shortcut=shortcut)
     except (ZoleError, ProblemError) as error:
         # Any other 503 leaves it open whether the move was stored.
         if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):
