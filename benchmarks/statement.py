@@ -14,9 +14,9 @@ from pathlib import Path
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from zole.instants import format_instant
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.periods import Span
 from zole_service.features.register.register import Register
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.periods import Span
 
 PLAYERS = [f"{number:020x}" for number in range(30)]
 BATCH = 500

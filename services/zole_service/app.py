@@ -18,7 +18,7 @@ FEATURES = Features(
         "blocks",
         "tables",
         "register",
-        "wallet",
+        "ledger",
         "notices",
         "invitations",
         "moves",

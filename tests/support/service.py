@@ -6,6 +6,8 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.outbox import OutboxReader
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.audit.imported_keys import ImportedKeys
+from zole_service.features.ledger.bookkeeper import Bookkeeper
+from zole_service.features.ledger.repository import Wallets
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
@@ -15,8 +17,6 @@ from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
-from zole_service.features.wallet.bookkeeper import Bookkeeper
-from zole_service.features.wallet.repository import Wallets
 from zole_service.hooks import Hooks
 from zole_service.jobs.tasks import Tasks
 from zole_service.monitoring.heartbeats import Heartbeats

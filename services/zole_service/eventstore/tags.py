@@ -65,7 +65,9 @@ class Tags:
         return self._events(id, [member for members in found for member in members])
 
     def count(self, id: str, tag: str) -> int:
-        return int(self._client.execute_command("ZLEXCOUNT", self._key(id), f"[{tag}|", f"({tag}}}"))
+        return int(
+            self._client.execute_command("ZLEXCOUNT", self._key(id), f"[{tag}|", f"({tag}}}")
+        )
 
     def differences(self, id: str) -> tuple[set[str], set[str]]:
         """The members that the history's tags lack, and those that no event accounts for."""

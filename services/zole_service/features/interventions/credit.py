@@ -18,11 +18,11 @@ from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.players import correct_balance
 from zole_service.features.interventions.tables import close_if_open
+from zole_service.features.ledger.extension_points import CANCEL_POOL
+from zole_service.features.ledger.sources import by_account, table_account
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.listings import every
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.wallet.extension_points import CANCEL_POOL
-from zole_service.features.wallet.sources import by_account, table_account
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.house.settings import HouseSettings
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
@@ -11,7 +12,6 @@ from zole_service.features.players.records import Players
 from zole_service.features.register.register import Register
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.views import Views
-from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
 
 

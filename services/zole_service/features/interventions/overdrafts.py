@@ -7,9 +7,9 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.tables import close_if_open
+from zole_service.features.ledger.extension_points import RECALL_FEES
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.leaving import leave_if_waiting
-from zole_service.features.wallet.extension_points import RECALL_FEES
 from zole_service.http.callers import PlayerId
 
 

@@ -7,10 +7,10 @@ from zole.terms import Actor
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.overdrafts import recall_chips
+from zole_service.features.ledger.sources import TablePayment, payments_of
 from zole_service.features.operators.log import REVERSAL, LogEntry
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.wallet.sources import TablePayment, payments_of
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError, busy
 

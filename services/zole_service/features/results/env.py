@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.register.register import Register
@@ -11,7 +12,6 @@ from zole_service.features.results.privacy import Privacy
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
-from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.hooks import Hooks
 from zole_service.redis.protocol import Client
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from zole.codec import Json
 from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.players.extension_points import HAS_HISTORY, MAY_ERASE_ONESELF, OWN_DATA
 from zole_service.features.players.records import Profile
 from zole_service.features.results.accounts import read_total
@@ -20,7 +21,6 @@ from zole_service.features.results.views import present_ledger_line
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import closed_tables_of
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.wallet.bookkeeper import Bookkeeper
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import REBUILD, VERIFY
 from zole_service.problems import ProblemError

@@ -6,11 +6,11 @@ from zole.instants import Instant
 from zole.terms import Reason
 from zole_service.eventstore.envelope import digest
 from zole_service.eventstore.index import Listing
+from zole_service.features.ledger.events import TransferKind
+from zole_service.features.ledger.state import Wallet
 from zole_service.features.results.accounts import Share, account_book, read_total
 from zole_service.features.results.corrections import Corrections
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.wallet.events import TransferKind
-from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
 
 

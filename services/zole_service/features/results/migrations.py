@@ -4,14 +4,14 @@ from contextlib import suppress
 from functools import partial
 
 from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.ledger.deciding import FollowTable
+from zole_service.features.ledger.events import ResultPosted
+from zole_service.features.ledger.rebuilding import players_in_log
+from zole_service.features.ledger.state import Wallet
 from zole_service.features.operators.log import DamagedLogError
 from zole_service.features.results import accounts
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
-from zole_service.features.wallet.deciding import FollowTable
-from zole_service.features.wallet.events import ResultPosted
-from zole_service.features.wallet.rebuilding import players_in_log
-from zole_service.features.wallet.state import Wallet
 from zole_service.store_format import MIGRATION
 
 

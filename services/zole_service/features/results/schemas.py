@@ -5,10 +5,10 @@ from typing import get_args
 from marshmallow import Schema, fields
 
 from zole import terms
+from zole_service.features.ledger.events import TransferKind
 from zole_service.features.results.score_sheet import LineKind
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
-from zole_service.features.wallet.events import TransferKind
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,

@@ -11,6 +11,7 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.spanning import verify_export
 from zole_service.features.audit.stored import store_trust
+from zole_service.features.ledger.extension_points import CANCEL_POOL, FEES_AT_STAKE, RECALL_FEES
 from zole_service.features.players.extension_points import (
     ERASE,
     HAS_HISTORY,
@@ -27,7 +28,6 @@ from zole_service.features.tournaments.reconciling import Books, disagreements, 
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.treasury import ACCOUNT_PREFIX
 from zole_service.features.tournaments.verifier import TournamentVerifier
-from zole_service.features.wallet.extension_points import CANCEL_POOL, FEES_AT_STAKE, RECALL_FEES
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.schedule import Schedule
+from zole_service.features.ledger.events import ChipsMoved
+from zole_service.features.ledger.repository import Wallets
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.treasury import ACCOUNT_PREFIX, PAYOUTS, Treasury
-from zole_service.features.wallet.events import ChipsMoved
-from zole_service.features.wallet.repository import Wallets
 from zole_service.lifecycle import Disagreement, Rebuilt
 from zole_service.problems import ProblemError
 

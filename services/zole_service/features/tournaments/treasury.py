@@ -14,9 +14,9 @@ from zole.tournaments import events as e
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.followers import StreamPosition
 from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.ledger.bookkeeper import left_to_expiry
+from zole_service.features.ledger.cashier import Cashier
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
-from zole_service.features.wallet.bookkeeper import left_to_expiry
-from zole_service.features.wallet.cashier import Cashier
 from zole_service.http.callers import NOBODY, Caller, PlayerId
 
 ACCOUNT_PREFIX = "tournament:"

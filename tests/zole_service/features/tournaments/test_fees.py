@@ -6,7 +6,7 @@ from tests.support.chips import WHY
 from tests.support.clients import ok, refused
 from tests.support.histories import run_zole
 from tests.support.tournaments import Club
-from tests.zole_service.features.wallet.test_credit import set_limit
+from tests.zole_service.features.ledger.test_credit import set_limit
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.treasury import Treasury
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole.instants import format_instant
+from zole_service.features.ledger.balances import BookedBalances
+from zole_service.features.ledger.periods import Span
+from zole_service.features.ledger.sources import CORRECTIONS_ACCOUNT, table_account
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
 from zole_service.features.register.entries import Entry, booked_at, chips_moved
 from zole_service.features.register.register import Period, Register
-from zole_service.features.wallet.balances import BookedBalances
-from zole_service.features.wallet.periods import Span
-from zole_service.features.wallet.sources import CORRECTIONS_ACCOUNT, table_account
 from zole_service.text.printable import Name, as_csv
 
 _KINDS = {"deal_settled": "deal", "pules_settled": "pules", "operator_acted": "correction"}

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeVar, assert_never
 
 from zole.instants import Instant
-from zole_service.features.wallet import events as e
+from zole_service.features.ledger import events as e
 
 _V = TypeVar("_V")
 

@@ -12,8 +12,8 @@ from tests.support.chips import STAKED, WHY, pay
 from tests.support.clients import ok, seat_everyone
 from tests.support.in_process import InProcess, MovableTime
 from zole.buy_in import chips_brought
-from zole_service.features.wallet.cashier import payment_key
-from zole_service.features.wallet.checking import BooksCheck
+from zole_service.features.ledger.cashier import payment_key
+from zole_service.features.ledger.checking import BooksCheck
 
 RULES = STAKED | {"buy_in": 200, "deals": 3, "turn_seconds": 600}
 FUNDS = 450

@@ -9,8 +9,8 @@ from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
 from tests.support.clients import ok, refused, seat_everyone
 from zole.instants import format_instant, parse_instant
 from zole_service.cli.main import zole
-from zole_service.features.wallet import balances
-from zole_service.features.wallet.periods import Span
+from zole_service.features.ledger import balances
+from zole_service.features.ledger.periods import Span
 
 STATEMENT = "/v1/operator/statement"
 

@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import Schema, fields, validate
 
-from zole_service.features.wallet.events import TransferKind
+from zole_service.features.ledger.events import TransferKind
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,

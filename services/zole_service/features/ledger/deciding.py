@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias, assert_never
 
 from zole.rules import MOST_CHIPS
-from zole_service.features.wallet import events as e
-from zole_service.features.wallet.state import Wallet
+from zole_service.features.ledger import events as e
+from zole_service.features.ledger.state import Wallet
 from zole_service.problems import ProblemError
 
 

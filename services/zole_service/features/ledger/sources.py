@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from zole import events as table_events
 from zole.buy_in import chips_left
 from zole_service.eventstore.envelope import Head
+from zole_service.features.ledger.deciding import FollowTable, Move
+from zole_service.features.ledger.events import ChipsMoved, PostingKind, ResultPosted
+from zole_service.features.ledger.state import Wallet
 from zole_service.features.operators.log import CORRECTION, REVERSAL, OperatorLog, topic
 from zole_service.features.tables.repository import Loaded, Tables
-from zole_service.features.wallet.deciding import FollowTable, Move
-from zole_service.features.wallet.events import ChipsMoved, PostingKind, ResultPosted
-from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
 from zole_service.recent import Recent
 

@@ -2,11 +2,11 @@ import pytest
 
 from tests.support.chips import STAKED, WHY, funded, play_a_deal, wallet
 from tests.support.clients import ok, seat_everyone
+from zole_service.features.ledger.cashier import Cashier
+from zole_service.features.ledger.checking import BooksCheck
+from zole_service.features.ledger.deciding import FollowTable
+from zole_service.features.ledger.repository import WALLETS
 from zole_service.features.results.migrations import carry_balances_over
-from zole_service.features.wallet.cashier import Cashier
-from zole_service.features.wallet.checking import BooksCheck
-from zole_service.features.wallet.deciding import FollowTable
-from zole_service.features.wallet.repository import WALLETS
 from zole_service.rebuilding import rebuild
 
 

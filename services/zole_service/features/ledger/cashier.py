@@ -6,11 +6,11 @@ from typing import Literal
 
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.ledger.bookkeeper import Bookkeeper
+from zole_service.features.ledger.deciding import Bar, Move, Step, decide
+from zole_service.features.ledger.events import ChipsMoved
+from zole_service.features.ledger.state import Wallet
 from zole_service.features.operators.log import OperatorLog
-from zole_service.features.wallet.bookkeeper import Bookkeeper
-from zole_service.features.wallet.deciding import Bar, Move, Step, decide
-from zole_service.features.wallet.events import ChipsMoved
-from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import NOBODY, Caller, PlayerId
 
 PAYMENTS_ACCOUNT = "house:payments"

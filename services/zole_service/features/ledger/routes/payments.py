@@ -5,9 +5,9 @@ from typing import Literal
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.features.wallet.cashier import payment_key
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.schemas import NewPayment, Payment
+from zole_service.features.ledger.cashier import payment_key
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.schemas import NewPayment, Payment
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Handler, Routes
 

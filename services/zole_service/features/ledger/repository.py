@@ -11,9 +11,9 @@ from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.eventstore.schedule import Due
-from zole_service.features.wallet.deciding import Step, decide
-from zole_service.features.wallet.events import WalletEvent
-from zole_service.features.wallet.state import EMPTY, Wallet, evolve
+from zole_service.features.ledger.deciding import Step, decide
+from zole_service.features.ledger.events import WalletEvent
+from zole_service.features.ledger.state import EMPTY, Wallet, evolve
 from zole_service.http.callers import PlayerId
 
 SERVICE = Actor("service")

@@ -3,11 +3,11 @@
 from functools import partial
 
 from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.ledger import balances
+from zole_service.features.ledger.deciding import FollowTable
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.state import Wallet
 from zole_service.features.operators.log import DamagedLogError, OperatorLog, players_paid_by
-from zole_service.features.wallet import balances
-from zole_service.features.wallet.deciding import FollowTable
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.state import Wallet
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import OnProgress, Rebuilt
 

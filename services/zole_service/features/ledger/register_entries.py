@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from zole.codec import Json
+from zole_service.features.ledger.events import ChipsMoved
+from zole_service.features.ledger.repository import WALLETS, Wallets
 from zole_service.features.register.extension_points import Source
-from zole_service.features.wallet.events import ChipsMoved
-from zole_service.features.wallet.repository import WALLETS, Wallets
 
 
 def _entries(_: Wallets, player: str, moved: ChipsMoved) -> Iterator[Json]:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from zole_service.features.ledger.bookkeeper import Bookkeeper, left_to_expiry
+from zole_service.features.ledger.checking import BooksCheck
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.extension_points import FEES_AT_STAKE
+from zole_service.features.ledger.rebuilding import rebuild_wallets
+from zole_service.features.ledger.repository import Wallets
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, HAS_HISTORY
 from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLE_RESERVATION
 from zole_service.features.tables.ids import TableId
-from zole_service.features.wallet.bookkeeper import Bookkeeper, left_to_expiry
-from zole_service.features.wallet.checking import BooksCheck
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.extension_points import FEES_AT_STAKE
-from zole_service.features.wallet.rebuilding import rebuild_wallets
-from zole_service.features.wallet.repository import Wallets
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import REBUILD, VERIFY, Disagreement
 from zole_service.problems import ProblemError

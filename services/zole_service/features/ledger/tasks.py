@@ -1,7 +1,7 @@
 """Ending the reservations of requests that were cut short."""
 
 from zole_service.eventstore.schedule import ScheduledTask
-from zole_service.features.wallet.bookkeeper import Bookkeeper
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.http.callers import PlayerId
 from zole_service.jobs.tasks import task
 

@@ -8,12 +8,12 @@ import structlog
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.followers import Follower
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.events import ChipsMoved, ResultPosted
+from zole_service.features.ledger.repository import WALLETS
 from zole_service.features.notices import kinds
 from zole_service.features.notices.sending import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.events import ChipsMoved, ResultPosted
-from zole_service.features.wallet.repository import WALLETS
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
+from zole_service.features.ledger.balances import BookedBalances
+from zole_service.features.ledger.bookkeeper import Bookkeeper
+from zole_service.features.ledger.cashier import Cashier
+from zole_service.features.ledger.repository import Wallets
+from zole_service.features.ledger.statements import Statements
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.tables.repository import Tables
-from zole_service.features.wallet.balances import BookedBalances
-from zole_service.features.wallet.bookkeeper import Bookkeeper
-from zole_service.features.wallet.cashier import Cashier
-from zole_service.features.wallet.repository import Wallets
-from zole_service.features.wallet.statements import Statements
 from zole_service.hooks import Hooks
 
 

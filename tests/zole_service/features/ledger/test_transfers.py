@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
 from tests.support.clients import ok, refused, seat_everyone
-from zole_service.features.wallet.cashier import Cashier
+from zole_service.features.ledger.cashier import Cashier
 from zole_service.problems import ProblemError
 
 ME = "/v1/players/me"

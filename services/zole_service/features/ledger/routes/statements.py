@@ -3,9 +3,9 @@
 from flask import Response
 
 from zole.codec import Json
-from zole_service.features.wallet.env import WalletEnv
-from zole_service.features.wallet.periods import Span
-from zole_service.features.wallet.schemas import Statement, StatementQuery
+from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.periods import Span
+from zole_service.features.ledger.schemas import Statement, StatementQuery
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.routing import Call, Routes

@@ -21,21 +21,21 @@ from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
 from zole_service.features.house.repository import House
-from zole_service.features.operators.log import OperatorLog
-from zole_service.features.players.records import Players
-from zole_service.features.tables.repository import Loaded
-from zole_service.features.wallet import sources
-from zole_service.features.wallet.deciding import (
+from zole_service.features.ledger import sources
+from zole_service.features.ledger.deciding import (
     InsufficientChipsError,
     Release,
     Reserve,
     Step,
     require_exact,
 )
-from zole_service.features.wallet.events import ChipsReserved
-from zole_service.features.wallet.metrics import REFUSALS
-from zole_service.features.wallet.repository import RESERVATION_MS, Wallets
-from zole_service.features.wallet.state import Wallet
+from zole_service.features.ledger.events import ChipsReserved
+from zole_service.features.ledger.metrics import REFUSALS
+from zole_service.features.ledger.repository import RESERVATION_MS, Wallets
+from zole_service.features.ledger.state import Wallet
+from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.records import Players
+from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import NOBODY, Caller, PlayerId
 from zole_service.problems import ProblemError
 
