@@ -4,7 +4,7 @@ The hooks for erasing a player are in `features/players/extension_points.py`.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
@@ -74,3 +74,10 @@ RESTORE: Hook[[Actor, Rebuilt, OnProgress], None] = Hook()
 
 # Raise `StartupError` for settings that cannot work, before the API takes its first request.
 CHECK_SETTINGS: Hook[[], None] = Hook()
+
+# At the end of a restore, once all is migrated and rebuilt: finish what was on its way.
+RESTORED: Hook[[Actor], None] = Hook()
+
+# Repeat what these entries of a saved feed tell of, unless the store has it. It gets the operator
+# and their note. It must be safe to repeat, and names in the report whatever it could not do.
+RECONCILE: Hook[[Sequence[Json], Actor, str, Rebuilt], None] = Hook()

@@ -18,6 +18,7 @@ from zole_service.settings import StoreSettings
 FORMAT = 3
 UNFINISHED = "unfinished restore"  # In place of the format, so that no release starts on it.
 _DONE = "migrated:"
+_REPLACED = {"migrated:carry_balances_over"}  # Steps of earlier releases whose work others now do.
 
 # A step that brings an earlier release's store up to date. It may be interrupted, and may run in
 # several processes at once, so it must be safe to repeat. Its function's name is recorded when it
@@ -93,7 +94,9 @@ def _check(stamp: dict[str, str], steps: Collection[str], keyring: Keyring) -> N
             f"This store has format {stamp['format']}, and this release reads up to format "
             f"{FORMAT}. Upgrade zole."
         )
-    if later := [name for name in stamp if name.startswith(_DONE) and name not in steps]:
+    if later := [
+        name for name in stamp if name.startswith(_DONE) and name not in {*steps, *_REPLACED}
+    ]:
         raise StartupError(f"A later release has changed this store ({later[0]}). Upgrade zole.")
     if stamp["keys"] != keyring.fingerprint:
         raise StartupError(

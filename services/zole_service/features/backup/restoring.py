@@ -19,7 +19,7 @@ from zole_service.features.backup.file import BackupReader, Secrets
 from zole_service.features.backup.stages import ALL_KEYS
 from zole_service.features.operators.settings import OperatorSettings
 from zole_service.hooks import Hooks
-from zole_service.lifecycle import RESTORE, OnProgress, Rebuilt, Stage
+from zole_service.lifecycle import RESTORE, RESTORED, OnProgress, Rebuilt, Stage
 from zole_service.parts import Parts
 from zole_service.problems import StartupError
 from zole_service.rebuilding import rebuild
@@ -70,6 +70,8 @@ def restore(
         made_at, digest, _ = reader.manifest
         env.log.record(operator, "restore", made_at=made_at, sha256=digest)
         restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
+        for finish in parts.get(Hooks).of(RESTORED):
+            finish(operator)
         watch.check()  # A failover may have dropped what was written before it.
         stamp = {"keys": env.keyring.fingerprint, "id": store_id(env.redis, settings)}
         env.redis.hset(layout.STORE, mapping={"format": FORMAT, **stamp})
