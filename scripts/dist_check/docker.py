@@ -97,11 +97,13 @@ def _compose_up(buildah: _Buildah, scratch: Path) -> None:
 
 def _terminate_inside(buildah: psutil.Process) -> None:
     """Signals the container's command, as an engine does. A signal to buildah would kill it."""
-    inside = [child for child in buildah.children(recursive=True) if child.uids().real != 0]
-    if not inside:
-        buildah.terminate()
+    command = buildah
+    while command.cmdline()[0].startswith("buildah"):
+        (command,) = command.children()
+    is_root = command.uids().real == 0
+    command.terminate()
+    if is_root:
         sys.exit("The container runs as root.")
-    next(process for process in inside if process.parent() not in inside).terminate()
 
 
 def _on_loopback(command: list[str], port: int) -> list[str]:
