@@ -261,19 +261,6 @@ paths:
           examples: [comma]
         required: false
       - in: query
-        name: player
-        description: Only tables where this player sits.
-        schema: {type: string, pattern: '^[0-9a-f]{20}$', examples: [7f3a9c1e5b2d4068a1c3]}
-        required: false
-      - in: query
-        name: status
-        description: Only tables with this status.
-        schema:
-          type: string
-          enum: [waiting, playing, paused, closed]
-          examples: [waiting]
-        required: false
-      - in: query
         name: since
         description: Not before this. A day, in UTC unless `zone` is given, or a time.
         schema: {type: string, examples: ['2027-01-05']}
@@ -287,6 +274,19 @@ paths:
         name: zone
         description: The zone of those days, and of times with no offset.
         schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
+        name: player
+        description: Only tables where this player sits.
+        schema: {type: string, pattern: '^[0-9a-f]{20}$', examples: [7f3a9c1e5b2d4068a1c3]}
+        required: false
+      - in: query
+        name: status
+        description: Only tables with this status.
+        schema:
+          type: string
+          enum: [waiting, playing, paused, closed]
+          examples: [waiting]
         required: false
       - in: query
         name: in_play
@@ -1380,17 +1380,14 @@ paths:
       security: [{bearer: []}]
       parameters:
       - in: query
-        name: player
-        description: Only tables where this player sits.
-        schema: {type: string, pattern: '^[0-9a-f]{20}$', examples: [7f3a9c1e5b2d4068a1c3]}
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string}
         required: false
       - in: query
-        name: status
-        description: Only tables with this status.
-        schema:
-          type: string
-          enum: [waiting, playing, paused, closed]
-          examples: [waiting]
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 50, minimum: 1, maximum: 200}
         required: false
       - in: query
         name: since
@@ -1408,6 +1405,19 @@ paths:
         schema: {type: string, examples: [Europe/Riga]}
         required: false
       - in: query
+        name: player
+        description: Only tables where this player sits.
+        schema: {type: string, pattern: '^[0-9a-f]{20}$', examples: [7f3a9c1e5b2d4068a1c3]}
+        required: false
+      - in: query
+        name: status
+        description: Only tables with this status.
+        schema:
+          type: string
+          enum: [waiting, playing, paused, closed]
+          examples: [waiting]
+        required: false
+      - in: query
         name: in_play
         description: Go by when a table was in play, and not by its date.
         schema: {type: boolean, examples: [false]}
@@ -1416,19 +1426,6 @@ paths:
         name: timed_out
         description: 'Only tables with a timeout: the `player`''s own, and with `in_play` in that period.'
         schema: {type: boolean, examples: [false]}
-        required: false
-      - in: query
-        name: limit
-        description: Tables a page.
-        schema: {type: integer, default: 50, minimum: 1, maximum: 200, examples: [50]}
-        required: false
-      - in: query
-        name: after
-        description: The `next` of the page before.
-        schema:
-          type: string
-          pattern: ^[0-9]{1,15}-[0-9a-f]{20}$
-          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
         required: false
       x-operator-needs: the scope `read`
       responses:

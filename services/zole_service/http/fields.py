@@ -99,6 +99,20 @@ class VisibleText(fields.String):
             raise ValidationError(str(error)) from None
 
 
+class ParsedText(fields.String):
+    """Text that `parse` reads. The message of its ValueError goes to the caller."""
+
+    def __init__(self, parse: Callable[[str], Any], description: str, example: str) -> None:
+        super().__init__(metadata=about(description, example))
+        self._parse = parse
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return self._parse(super()._deserialize(value, *args, **kwargs))
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
 class TypedCard(fields.String):
     """A card as people type it."""
 

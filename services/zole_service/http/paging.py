@@ -1,7 +1,9 @@
-"""Asking for one page of a list."""
+"""Lists in pages: the query's `after` and `limit`, and the answer's `next`."""
 
 import re
-from typing import Any
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
@@ -13,6 +15,27 @@ LARGEST_PAGE = 100
 
 _CURSOR = re.compile(r"([0-9]{1,15})-([0-9a-f]{20})")
 _EXAMPLE_CURSOR = "1799172002120-7f3a9c1e5b2d4068a1c3"
+
+
+_Item = TypeVar("_Item")
+_Cursor = TypeVar("_Cursor")
+
+
+class Page(NamedTuple, Generic[_Item, _Cursor]):
+    """Part of a list. `next` is the `after` of the following page, or None on the last."""
+
+    items: list[_Item]
+    next: _Cursor | None
+
+
+def page_of(
+    found: Iterable[_Item], limit: int, cursor_of: Callable[[_Item], _Cursor]
+) -> Page[_Item, _Cursor]:
+    """The first `limit` items. It reads one more, to know whether another page follows."""
+    rest = iter(found)
+    items = list(islice(rest, limit))
+    has_more = any(True for _ in rest)
+    return Page(items, cursor_of(items[-1]) if has_more else None)
 
 
 class Cursor(fields.String):

@@ -1,7 +1,11 @@
-"""Days and times as an operator types them."""
+"""Days and times as people type them, in flags and in queries.
+
+Each function raises ValueError, saying what is wrong. A day is in UTC unless a zone is given. A
+time needs an offset unless a zone is given.
+"""
 
 import re
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from zole.instants import Instant, parse_instant
@@ -9,11 +13,12 @@ from zole.instants import Instant, parse_instant
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 # In a URL, an offset's "+" arrives as a space unless it was escaped.
 _LOST_PLUS = re.compile(r"(?:(?<=:\d\d)|(?<=\d{3})|(?<=\.\d)|(?<=\.\d\d)) (?=\d\d(?::?\d\d)?$)")
-_LOCAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?")
+_LOCAL_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?")
+_END_OF_DAY = time.max.replace(fold=1)  # The later one, if the clocks go back at midnight.
 
 
 def time_zone(name: str) -> tzinfo:
-    """The zone with this IANA name. Raises ValueError, saying what is wrong."""
+    """The zone with this IANA name."""
     try:
         return ZoneInfo(name.strip().replace(" ", "+"))
     except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -21,28 +26,47 @@ def time_zone(name: str) -> tzinfo:
 
 
 def first_instant(text: str, zone: tzinfo | None = None) -> Instant:
-    """A time with its offset, or the start of a day. Given a `zone`, a time needs no offset."""
-    return _read(text, zone, is_end=False)
+    """A time, or the first millisecond of a day."""
+    return _read(text, zone, time.min)
 
 
 def last_instant(text: str, zone: tzinfo | None = None) -> Instant:
-    """As `first_instant`, but the end of a day, and the later of a local time that comes twice."""
-    return _read(text, zone, is_end=True)
+    """A time, or the last millisecond of a day."""
+    return _read(text, zone, _END_OF_DAY)
 
 
-def _read(text: str, zone: tzinfo | None, *, is_end: bool) -> Instant:
+def end_instant(text: str, zone: tzinfo | None = None) -> Instant:
+    """A time, or the first millisecond after a day: for a period that excludes its end."""
+    return last_instant(text, zone) + (1 if _DAY.fullmatch(text.strip()) else 0)
+
+
+def _read(text: str, zone: tzinfo | None, time_of_day: time) -> Instant:
     text = _LOST_PLUS.sub("+", text.strip().upper())
     try:
         if _DAY.fullmatch(text):
-            local = datetime.fromisoformat(text)
-            local += timedelta(days=1, milliseconds=-1) if is_end else timedelta()
-        elif zone and _LOCAL_TIME.fullmatch(text):
-            local = datetime.fromisoformat(text)
-        else:
+            return _instant(datetime.combine(date.fromisoformat(text), time_of_day, zone or UTC))
+        if not (zone and _LOCAL_TIME.fullmatch(text)):
             return parse_instant(text)
-        return round(local.replace(tzinfo=zone or UTC, fold=int(is_end)).timestamp() * 1000)
+        local = datetime.fromisoformat(text).replace(tzinfo=zone)
     except (ValueError, OverflowError):
         raise ValueError(
             f"{text!r:.50} is neither a day, as 2027-01-05, nor a time with its zone, "
             "as 2027-01-05T18:00:00Z."
         ) from None
+    return _unambiguous(local)
+
+
+def _unambiguous(local: datetime) -> Instant:
+    """Refuse a local time that a change of the clocks repeats or skips."""
+    old, new = local, local.replace(fold=1)  # By the offset before the change, and after it.
+    if _instant(old) == _instant(new):
+        return _instant(local)
+    fault = "comes twice" if _instant(old) < _instant(new) else "does not exist"
+    raise ValueError(
+        f"That time {fault} in {local.tzinfo}, because the clocks change. "
+        f"Give its offset: {old.isoformat()} or {new.isoformat()}."
+    )
+
+
+def _instant(moment: datetime) -> Instant:
+    return parse_instant(moment.isoformat())

@@ -1,9 +1,8 @@
 """What the audit routes read and answer."""
 
-from collections.abc import Callable
 from typing import Any, get_args
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import Schema, fields, validate
 
 from zole.codec import Json
 from zole.terms import Origin, Status
@@ -16,6 +15,7 @@ from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
     Answer,
+    ParsedText,
     about,
     always,
     csv_separator,
@@ -24,25 +24,13 @@ from zole_service.http.fields import (
     open_enum,
     time,
 )
-from zole_service.text.times import first_instant, last_instant, time_zone
+from zole_service.http.paging import PageQuery, page_size
+from zole_service.http.periods import PeriodQuery
 
-_DAY_OR_TIME = "A day, in UTC unless `zone` is given, or a time."
 LINES = {
     "type": "string",
     "description": "One event a line, as docs/contributors/events.md specifies.",
 }
-
-
-class _Parsed(fields.String):
-    def __init__(self, parse: Callable[[str], Any], description: str, example: str) -> None:
-        super().__init__(metadata=about(description, example))
-        self._parse = parse
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return self._parse(super()._deserialize(value, *args, **kwargs))
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
 
 
 def _matching(pattern: str, description: str, example: str) -> Any:
@@ -52,12 +40,9 @@ def _matching(pattern: str, description: str, example: str) -> Any:
     )
 
 
-class SearchQuery(Schema):
+class SearchQuery(PeriodQuery):
     player = _matching("[0-9a-f]{20}", "Only tables where this player sits.", EXAMPLE_ID)
     status = one_of(get_args(Status), "Only tables with this status.")
-    since = fields.String(metadata=about(f"Not before this. {_DAY_OR_TIME}", "2027-01-05"))
-    until = fields.String(metadata=about(f"Not after this. {_DAY_OR_TIME}", "2027-01-05"))
-    zone = _Parsed(time_zone, "The zone of those days, and of times with no offset.", "Europe/Riga")
     in_play = fields.Boolean(
         metadata=about("Go by when a table was in play, and not by its date.", False)
     )
@@ -68,28 +53,13 @@ class SearchQuery(Schema):
         )
     )
 
-    @post_load
-    def _read_times(self, query: Json, **_: Any) -> Json:
-        for name, read in (("since", first_instant), ("until", last_instant)):
-            if name in query:
-                try:
-                    query[name] = read(query[name], query.get("zone"))
-                except ValueError as error:
-                    raise ValidationError(str(error), name) from None
-        return query
-
 
 def search_of(query: Json) -> Search:
     return Search(**{name: query[name] for name in Search._fields if name in query})
 
 
-class FindQuery(SearchQuery):
-    limit = fields.Integer(
-        load_default=50, validate=validate.Range(1, 200), metadata=about("Tables a page.", 50)
-    )
-    after = _matching(
-        "[0-9]{1,15}-[0-9a-f]{20}", "The `next` of the page before.", f"1799172002120-{EXAMPLE_ID}"
-    )
+class FindQuery(SearchQuery, PageQuery):
+    limit = page_size(50, 200)
 
 
 class FormatQuery(Schema):
@@ -117,7 +87,7 @@ class ExportQuery(SearchQuery, FormatQuery):
 
 
 class ReplayQuery(Schema):
-    at = _Parsed(Moment.parse, "Stop after this `seq`, or at this time.", "14")
+    at = ParsedText(Moment.parse, "Stop after this `seq`, or at this time.", "14")
     seat = fields.Integer(
         data_key="as",
         validate=validate.Range(0, 4),

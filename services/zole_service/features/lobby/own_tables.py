@@ -3,13 +3,14 @@
 from zole_service.eventstore.index import Listing
 from zole_service.features.invitations.inviting import open_invitations
 from zole_service.features.lobby.env import LobbyEnv
-from zole_service.features.tables.browsing import Page, browse
+from zole_service.features.tables.browsing import TablePage, browse
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.features.tables.rows import TableRow
 from zole_service.http.callers import PlayerId
+from zole_service.http.paging import page_of
 
 
-def own_tables(env: LobbyEnv, player: PlayerId, limit: int, after: Listing | None) -> Page:
+def own_tables(env: LobbyEnv, player: PlayerId, limit: int, after: Listing | None) -> TablePage:
     seated = browse(env.tables, open_tables_of(player), limit, after)
     offered = [
         loaded.row
@@ -18,8 +19,8 @@ def own_tables(env: LobbyEnv, player: PlayerId, limit: int, after: Listing | Non
         and (after is None or _place(loaded.row) < after)
         and (seated.next is None or _place(loaded.row) >= seated.next)
     ]
-    tables = sorted(seated.tables + offered, key=_place, reverse=True)
-    return Page(tables[:limit], _place(tables[limit - 1]) if len(tables) > limit else seated.next)
+    page = page_of(sorted(seated.items + offered, key=_place, reverse=True), limit, _place)
+    return page._replace(next=page.next or seated.next)
 
 
 def _place(row: TableRow) -> Listing:

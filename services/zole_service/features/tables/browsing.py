@@ -2,24 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import TypeAlias
 
 from zole_service.eventstore.index import Listing
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.rows import TableRow
+from zole_service.http.paging import Page
 from zole_service.redis import layout
 
 MOST_LOOKED_AT = 200
 
-
-class Page(NamedTuple):
-    """One page of a list of tables.
-
-    `next` is None at the end of the list. A page before that may be short, or empty.
-    """
-
-    tables: list[TableRow]
-    next: Listing | None
+TablePage: TypeAlias = Page[TableRow, Listing]
 
 
 def browse(
@@ -28,8 +21,11 @@ def browse(
     limit: int,
     after: Listing | None,
     wanted: Callable[[TableRow], bool] | None = None,
-) -> Page:
-    """The newest tables of a list that are wanted, from just past `after`."""
+) -> TablePage:
+    """The newest tables of a list that are wanted, from just past `after`.
+
+    It looks at no more than MOST_LOOKED_AT, so a page before the last may be short, or empty.
+    """
 
     def belongs(row: TableRow) -> bool:
         # The row has the last word: the table may have moved on, and the index has no MAC.

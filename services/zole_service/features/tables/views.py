@@ -15,7 +15,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.receipts import issue_receipt
 from zole_service.eventstore.repository import CACHE_SIZE
 from zole_service.features.players.records import Players
-from zole_service.features.tables.browsing import Page
+from zole_service.features.tables.browsing import TablePage
 from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import is_by_arrangement
@@ -124,8 +124,8 @@ class Views:
             seat["name"] = names.get(seat["player"])
         return listed
 
-    def page(self, page: Page, caller: Caller) -> Json:
-        return {"tables": self._present_rows(page.tables, caller), "next": cursor_text(page.next)}
+    def page(self, page: TablePage, caller: Caller) -> Json:
+        return {"tables": self._present_rows(page.items, caller), "next": cursor_text(page.next)}
 
 
 def with_parts(view: Json, table: Table) -> Json:

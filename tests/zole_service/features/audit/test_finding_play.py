@@ -3,7 +3,6 @@ import pytest
 from tests.support.clients import QUICK, ok, refused, seat_everyone
 from tests.zole_service.features.interventions.commands import run
 from zole.instants import parse_instant
-from zole_service.text.times import first_instant, last_instant, time_zone
 
 WHY = {"reason": "other", "note": "Ticket 1"}
 EVENING = {"since": "2031-01-05T18:00", "until": "2031-01-05", "zone": "Europe/Riga"}
@@ -61,6 +60,7 @@ def test_an_unknown_zone_is_refused_by_name(site, zone):
     assert problem["errors"][0]["field"] == "zone"
 
 
-def test_the_day_on_which_the_clocks_go_back_has_25_hours():
-    day = "2031-10-26", time_zone("Europe/Riga")
-    assert last_instant(*day) + 1 - first_instant(*day) == 25 * 3_600_000
+def test_a_local_time_that_comes_twice_is_not_guessed(site):
+    query = {"until": "2027-10-31T03:30", "zone": "Europe/Riga"}
+    problem = refused(site.operator.get("/v1/operator/tables", **query), 422, "invalid_request")
+    assert problem["detail"].startswith("until: That time comes twice")

@@ -1,14 +1,12 @@
 """`zole audit` over HTTP: find, replay, export, verify and import."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import flask
 from flask import Response
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from zole.codec import Json
-from zole_service.eventstore.index import Listing
 from zole_service.features.audit import bulk_export, finding, importing, replaying, schemas
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import NDJSON, as_ndjson
@@ -19,6 +17,7 @@ from zole_service.features.audit.whole_store import verify_store
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
+from zole_service.http.paging import cursor_text, page_of
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
@@ -45,16 +44,11 @@ def find_tables(call: Call[AuditEnv]) -> Json:
     A table's date is that of its close, or while it is open that of its creation. With
     `in_play`, it is found by any moment from its first deal to its close.
     """
-    at, _, table = call.query.get("after", "").partition("-")
-    after, limit = Listing(int(at), table) if at else None, call.query["limit"]
     search = schemas.search_of(call.query)
-    found = list(islice(finding.find(call.env, search, after), limit + 1))
-    return {
-        "tables": [
-            finding.describe_found(call.env, search, TableId(each.id)) for each in found[:limit]
-        ],
-        "next": "{}-{}".format(*found[limit - 1]) if len(found) > limit else None,
-    }
+    found = finding.find(call.env, search, call.query.get("after"))
+    page = page_of(found, call.query["limit"], cursor_text)
+    tables = [finding.describe_found(call.env, search, TableId(id)) for _, id in page.items]
+    return {"tables": tables, "next": page.next}
 
 
 @routes.operation(

@@ -1,6 +1,5 @@
 """Support finds a player."""
 
-from itertools import islice
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate, validates_schema
@@ -11,7 +10,7 @@ from zole_service.features.players.schemas import OwnProfile
 from zole_service.features.players.searching import PlayerSearch
 from zole_service.http.callers import Access
 from zole_service.http.fields import Answer, about, always, list_of, some_id
-from zole_service.http.paging import page_size
+from zole_service.http.paging import page_of, page_size
 from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Operator", PlayerSearch)
@@ -71,8 +70,6 @@ def find_players(call: Call[PlayerSearch]) -> Json:
     if "subject" in query:
         return {"players": search.describe(search.by_subject(query["subject"])), "next": None}
     after = NameEntry.from_member(bytes.fromhex(query["after"])) if "after" in query else None
-    found = list(islice(search.by_name(query.get("name", ""), after, limit + 1), limit + 1))
-    return {
-        "players": search.describe([entry.player for entry in found[:limit]]),
-        "next": found[limit - 1].member.hex() if len(found) > limit else None,
-    }
+    found = search.by_name(query.get("name", ""), after, limit + 1)
+    page = page_of(found, limit, lambda entry: entry.member.hex())
+    return {"players": search.describe([entry.player for entry in page.items]), "next": page.next}

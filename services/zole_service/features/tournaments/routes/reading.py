@@ -19,7 +19,7 @@ from zole_service.features.tournaments.views import round_view
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.operation import EXPORTS
-from zole_service.http.paging import PageQuery, cursor_text
+from zole_service.http.paging import PageQuery, cursor_text, page_of
 from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Tournaments", TournamentsEnv)
@@ -99,7 +99,8 @@ def download_results(call: Call[TournamentsEnv], tournament_id: TournamentId) ->
 def _page(call: Call[TournamentsEnv], name: str) -> Json:
     tournaments, limit = call.env.tournaments, call.query["limit"]
     places = tournaments.index.page(name, limit + 1, call.query.get("after"), newest_first=True)
-    found = tournaments.load_readable(id for _, id in places[:limit])
+    page = page_of(places, limit, cursor_text)
+    found = tournaments.load_readable(id for _, id in page.items)
     return {
         # The tournament has the last word: it may have moved on, and the index has no MAC.
         "tournaments": [
@@ -107,5 +108,5 @@ def _page(call: Call[TournamentsEnv], name: str) -> Json:
             for loaded in found
             if name in listings.lists_of(loaded.state) and loaded.is_visible(call.caller)
         ],
-        "next": cursor_text(places[limit - 1] if len(places) > limit else None),
+        "next": page.next,
     }
