@@ -44,12 +44,14 @@ class Stage(IntEnum):
     """The order in which a backup copies keys, so that one taken during play holds together.
 
     Keys of no `KeyGroup` go first. They can then be behind the histories, which a rebuild puts
-    right, but never ahead of them. Whatever the histories refer to, such as players, goes last.
+    right, but never ahead of them. Next come the lists of what has moved from those keys to files.
+    Then the histories are cut at one moment. Whatever they refer to, such as players, goes last.
     """
 
     OTHERS = 1
-    HISTORIES = 2
-    PEOPLE = 3
+    FILE_LISTS = 2
+    HISTORIES = 3
+    PEOPLE = 4
 
 
 class KeyGroup(NamedTuple):

@@ -60,6 +60,10 @@ def stored_format(client: Client) -> int:
     return int(client.hget(layout.STORE, "format") or FORMAT)
 
 
+def finished_migrations(client: Client) -> list[str]:
+    return sorted(name for name in _read_stamp(client) if name.startswith(_DONE))
+
+
 def store_id(client: Client, settings: StoreSettings) -> str:
     """A name that follows the store to any address: a digest of the first one that it had."""
     if kept := client.hget(layout.STORE, "id"):

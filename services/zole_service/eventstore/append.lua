@@ -2,12 +2,13 @@
 -- Every change to a history. Lua does not roll back, so all checks come before the first write;
 -- the line above makes Redis refuse the whole script when it is out of memory.
 --include effects.lua
+--include cuts.lua
 local expected, seq, head, mac, body, body_field, request, answer, state = unpack(ARGV, 1, 9)
 -- So many fields of one more key, the last, must be unchanged. Their names follow, and then their
 -- values, with '' for none.
 local fields = tonumber(ARGV[10])
 local own_keys = fields > 0 and #KEYS - 1 or #KEYS
-local quarantine, requests, older_requests, permit = unpack(KEYS, 10, own_keys)
+local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 10, own_keys)
 local DAY = 86400000
 local id = seq .. '-0'
 
@@ -21,8 +22,12 @@ if request ~= '' then
   local known = redis.call('HGET', requests, request) or redis.call('HGET', older_requests, request)
   if known then return { 'repeat', known } end
 end
-if moved or (quarantine and redis.call('SISMEMBER', quarantine, stream) == 1) then
-  return { 'conflict' }
+if moved then return { 'conflict' } end
+-- Both keys are rare, so one command stands for both checks.
+if quarantine and redis.call('EXISTS', quarantine, cuts) > 0 then
+  if redis.call('SISMEMBER', quarantine, stream) == 1 or not respect_cuts(cuts) then
+    return { 'conflict' }
+  end
 end
 if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
 if fields > 0 then

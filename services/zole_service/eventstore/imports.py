@@ -1,16 +1,19 @@
 """Storing a whole finished history: it is written aside, then given its name in one step."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import orjson
 
 from zole_service.eventstore.chains import Entry
+from zole_service.eventstore.keys import cuts_key
 from zole_service.eventstore.repository import Repository
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.redis import layout
 from zole_service.redis.scripts import Scripts
+from zole_service.retries import retry
 
 _BATCH = 256
 # What an interrupted import leaves behind goes away by itself.
@@ -37,5 +40,6 @@ def store_whole(
         id, None, end.state, end.head._replace(at=repository.now()), None
     )
     arguments = count, end.head.seq, bytes.fromhex(end.head.hash), streams.snapshots.pack(id, end)
-    keys = *streams.keys.for_effects(id), draft
-    return bool(_lua.run(client, "import", keys, *arguments, orjson.dumps(plan)))
+    keys = *streams.keys.for_effects(id), draft, cuts_key(layout.shard_of(id))
+    attempt = partial(_lua.run, client, "import", keys, *arguments, orjson.dumps(plan))
+    return bool(retry(attempt, repository.kind))

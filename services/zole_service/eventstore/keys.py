@@ -49,7 +49,8 @@ class AggregateKeys:
     def to_append(self, id: str, scope: str) -> tuple[str, ...]:
         """The keys of append.lua, but for a permit's."""
         shard = layout.shard_of(id)
-        return *self.for_effects(id), self.quarantine(shard), *self.requests(shard, scope)
+        guards = self.quarantine(shard), cuts_key(shard)
+        return *self.for_effects(id), *guards, *self.requests(shard, scope)
 
     def to_load(self, id: str) -> tuple[str, ...]:
         """The keys of load.lua."""
@@ -65,6 +66,11 @@ class AggregateKeys:
 def schedule_keys(shard: int | str) -> tuple[str, ...]:
     """Of a shard's tasks: their due times, their `seq`s, and their counts of attempts."""
     return tuple(layout.in_shard(shard, name) for name in ("due", "marks", "attempts"))
+
+
+def cuts_key(shard: int) -> str:
+    """The marks of the backups that are being cut."""
+    return layout.in_shard(shard, "cuts")
 
 
 def outbox_key(shard: int | str) -> str:

@@ -1,6 +1,6 @@
 """Keys as plain values, read and written with ordinary commands that every Redis and Valkey has."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -27,12 +27,16 @@ class Piece(NamedTuple):
     rows: list[list[bytes]]
 
 
-def read_keys(client: Client, keys: Iterable[bytes]) -> Iterator[Piece]:
-    """A stream only grows, so it is copied as it was at some moment. Other kinds may be a blend.
+def read_keys(
+    client: Client, keys: Iterable[bytes], ends: Mapping[bytes, bytes] | None = None
+) -> Iterator[Piece]:
+    """A stream is copied up to its entry in `ends`, or as it was at some moment.
+
+    Other kinds may be a blend of several moments.
 
     Cursors are followed here, so the caller must check a `ServerWatch` afterwards.
     """
-    keys = iter(keys)
+    keys, ends = iter(keys), ends or {}
     while batch := list(islice(keys, _KEYS)):
         looks = client.pipeline(transaction=False)
         for key in batch:
@@ -46,10 +50,10 @@ def read_keys(client: Client, keys: Iterable[bytes]) -> Iterator[Piece]:
         ]
         reads = client.pipeline(transaction=False)
         for start in starts:
-            _ask(reads, start, 0)
+            _ask(reads, start, 0, ends.get(start.key, b"+"))
         for start, reply in zip(starts, reads.execute(raise_on_error=False), strict=True):
             try:
-                yield from _pieces(client, start, reply)
+                yield from _pieces(client, start, reply, ends.get(start.key, b"+"))
             except ResponseError as error:
                 if "WRONGTYPE" not in str(error):
                     raise
@@ -81,7 +85,7 @@ def _send(pipeline: Any) -> None:
             raise reply
 
 
-def _pieces(client: Client, piece: Piece, reply: Any) -> Iterator[Piece]:
+def _pieces(client: Client, piece: Piece, reply: Any, end: bytes) -> Iterator[Piece]:
     cursor = 0
     while True:
         if isinstance(reply, Exception):
@@ -92,10 +96,10 @@ def _pieces(client: Client, piece: Piece, reply: Any) -> Iterator[Piece]:
             piece = piece._replace(first=False)
         if not cursor:
             return
-        reply = _ask(client, piece, cursor)
+        reply = _ask(client, piece, cursor, end)
 
 
-def _ask(client: Any, piece: Piece, cursor: Any) -> Any:
+def _ask(client: Any, piece: Piece, cursor: Any, end: bytes) -> Any:
     match piece.kind:
         case "string":
             return client.get(piece.key)
@@ -108,7 +112,7 @@ def _ask(client: Any, piece: Piece, cursor: Any) -> Any:
         case "list":
             return client.lrange(piece.key, cursor, cursor + _ROWS - 1)
         case "stream":
-            return client.xrange(piece.key, cursor or "-", "+", count=_ROWS)
+            return client.xrange(piece.key, cursor or "-", end, count=_ROWS)
     raise ResponseError(f"the key {piece.key!r} is a {piece.kind}, which zole never writes")
 
 

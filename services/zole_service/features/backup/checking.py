@@ -23,7 +23,8 @@ def check_file(
     contents = Contents(features)
     for _ in contents.counting(reader.parts(), progress):
         pass
-    contents.made_at, contents.sha256, secrets = reader.manifest
+    header, contents.sha256, secrets = reader.manifest
+    contents.made_at = header.made_at
     contents.operator_token = secrets.operator_token is not None
     _keyring_of(secrets)
     return contents

@@ -34,23 +34,30 @@ class Secrets(NamedTuple):
     operator_token: str | None
 
 
-class Manifest(NamedTuple):
+class Header(NamedTuple):
+    """`store` is the store's format, and `migrations` are those that it had been through."""
+
+    store: int
     made_at: str
+    migrations: list[str]
+
+
+class Manifest(NamedTuple):
+    header: Header
     digest: str
     secrets: Secrets
 
 
 def write_backup(
     target: IO[bytes],
-    store_format: int,
-    made_at: str,
+    header: Header,
     parts: Iterable[Piece | Chunk],
     secrets: Callable[[], Secrets],
 ) -> str:
     """Returns the digest. The keys are read last, so they cover a rotation during the backup."""
     digest = sha256()
     # Format 1's release knows no files, but passes over every line of secrets except the last.
-    padding = {"secrets": Secrets("", None)._asdict()} if store_format == 1 else {}
+    padding = {"secrets": Secrets("", None)._asdict()} if header.store == 1 else {}
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=target, mtime=0) as file:
 
         def write(value: Json) -> None:
@@ -58,7 +65,7 @@ def write_backup(
             digest.update(line)
             file.write(line)
 
-        write({"format": _NAME, "version": _VERSION, "store": store_format, "made_at": made_at})
+        write({"format": _NAME, "version": _VERSION, **header._asdict()})
         for piece in parts:
             if isinstance(piece, Chunk):
                 write({"file": piece.name, "data": b64encode(piece.data).decode(), **padding})
@@ -91,7 +98,7 @@ class BackupReader:
     def parts(self) -> Iterator[Piece | Chunk]:
         lines = self._lines()
         _, first = next(lines, (0, b""))
-        made_at, digest, secrets = _made_at(first), sha256(first), None
+        header, digest, secrets = _header(first), sha256(first), None
         number = 1
         for number, line in lines:
             try:
@@ -112,7 +119,7 @@ class BackupReader:
             raise BadBackupError("it was damaged or edited: its lines do not match its digest")
         if next(lines, None):
             raise BadBackupError(f"it goes on after its end, which is line {number}")
-        self.manifest = Manifest(made_at, digest.hexdigest(), secrets)
+        self.manifest = Manifest(header, digest.hexdigest(), secrets)
 
     def _lines(self) -> Iterator[tuple[int, bytes]]:
         """It may have been unzipped on its way, and saved as text on another system."""
@@ -126,23 +133,24 @@ class BackupReader:
             raise BadBackupError(f"it is {error.fault} at line {error.number}") from None
 
 
-def _made_at(header: bytes) -> str:
-    if not header:
+def _header(line: bytes) -> Header:
+    if not line:
         raise BadBackupError("it is empty")
     try:
-        value = orjson.loads(header)
+        value = orjson.loads(line)
         name, versions, made_at = (
             value["format"],
             (value["version"], value["store"]),
             value["made_at"],
         )
+        migrations = list(map(str, value.get("migrations", ())))
     except (ValueError, LookupError, TypeError):
         raise BadBackupError(_FOREIGN) from None
     if name != _NAME:
         raise BadBackupError(_FOREIGN)
     if versions[0] != _VERSION or not can_read(versions[1]):
         raise BadBackupError("it has a format that this release does not know. Upgrade zole")
-    return str(made_at)
+    return Header(int(versions[1]), str(made_at), migrations)
 
 
 def _chunk(value: Json) -> Chunk:

@@ -6,7 +6,7 @@ restore that what it finds is its own to throw away.
 
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, closing
-from itertools import groupby, islice
+from itertools import filterfalse, groupby, islice
 
 from zole.terms import Actor
 from zole_service import secret_files
@@ -26,7 +26,7 @@ from zole_service.rebuilding import rebuild
 from zole_service.redis import layout
 from zole_service.redis.checks import require_supported
 from zole_service.redis.connection import connect_store
-from zole_service.redis.copying import write_pieces
+from zole_service.redis.copying import Piece, write_pieces
 from zole_service.redis.protocol import Client
 from zole_service.redis.scanning import ServerWatch
 from zole_service.store_format import FORMAT, UNFINISHED, migrate, store_id
@@ -56,25 +56,26 @@ def restore(
         env, restored = parts.get(BackupEnv), Rebuilt()
         watch = ServerWatch(env.redis)
         operator, contents = env.log.command_line_operator(), Contents(env.features)
-        pieces = contents.counting(reader.pieces(), progress)
+        header, digest, _ = reader.manifest
+
+        def is_of_people(piece: Piece) -> bool:
+            return contents.sorter.group(piece.key).stage is Stage.PEOPLE
+
         # The hooks run before any token is back, in case a process was left running.
-        # A backup has such a second half unless nobody has played, and then no hook is needed.
-        for is_people, half in groupby(
-            pieces, lambda piece: contents.sorter.group(piece.key).stage is Stage.PEOPLE
-        ):
-            if is_people:
-                _run_hooks(parts, operator, restored, lambda *_: progress())
-            write_pieces(env.redis, half)
-        # The backup may be of an earlier release, and a migration is safe to repeat.
-        migrate(parts, done=())
-        made_at, digest, _ = reader.manifest
-        env.log.record(operator, "restore", made_at=made_at, sha256=digest)
+        write_pieces(
+            env.redis, contents.counting(filterfalse(is_of_people, reader.pieces()), progress)
+        )
+        _run_hooks(parts, operator, restored, lambda *_: progress())
+        write_pieces(env.redis, contents.counting(filter(is_of_people, reader.pieces()), progress))
+        migrate(parts, done=header.migrations)
+        env.log.record(operator, "restore", made_at=header.made_at, sha256=digest)
         restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
         for finish in parts.get(Hooks).of(RESTORED):
             finish(operator)
         watch.check()  # A failover may have dropped what was written before it.
         stamp = {"keys": env.keyring.fingerprint, "id": store_id(env.redis, settings)}
-        env.redis.hset(layout.STORE, mapping={"format": FORMAT, **stamp})
+        migrated = dict.fromkeys(header.migrations, 1)
+        env.redis.hset(layout.STORE, mapping={"format": FORMAT, **stamp, **migrated})
     return restored
 
 

@@ -1,6 +1,7 @@
 """Taking a backup, while play goes on."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import IO
 
@@ -8,20 +9,28 @@ from redis import ResponseError
 
 from zole.instants import format_instant
 from zole.terms import Actor
+from zole_service.eventstore.archive_files import Stub
+from zole_service.eventstore.cuts import (
+    ARCHIVED,
+    NOT_BEGUN,
+    Ends,
+    ListStreams,
+    cut_if_still,
+    take_cut,
+)
+from zole_service.eventstore.errors import TamperedError
 from zole_service.features.backup.archive_copy import Chunk, read_chunks
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
-from zole_service.features.backup.file import Secrets, write_backup
+from zole_service.features.backup.file import Header, Secrets, write_backup
 from zole_service.features.backup.needed_files import NeededFile, files_needed_by
+from zole_service.lifecycle import Stage
 from zole_service.problems import StartupError
-from zole_service.redis.copying import Piece
+from zole_service.redis.copying import Piece, read_keys
 from zole_service.redis.replicas import NotReplicatedError
 from zole_service.redis.scanning import ServerWatch
 from zole_service.redis.scripts import despite_maxmemory
-from zole_service.store_format import stored_format
-
-# How a Redis that can still be read says that its disk fails, or that its replicas are gone.
-_TAKES_NO_WRITES = ("MISCONF", "NOREPLICAS")
+from zole_service.store_format import FORMAT, finished_migrations, stored_format
 
 
 def back_up(
@@ -36,11 +45,11 @@ def back_up(
     contents = Contents(env.features)
     _log(env, by, contents)
     watch = ServerWatch(env.redis)
-    store_format = stored_format(env.redis)
+    store_format, migrations = stored_format(env.redis), finished_migrations(env.redis)
 
     def everything() -> Iterator[Piece | Chunk]:
         needed: dict[str, NeededFile] = {}
-        for piece in contents.sorter.read_in_order(env.redis):
+        for piece in _read_in_order(env, contents):
             needed |= {f.name: f for f in files_needed_by(piece, contents.sorter, env.keyring)}
             yield piece
         watch.check()
@@ -58,9 +67,54 @@ def back_up(
 
     counted = contents.counting(everything(), progress)
     secrets = partial(_secrets, env)
-    contents.sha256 = write_backup(target, store_format, contents.made_at, counted, secrets)
+    header = Header(store_format, contents.made_at, migrations)
+    contents.sha256 = write_backup(target, header, counted, secrets)
     contents.operator_token = _secrets(env).operator_token is not None
     return contents
+
+
+def _read_in_order(env: BackupEnv, contents: Contents) -> Iterator[Piece]:
+    """Each stage is read to its end before the keys of the next are even listed."""
+    for stage in Stage:
+        if stage is Stage.HISTORIES:
+            yield from _read_histories(env, contents)
+        else:
+            yield from read_keys(env.redis, contents.sorter.keys_of(stage, env.redis))
+
+
+def _read_histories(env: BackupEnv, contents: Contents) -> Iterator[Piece]:
+    list_keys = partial(contents.sorter.keys_of, Stage.HISTORIES, env.redis)
+    if (ends := _cut(env, list_keys)) is None:
+        contents.is_one_cut = False
+        yield from read_keys(env.redis, list_keys())
+        return
+    for piece in read_keys(env.redis, (key for key in ends if ends[key] != NOT_BEGUN), ends):
+        if piece.kind == "string" and (history := contents.sorter.history(piece.key)):
+            with suppress(TamperedError):  # The restore's rebuild names it.
+                stub = Stub.unpack(*history, piece.rows[0][0], env.keyring)
+                if ends[piece.key] not in (ARCHIVED, b"%d-0" % stub.head.seq):
+                    raise StartupError(
+                        f"{stub.id} both ended and was archived during the backup. Run this again."
+                    )
+        yield piece
+
+
+def _cut(env: BackupEnv, list_keys: ListStreams) -> Ends | None:
+    """None only if an earlier release, whose writes know no cuts, is busy on the store."""
+    if stored_format(env.redis) < FORMAT:
+        return cut_if_still(env.redis, list_keys)
+    try:
+        return take_cut(env.redis, list_keys)
+    except ResponseError as error:
+        if not _takes_no_writes(error):
+            raise
+        ends = cut_if_still(env.redis, list_keys)
+        return take_cut(env.redis, list_keys) if ends is None else ends  # It has recovered.
+
+
+def _takes_no_writes(error: ResponseError) -> bool:
+    """Whether Redis can still be read, but its disk fails or its replicas are gone."""
+    return any(code in str(error) for code in ("MISCONF", "NOREPLICAS"))
 
 
 def _log(env: BackupEnv, by: Actor, contents: Contents) -> None:
@@ -71,7 +125,7 @@ def _log(env: BackupEnv, by: Actor, contents: Contents) -> None:
     except NotReplicatedError:  # The primary has the entry, and the primary is what is copied.
         contents.made_at = format_instant(env.now())
     except ResponseError as error:
-        if not any(code in str(error) for code in _TAKES_NO_WRITES):
+        if not _takes_no_writes(error):
             raise
         contents.made_at, contents.is_logged = format_instant(env.now()), False
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from zole_service.eventstore.cuts import CUT_KEYS
 from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.lifecycle import KeyGroup, Stage
 from zole_service.redis import layout
-from zole_service.redis.copying import Piece, read_keys
 from zole_service.redis.protocol import Client
 
 ALL_KEYS = "zole:*"
@@ -40,13 +40,9 @@ class KeySorter:
             (g for pattern, g in self._groups if pattern.fullmatch(key)), KeyGroup("", Stage.OTHERS)
         )
 
-    def read_in_order(self, client: Client) -> Iterator[Piece]:
-        """Each stage is read to its end before the keys of the next are even listed."""
-        for stage in Stage:
-            yield from read_keys(client, self._keys_of(stage, client))
-
-    def _keys_of(self, stage: Stage, client: Client) -> Iterator[bytes]:
-        """Without the store's stamp, which a restore writes itself when it has finished."""
+    def keys_of(self, stage: Stage, client: Client) -> Iterator[bytes]:
+        """Without the store's stamp, which a restore writes itself, or the marks of any cut."""
         for key in client.scan_iter(match=ALL_KEYS, count=1000):
-            if self.group(key).stage is stage and key != layout.STORE.encode():
+            is_copied = key != layout.STORE.encode() and not CUT_KEYS.fullmatch(key)
+            if is_copied and self.group(key).stage is stage:
                 yield key

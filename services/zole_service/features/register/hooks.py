@@ -26,7 +26,7 @@ from zole_service.problems import ProblemError
 from zole_service.redis.protocol import Client
 
 # After the entries, so that a bundle that is archived during a backup is in one or the other.
-ARCHIVED_BUNDLES = KeyGroup(re.escape(keys.ARCHIVED), Stage.HISTORIES)
+ARCHIVED_BUNDLES = KeyGroup(re.escape(keys.ARCHIVED), Stage.FILE_LISTS)
 
 _log = structlog.get_logger()
 

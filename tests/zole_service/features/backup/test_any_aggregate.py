@@ -5,6 +5,7 @@ from contextlib import closing
 
 from tests.support.clients import ok
 from tests.support.jars import WITH_JARS
+from tests.support.jars.migrations import MARKS
 from zole_service.features.backup.checking import check_file
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader
@@ -16,6 +17,7 @@ from zole_service.service import Service
 def test_a_second_aggregate_is_backed_up_and_plays_on(start_site, target, start_restored):
     site, file = start_site(features=WITH_JARS), io.BytesIO()
     jar = ok(site.player().post("/v1/jars", {"points": 7}))["id"]
+    site.service.redis.delete(MARKS)
     env = site.service.get(BackupEnv)
     back_up(env, env.log.command_line_operator(), file)
 
@@ -24,4 +26,5 @@ def test_a_second_aggregate_is_backed_up_and_plays_on(start_site, target, start_
     restore(target, reader, lambda: closing(Service(target, features=WITH_JARS)))
 
     restored = start_restored(target, features=WITH_JARS)
+    assert not restored.service.redis.exists(MARKS), "a finished migration ran again"
     assert ok(restored.player().post(f"/v1/jars/{jar}", {"points": 1}))["total"] == 8

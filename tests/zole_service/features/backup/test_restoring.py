@@ -108,11 +108,11 @@ def test_the_register_in_a_backup_is_never_ahead_of_its_tables(site, target, fil
     play_table(site, players)
     feed(site)
 
-    def ask_after_more_play(client, piece, cursor):
+    def ask_after_more_play(client, piece, cursor, end):
         if piece.key == register_keys.ENTRIES.encode() and cursor and not later:
             later.append(play_table(site, players))
             feed(site)
-        return ask(client, piece, cursor)
+        return ask(client, piece, cursor, end)
 
     monkeypatch.setattr(copying, "_ask", ask_after_more_play)
     run(site.settings, "backup", file)

@@ -72,6 +72,12 @@ def command(
     click.echo(json.dumps(contents.as_json()) if as_json else "\n".join(told), err=piped)
     if not contents.is_logged:
         click.echo("Redis takes no writes, so this backup is not in the operator log.", err=True)
+    if not contents.is_one_cut:
+        click.echo(
+            "An earlier release is at work on this store, so this backup is not of one moment, "
+            "and its chips may not add up. Stop that release, and back up again.",
+            err=True,
+        )
     for name in contents.lacking:
         click.echo(f"The archive file {name} is missing or damaged.", err=True)
     if contents.lacking:
