@@ -1,4 +1,4 @@
-"""`python -m scripts.settings_reference` rewrites the settings in docs/operators/operations.md."""
+"""`python -m scripts.settings_reference` rewrites the table in docs/operators/settings.md."""
 
 import re
 from dataclasses import fields
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from zole_service.app import Settings
 
-PAGE = Path(__file__).parents[1] / "docs" / "operators" / "operations.md"
+PAGE = Path(__file__).parents[1] / "docs" / "operators" / "settings.md"
 _HEADER = "| Flag | Default | Meaning |\n|---|---|---|\n"
 
 
