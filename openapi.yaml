@@ -235,6 +235,59 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/operator/balances:
+    get:
+      operationId: listBalances
+      summary: List every balance at a date
+      description: Players' wallets, tournaments' pools and the house's accounts, as the register has booked them.
+      tags: [Chips]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: at
+        description: A day, as 2027-01-05, or a time, as 2027-01-05T18:00:00Z. A day counts whole. Without it, now.
+        schema: {type: string, minLength: 1, maxLength: 64, examples: ['2027-01-31']}
+        required: false
+      - in: query
+        name: zone
+        description: The IANA time zone of a day or a local time.
+        schema:
+          type: string
+          default: UTC
+          minLength: 1
+          maxLength: 64
+          examples: [Europe/Riga]
+        required: false
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string, minLength: 1, maxLength: 64, examples: ['house:payments']}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 1000, minimum: 1, maximum: 5000}
+        required: false
+      x-operator-needs: the scope `read` or `chips`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Balances'}
+              examples: {Balances: {$ref: '#/components/examples/Balances'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `register_damaged`'
   /v1/operator/export:
     get:
       operationId: exportTables
@@ -745,7 +798,7 @@ paths:
     post:
       operationId: createCorrection
       summary: Correct a balance
-      description: The correction is its entry in the operator log. To undo one, add its opposite.
+      description: The answer is its entry in the operator log. To undo one, add its opposite.
       tags: [Operator]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -794,7 +847,7 @@ paths:
     post:
       operationId: createDeposit
       summary: Deposit chips
-      description: 'It is safe to repeat for ever: the same `reference` and `chips` get 201 again, and move nothing.'
+      description: 'It is safe to repeat for ever: the same `reference` and `chips` get their first answer again.'
       tags: [Chips]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -1105,7 +1158,7 @@ paths:
       summary: Withdraw chips
       description: |-
         Only `available` chips can be withdrawn, never held ones or credit. Pay the money out after the
-        201. It is safe to repeat for ever, as a deposit is.
+        201. A reference keeps its first answer, so after a 409 use a new one.
       tags: [Chips]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -1138,7 +1191,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `credit_unlimited`, `insufficient_chips`, `withdrawals_closed`'
+          description: '`reference_used`, `credit_unlimited`, `insufficient_chips`, `balance_too_high`, `withdrawals_closed`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -1610,8 +1663,8 @@ paths:
       operationId: quarantineDamagedTable
       summary: Take a table whose history cannot be read out of play
       description: |-
-        Its clock stops and it leaves its players' lists. The history is kept as it is, and what the
-        table has paid stands. It is safe to repeat.
+        Its clock stops, it leaves its players' lists, and their held chips are freed. The history is
+        kept as it is, and what the table has paid stands. It is safe to repeat.
       tags: [Operator]
       security: [{bearer: []}]
       x-operator-needs: the scope `intervene`
@@ -1838,7 +1891,7 @@ paths:
       operationId: createReversal
       summary: Reverse a finished deal, or a whole table
       description: |-
-        One entry of the operator log gives every player the opposite of what they were paid. The
+        It gives every player the opposite of what they were paid, all or nothing. The
         table's history, its score sheet and ratings stay as they are. It is safe to repeat.
       tags: [Operator]
       security: [{bearer: []}]
@@ -5341,6 +5394,18 @@ components:
             code: store_unavailable
             detail: The store cannot be used just now.
   schemas:
+    AccountBalance:
+      type: object
+      properties:
+        account:
+          type: string
+          description: '`house:…`, `player:ID` or `tournament:ID`.'
+          examples: ['house:payments']
+        chips:
+          type: integer
+          description: Its balance. Those of all pages sum to zero.
+          examples: [-5000]
+      required: [account, chips]
     Action:
       oneOf:
       - {$ref: '#/components/schemas/BidAction'}
@@ -5457,6 +5522,26 @@ components:
       - from_transfers
       - held
       - player
+    Balances:
+      type: object
+      properties:
+        at:
+          type: [string, 'null']
+          format: date-time
+          description: The first moment that is not counted. Null for now.
+          examples: ['2027-01-05T18:00:02.120Z']
+        final:
+          type: boolean
+          description: That moment has passed, so the list never changes.
+          examples: [true]
+        balances:
+          type: array
+          description: By name. A table's account is always at zero.
+          items: {$ref: '#/components/schemas/AccountBalance'}
+        next:
+          type: [string, 'null']
+          description: The `after` of the next page. Null on the last.
+      required: [at, balances, final, next]
     BeingMade:
       type: object
       properties:
@@ -6784,7 +6869,17 @@ components:
           type: string
           description: A staked table's result so far, or a transfer.
           examples: [table]
-          x-extensible-enum: [table, deposit, withdrawal, correction, reversal, fee, refund, prize]
+          x-extensible-enum:
+          - table
+          - deposit
+          - withdrawal
+          - correction
+          - reversal
+          - fee
+          - refund
+          - prize
+          - remainder
+          - recovered
         at:
           type: string
           format: date-time
@@ -6803,7 +6898,22 @@ components:
           description: Of a correction or a reversal.
           examples: [dispute]
           x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
-      required: [at, chips, final, kind, points, reason, stake, table]
+        reference:
+          type: [string, 'null']
+          description: A transfer's own name. Null for a table.
+          examples: [pay_4711]
+        account: {type: string, description: The other side., examples: ['house:payments']}
+      required:
+      - account
+      - at
+      - chips
+      - final
+      - kind
+      - points
+      - reason
+      - reference
+      - stake
+      - table
     LegalAction:
       description: Post the whole object as it is.
       anyOf:
@@ -7142,6 +7252,8 @@ components:
           - import_table
           - rotate_key
           - set_credit_limit
+          - refuse_transfer
+          - free_chips
           - enter_history
           - deposit
           - withdrawal
@@ -7417,7 +7529,7 @@ components:
           maxLength: 100
           pattern: \s*\S
           description: 'Your payment system''s id for it, which is kept for ever. It is good once for each player: a repeat
-            moves nothing.'
+            moves nothing, and gets the first answer.'
           examples: [pay_4711]
       required: [chips, reference]
       additionalProperties: false
@@ -8743,6 +8855,8 @@ components:
           - pules_settled
           - table_closed
           - chips_moved
+          - transfer_refused
+          - house_paid
           - operator_acted
           - break_declared
           - tournament_opened
@@ -9515,6 +9629,8 @@ components:
           - fee
           - refund
           - prize
+          - remainder
+          - recovered
         chips:
           type: integer
           description: Gained by the player, or lost if negative.
@@ -10689,6 +10805,12 @@ components:
         held: 60
         available: 25
         credit_limit: 0
+    Balances:
+      value:
+        at: '2027-01-05T18:00:02.120Z'
+        final: true
+        balances: [{account: 'house:payments', chips: -5000}]
+        next: null
     BeingMade: {value: {status: pending}}
     BlockList:
       value:
@@ -10889,6 +11011,8 @@ components:
           stake: 5
           final: true
           reason: null
+          reference: pay_4711
+          account: house:payments
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
     LogEntry:
       value:
@@ -11106,6 +11230,8 @@ components:
           stake: 5
           final: true
           reason: null
+          reference: pay_4711
+          account: house:payments
         invitations:
         - table: 7f3a9c1e5b2d4068a1c3
           player: 7f3a9c1e5b2d4068a1c3

@@ -14,7 +14,7 @@ from pathlib import Path
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from zole.instants import format_instant
-from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.periods import Span
 from zole_service.features.register.register import Register
 
@@ -44,9 +44,9 @@ def measure(before, within):
         site = InProcess(redis.url, Path(folder) / "data")
         span, env = (
             Span.of(fill(site, before), fill(site, within), "UTC"),
-            site.service.get(WalletEnv),
+            site.service.get(LedgerEnv),
         )
-        while env.balances.turn_page():
+        while env.balances.save_checkpoint():
             pass
 
         def read(player):

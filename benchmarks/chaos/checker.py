@@ -8,6 +8,7 @@ from zole_service.eventstore.errors import TamperedError
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
+from zole_service.features.ledger.transfers import player_of
 
 
 @dataclass
@@ -55,9 +56,11 @@ def check(service, testimony):
 
 def _check_books(service, testimony, verdict):
     """Verifying has compared the wallets with the tables. This compares them with the answers."""
-    wallets = {player: service.wallets.of(player) for player in service.wallets.players()}
+    wallets = {
+        player: account for name, account in service.accounts.all() if (player := player_of(name))
+    }
     for player in wallets.keys() | testimony.paid.keys():
-        wallet, paid = service.wallets.of(player), testimony.paid[player]
+        wallet, paid = service.accounts.wallet(player), testimony.paid[player]
         if wallet.from_transfers != paid:
             verdict.add("unsound", f"{player} paid in {paid}, and has {wallet.from_transfers}")
         if wallet.held or (paid and wallet.chips < 0):

@@ -42,3 +42,15 @@ def play_a_deal(table, players):
         table, players, lambda view: view["deals_played"] > before["deals_played"], bid_zole
     )
     return [points * view["rules"]["stake"] for points in view["last_result"]["payments"]]
+
+
+def balances(site, **query):
+    """Every account's balance, as the register has it."""
+    listed, page = {}, {"next": None}
+    while not listed or page["next"]:
+        after = {"after": page["next"]} if page["next"] else {}
+        page = ok(site.operator.get("/v1/operator/balances", limit=2, **query, **after))
+        listed |= {each["account"]: each["chips"] for each in page["balances"]}
+        if not listed:
+            break
+    return listed

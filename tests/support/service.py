@@ -7,7 +7,8 @@ from zole_service.eventstore.outbox import OutboxReader
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.audit.imported_keys import ImportedKeys
 from zole_service.features.ledger.bookkeeper import Bookkeeper
-from zole_service.features.ledger.repository import Wallets
+from zole_service.features.ledger.cashier import Cashier
+from zole_service.features.ledger.repository import Accounts
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
@@ -41,8 +42,9 @@ _PARTS = {
     "players": Players,
     "lookup": PlayerLookup,
     "tables": Tables,
-    "wallets": Wallets,
+    "accounts": Accounts,
     "bookkeeper": Bookkeeper,
+    "cashier": Cashier,
     "ratings": Ratings,
     "register": Register,
     "proofs": Proofs,
@@ -71,8 +73,11 @@ def run_task(service, task):
 
 def catch_up(service):
     """Run every follower of the outboxes until it has nothing left to read."""
-    for follower in service.get(Followers).of_outboxes:
-        OutboxReader(service, follower).catch_up()
+    readers = [OutboxReader(service, follower) for follower in service.get(Followers).of_outboxes]
+    while any([reader.step() for reader in readers]):  # noqa: C419  Each must take its step.
+        pass
+    for reader in readers:
+        reader.save()
 
 
 def disagreements(service):

@@ -29,7 +29,7 @@ class UpgradeRules:
 class Enter:
     """Enter, or return after withdrawing. `entropy` is an `entropy_digest`, for the lot.
 
-    Where a fee is due, `payment` names the one that was requested and has been paid.
+    Where a fee is due, `payment` names the chips that the player's wallet has set aside for it.
     """
 
     entropy: str | None = None
@@ -38,7 +38,7 @@ class Enter:
 
 @dataclass(frozen=True, slots=True)
 class RequestFee:
-    """The first step of entering, where there is a fee. An earlier request stays as it is."""
+    """How format 2 began a paid entry. Audits decide it again; the service no longer sends it."""
 
     payment: str
 

@@ -99,12 +99,6 @@ class Tournament(NamedTuple):
         return next((entry for entry in self.paying if entry.player == player), None)
 
     @property
-    def payments(self) -> set[str]:
-        """Every payment that is in the pool, or may be on its way there."""
-        paid = {entrant.payment for entrant in self.entrants if entrant.payment}
-        return paid | {entry.payment for entry in self.paying}
-
-    @property
     def active(self) -> list[Entrant]:
         """Those who will be seated in the next round."""
         return [entrant for entrant in self.entrants if entrant.status == "active"]

@@ -8,8 +8,6 @@ from zole.tournaments.terms import LATEST_RULES_VERSION
 
 # A cut, three bids, the burial and 24 cards, and one to spare.
 _TURNS_IN_A_DEAL = 30
-# Far longer than a request takes to charge a fee and enter.
-_PAYING_MS = 30_000
 # Where there are fees, these keep them from waiting for ever on an organiser or a player.
 _DAY_SECONDS = 24 * 3600
 _LONGEST_WAIT_MS = 30 * _DAY_SECONDS * 1000
@@ -63,11 +61,6 @@ def next_round_at(tournament: Tournament) -> Instant | None:
     return (
         None if finished_at is None else finished_at + tournament.regulations.break_seconds * 1000
     )
-
-
-def entry_lapses(tournament: Tournament) -> Instant | None:
-    """When the oldest entry that still waits for its fee should be abandoned."""
-    return tournament.paying[0].since + _PAYING_MS if tournament.paying else None
 
 
 def overtime_ms(rules: Rules) -> int:

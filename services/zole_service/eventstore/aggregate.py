@@ -74,6 +74,10 @@ class Aggregate(ABC, Generic[S, C]):
         """The tags by which the event can be found in its history. See `tags.py`."""
         return ()
 
+    def counted_as(self, state: S) -> str:
+        """What a rebuild's report counts it as."""
+        return f"{self.keys.kind}s"
+
     def row(self, state: S, seq: int) -> object:
         """What lists show of it, for JSON, or None to keep no row. See `rows.py`."""
         return None

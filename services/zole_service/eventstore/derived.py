@@ -31,7 +31,7 @@ def rebuild_derived(
                 if id in own and repository.aggregate.has_tags:
                     repository.tags.rebuild(id)
                 if belongs and rederive(repository, id, listed[id]):
-                    report.counts[stage] += 1
+                    report.counts[repository.aggregate.counted_as(repository.load(id).state)] += 1
                 else:
                     repository.index.remove(shard, listed[id])
                     repository.rows.remove(shard, id)

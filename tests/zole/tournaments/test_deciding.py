@@ -218,15 +218,10 @@ def test_bots_fill_the_field_up_to_a_limit():
     assert club.send(c.AddBot("medium")) == [e.BotEntered(f"bot-{MOST_BOTS + 1}", "medium")]
 
 
-def test_nobody_enters_without_the_payment_that_was_requested_and_not_abandoned():
+def test_nobody_enters_a_paid_tournament_without_a_payment():
     club = Organising(0, entry_fee=10)
     assert refusal(club.send, c.Enter(), player(0)) == "fee_due"
-    club.request_fee("p0")
-    assert refusal(club.send, c.Enter(payment="another"), player(0)) == "fee_due"
-    club.send(c.AbandonEntry("fee of p0"), SERVICE)
-    assert refusal(club.send, c.Enter(payment="fee of p0"), player(0)) == "fee_due"
-    club.enter("p0")
-    assert club.send(c.AbandonEntry("fee of p0"), SERVICE) == []
+    assert club.send(c.Enter(payment="fee"), player(0)) == [e.PlayerEntered("p0", 10, "fee", None)]
 
 
 def test_prizes_go_to_people_by_place_and_pass_over_a_bot():

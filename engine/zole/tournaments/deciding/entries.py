@@ -14,11 +14,10 @@ def enter(draft: Draft, player: str, action: Enter) -> None:
     if _admit(draft, player) is not None:
         draft.add(e.PlayerReturned(player))
         return
-    pending = tournament.pending_entry(player)
-    if fee and (pending is None or pending.payment != action.payment):
+    if fee and action.payment is None:
         raise IllegalError("fee_due", "The entry fee has not been paid. Enter again.")
     for_lot = action.entropy if tournament.status == "open" else None
-    draft.add(e.PlayerEntered(player, fee, pending.payment if pending else None, for_lot))
+    draft.add(e.PlayerEntered(player, fee, action.payment if fee else None, for_lot))
 
 
 def request_fee(draft: Draft, player: str, payment: str) -> None:

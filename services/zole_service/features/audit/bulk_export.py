@@ -95,13 +95,8 @@ def export(
         )
     if selection.format == "ledgers":
         payments = each_table(partial(spreadsheets.payment_rows, env, search=search))
-        corrections = spreadsheets.correction_rows(env, search, selection.table)
         transfers = spreadsheets.transfer_rows(env, search, selection.table)
-        return checked(
-            as_csv(
-                spreadsheets.LEDGER, chain(payments, corrections, transfers), selection.separator
-            )
-        )
+        return checked(as_csv(spreadsheets.LEDGER, chain(payments, transfers), selection.separator))
     events = each_table(partial(export_lines, env, open_hands=selection.open_hands))
     return checked(as_ndjson(chain(period.lines() if period else (), events)))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.audit.imported_keys import ImportedKeys
 from zole_service.features.audit.verdict_cache import VerdictCache
-from zole_service.features.ledger.repository import Wallets
+from zole_service.features.ledger.repository import Accounts
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
 from zole_service.features.register.proofs import Proofs
@@ -29,4 +29,4 @@ class AuditEnv:
     parts: Parts
     shares: Shares
     proofs: Proofs
-    wallets: Wallets
+    accounts: Accounts

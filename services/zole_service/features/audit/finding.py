@@ -95,13 +95,21 @@ def paying_tables(env: AuditEnv, search: Search) -> Iterator[TableId]:
     """
     if search.since is None and search.until is None:
         return table_ids(env, search)
-    found: set[str] = set()
+    imports = (entry for entry in env.log.entries() if entry.action == "import_table")
+    found: set[str] = {entry.details["table"] for entry in imports if search.spans(entry.at)}
+    found = {loaded.id for loaded in env.tables.load_readable(found)}
     # In this order, a table that is paused, resumed or closed meanwhile is not missed.
     statuses: list[Status] = ["paused", "playing", "paused", "closed"]
     for status in [search.status] if search.status else statuses:
         since = search.since if status == "closed" else None
         found.update(each.id for each in find(env, Search(search.player, status, since)))
     return map(TableId, sorted(found))
+
+
+def imported_at(env: AuditEnv, table_id: TableId) -> Instant | None:
+    """An imported table's payments count from its import, so that no past period changes."""
+    imports = [e.at for e in env.log.entries(table=table_id) if e.action == "import_table"]
+    return imports[-1] if imports else None
 
 
 def describe(env: AuditEnv, table_id: TableId) -> Json:

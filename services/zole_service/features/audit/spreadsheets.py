@@ -1,10 +1,13 @@
 """Score sheets and ledgers as CSV. They come from the streams, never from a projection."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import product
 
 from zole.instants import format_instant
 from zole_service.features.audit.env import AuditEnv
-from zole_service.features.audit.finding import Search
+from zole_service.features.audit.finding import Search, imported_at
+from zole_service.features.ledger.repository import POSTED
+from zole_service.features.ledger.transfers import Transfer, player_of
 from zole_service.features.operators.log import CORRECTION
 from zole_service.features.results.score_sheet import Line, Tally
 from zole_service.features.tables.ids import TableId
@@ -34,46 +37,48 @@ def sheet_rows(env: AuditEnv, loaded: Loaded) -> Iterator[tuple[object, ...]]:
 
 
 def payment_rows(env: AuditEnv, loaded: Loaded, search: Search) -> Iterator[tuple[object, ...]]:
-    """A row for each change of a balance that was made in the search's period."""
+    """A row for each change of a balance that was made, or imported, in the search's period."""
     if not (loaded.table.counts and loaded.table.rules.stake):
         return
     stake, players = loaded.table.rules.stake, [seat.player for seat in loaded.table.seats]
-    names = _names(env, players)
+    names, imported = _names(env, players), imported_at(env, loaded.id)
     for line in _lines(env, loaded):
         place = format_instant(line.at), line.kind, loaded.id, line.seq, line.deal
         for player, name, points in zip(players, names, line.payments, strict=True):
-            if points and search.player in (None, player) and search.spans(line.at):
+            if points and search.player in (None, player) and search.spans(imported or line.at):
                 yield player, name, *place, points, stake, points * stake, None, None
-
-
-def correction_rows(
-    env: AuditEnv, search: Search, table_id: TableId | None
-) -> Iterator[tuple[object, ...]]:
-    for entry in env.log.entries(table=table_id, player=search.player):
-        if entry.action == CORRECTION and search.status is None and search.spans(entry.at):
-            details = entry.details
-            who = details["player"], *_names(env, [details["player"]])
-            place = format_instant(entry.at), "correction", details.get("table"), entry.seq, None
-            why = details["reason"], Name(details.get("reference", ""))
-            yield *who, *place, None, None, details["chips"], *why
 
 
 def transfer_rows(
     env: AuditEnv, search: Search, table_id: TableId | None
 ) -> Iterator[tuple[object, ...]]:
-    """Deposits, withdrawals, reversals, fees and prizes."""
+    """Corrections, and then deposits, withdrawals, reversals, fees and prizes."""
     if search.status is not None:
         return
-    players: Iterable[str] = [search.player] if search.player else sorted(env.wallets.players())
-    if table_id is not None:
-        players = env.tables.load(table_id).players
-    for loaded in filter(None, map(env.wallets.load_if_any, players)):
-        who = loaded.id, *_names(env, [loaded.id])
-        for at, moved in loaded.state.made_transfers():
-            if moved.kind != "correction" and search.spans(at) and table_id in (None, moved.table):
-                place = format_instant(at), moved.kind, moved.table, None, moved.deal
-                why = moved.reason, Name(moved.reference or "")
-                yield *who, *place, None, None, moved.chips, *why
+    wallets = (player_of(name) for name, _ in env.accounts.all())
+    players = [search.player] if search.player else list(filter(None, wallets))
+    for are_corrections, player in product((True, False), players):
+        who, streams = (player, *_names(env, [player])), env.accounts.streams
+        for commit in streams.commits(player, streams.last_seq(player)):
+            for _, posted in commit.events(POSTED):
+                kind, chips, _other, reference, table, deal, reason, *_ = posted.transfer
+                at = posted.made_at or commit.head.at
+                is_wanted = search.spans(at) and table_id in (None, table)
+                if (
+                    is_wanted
+                    and not posted.transfer.is_result
+                    and are_corrections == (kind == "correction")
+                ):
+                    seq = _log_seq(env, player, posted.transfer) if are_corrections else None
+                    place = format_instant(at), kind, table, seq, deal
+                    yield *who, *place, None, None, chips, reason, Name(reference or "")
+
+
+def _log_seq(env: AuditEnv, player: str, correction: Transfer) -> int | None:
+    if correction.act:
+        return correction.act.seq
+    logged = (entry for entry in env.log.entries(player=player) if entry.action == CORRECTION)
+    return next((x.seq for x in logged if x.details.get("reference") == correction.reference), None)
 
 
 def _lines(env: AuditEnv, loaded: Loaded) -> Iterator[Line]:

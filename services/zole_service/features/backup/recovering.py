@@ -21,14 +21,13 @@ from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
+from zole_service.features.interventions.lost_chips import RECOVERY
 from zole_service.features.interventions.players import correct_balance
 from zole_service.features.interventions.tables import intervene
+from zole_service.features.ledger.transfers import player_of, table_account
 from zole_service.features.operators.log import LogEntry
-from zole_service.features.results.sheets import chips_a_point
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
-
-_ACTION = "recover_table"
 
 
 class Recovered(NamedTuple):
@@ -85,15 +84,17 @@ def _recover(
     details = {"table": stored.id, "head": report.head, **justification.details()}
 
     def earlier() -> LogEntry | None:
-        return next((e for e in env.log.entries(table=report.table) if e.action == _ACTION), None)
+        return next((e for e in env.log.entries(table=report.table) if e.action == RECOVERY), None)
 
-    entry = env.log.record_once(operator, _ACTION, details, earlier)
+    entry = env.log.record_once(operator, RECOVERY, details, earlier)
     if entry.details["head"] != report.head:
         raise _refusal(f"Entry {entry.seq} of the operator log recovered another ending of it.")
     if stored.table.status != "closed":
         stored = intervene(interventions, operator, stored.id, "close_table", justification)
     owed = _chips(real.table)
     owed.subtract(_chips(stored.table))
+    for reconciled in env.accounts.of_kind(table_account(stored.id), "recovered"):
+        owed[str(player_of(reconciled.account))] += reconciled.chips
     corrections = {player: chips for player, chips in owed.items() if chips}
     for player, chips in corrections.items():
         correct_balance(
@@ -110,7 +111,7 @@ def _recover(
 
 
 def _chips(table: Table) -> Counter[str]:
-    stake = chips_a_point(table)
+    stake = table.rules.stake * table.counts
     return Counter({s.player: s.score * stake for s in table.seats if s.player and s.score * stake})
 
 

@@ -14,7 +14,7 @@ def note_unlimited_credit(house: House) -> None:
     """An API that starts on a store with no limit lets players stake on unlimited credit."""
     # It starts while a replica is away: the primary then has a policy, if an unconfirmed one.
     with suppress(NotReplicatedError):
-        if not house.has_policy():
+        if not house.policy().is_set:
             house.record(Actor("service"), CreditLimitSet(None))
 
 

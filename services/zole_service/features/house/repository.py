@@ -36,7 +36,19 @@ class TallySettled:
     choice: TallyChoice | None
 
 
-HouseEvent: TypeAlias = CreditLimitSet | CreditLimitEnforced | TallySettled
+@dataclass(frozen=True, slots=True)
+class StoreRestored:
+    """The store is a backup's, and lacks whatever came after that."""
+
+
+@dataclass(frozen=True, slots=True)
+class StoreReconciled:
+    """What the restored store lacked has been booked, if it lacked anything."""
+
+
+HouseEvent: TypeAlias = (
+    CreditLimitSet | CreditLimitEnforced | TallySettled | StoreRestored | StoreReconciled
+)
 
 
 class Policy(NamedTuple):
@@ -46,10 +58,12 @@ class Policy(NamedTuple):
     the operator has said what becomes of the tally.
     """
 
+    is_set: bool = False
     credit_limit: int | None = None
     is_enforced: bool = True
     tally_since: Instant | None = None
     tally_until: Instant | None = None
+    awaits_reconciling: bool = False  # Since a restore.
 
     def credit_of(self, *, is_guest: bool) -> int | None:
         """How far below zero a player may go. A guest could walk away from a debt, so gets none."""
@@ -58,18 +72,28 @@ class Policy(NamedTuple):
     def describe(self) -> str:
         if self.credit_limit is None:
             return "Credit is unlimited: balances are a tally. Deposits need a --credit-limit"
-        told = f"The credit limit is {self.credit_limit:,} chips."
-        return told if self.tally_since is None else f"{told} {choose_first(self.credit_limit)}"
+        return f"The credit limit is {self.credit_limit:,} chips. {self._why_closed()}".strip()
 
-    def require_payments_open(self, kind: Literal["deposit", "withdrawal"]) -> None:
+    def refusal_of(self, kind: Literal["deposit", "withdrawal"]) -> ProblemError | None:
+        """Why no such payment is taken just now, if so."""
+        again = "Then send it with a new reference."
         if self.credit_limit is None:
             detail = (
                 f"Credit is unlimited, so balances are only a tally and no {kind} is taken. Set a "
                 "limit first, with `zole operator credit-limit 0` or `zole serve --credit-limit 0`."
             )
-            raise ProblemError(409, "credit_unlimited", detail)
-        if kind == "withdrawal" and self.tally_since is not None:
-            raise ProblemError(409, "withdrawals_closed", choose_first(self.credit_limit))
+            return ProblemError(409, "credit_unlimited", f"{detail} {again}")
+        if kind == "withdrawal" and (detail := self._why_closed()):
+            return ProblemError(409, "withdrawals_closed", f"{detail} {again}")
+        return None
+
+    def _why_closed(self) -> str:
+        if self.awaits_reconciling:
+            return (
+                "The store was restored, and may lack later withdrawals. Run `zole operator "
+                "reconcile FEED`, or with --nothing-lost say that there were none."
+            )
+        return "" if self.tally_since is None else choose_first(self.credit_limit or 0)
 
 
 def choose_first(limit: int) -> str:
@@ -98,21 +122,26 @@ class HouseAggregate(Aggregate[Policy, HouseCommand]):
     def evolve(self, state: Policy | None, event: HouseEvent, at: Instant) -> Policy:
         policy = state or Policy()
         match event:
-            case CreditLimitSet(chips) if state and chips == state.credit_limit:
+            case CreditLimitSet(chips) if policy.is_set and chips == policy.credit_limit:
                 return policy
             case CreditLimitSet(None):
                 # A store's first policy also speaks for all that an earlier release stored.
-                since = 0 if state is None else policy.tally_since
-                return Policy(tally_since=at if since is None else since)
+                since = policy.tally_since if policy.is_set else 0
+                lifted = Policy(is_set=True, tally_since=at if since is None else since)
+                return lifted._replace(awaits_reconciling=policy.awaits_reconciling)
             case CreditLimitSet(chips):
                 until = None if policy.tally_since is None else policy.tally_until or at
-                return policy._replace(credit_limit=chips, is_enforced=False, tally_until=until)
+                return policy._replace(
+                    is_set=True, credit_limit=chips, is_enforced=False, tally_until=until
+                )
             case CreditLimitEnforced():
                 return policy._replace(is_enforced=True)
             case TallySettled() if policy.credit_limit is None:
                 return policy
             case TallySettled():
                 return policy._replace(tally_since=None, tally_until=None)
+            case StoreRestored() | StoreReconciled():
+                return policy._replace(awaits_reconciling=isinstance(event, StoreRestored))
             case _:
                 assert_never(event)
 
@@ -128,9 +157,6 @@ class House(Repository[HouseCommand, Current[Policy]]):
     def policy(self) -> Policy:
         loaded = self.load_if_any(HOUSE_ID)
         return loaded.state if loaded else Policy()
-
-    def has_policy(self) -> bool:
-        return self.load_if_any(HOUSE_ID) is not None
 
     def record(self, by: Actor, event: HouseEvent) -> Policy:
         command = HouseCommand(by, event)

@@ -19,7 +19,7 @@ from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.players import correct_balance
 from zole_service.features.interventions.tables import close_if_open
 from zole_service.features.ledger.extension_points import CANCEL_POOL
-from zole_service.features.ledger.sources import by_account, table_account
+from zole_service.features.ledger.transfers import history_id, id_in, player_of, table_account
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.listings import every
 from zole_service.features.tables.repository import Loaded
@@ -105,19 +105,24 @@ def _tally(env: InterventionsEnv, policy: Policy) -> Tally:
         and loaded.table.created_at <= until
         and (loaded.table.status != "closed" or loaded.table.touched_at >= since)
     ]
+    accounts = env.bookkeeper.accounts
     for loaded in tables:
-        env.bookkeeper.post_results(loaded)
-    by_player: dict[PlayerId, Counter[str]] = {}
-    pools: set[str] = set()
-    for id, wallet, *_ in env.bookkeeper.wallets.load_readable(env.bookkeeper.wallets.players()):
-        by_player[PlayerId(id)] = by_account(wallet)
-        fees = (each for each in wallet.made_transfers() if each.moved.kind == "fee")
-        pools.update(fee.moved.account for fee in fees if since <= fee.at <= until)
-    accounts = pools | {table_account(loaded.id) for loaded in tables}
-    won = {
-        player: sum(chips for account, chips in had.items() if account in accounts)
-        for player, had in by_player.items()
+        env.table_results.post(loaded)
+    pools = {
+        name
+        for name, _ in accounts.all()
+        if id_in(name, "tournament")
+        and any(
+            since <= each.commit.head.at <= until and each.event.transfer.kind == "fee"
+            for each in accounts.tags.find(history_id(name), "id")
+        )
     }
+    won: Counter[PlayerId] = Counter()
+    for account in pools | {table_account(loaded.id) for loaded in tables}:
+        env.bookkeeper.deliver_all(account)
+        for posted in accounts.posted(account):
+            if player := player_of(posted.transfer.account):
+                won[player] -= posted.transfer.chips
     in_play = [loaded for loaded in tables if loaded.table.status in ("playing", "paused")]
     return Tally(in_play, pools, {player: chips for player, chips in won.items() if chips})
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.house.settings import HouseSettings
 from zole_service.features.ledger.bookkeeper import Bookkeeper
+from zole_service.features.ledger.cashier import Cashier
+from zole_service.features.ledger.table_results import TableResults
 from zole_service.features.moves.env import MovesEnv
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
@@ -26,5 +28,7 @@ class InterventionsEnv:
     log: OperatorLog
     moves: MovesEnv
     bookkeeper: Bookkeeper
+    cashier: Cashier
+    table_results: TableResults
     hooks: Hooks
     register: Register

@@ -1,11 +1,14 @@
 """How the operator log's index and the suspensions are rebuilt and verified."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from zole.codec import Json
+from zole.terms import Actor
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
+from zole_service.features.interventions.lost_chips import LostChips
 from zole_service.features.operators.log import DamagedLogError
-from zole_service.lifecycle import REBUILD, VERIFY, Disagreement, OnProgress, Rebuilt
+from zole_service.lifecycle import REBUILD, RECONCILE, VERIFY, Disagreement, OnProgress, Rebuilt
 
 
 @REBUILD
@@ -20,3 +23,10 @@ def rebuild(env: InterventionsEnv, report: Rebuilt, progress: OnProgress) -> Non
 def verify(env: InterventionsEnv) -> Iterator[Disagreement]:
     if fault := verify_log(env).fault:
         yield Disagreement("operator_log", fault)
+
+
+@RECONCILE
+def book_lost_chips(
+    env: InterventionsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+) -> None:
+    LostChips(env, operator, note, report).book(entries)

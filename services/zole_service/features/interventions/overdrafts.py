@@ -21,8 +21,8 @@ def recall_chips(
         return
     for recall_fees in env.hooks.of(RECALL_FEES):
         recall_fees(player)
-    for table_id in map(TableId, env.bookkeeper.wallets.of(player).stakes):
+    for table_id in map(TableId, env.bookkeeper.accounts.wallet(player).seats):
         with suppress(*UNREADABLE):
             if player in leave_if_waiting(env.tables, table_id, player).players:
                 close_if_open(env, operator, table_id, why)
-    env.bookkeeper.catch_up(player)
+    env.bookkeeper.settle_wallet(player)

@@ -1,4 +1,4 @@
-"""Correcting a balance, and suspending and reinstating a player. The log is the truth of both."""
+"""Correcting a balance, and suspending and reinstating a player."""
 
 from zole.codec import Json
 from zole.terms import Actor
@@ -8,6 +8,8 @@ from zole_service.features.interventions.intents import first_try, record_outcom
 from zole_service.features.interventions.justification import Justification, require_words
 from zole_service.features.interventions.log_check import SUSPENDS
 from zole_service.features.interventions.overdrafts import recall_chips
+from zole_service.features.ledger.deciding import Make
+from zole_service.features.ledger.transfers import CORRECTIONS, Transfer
 from zole_service.features.operators.log import CORRECTION, LogEntry, topic
 from zole_service.features.players.extension_points import SUSPENSION
 from zole_service.features.tables.listings import open_tables_of
@@ -30,7 +32,7 @@ def correct_balance(
     key: IdempotencyKey | None = None,
     overdraw: bool = False,
 ) -> LogEntry:
-    """The entry is the correction. A player's `reference` is used once, so a retry adds nothing.
+    """Returns its entry in the log. A player's `reference` is used once, so a retry adds nothing.
 
     It must stay within the credit limit, unless it may `overdraw`.
     """
@@ -39,20 +41,44 @@ def correct_balance(
         detail = f"chips: Must be from -{MOST_CHIPS} to {MOST_CHIPS}, and not 0."
         raise ProblemError(422, "invalid_request", detail)
     env.lookup.require(player)
-    details: Json = {"player": player, "chips": chips, "reference": reference.strip()}
-    if table is not None:
-        details["table"] = env.tables.load(table).id
-    details |= justification.details() | request_mark(env, player, key)
+    reference, table = reference.strip(), table and env.tables.load(table).id
+    correction = Transfer("correction", chips, CORRECTIONS, reference, table)
+    make_correction(env, actor, player, correction, justification, overdraw=overdraw, key=key)
+    if overdraw and chips < 0:
+        recall_chips(env, actor, player, justification)
+    return _asked_for(env, player, correction)[-1]
+
+
+def make_correction(
+    env: InterventionsEnv,
+    actor: Actor,
+    player: PlayerId,
+    correction: Transfer,
+    why: Justification,
+    *,
+    overdraw: bool,
+    key: IdempotencyKey | None = None,
+) -> None:
+    _, chips, account, reference, table, *_ = correction
+    details: Json = {"player": player, "chips": chips, "reference": reference, "account": account}
+    details |= ({"table": table} if table else {}) | why.details() | request_mark(env, player, key)
+
+    def log() -> LogEntry:
+        return env.log.record_once(actor, CORRECTION, details, earlier)
 
     def earlier() -> LogEntry | None:
-        return first_try(env, CORRECTION, details) or _same_reference(env, details)
+        return first_try(env, CORRECTION, details) or next(
+            iter(_asked_for(env, player, correction)), None
+        )
 
-    if (entry := earlier()) is None:
-        purpose = f"correction {chips} {details['reference']}"
-        with env.bookkeeper.logging_act(purpose, {player: chips}, actor, overdraw=overdraw):
-            entry = env.log.record_once(actor, CORRECTION, details, earlier)
-    recall_chips(env, actor, player, justification)
-    return entry
+    step = Make(correction._replace(reason=why.reason), env.bookkeeper.credit_of(player))
+    env.cashier.make(actor, player, step._replace(force=overdraw), log, key)
+
+
+def _asked_for(env: InterventionsEnv, player: PlayerId, correction: Transfer) -> list[LogEntry]:
+    wanted = correction.reference, correction.chips
+    logged = env.log.about(topic(CORRECTION, player))
+    return [x for x in logged if (x.details["reference"], x.details["chips"]) == wanted]
 
 
 def set_suspension(
@@ -79,20 +105,6 @@ def set_suspension(
     record_outcome(env, actor, intent, "done")
     open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]
     return {"player": player, "suspended": applied, "open_tables": open_tables}
-
-
-def _same_reference(env: InterventionsEnv, details: Json) -> LogEntry | None:
-    for entry in env.log.about(topic(CORRECTION, details["player"])):
-        if entry.details["reference"] == details["reference"]:
-            if any(entry.details.get(name) != details.get(name) for name in ("chips", "table")):
-                raise ProblemError(
-                    409,
-                    "reference_used",
-                    f"That reference belongs to another correction, of {entry.details['chips']} "
-                    f"chips, in entry {entry.seq} of the operator log. Use a new one.",
-                )
-            return entry
-    return None
 
 
 def _suspended_in_log(env: InterventionsEnv, player: PlayerId) -> bool:

@@ -1,11 +1,17 @@
-"""Taking a table whose history cannot be read out of play, and putting it back. Both are logged."""
+"""What an operator does about a history that cannot be read. All of it is logged."""
+
+from contextlib import suppress
 
 from zole.codec import Json
+from zole.commands import EndCredit
 from zole.terms import Actor
-from zole_service.eventstore.errors import DamagedHistoryError
+from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError
 from zole_service.eventstore.quarantine import end_quarantine, quarantine
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
+from zole_service.features.ledger.extension_points import ENDED
+from zole_service.features.ledger.transfers import pool_of, table_account
+from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import in_quarantine
 from zole_service.problems import ProblemError
@@ -14,7 +20,7 @@ from zole_service.problems import ProblemError
 def quarantine_table(
     env: InterventionsEnv, actor: Actor, table_id: TableId, why: Justification
 ) -> Json:
-    """Its clock stops and it leaves its players' lists. What it has paid so far stands."""
+    """Its clock stops, it leaves its players' lists, and frees their chips. Payments stand."""
     try:
         env.tables.replay(table_id)
     except DamagedHistoryError as damage:
@@ -24,6 +30,7 @@ def quarantine_table(
         raise ProblemError(409, "history_readable", detail)
     env.log.record(actor, "quarantine_table", **found, **why.details())
     quarantine(env.tables, table_id, in_quarantine)
+    env.bookkeeper.free(table_account(table_id))
     return found | {"quarantined": True}
 
 
@@ -39,4 +46,21 @@ def release_table(
         ) from None
     env.log.record(actor, "release_table", table=table_id, **why.details())
     end_quarantine(env.tables, table_id)
+    if env.tables.load(table_id).table.rules.buy_in:  # Its seats' chips are no longer held.
+        env.tables.change(table_id, lambda _: CommandRequest(EndCredit(), Actor("service")))
     return {"table": table_id, "seq": None, "finding": None, "quarantined": False}
+
+
+def free_chips(env: InterventionsEnv, actor: Actor, id: str, why: Justification) -> Json:
+    """Give back what a table or a tournament keeps, whose history is damaged or missing."""
+    books = env.bookkeeper
+    for account in (table_account(id), pool_of(id)):
+        if not (books.accounts.open_with(account) or books.accounts.named(account).answers):
+            continue
+        with suppress(*UNREADABLE):
+            if books.post_history(account) is not ENDED:
+                detail = "That history can be read, so close the table or cancel the tournament."
+                raise ProblemError(409, "history_readable", detail)
+        env.log.record(actor, "free_chips", account=account, **why.details())
+        return {"account": account, "players": books.free(account)}
+    raise ProblemError(404, "account_not_found", "No table or tournament of that id has any chips.")

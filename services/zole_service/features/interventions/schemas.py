@@ -30,6 +30,8 @@ _ELSEWHERE = (
         "import_table",
         "rotate_key",
         "set_credit_limit",
+        "refuse_transfer",
+        "free_chips",
         "enter_history",
         "deposit",
         "withdrawal",

@@ -1,75 +1,127 @@
-"""The balance at any index of the register, without reading all that came before it."""
+"""Balances at any index of the register, without reading all that came before it."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from heapq import merge
+from itertools import groupby
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
-from zole_service.features.register.entries import chips_moved
-from zole_service.features.register.head import RegisterHead
+from zole_service.features.ledger.transfers import (
+    CORRECTIONS,
+    id_in,
+    table_account,
+    wallet_of,
+)
+from zole_service.features.register.entries import Entry, chips_moved
 from zole_service.features.register.register import Register
+from zole_service.problems import ProblemError
 from zole_service.redis.protocol import Client
 
 PAGE = 256
-KEYS = "zole:balances-forward:*"
-_EVERYONE = "all"
+KEYS = "zole:balance-checkpoints:*"
+ALL_WALLETS = "all"
+_PAGES_A_BATCH = 20
+
+
+def account_of(entry: Entry) -> str:
+    """The other side of an entry that moves a player's chips."""
+    if entry["type"] == "operator_acted":
+        return CORRECTIONS
+    return entry.get("account") or table_account(entry["table"])
+
+
+def movements(entries: Iterable[Entry]) -> Counter[str]:
+    """What these entries come to for each account, and for all wallets. Tables come to nothing."""
+    moved: Counter[str] = Counter()
+    for entry in entries:
+        if entry["type"] == "house_paid":
+            moved.update({entry["payer"]: -entry["amount"], entry["account"]: entry["amount"]})
+        for player, chips in chips_moved(entry):
+            moved.update({wallet_of(player): chips, ALL_WALLETS: chips})
+            if not id_in(other := account_of(entry), "table"):
+                moved[other] -= chips
+    return moved
 
 
 class BookedBalances:
-    """Keeps balances brought forward, as at the top of each page of a paper ledger.
+    """Keeps checkpoints: after each `PAGE` entries, the balance of every account that they moved.
 
-    After each `PAGE` entries it notes the balance of each player on that page, and of everyone. The
-    notes are only a shortcut: without them, more entries are read.
+    They are derived from the register, and without them more of its entries are read.
     """
 
     def __init__(self, client: Client, keyring: Keyring, register: Register) -> None:
         self._client, self._register = client, register
-        self._mac = Mac(keyring, "balance-forward")
+        self._mac = Mac(keyring, "balance-checkpoint")
 
     def before(self, index: int, player: str | None = None) -> int:
         """What the entries before this one come to, for a player or for all."""
-        return self._before(_key(self._register.head()), index, player)
+        account, store = wallet_of(player) if player else ALL_WALLETS, self._register.store
+        start, balance = self._checkpoint(self._key(), account, index)
+        entries = store.entries_of(player, start, index) if player else store.entries(start, index)
+        return balance + movements(entries)[account]
 
-    def turn_page(self) -> bool:
-        """Note the balances after the next page, if it is full. It is safe to repeat."""
-        head = self._register.head()
-        key = _key(head)
-        start, total = self._forward(key, _EVERYONE, head.size)
-        if (stop := start + PAGE) > head.size:
+    def all_before(self, index: int, after: str = "") -> Iterator[tuple[str, int]]:
+        """Each account that was in use by then, by name from just past `after`, and its chips."""
+        key = self._key()
+        start, _ = self._checkpoint(key, ALL_WALLETS, index)
+        since = movements(self._register.store.entries(start, index))
+        recent = sorted(account for account in since if account > after)
+        for account, _ in groupby(merge(self._accounts(key, after), recent)):
+            at, balance = self._checkpoint(key, account, start)
+            if account != ALL_WALLETS and (at or account in since):
+                yield account, balance + since[account]
+
+    def keep_up(self) -> None:
+        """Save a few checkpoints. A register that cannot be read must not hold up the caller."""
+        with suppress(ProblemError):
+            all(self.save_checkpoint() for _ in range(_PAGES_A_BATCH))
+
+    def save_checkpoint(self) -> bool:
+        """Save the balances after the next page, if it is full. It is safe to repeat."""
+        key, size = self._key(), self._register.head().size
+        start, _ = self._checkpoint(key, ALL_WALLETS, size)
+        if (stop := start + PAGE) > size:
             return False
-        moved: Counter[str] = Counter()
-        for entry in self._register.entries(start, stop):
-            for player, chips in chips_moved(entry):
-                moved[player] += chips
-        balances = {player: self._before(key, start, player) + moved[player] for player in moved}
-        balances[_EVERYONE] = total + moved.total()
-        notes = (self._note(key, f"{who}|{stop:012}|{chips}") for who, chips in balances.items())
-        self._client.zadd(key, dict.fromkeys(notes, 0))
+        moved = movements(self._register.entries(start, stop))
+        saved = (
+            f"{account}|{stop:012}|{self._checkpoint(key, account, start)[1] + moved[account]}"
+            for account in {ALL_WALLETS, *moved}
+        )
+        self._client.zadd(key, {self._sealed(key, text): 0 for text in saved})
         return True
 
-    def _before(self, key: str, index: int, player: str | None) -> int:
-        start, balance = self._forward(key, player or _EVERYONE, index)
-        store = self._register.store
-        entries = store.entries_of(player, start, index) if player else store.entries(start, index)
-        moves = (move for entry in entries for move in chips_moved(entry))
-        return balance + sum(chips for who, chips in moves if player in (None, who))
+    def rebuild(self) -> None:
+        for key in self._client.scan_iter(KEYS, 1_000):
+            self._client.unlink(key)
+        while self.save_checkpoint():
+            pass
 
-    def _forward(self, key: str, who: str, index: int) -> tuple[int, int]:
-        """The last note at or before the index, as its own index and its balance."""
-        newest, oldest = f"({who}|{index + 1:012}", f"({who}|"
+    def _checkpoint(self, key: str, account: str, index: int) -> tuple[int, int]:
+        """The last genuine one at or before the index, as its own index and its balance."""
+        newest: str | bytes = f"({account}|{index + 1:012}"
         while found := self._client.zrange(
-            key, newest, oldest, desc=True, bylex=True, offset=0, num=1
+            key, newest, f"({account}|", desc=True, bylex=True, offset=0, num=1
         ):
             text = found[0].decode(errors="replace").rpartition("|")[0]
-            if found[0] == self._note(key, text).encode():
+            if found[0] == self._sealed(key, text).encode():
                 _, at, balance = text.split("|")
                 return int(at), int(balance)
-            self._client.zrem(key, found[0])  # The service did not write it.
+            newest = b"(" + found[0]
         return 0, 0
 
-    def _note(self, key: str, text: str) -> str:
+    def _accounts(self, key: str, after: str) -> Iterator[str]:
+        # "}" is the character after "|", so it skips the rest of an account's checkpoints.
+        start = f"({after}}}" if after else "-"
+        while found := self._client.zrange(key, start, "+", bylex=True, offset=0, num=1):
+            yield (account := found[0].decode(errors="replace").partition("|")[0])
+            start = f"({account}}}"
+
+    def _sealed(self, key: str, text: str) -> str:
         return f"{text}|{self._mac.tag(key, text.encode()).hex()}"
 
-
-def _key(head: RegisterHead) -> str:
-    """After a break other entries may have the same indexes, so the notes begin again."""
-    return KEYS.replace("*", str(head.breaks[-1].cursor_offset if head.breaks else 0))
+    def _key(self) -> str:
+        """After a break other entries may have the same indexes, so the checkpoints begin again."""
+        breaks = self._register.head().breaks
+        return KEYS.replace("*", str(breaks[-1].cursor_offset if breaks else 0))

@@ -1,61 +1,65 @@
-"""Keeping wallets in step with the tables and the operator log, whatever crashes in between.
+"""How chips cross from one history to another, whatever crashes in between.
 
-A wallet and a table cannot be written together, so sitting down or topping up takes three writes:
+No two histories can be written together. A transfer is made by the account that can refuse it, and
+a follower posts its other side. Where a table, a tournament or a reversal takes a wallet's chips,
+there are three writes:
 
-1. The wallet reserves the chips, and names a permit that is kept on the table's shard.
-2. The table's append, which is refused if that permit is gone.
-3. Anyone revokes the permit, then reads the table, and sets the wallet's hold to what it says.
+1. The wallet reserves the chips, and names a permit that is kept on the other history's shard.
+2. The other history's append, which is refused if that permit is gone.
+3. Anyone revokes the permit, then reads that history, and posts, holds or frees the chips.
 
 Once the permit is revoked, the second write has happened or never will. So the third cannot free
-the chips of a seat that is taken, however slow a process is, and it may be done at any time.
+chips that were taken, however slow a process is, and it may be done at any time.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import TypeVar
 
 import redis
 
 from zole.terms import Actor
+from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
 from zole_service.features.house.repository import House
-from zole_service.features.ledger import sources
+from zole_service.features.ledger import events as e
+from zole_service.features.ledger.account import Account, reserved_for
 from zole_service.features.ledger.deciding import (
+    Hold,
     InsufficientChipsError,
-    Release,
+    Make,
+    Receive,
     Reserve,
     Step,
-    require_exact,
 )
-from zole_service.features.ledger.events import ChipsReserved
+from zole_service.features.ledger.extension_points import ENDED, POST_HISTORY, Standing
 from zole_service.features.ledger.metrics import REFUSALS
-from zole_service.features.ledger.repository import RESERVATION_MS, Wallets
-from zole_service.features.ledger.state import Wallet
-from zole_service.features.operators.log import OperatorLog
+from zole_service.features.ledger.repository import POSTED, SERVICE, Accounts
+from zole_service.features.ledger.transfers import (
+    REMAINDERS,
+    Transfer,
+    history_id,
+    id_in,
+    player_of,
+    wallet_of,
+)
 from zole_service.features.players.records import Players
-from zole_service.features.tables.repository import Loaded
+from zole_service.hooks import Hooks
 from zole_service.http.callers import NOBODY, Caller, PlayerId
 from zole_service.problems import ProblemError
 
-_T = TypeVar("_T")
+_STEPS_AN_APPEND = 100
 
 
 class Bookkeeper:
-    """Reserves, holds, posts and releases chips. Everything here is safe to repeat."""
+    """Reserves, posts, holds and frees chips. Everything here is safe to repeat."""
 
     def __init__(
-        self,
-        house: House,
-        players: Players,
-        wallets: Wallets,
-        tables: sources.TableSource,
-        log: OperatorLog,
-        permits: Permits,
+        self, accounts: Accounts, house: House, players: Players, permits: Permits, hooks: Hooks
     ) -> None:
-        self.house, self.wallets, self._players = house, wallets, players
-        self._tables, self._log, self._permits = tables, log, permits
+        self.accounts, self.house = accounts, house
+        self._players, self._permits, self._hooks = players, permits, hooks
 
     def credit_of(self, player: PlayerId, caller: Caller = NOBODY) -> int | None:
         """How far below zero the player may go. Only their own token tells an anonymous login."""
@@ -66,117 +70,146 @@ class Bookkeeper:
 
     def is_overdrawn(self, player: PlayerId) -> bool:
         """Whether the player's chips and credit no longer cover what is held for their seats."""
-        self.catch_up(player)
-        credit = self.credit_of(player)
-        return credit is not None and self.wallets.of(player).available < -credit
+        wallet, credit = self.settle_wallet(player), self.credit_of(player)
+        return credit is not None and wallet.available < -credit
 
-    def reserve_for_seat(self, caller: Caller, table_id: str, chips: int) -> str:
-        """Returns the permit for the table's append. Afterwards call `follow_table`."""
-        player, credit = caller.player_id, self.credit_of(caller.player_id, caller)
+    def reserve(
+        self, account: str, chips: dict[PlayerId, int], by: Caller, *, overdraw: bool = False
+    ) -> str:
+        """Set these players' chips aside for an account. Returns the permit for its append.
 
-        def reserve() -> str:
-            # It exists before any wallet names it, or revoking it could come too early.
-            permit = self._permits.issue(table_id)
-            step = Reserve(ChipsReserved(table_id, chips, permit), credit)
-            self.wallets.update(
-                player,
-                lambda wallet: [*self._table_steps(player, table_id, wallet), step],
-                Actor("player", player),
-            )
-            return permit
-
-        return self.spend(player, reserve)
-
-    def follow_table(self, player: PlayerId, table_id: str) -> None:
-        """Post the player's results there, hold what their seat has, and release the rest."""
-        self.wallets.update(player, partial(self._table_steps, player, table_id))
-
-    def post_results(self, loaded: Loaded) -> None:
-        """`follow_table` for every seat. A damaged wallet is raised once the others are done."""
-        damage = None
-        for player in loaded.players if loaded.table.is_for_chips else ():
+        Call it inside `settling`.
+        """
+        for player, needed in chips.items():
+            if self.accounts.wallet(player).available < needed:
+                self.settle_wallet(player)  # A table that has only just closed may still hold them.
+        # It exists before any wallet names it, or revoking it could come too early.
+        permit = self._permits.issue(history_id(account))
+        for player, needed in chips.items():
+            credit = None if overdraw else self.credit_of(player, by)
+            step = Reserve(e.ChipsReserved(f"{account} {permit}", needed, permit), credit)
             try:
-                self.follow_table(player, loaded.id)
+                self._take_all(wallet_of(player), [step], by.actor)
+            except InsufficientChipsError:
+                REFUSALS.inc()
+                raise
+        return permit
+
+    @contextmanager
+    def settling(self, account: str, players: Iterable[PlayerId]) -> Iterator[None]:
+        """Afterwards, settle these wallets with the account. A task does it if this fails."""
+        try:
+            yield
+        finally:
+            for player in players:
+                with suppress(redis.RedisError, ProblemError, *UNREADABLE):
+                    self.settle(player, account)
+
+    def settle(self, player: PlayerId, account: str, standing: Standing | None = None) -> Account:
+        """Make the wallet agree with a table or a tournament: the third write.
+
+        A `standing` takes the place of a history that cannot be read.
+        """
+        own = wallet_of(player)
+
+        def steps(wallet: Account) -> Iterator[Step]:
+            purposes = [each for each in wallet.reservations if reserved_for(each) == account]
+            for permit in filter(None, (wallet.reservations[each].permit for each in purposes)):
+                self._permits.revoke(history_id(account), permit)
+            brought, is_over = standing or self.post_history(account)
+            for posted in self.accounts.posted(account, own):
+                if posted.is_first:
+                    yield Receive(posted.transfer.other_side(account))
+            if table := id_in(account, "table"):
+                yield Hold(table, brought.get(player, 0), is_over)
+            yield from map(e.ReservationEnded, purposes)
+
+        return self.accounts.take(own, steps)
+
+    def settle_wallet(self, player: PlayerId) -> Account:
+        """Settle it with every table and pool. One that cannot be read keeps its chips."""
+        wallet = self.accounts.wallet(player)
+        for account in sorted(wallet.open_with):
+            with suppress(*UNREADABLE):
+                wallet = self.settle(player, account)
+        return wallet
+
+    def post_history(self, account: str) -> Standing:
+        """Make the transfers that the account's table or tournament has ordered."""
+        return next(filter(None, (post(account) for post in self._hooks.of(POST_HISTORY))), ENDED)
+
+    def make_in_order(self, account: str, batches: Iterable[list[Make]]) -> None:
+        """Make transfers from the account. Those of one batch are stored together."""
+        steps: list[Make] = []
+        for batch in batches:
+            steps += batch
+            if len(steps) >= _STEPS_AN_APPEND:
+                self._take_all(account, steps)
+                steps = []
+        self._take_all(account, steps)
+
+    def deliver(self, commits: Iterable[Commit]) -> None:
+        """Post the other side of each transfer that these commits of accounts have made."""
+        owed: dict[str, list[Receive]] = defaultdict(list)
+        for commit in commits:
+            for _, posted in commit.events(POSTED):
+                if posted.is_first:
+                    transfer = posted.transfer.other_side(posted.owner or wallet_of(commit.id))
+                    owed[posted.transfer.account].append(Receive(transfer, made_at=posted.made_at))
+        damage = None
+        for account, steps in owed.items():
+            try:
+                for first in range(0, len(steps), _STEPS_AN_APPEND):
+                    self._take_all(account, steps[first : first + _STEPS_AN_APPEND])
             except UNREADABLE as error:
-                damage = error
+                damage = error  # The others need not wait for this account.
         if damage:
             raise damage
 
-    def follow_log(self, player: PlayerId) -> Wallet:
-        """The wallet, with every correction and reversal that the operator log has for it."""
-        return self.wallets.update(player, lambda _: sources.from_log(self._log, player))
+    def deliver_all(self, account: str) -> None:
+        id, streams = history_id(account), self.accounts.streams
+        self.deliver(streams.commits(id, streams.last_seq(id)))
 
-    @contextmanager
-    def logging_act(
-        self, purpose: str, chips: Mapping[PlayerId, int], by: Actor, *, overdraw: bool = False
-    ) -> Iterator[None]:
-        """Surround the writing of a correction or a reversal into the operator log.
-
-        What it takes is reserved first, within the credit limit unless it may `overdraw`. Those who
-        gain get an empty reservation, whose expiry brings them their chips if this process dies.
-        """
-        reserved = []
-        try:
-            for player, gained in chips.items():
-                require_exact(self.wallets.of(player).chips + gained)
-                credit = None if overdraw else self.credit_of(player)
-                step = Reserve(ChipsReserved(purpose, max(-gained, 0), None), credit)
-                self.spend(player, partial(self._take, player, step, by))
-                reserved.append(player)
-            yield
-        finally:
-            for player in reserved:
-                with left_to_expiry():
-                    self._end_reservation(player, purpose)
-
-    def spend(self, player: PlayerId, attempt: Callable[[], _T]) -> _T:
-        """Make an attempt that needs chips. Before it is refused, the wallet is brought up to date.
-
-        So the chips of a table that has only just closed can be used at once.
-        """
-        with suppress(InsufficientChipsError):
-            return attempt()
-        self.catch_up(player)
-        try:
-            return attempt()
-        except InsufficientChipsError:
-            REFUSALS.inc()
-            raise
-
-    def catch_up(self, player: PlayerId) -> None:
-        """Follow the log and every open table. A table that cannot be read keeps its hold."""
-        wallet = self.follow_log(player)
-        reserved = (table for table, each in wallet.reservations.items() if each.permit)
-        for table_id in {*wallet.stakes, *reserved}:
+    def catch_up(self) -> None:
+        """Finish all that was on its way, where the followers' work was lost, as in a restore."""
+        for name, _ in self.accounts.all():
             with suppress(*UNREADABLE):
-                self.follow_table(player, table_id)
+                if id_in(name, "tournament"):
+                    self.post_history(name)
+            with suppress(*UNREADABLE):
+                self.deliver_all(name)
+        for name, _ in self.accounts.all():
+            if player := player_of(name):
+                self.settle_wallet(player)
 
-    def end_expired_reservations(self, player: PlayerId) -> None:
-        """Finish what requests that were cut short have left."""
-        loaded = self.wallets.load(player)
-        for purpose, reservation in loaded.state.reservations.items():
-            if reservation.at + RESERVATION_MS > loaded.now:
-                continue
-            with suppress(*UNREADABLE):  # It stays due, and is tried again.
-                if reservation.permit:
-                    self.follow_table(player, purpose)
-                else:
-                    self._end_reservation(player, purpose)
+    def free(self, account: str) -> list[PlayerId]:
+        """Give back the chips that a table or a tournament keeps, whose history cannot be read.
 
-    def _take(self, player: PlayerId, step: Step, by: Actor) -> None:
-        self.wallets.update(player, lambda _: [step], by)
+        A pool that has paid no prize refunds its fees, and any other goes to the house. Returns the
+        players whose chips were held or refunded.
+        """
+        players = set(self.accounts.open_with(account))
+        if id_in(account, "tournament"):
+            posted = [each.transfer for each in self.accounts.posted(account)]
+            fees = [] if any(x.kind == "prize" for x in posted) else posted
+            refunds = [x._replace(kind="refund", chips=-x.chips) for x in fees if x.kind == "fee"]
+            self.make_in_order(account, ([Make(refund)] for refund in refunds))
+            self.pay_remainder(account)
+            players.update(filter(None, (player_of(refund.account) for refund in refunds)))
+        for player in players:
+            self.settle(player, account, ENDED)
+        return sorted(players)
 
-    def _end_reservation(self, player: PlayerId, purpose: str) -> None:
-        self.wallets.update(
-            player, lambda _: [*sources.from_log(self._log, player), Release(purpose)]
-        )
+    def pay_remainder(self, pool: str) -> None:
+        """What a pool that has ended did not pay out is the house's."""
 
-    def _table_steps(self, player: PlayerId, table_id: str, wallet: Wallet) -> list[Step]:
-        if (reservation := wallet.reservations.get(table_id)) and reservation.permit:
-            self._permits.revoke(table_id, reservation.permit)
-        return [self._tables.step(table_id, player, wallet), Release(table_id)]
+        def steps(account: Account) -> Iterator[Make]:
+            if account.chips > 0:
+                reference = str(account.answers)  # A reconciled fee can come after the end.
+                yield Make(Transfer("remainder", -account.chips, REMAINDERS, reference))
 
+        self.accounts.take(pool, steps)
 
-def left_to_expiry() -> suppress:
-    """For a request's last step, whose failure must not change the answer. A task redoes it."""
-    return suppress(redis.RedisError, ProblemError, *UNREADABLE)
+    def _take_all(self, account: str, steps: Sequence[Step], by: Actor = SERVICE) -> None:
+        if steps:
+            self.accounts.take(account, lambda _: steps, by)

@@ -1,30 +1,27 @@
-"""Moving chips between a wallet and a house account: deposits, withdrawals, fees and prizes."""
+"""Transfers between a wallet and the house: deposits, withdrawals and corrections."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Literal
 
+from zole.instants import Instant
+from zole.rules import MOST_CHIPS
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.ledger import events as e
 from zole_service.features.ledger.bookkeeper import Bookkeeper
-from zole_service.features.ledger.deciding import Bar, Move, Step, decide
-from zole_service.features.ledger.events import ChipsMoved
-from zole_service.features.ledger.state import Wallet
-from zole_service.features.operators.log import OperatorLog
-from zole_service.http.callers import NOBODY, Caller, PlayerId
-
-PAYMENTS_ACCOUNT = "house:payments"
+from zole_service.features.ledger.deciding import Make, refusal_of, too_high
+from zole_service.features.ledger.metrics import REFUSALS
+from zole_service.features.ledger.transfers import PAYMENTS, LoggedAct, Transfer, wallet_of
+from zole_service.features.operators.log import LogEntry, OperatorLog
+from zole_service.http.callers import PlayerId
+from zole_service.problems import ProblemError
 
 
 class Cashier:
-    """Each transfer is made once for its player and reference, so every call is safe to repeat.
-
-    A repeat with another amount gets 409 `reference_used`. `account` names the other side, such as
-    `tournament:<id>`, and each account has references of its own.
-    """
+    """A player's reference keeps its first answer for ever, be it a transfer or a refusal."""
 
     def __init__(self, bookkeeper: Bookkeeper, log: OperatorLog) -> None:
-        self._bookkeeper, self._wallets, self._log = bookkeeper, bookkeeper.wallets, log
+        self._bookkeeper, self._accounts, self._log = bookkeeper, bookkeeper.accounts, log
 
     def pay_in_or_out(
         self,
@@ -34,58 +31,69 @@ class Cashier:
         chips: int,
         reference: str,
         key: IdempotencyKey | None = None,
-    ) -> Wallet:
-        """It is logged first. Credit is for play, so a withdrawal never goes below zero."""
-        signed = chips if kind == "deposit" else -chips
-        payment = ChipsMoved(payment_key(reference), kind, signed, PAYMENTS_ACCOUNT, reference)
-        step = Move(payment, credit_limit=0)
-        is_logged = False
+    ) -> Instant:
+        """Returns when it was made. Credit is for play, so a withdrawal never goes below zero."""
+        payment = Transfer(kind, chips if kind == "deposit" else -chips, PAYMENTS, reference)
+        step = Make(payment, credit=0, refusal=self._bookkeeper.house.policy().refusal_of(kind))
 
-        def logged(wallet: Wallet) -> list[Step]:
-            nonlocal is_logged
-            if payment.key not in wallet.transfers:
-                self._bookkeeper.house.policy().require_payments_open(kind)
-            if decide(wallet, step) and not is_logged:
-                self._log.record(operator, kind, player=player, chips=chips, reference=reference)
-                is_logged = True
-            return [step]
+        def log() -> LogEntry:
+            return self._log.record(operator, kind, player=player, chips=chips, reference=reference)
 
-        self._bookkeeper.follow_log(player)
-        return self._bookkeeper.spend(
-            player, lambda: self._wallets.update(player, logged, operator, key)
+        return self.make(operator, player, step, log, key)
+
+    def make(
+        self,
+        operator: Actor,
+        player: PlayerId,
+        step: Make,
+        log: Callable[[], LogEntry],
+        key: IdempotencyKey | None = None,
+    ) -> Instant:
+        """Return when the transfer was made, or raise its refusal. It is logged first."""
+        own = wallet_of(player)
+        self._accounts.take(own, lambda _: (), operator, key)  # Refuses a key of another request.
+        answer = self._accounts.answer_to(own, step.transfer)
+        if answer is None or (step.force and isinstance(answer.event, e.TransferRefused)):
+            step = self._checked(player, step)
+            if step.refusal is None:
+                entry = log()
+                if step.transfer.kind == "correction":
+                    act = LoggedAct(operator.id, entry.seq, entry.hash)
+                    step = step._replace(transfer=step.transfer._replace(act=act))
+            self._accounts.take(own, lambda _: [step], operator, key)
+            answer = self._accounts.answer_to(own, step.transfer)
+            if answer and isinstance(answer.event, e.TransferRefused):
+                self._log_refusal(operator, player, answer.event)
+        assert answer is not None
+        _require_same(answer.event.transfer, step.transfer)
+        if isinstance(refused := answer.event, e.TransferRefused):
+            raise ProblemError(409, refused.code, refused.detail, headers=None, **refused.members)
+        return int(answer.event.made_at or answer.commit.head.at)
+
+    def _checked(self, player: PlayerId, step: Make) -> Make:
+        """The step with the refusal that it would meet now, so that no such act is logged."""
+        transfer = step.transfer
+        wallet = self._accounts.wallet(player)
+        if wallet.available < -transfer.chips:
+            wallet = self._bookkeeper.settle_wallet(player)  # A table may have only just closed.
+        refusal = step.refusal or refusal_of(wallet, transfer, None if step.force else step.credit)
+        if abs(self._accounts.named(transfer.account).chips - transfer.chips) > MOST_CHIPS:
+            refusal = too_high()
+        if refusal and step.force:
+            raise refusal
+        return step._replace(refusal=refusal)
+
+    def _log_refusal(self, operator: Actor, player: PlayerId, refused: e.TransferRefused) -> None:
+        kind, chips, _, reference, *_ = refused.transfer
+        asked = {"kind": kind, "chips": chips, "reference": reference, "code": refused.code}
+        self._log.record(operator, "refuse_transfer", player=player, **asked)
+        if refused.code == "insufficient_chips":
+            REFUSALS.inc()
+
+
+def _require_same(first: Transfer, repeat: Transfer) -> None:
+    if (first.kind, first.chips, first.table) != (repeat.kind, repeat.chips, repeat.table):
+        use = f"a {first.kind} of {abs(first.chips):,} chips"
+        raise ProblemError(
+            409, "reference_used", f"That reference belongs to {use}. Use a new one."
         )
-
-    def charge_fee(
-        self, player: PlayerId, account: str, chips: int, reference: str, caller: Caller = NOBODY
-    ) -> None:
-        """Within the credit limit, or 409 `insufficient_chips`."""
-        fee = ChipsMoved(f"{account} fee {reference}", "fee", -chips, account, reference)
-        step, by = Move(fee, self._bookkeeper.credit_of(player, caller)), Actor("player", player)
-        self._bookkeeper.spend(player, lambda: self._wallets.update(player, lambda _: [step], by))
-
-    def refund_fee(self, player: PlayerId, account: str, reference: str) -> None:
-        """Give the fee back. If it was never charged, a charge that comes late is refused."""
-        key = f"{account} fee {reference}"
-
-        def steps(wallet: Wallet) -> Iterator[Step]:
-            if charged := wallet.transfers.get(key):
-                fee, own_key = charged.moved, f"{account} refund {reference}"
-                yield Move(replace(fee, key=own_key, kind="refund", chips=-fee.chips))
-            else:
-                yield Bar(key)
-
-        self._wallets.update(player, steps)
-
-    def pay_prize(self, player: PlayerId, account: str, chips: int, reference: str) -> None:
-        prize = ChipsMoved(f"{account} prize {reference}", "prize", chips, account, reference)
-        self._wallets.update(player, lambda _: [Move(prize)])
-
-    def transfers_with(self, player: PlayerId, account: str) -> list[ChipsMoved]:
-        """All that has moved between the player and the account, oldest first."""
-        made = self._wallets.of(player).made_transfers()
-        return [each.moved for each in made if each.moved.account == account]
-
-
-def payment_key(reference: str) -> str:
-    """Deposits and withdrawals share their references."""
-    return f"{PAYMENTS_ACCOUNT} {reference}"

@@ -1,26 +1,26 @@
-"""The rules of a wallet: the steps that it can be asked to take, and the events that each gives.
+"""The rules of an account: the steps that it can be asked to take, and the events that each gives.
 
-Every step is safe to repeat. Where a step has a `credit_limit`, None means the most that keeps
-every amount exact.
+Every step is safe to repeat.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias, assert_never
 
+from zole.instants import Instant
 from zole.rules import MOST_CHIPS
 from zole_service.features.ledger import events as e
-from zole_service.features.ledger.state import Wallet
+from zole_service.features.ledger.account import Account, Seat
+from zole_service.features.ledger.transfers import Transfer
 from zole_service.problems import ProblemError
 
 
 class InsufficientChipsError(ProblemError):
-    """The 409 for a wallet that cannot cover something. `missing` more chips would do."""
+    """The 409 for an account that cannot cover something. `missing` more chips would do."""
 
-    def __init__(self, needed: int, available: int, credit_limit: int) -> None:
-        missing = needed - available - credit_limit
-        credit = f", with {credit_limit:,} of credit" if credit_limit else ""
+    def __init__(self, needed: int, available: int, credit: int) -> None:
+        missing = needed - available - credit
+        with_credit = f", with {credit:,} of credit" if credit else ""
         detail = (
-            f"This needs {needed:,} chips, and {available:,} are available{credit}. "
+            f"This needs {needed:,} chips, and {available:,} are available{with_credit}. "
             f"Another {missing:,} would do."
         )
         super().__init__(
@@ -28,113 +28,102 @@ class InsufficientChipsError(ProblemError):
         )
 
 
-class Open(NamedTuple):
-    """Start the history of a wallet that has none."""
+class Make(NamedTuple):
+    """Decide a transfer: post its first side if `credit` covers it, and otherwise refuse it.
+
+    A `refusal` that was found elsewhere is recorded in its place. With `force` it is posted
+    whatever the account has, and whatever was answered before.
+    """
+
+    transfer: Transfer
+    credit: int | None = 0
+    cause: int = 0
+    refusal: ProblemError | None = None
+    force: bool = False
+    made_at: Instant | None = None
 
 
-class Move(NamedTuple):
-    """Make the transfer, unless it has been made."""
+class Receive(NamedTuple):
+    """Post the second side of a transfer that another account has made. It is never refused."""
 
-    transfer: e.ChipsMoved
-    credit_limit: int | None = None
-
-
-class Bar(NamedTuple):
-    """See that no transfer with this key is made from now on."""
-
-    key: str
+    transfer: Transfer
+    cause: int = 0
+    made_at: Instant | None = None
 
 
 class Reserve(NamedTuple):
-    """Set chips aside, in place of any that were reserved for the same purpose."""
+    """Set chips aside, or raise `InsufficientChipsError`."""
 
     reserved: e.ChipsReserved
-    credit_limit: int | None
+    credit: int | None
 
 
-class Release(NamedTuple):
-    """End a reservation, if there is one."""
-
-    purpose: str
-
-
-class FollowTable(NamedTuple):
-    """Agree with a table as it stands at its event `seq`.
-
-    The player has won `total` there, of which `results` are the latest, and their seat has `held`.
-    """
+class Hold(NamedTuple):
+    """Hold what the player has `brought` to the table and won there, or at its close nothing."""
 
     table: str
-    seq: int
-    total: int
-    held: int = 0
-    closed: bool = False
-    results: tuple[e.ResultPosted, ...] = ()
+    brought: int
+    is_closed: bool
 
 
-Step: TypeAlias = Open | Move | Bar | Reserve | Release | FollowTable
+# The two events are steps that are stored as they are.
+Step: TypeAlias = Make | Receive | Reserve | Hold | e.ReservationEnded | e.TableTotalled
 
 
-def decide(wallet: Wallet, step: Step) -> list[e.WalletEvent]:
+def decide(
+    account: Account, owner: str | None, step: Step, earlier: e.Answer | None
+) -> e.AccountEvent | None:
+    """`earlier` is the account's last answer to the step's transfer, if it has one."""
     match step:
-        case Open():
-            return [e.WalletOpened()]
-        case Move():
-            return _move(wallet, step)
-        case Bar():
-            return [] if step.key in wallet.transfers else [e.TransferBarred(step.key)]
+        case Make(force=True):
+            if isinstance(earlier, e.TransferPosted):
+                return None
+            return e.TransferPosted(step.transfer, True, owner, step.cause, step.made_at)
+        case Make() if earlier is None:
+            if (refusal := step.refusal or refusal_of(account, step.transfer, step.credit)) is None:
+                return e.TransferPosted(step.transfer, True, owner, step.cause)
+            answer = refusal.code, refusal.detail, refusal.members
+            return e.TransferRefused(step.transfer, *answer, owner, step.cause)
+        case Receive() if not isinstance(earlier, e.TransferPosted):
+            return e.TransferPosted(step.transfer, False, owner, step.cause, step.made_at)
+        case Make() | Receive():
+            return None
         case Reserve():
-            replaced = wallet.reservations.get(step.reserved.purpose)
-            available = wallet.available + (replaced.chips if replaced else 0)
-            _require(step.reserved.chips, available, step.credit_limit)
-            return [step.reserved]
-        case Release():
-            return [e.ReservationEnded(step.purpose)] if step.purpose in wallet.reservations else []
-        case FollowTable():
-            return list(_follow_table(wallet, step))
+            if shortfall := _shortfall(account, step.reserved.chips, step.credit):
+                raise shortfall
+            return step.reserved
+        case Hold():
+            return _hold(account.seats.get(step.table), step)
+        case e.ReservationEnded():
+            return step if step.purpose in account.reservations else None
+        case e.TableTotalled():
+            return step
         case _:
             assert_never(step)
 
 
-def require_exact(balance: int) -> None:
-    """Refuse what would take a balance toward numbers that JavaScript cannot read exactly."""
-    if abs(balance) > MOST_CHIPS:
-        detail = f"A balance may not go more than {MOST_CHIPS:,} chips from zero."
-        raise ProblemError(409, "balance_too_high", detail)
+def refusal_of(account: Account, transfer: Transfer, credit: int | None) -> ProblemError | None:
+    if transfer.chips > 0 and account.chips + transfer.chips > MOST_CHIPS:
+        return too_high()
+    return _shortfall(account, -transfer.chips, credit)
 
 
-def _require(needed: int, available: int, credit_limit: int | None) -> None:
-    credit = MOST_CHIPS if credit_limit is None else credit_limit
-    if needed > 0 and needed > available + credit:
-        raise InsufficientChipsError(needed, available, credit)
+def too_high() -> ProblemError:
+    detail = f"No account may go more than {MOST_CHIPS:,} chips from zero."
+    return ProblemError(409, "balance_too_high", detail)
 
 
-def _move(wallet: Wallet, step: Move) -> list[e.WalletEvent]:
-    transfer = step.transfer
-    if transfer.key in wallet.transfers:
-        earlier = wallet.transfers[transfer.key]
-        if earlier and earlier.moved == transfer:
-            return []
-        use = f"a {earlier.moved.kind} of {abs(earlier.moved.chips):,} chips" if earlier else None
-        detail = f"That reference belongs to {use or 'a cancelled fee'}. Use a new one."
-        raise ProblemError(409, "reference_used", detail)
-    if transfer.logged_at is None:
-        _require(-transfer.chips, wallet.available, step.credit_limit)
-    if transfer.kind == "deposit":
-        require_exact(wallet.chips + transfer.chips)
-    return [transfer]
+def _shortfall(account: Account, needed: int, credit: int | None) -> InsufficientChipsError | None:
+    """Even unlimited credit ends where JavaScript could no longer read the amounts exactly."""
+    credit = MOST_CHIPS if credit is None else credit
+    if needed > 0 and needed > account.available + credit:
+        return InsufficientChipsError(needed, account.available, credit)
+    return None
 
 
-def _follow_table(wallet: Wallet, step: FollowTable) -> Iterator[e.WalletEvent]:
-    table, stake = step.table, wallet.stake_at(step.table)
-    was_settled = table in wallet.settled
-    results = [] if was_settled else [each for each in step.results if each.seq > stake.seq]
-    unexplained = step.total - stake.posted - sum(each.chips for each in results)
-    # Only a table that has lost events can be behind its wallets.
-    if unexplained or stake.seq > step.seq or (was_settled and not step.closed):
-        results.append(e.ResultPosted(table, "adjustment", unexplained, step.seq))
-    yield from results
-    if step.held != stake.held:
-        yield e.HoldSet(table, step.held)
-    if step.closed and (results or stake.seq):
-        yield e.TableSettled(table)
+def _hold(seat: Seat | None, step: Hold) -> e.AccountEvent | None:
+    if step.is_closed:
+        return seat and e.TableTotalled(step.table, seat.terms, seat.won, is_final=True)
+    won, held, _ = seat or Seat()
+    chips = step.brought and step.brought + won
+    return None if chips == (held or 0) else e.HoldSet(step.table, chips)

@@ -1,65 +1,44 @@
-"""The events of a wallet's history. A wallet's id is its player's."""
+"""The events of an account's history."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from zole.instants import Instant
-from zole.terms import Reason
-
-TransferKind: TypeAlias = Literal[
-    "deposit", "withdrawal", "correction", "reversal", "fee", "refund", "prize"
-]
-# `carried_over` is all that a table had paid before there were wallets. An `adjustment` follows a
-# table whose history has changed, as it can in a restore.
-PostingKind: TypeAlias = Literal["deal", "pules", "carried_over", "adjustment"]
+from zole_service.features.ledger.transfers import TableTerms, Transfer
 
 
 @dataclass(frozen=True, slots=True)
-class WalletOpened:
-    """The first event of some wallets. It changes nothing."""
+class TransferPosted:
+    """One side of a transfer. The side that `is_first` decided it, and the other must follow.
 
-
-@dataclass(frozen=True, slots=True)
-class ChipsMoved:
-    """A transfer: `chips` came in from `account`, or went out to it if negative.
-
-    It is made once for its `key`. One that comes from the operator log has that entry's time as
-    `logged_at`.
+    `owner` is this account's name, or None for a wallet. `cause` is the event of a table or a
+    tournament that ordered it. `made_at` is the time of a transfer that was posted late.
     """
 
-    key: str
-    kind: TransferKind
-    chips: int
-    account: str
-    reference: str | None = None
-    table: str | None = None
-    deal: int | None = None
-    reason: Reason | None = None
-    logged_at: Instant | None = None
+    transfer: Transfer
+    is_first: bool
+    owner: str | None = None
+    cause: int = 0
+    made_at: Instant | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class TransferBarred:
-    """No transfer with this key was made, and none will be."""
+class TransferRefused:
+    """The transfer was refused with this problem, and so is every repeat of it."""
 
-    key: str
-
-
-@dataclass(frozen=True, slots=True)
-class ResultPosted:
-    """The player won or lost chips at a table. All up to the table's event `seq` is now posted."""
-
-    table: str
-    kind: PostingKind
-    chips: int
-    seq: int
+    transfer: Transfer
+    code: str
+    detail: str
+    members: dict[str, int]
+    owner: str | None = None
+    cause: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class ChipsReserved:
-    """Chips are set aside for a write elsewhere, which may or may not happen.
+    """Chips are set aside for an append to another history, which needs `permit`.
 
-    `purpose` is a table's id, and then the write needs `permit`, or else names an operator's act.
+    `purpose` is the account that they are for, a space, and the permit.
     """
 
     purpose: str
@@ -69,7 +48,7 @@ class ChipsReserved:
 
 @dataclass(frozen=True, slots=True)
 class ReservationEnded:
-    """Whatever became of the reservation's write is in the wallet now."""
+    """Whatever became of the reservation's append is in the wallet now."""
 
     purpose: str
 
@@ -83,19 +62,14 @@ class HoldSet:
 
 
 @dataclass(frozen=True, slots=True)
-class TableSettled:
-    """The table has closed, all of its results are posted, and it holds nothing."""
+class TableTotalled:
+    """The player has won so much at the table. If that `is_final`, their seat holds no more."""
 
     table: str
+    terms: TableTerms | None
+    won: int
+    is_final: bool
 
 
-WalletEvent: TypeAlias = (
-    WalletOpened
-    | ChipsMoved
-    | TransferBarred
-    | ResultPosted
-    | ChipsReserved
-    | ReservationEnded
-    | HoldSet
-    | TableSettled
-)
+Answer: TypeAlias = TransferPosted | TransferRefused
+AccountEvent: TypeAlias = Answer | ChipsReserved | ReservationEnded | HoldSet | TableTotalled

@@ -1,9 +1,25 @@
-"""The hooks by which wallets reach the chips that players have paid into pools."""
+"""The hooks by which the ledger reaches the tables and tournaments that order its transfers."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from zole.terms import Actor
 from zole_service.hooks import Hook
 from zole_service.http.callers import PlayerId
 
+
+class Standing(NamedTuple):
+    """The chips that each player has brought to a seat, and whether play there is over."""
+
+    brought: Mapping[PlayerId, int]
+    is_over: bool
+
+
+ENDED = Standing({}, is_over=True)
+
+# Make the transfers that this account's history has ordered. None if the account is not yours, or
+# its history does not exist.
+POST_HISTORY: Hook[[str], Standing | None] = Hook()
 # The player's fees in pools that are still open. Whatever is due to them has been paid first.
 FEES_AT_STAKE: Hook[[PlayerId], int] = Hook()
 # The player is overdrawn: take them out of whatever would still give their fee back.

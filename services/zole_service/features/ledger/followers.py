@@ -1,74 +1,48 @@
-"""Releasing holds as tables change, and telling players that their chips have moved.
-
-Between batches, the follower of holds notes the balances that statements start from.
-"""
-
-import structlog
+"""Posting tables' results and the other sides of transfers, and telling players of both."""
 
 from zole_service.eventstore.envelope import Commit
-from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.followers import Follower
-from zole_service.features.ledger.env import WalletEnv
-from zole_service.features.ledger.events import ChipsMoved, ResultPosted
-from zole_service.features.ledger.repository import WALLETS
+from zole_service.features.ledger.env import LedgerEnv
+from zole_service.features.ledger.events import TransferPosted
+from zole_service.features.ledger.repository import ACCOUNTS
+from zole_service.features.ledger.table_results import PAYING
+from zole_service.features.ledger.transfers import table_account
 from zole_service.features.notices import kinds
 from zole_service.features.notices.sending import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.http.callers import PlayerId
-from zole_service.problems import ProblemError
 
-_MOVEMENTS = {"chips_moved", "result_posted"}
-_log = structlog.get_logger()
+_FREEING = frozenset({"seat_vacated", "bot_seated", "table_closed"})
 
 
-def _release(env: WalletEnv, commits: list[Commit]) -> None:
-    for commit in commits:
-        # A table that is made with its bots has never held anything.
-        for loaded in env.tables.load_readable([commit.id] if commit.first_seq > 1 else []):
-            for player in (
-                _concerned(env, commit, loaded.players) if loaded.table.rules.buy_in else ()
-            ):
-                try:
-                    env.bookkeeper.follow_table(player, loaded.id)
-                except UNREADABLE as error:
-                    _log.error("hold_not_released", table=loaded.id, finding=str(error))
+def _post(env: LedgerEnv, commits: list[Commit]) -> None:
+    at_tables = [commit for commit in commits if commit.format is TABLES.events]
+    for table_id in dict.fromkeys(commit.id for commit in at_tables):
+        if (loaded := env.tables.load_if_any(table_id)) is None or not loaded.table.rules.stake:
+            continue
+        env.table_results.post(loaded)
+        if any(c.id == table_id and not _FREEING.isdisjoint(c.types) for c in at_tables):
+            account = table_account(table_id)
+            paid = loaded.players if loaded.table.is_for_chips else ()
+            for player in sorted({*paid, *env.accounts.open_with(account)}):
+                env.bookkeeper.settle(player, account)
+    env.bookkeeper.deliver(commit for commit in commits if commit.format is ACCOUNTS.events)
+    env.balances.keep_up()
 
 
-def _turn_page(env: WalletEnv) -> bool:
-    try:
-        return env.balances.turn_page()
-    except ProblemError:
-        return False  # A register that cannot be read must not keep chips held.
-
-
-HOLDS = Follower(
-    "holds",
-    {TABLES: {"seat_vacated", "bot_seated", "table_closed"}},
-    _release,
-    between=_turn_page,
-    reads_imports=False,
-)
-
-
-def _concerned(env: WalletEnv, commit: Commit, seated: list[PlayerId]) -> set[PlayerId]:
-    """Those at the table, and whoever the commit took out of a seat."""
-    if "seat_vacated" in commit.types:
-        try:
-            return {*seated, *env.tables.replay(commit.id, commit.first_seq - 1).players}
-        except UNREADABLE as error:
-            _log.error("hold_not_released", table=commit.id, finding=str(error))
-    return set(seated)
+LEDGER = Follower("ledger", {TABLES: PAYING | _FREEING, ACCOUNTS: {"transfer_posted"}}, _post)
 
 
 def _tell_players(notices: Notices, commits: list[Commit]) -> None:
     news = []
     for commit in commits:
-        for seq, event in commit.events(_MOVEMENTS):
-            moved: ChipsMoved | ResultPosted = event
-            if moved.chips and moved.kind != "carried_over":
-                notice = kinds.ChipsMoved(moved.table, moved.chips, moved.kind)
+        posted: TransferPosted
+        for seq, posted in commit.events({"transfer_posted"}):
+            kind, chips, table = posted.transfer.kind, posted.transfer.chips, posted.transfer.table
+            if posted.owner is None and chips and kind != "carried_over" and not posted.made_at:
+                notice = kinds.ChipsMoved(table, chips, kind)
                 news.append(Addressed(PlayerId(commit.id), notice, f"{commit.head.hash} {seq}"))
     notices.send_all(news)
 
 
-CHIP_NOTICES = Follower("chip-notices", {WALLETS: _MOVEMENTS}, _tell_players, reads_imports=False)
+CHIP_NOTICES = Follower("chip-notices", {ACCOUNTS: {"transfer_posted"}}, _tell_players)

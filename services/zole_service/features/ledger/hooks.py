@@ -1,21 +1,68 @@
-"""The wallet's part in sitting down, in erasure, and in rebuilding and verifying."""
+"""The ledger's part in sitting down, in erasure, and in rebuilding, verifying and restoring."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
 
-from zole_service.features.ledger.bookkeeper import Bookkeeper, left_to_expiry
+from zole.codec import Json
+from zole.terms import Actor
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.house.repository import StoreRestored
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.checking import BooksCheck
-from zole_service.features.ledger.env import WalletEnv
-from zole_service.features.ledger.extension_points import FEES_AT_STAKE
-from zole_service.features.ledger.rebuilding import rebuild_wallets
-from zole_service.features.ledger.repository import Wallets
-from zole_service.features.players.extension_points import CONFIRM_ERASURE, HAS_HISTORY
-from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLE_RESERVATION
+from zole_service.features.ledger.env import LedgerEnv
+from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HISTORY, Standing
+from zole_service.features.ledger.lines import ledger_lines
+from zole_service.features.ledger.repository import Accounts
+from zole_service.features.ledger.transfers import id_in, table_account
+from zole_service.features.players.extension_points import (
+    CONFIRM_ERASURE,
+    HAS_HISTORY,
+    MAY_ERASE_ONESELF,
+    OWN_DATA,
+)
+from zole_service.features.players.records import Profile
+from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLING
 from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.listings import closed_tables_of
 from zole_service.http.callers import Caller, PlayerId
-from zole_service.lifecycle import REBUILD, VERIFY, Disagreement
+from zole_service.lifecycle import REBUILD, RESTORED, VERIFY, Disagreement, OnProgress, Rebuilt
 from zole_service.problems import ProblemError
 
-rebuild = REBUILD(rebuild_wallets)
+_JUST_CLOSED = 20  # So many of a player's latest tables may not have reached their wallet yet.
+
+
+@POST_HISTORY
+def post_table(env: LedgerEnv, account: str) -> Standing | None:
+    loaded = env.tables.load_if_any(id_in(account, "table") or "")
+    return loaded and env.table_results.post(loaded)
+
+
+@RESERVE_CHIPS
+def reserve(bookkeeper: Bookkeeper, caller: Caller, table_id: TableId, chips: int) -> str:
+    return bookkeeper.reserve(table_account(table_id), {caller.player_id: chips}, caller)
+
+
+@SETTLING
+def settling(
+    bookkeeper: Bookkeeper, table_id: TableId, players: list[PlayerId]
+) -> AbstractContextManager[None]:
+    return bookkeeper.settling(table_account(table_id), players)
+
+
+@REBUILD
+def rebuild(env: LedgerEnv, report: Rebuilt, progress: OnProgress) -> None:
+    with suppress(ProblemError):  # The register's own rebuild names its damage.
+        env.balances.rebuild()
+
+
+@RESTORED
+def catch_up(env: LedgerEnv, operator: Actor) -> None:
+    """A backup has every cause of what it holds, but perhaps not yet every effect."""
+    env.bookkeeper.house.record(operator, StoreRestored())
+    for loaded in env.tables.load_readable(env.tables.ids()):
+        with suppress(*UNREADABLE):
+            env.table_results.post(loaded)
+    env.bookkeeper.catch_up()
 
 
 @VERIFY
@@ -23,32 +70,42 @@ def verify(check: BooksCheck) -> Iterator[Disagreement]:
     return check.disagreements()
 
 
-@RESERVE_CHIPS
-def reserve(bookkeeper: Bookkeeper, caller: Caller, table_id: TableId, chips: int) -> str:
-    return bookkeeper.reserve_for_seat(caller, table_id, chips)
-
-
-@SETTLE_RESERVATION
-def settle(bookkeeper: Bookkeeper, player: PlayerId, table_id: TableId) -> None:
-    with left_to_expiry():
-        bookkeeper.follow_table(player, table_id)
-
-
 @HAS_HISTORY
-def has_a_wallet(wallets: Wallets, player: PlayerId) -> bool:
-    return bool(wallets.streams.last_seq(player))
+def has_a_wallet(accounts: Accounts, player: PlayerId) -> bool:
+    return bool(accounts.streams.last_seq(player)) and accounts.wallet(player).name is None
+
+
+@OWN_DATA
+def own_chips(accounts: Accounts, player: PlayerId) -> Json:
+    lines = [line for _, line in ledger_lines(accounts, player)]
+    return {"chips": accounts.wallet(player).chips, "ledger": lines}
+
+
+@MAY_ERASE_ONESELF
+def refuse_with_a_debt(env: LedgerEnv, profile: Profile) -> None:
+    """A guest can walk away anyway, but a login would come back with a clean slate."""
+    if profile.login is not None and (chips := _final_balance(env, profile.player.id)) < 0:
+        detail = f"You owe {-chips:,} chips. Settle with the operator, who can also erase you."
+        raise ProblemError(409, "chips_owed", detail)
 
 
 @CONFIRM_ERASURE
-def ask_about_chips_left(env: WalletEnv, player: PlayerId) -> None:
+def ask_about_chips_left(env: LedgerEnv, player: PlayerId) -> None:
     if env.bookkeeper.house.policy().credit_limit is None:
         return
     in_pools = sum(fees_of(player) for fees_of in env.hooks.of(FEES_AT_STAKE))
-    env.bookkeeper.catch_up(player)
-    if (chips := env.wallets.of(player).chips + in_pools) > 0:
+    if (chips := _final_balance(env, player) + in_pools) > 0:
         fees = f", {in_pools:,} of them in entry fees" if in_pools else ""
         detail = (
             f"You have {chips:,} chips{fees}, which you could never use again. Withdraw them "
             "first, or give them up with forfeit_chips=true."
         )
         raise ProblemError(409, "chips_left", detail, chips=chips)
+
+
+def _final_balance(env: LedgerEnv, player: PlayerId) -> int:
+    latest = env.tables.index.page(closed_tables_of(player), _JUST_CLOSED, newest_first=True)
+    for loaded in env.tables.load_readable(id for _, id in latest):
+        if loaded.table.is_for_chips:
+            env.bookkeeper.settle(player, table_account(loaded.id))
+    return env.bookkeeper.settle_wallet(player).chips

@@ -34,6 +34,11 @@ class Span(NamedTuple):
             raise _invalid("until", "Must not be before `since`.")
         return span
 
+    @classmethod
+    def until_end_of(cls, at: str | None, zone: str) -> "Span":
+        span = cls.of(None, None, zone)
+        return span._replace(until=_read("at", at, span.zone, 1))
+
     def local_time(self, at: Instant) -> str:
         moment = _EPOCH + timedelta(milliseconds=at)
         return moment.astimezone(self.zone).isoformat(timespec="milliseconds")

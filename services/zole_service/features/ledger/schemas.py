@@ -1,10 +1,11 @@
-"""Deposits, withdrawals and statements."""
+"""Deposits, withdrawals, balances, ledgers and statements."""
 
 from typing import Any, get_args
 
 from marshmallow import Schema, fields, validate
 
-from zole_service.features.ledger.events import TransferKind
+from zole import terms
+from zole_service.features.ledger.transfers import TransferKind
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
@@ -18,7 +19,7 @@ from zole_service.http.fields import (
     time,
     whole,
 )
-from zole_service.http.paging import next_number, number, page_size
+from zole_service.http.paging import next_cursor, next_number, number, page_size
 
 MOST_CHIPS_A_PAYMENT = 10**12
 
@@ -33,7 +34,7 @@ class NewPayment(Schema):
         ],
         metadata=about(
             "Your payment system's id for it, which is kept for ever. It is good once for each "
-            "player: a repeat moves nothing.",
+            "player: a repeat moves nothing, and gets the first answer.",
             "pay_4711",
         ),
     )
@@ -94,3 +95,60 @@ class Statement(Answer):
     final = always(fields.Boolean, "The period has ended, so its statement never changes.", True)
     lines = list_of(StatementLine, "In the order of the register.")
     next = next_number()
+
+
+class Balance(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    chips = always(fields.Integer, "The balance: the sum of the three below.", 85)
+    from_tables = always(fields.Integer, "Every finished deal, at open tables too.", 90)
+    from_corrections = always(fields.Integer, "Operators' corrections and reversals.", -5)
+    from_transfers = always(fields.Integer, "Deposits, withdrawals, fees and prizes.", 0)
+    held = always(fields.Integer, "Those at the player's seats, winnings there included.", 60)
+    available = always(fields.Integer, "`chips` less `held`.", 25)
+    credit_limit = always(
+        fields.Integer,
+        "How far below 0 sitting down may take `available`. A guest's is 0.",
+        0,
+        null=True,
+    )
+
+
+class LedgerLine(Answer):
+    kind = open_enum(
+        ["table", *get_args(TransferKind)], "A staked table's result so far, or a transfer."
+    )
+    at = time("When the table or the transfer was made.")
+    chips = always(fields.Integer, "Won, or lost if negative.", 90)
+    table = always(fields.String, "Null for a transfer that names none.", EXAMPLE_ID, null=True)
+    points = always(fields.Integer, "Null for a transfer.", 18, null=True)
+    stake = always(fields.Integer, "Null for a transfer.", 5, null=True)
+    final = always(fields.Boolean, "False while the table is open.", True)
+    reason = open_enum(terms.Reason, "Of a correction or a reversal.", null=True)
+    reference = always(
+        fields.String, "A transfer's own name. Null for a table.", "pay_4711", null=True
+    )
+    account = always(fields.String, "The other side.", "house:payments")
+
+
+class Ledger(Answer):
+    lines = list_of(LedgerLine, "Newest first. All pages together sum to the balance.")
+    next = next_cursor()
+
+
+class BalancesQuery(Schema):
+    at = _text(f"{_WHEN} A day counts whole. Without it, now.", "2027-01-31")
+    zone = _text("The IANA time zone of a day or a local time.", "Europe/Riga", load_default="UTC")
+    after = _text("The `next` of the page before.", "house:payments")
+    limit = page_size(1_000, 5_000)
+
+
+class AccountBalance(Answer):
+    account = always(fields.String, "`house:…`, `player:ID` or `tournament:ID`.", "house:payments")
+    chips = always(fields.Integer, "Its balance. Those of all pages sum to zero.", -5000)
+
+
+class Balances(Answer):
+    at = time("The first moment that is not counted. Null for now.", null=True)
+    final = always(fields.Boolean, "That moment has passed, so the list never changes.", True)
+    balances = list_of(AccountBalance, "By name. A table's account is always at zero.")
+    next = always(fields.String, "The `after` of the next page. Null on the last.", null=True)

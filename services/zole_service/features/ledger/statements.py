@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.features.ledger.balances import BookedBalances
+from zole_service.features.ledger.balances import BookedBalances, account_of
 from zole_service.features.ledger.periods import Span
-from zole_service.features.ledger.sources import CORRECTIONS_ACCOUNT, table_account
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
-from zole_service.features.register.entries import Entry, booked_at, chips_moved
+from zole_service.features.register.entries import OPERATOR_LOG, Entry, booked_at, chips_moved
 from zole_service.features.register.register import Period, Register
 from zole_service.text.printable import Name, as_csv
 
@@ -54,6 +53,13 @@ class Statements:
         period = self._register.period(span.since, span.until)
         opening, closing = (self._balances.before(i, player) for i in (period.start, period.stop))
         return Statement(span, player, period, opening, closing)
+
+    def balances(self, span: Span, after: str = "") -> tuple[Json, Iterator[Json]]:
+        """When they are of, and every account's balance at the end of the span."""
+        period = self._register.period(None, span.until)
+        at = None if span.until is None else format_instant(span.until)
+        listed = self._balances.all_before(period.stop, after)
+        return {"at": at, "final": period.final}, ({"account": a, "chips": c} for a, c in listed)
 
     def lines(self, statement: Statement, after: int = -1) -> Iterator[Json]:
         for entry in self._entries(statement, after):
@@ -114,17 +120,10 @@ class Statements:
                 }
 
     def _reference(self, entry: Entry) -> str | None:
-        """A correction's is kept in the operator log alone."""
-        if entry["type"] != "operator_acted":
+        """That of a correction of an earlier format is in the operator log alone."""
+        if entry.get("source") != OPERATOR_LOG:
             return entry.get("reference")
         logged = self._log.entry(entry["log_seq"])
         if logged is None or logged.hash != entry["log_head"]:
             raise DamagedLogError(entry["log_seq"], "is not the one that the register has")
         return logged.details.get("reference")
-
-
-def account_of(entry: Entry) -> str:
-    """The other side of an entry that moves chips."""
-    if entry["type"] == "operator_acted":
-        return CORRECTIONS_ACCOUNT
-    return entry.get("account") or table_account(entry["table"])

@@ -8,13 +8,14 @@ from zole.instants import format_instant
 from zole_service.features.blocks.schemas import Block
 from zole_service.features.chat.schemas import OwnMessage
 from zole_service.features.invitations.schemas import Invitation
+from zole_service.features.ledger.schemas import LedgerLine
 from zole_service.features.moderation.schemas import OwnReport
 from zole_service.features.players.accounts import own_profile, present_profile
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import OWN_DATA
 from zole_service.features.players.schemas import OwnProfile
 from zole_service.features.ratings.schemas import PlayerRating
-from zole_service.features.results.schemas import LedgerLine, Statistics
+from zole_service.features.results.schemas import Statistics
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, time

@@ -69,6 +69,8 @@ class LogDrafter(Drafter):
 
     def drafts(self, id: str, after: int = 0) -> Iterator[list[Json]]:
         for logged in self._log.entries(after):
+            if logged.action == CORRECTION and "account" in logged.details:
+                continue  # It only asks. The ledger enters the correction, if it is made.
             told = (
                 ("table", "player", "chips") if logged.action == CORRECTION else ("table", "player")
             )

@@ -1,4 +1,4 @@
-"""A player's account: their share of each table, and the sum of those.
+"""A player's statistics: their share of each table, and the sum of those.
 
 A share is the whole of a table so far, never a difference. Posting it again changes nothing, which
 makes each event count exactly once although a table and its players cannot be written together.
@@ -7,8 +7,6 @@ makes each event count exactly once although a table and its players cannot be w
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from zole.instants import Instant
-from zole_service.eventstore.index import Listing
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import SealedHash
 from zole_service.features.results.sheets import Position
@@ -23,14 +21,8 @@ class Share(NamedTuple):
     """What one table has come to for one player, up to event `seq`."""
 
     seq: int
-    created_at: Instant
-    chips_a_point: int
     private: bool
     counts: Counts
-
-    @property
-    def chips(self) -> int:
-        return self.counts.get("points", 0) * self.chips_a_point
 
     @property
     def is_final(self) -> bool:
@@ -39,17 +31,15 @@ class Share(NamedTuple):
 
 
 class Total(NamedTuple):
-    chips: int
     public: Counts
     private: Counts
 
     def plus(self, share: Share | None, times: int = 1) -> "Total":
         if share is None:
             return self
-        chips = self.chips + times * share.chips
         if share.private:
-            return Total(chips, self.public, add(self.private, share.counts, times))
-        return Total(chips, add(self.public, share.counts, times), self.private)
+            return Total(self.public, add(self.private, share.counts, times))
+        return Total(add(self.public, share.counts, times), self.private)
 
 
 class Account(NamedTuple):
@@ -70,13 +60,11 @@ def share_of(position: Position, player: PlayerId) -> Share | None:
     if not tally.counted_to or position.preset or player not in position.players:
         return None
     counts = tally.by_seat[position.players.index(player)]
-    return Share(
-        tally.counted_to, position.created_at, position.chips_a_point, position.private, counts
-    )
+    return Share(tally.counted_to, position.private, counts)
 
 
 def total_from_stored(stored: Any) -> Total:
-    return Total(0, {}, {}) if stored is None else Total(*stored)
+    return Total({}, {}) if stored is None else Total(*stored)
 
 
 def sum_of(shares: Iterable[Share]) -> Total:
@@ -84,11 +72,6 @@ def sum_of(shares: Iterable[Share]) -> Total:
     for share in shares:
         total = total.plus(share)
     return total
-
-
-def ledger_order(shares: Mapping[TableId, Share]) -> list[str]:
-    staked = ((table, share) for table, share in shares.items() if share.chips_a_point)
-    return sorted(Listing(share.created_at, table).cursor for table, share in staked)
 
 
 def read_total(env: ResultsEnv, player: PlayerId) -> Total:
@@ -108,8 +91,7 @@ def post(
         return True
     total = account.total.plus(account.share, -1).plus(share)
     fields = {TOTAL: tuple(total), table_id: tuple(share)}
-    order = ledger_order({table_id: share})
-    return account_book(env, player).write(account.revision, fields, order)
+    return account_book(env, player).write(account.revision, fields)
 
 
 def replace(
@@ -119,4 +101,4 @@ def replace(
     fields: dict[str, Any] = {table: tuple(share) for table, share in shares.items()}
     if shares:
         fields[TOTAL] = tuple(sum_of(shares.values()))
-    return account_book(env, player).write(revision, fields, ledger_order(shares), replace=True)
+    return account_book(env, player).write(revision, fields, replace=True)

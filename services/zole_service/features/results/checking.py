@@ -11,12 +11,15 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import Disagreement
+from zole_service.store_format import FORMAT, stored_format
 
 _FORGED = "fails authentication"
 
 
 def disagreements(env: ResultsEnv) -> Iterator[Disagreement]:
     """Results that a job is still due to project are late, not wrong, and are not listed."""
+    if stored_format(env.redis) < FORMAT:
+        return  # They have another form until the store is migrated.
 
     for table_id in sorted(env.tables.ids()):
         try:
@@ -40,7 +43,7 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
         except DamagedResultsError:
             continue  # The check of the whole account reports it.
     try:
-        sheet = sheets.sheet_book(env, loaded.id).read_all()[0]
+        sheet = sheets.sheet_book(env, loaded.id).read_all()
     except DamagedResultsError:
         sheet = {}
         yield Disagreement("score_sheet", _FORGED, loaded.id)
@@ -78,22 +81,23 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
 
 
 def _amount(share: accounts.Share | None) -> str:
-    return "nothing" if share is None else f"{share.chips} chips as of event {share.seq}"
+    return (
+        "nothing"
+        if share is None
+        else f"{share.counts.get('points', 0)} points as of event {share.seq}"
+    )
 
 
 def _check_account(env: ResultsEnv, player: PlayerId) -> Iterator[Disagreement]:
     try:
-        fields, order = accounts.account_book(env, player).read_all()
+        fields = accounts.account_book(env, player).read_all()
     except DamagedResultsError:
         yield Disagreement("account", _FORGED, player=player)
         return
     total = accounts.total_from_stored(fields.pop(accounts.TOTAL, None))
     shares = {TableId(table_id): accounts.Share(*stored) for table_id, stored in fields.items()}
-    if total != (true := accounts.sum_of(shares.values())):
-        detail = f"its total ({total.chips} chips) is not the sum of its tables ({true.chips})"
-        yield Disagreement("account", detail, player=player)
-    if order != accounts.ledger_order(shares):
-        yield Disagreement("account", "its ledger does not list its staked tables", player=player)
+    if total != accounts.sum_of(shares.values()):
+        yield Disagreement("account", "its total is not the sum of its tables", player=player)
     seated = {t.id for t in env.tables.load_readable(shares) if t.table.seat_of(player) is not None}
     for table_id in sorted(shares.keys() - seated):
         detail = f"has {_amount(shares[table_id])}, but no sound history seats the player there"

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
-from zole_service.features.ledger.bookkeeper import Bookkeeper
-from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
-from zole_service.features.register.register import Register
 from zole_service.features.results.privacy import Privacy
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
@@ -23,10 +20,7 @@ class ResultsEnv:
     tables: Tables
     views: Views
     lookup: PlayerLookup
-    log: OperatorLog
     schedule: Schedule
     hooks: Hooks
-    bookkeeper: Bookkeeper
     shares: Shares
-    register: Register
     privacy: Privacy

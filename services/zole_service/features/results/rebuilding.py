@@ -4,18 +4,15 @@ Nothing is deleted first. Each is worked out aside, and takes the old one's plac
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection
 
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.register.booked_tables import booked_tables
 from zole_service.features.results import accounts, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import OnProgress, Rebuilt
-from zole_service.problems import ProblemError
 from zole_service.retries import retry
 
 
@@ -30,28 +27,13 @@ def rebuild_results(env: ResultsEnv, report: Rebuilt, progress: OnProgress) -> N
             for player in map(PlayerId, filter(None, position.players)):
                 tables_of[player].append(table_id)
         progress("sheets", done, len(table_ids))
-    booked = _booked_shares(env, report.damaged)
-    players = sorted(tables_of.keys() | booked.keys() | set(account_holders(env.redis)))
+    players = sorted(tables_of.keys() | set(account_holders(env.redis)))
     report.counts["accounts"] = 0
     for done, player in enumerate(players, start=1):
         report.counts["accounts"] += _rebuild_account(
-            env, player, tables_of[player], report.damaged, booked.get(player, {})
+            env, player, tables_of[player], report.damaged
         )
         progress("accounts", done, len(players))
-
-
-def _booked_shares(
-    env: ResultsEnv, damaged: Collection[str]
-) -> dict[PlayerId, dict[TableId, accounts.Share]]:
-    """The chips of a missing or damaged table stay on the books as the register has them."""
-    shares: dict[PlayerId, dict[TableId, accounts.Share]] = defaultdict(dict)
-    with suppress(ProblemError):  # The register's own rebuild names its damage.
-        for id, table in booked_tables(env.register, damaged).items():
-            for player, points in table.points.items():
-                shares[PlayerId(player)][TableId(id)] = accounts.Share(
-                    table.seq, table.created_at, table.stake, table.private, {"points": points}
-                )
-    return shares
 
 
 def _rebuild_account(
@@ -59,7 +41,6 @@ def _rebuild_account(
     player: PlayerId,
     table_ids: list[TableId],
     damaged: Collection[str],
-    booked: Mapping[TableId, accounts.Share],
 ) -> bool:
     """Returns whether the player has an account."""
     book = accounts.account_book(env, player)
@@ -71,10 +52,9 @@ def _rebuild_account(
         # The revision comes before the sheets, as in projecting, so no share is ever set back.
         revision, shares = book.revision(), dict(final)
         for table_id in (
-            {*table_ids, *booked, *map(TableId, book.fields())} - {accounts.TOTAL} - final.keys()
+            {*table_ids, *map(TableId, book.fields())} - {accounts.TOTAL} - final.keys()
         ):
-            known = _share(env, player, table_id, table_id in damaged), booked.get(table_id)
-            if share := max(filter(None, known), key=lambda each: each.seq, default=None):
+            if share := _share(env, player, table_id, table_id in damaged):
                 shares[table_id] = share
         return bool(shares) if accounts.replace(env, player, revision, shares) else None
 

@@ -1,12 +1,11 @@
-"""A table's score sheet, and a player's history, statistics and chips."""
+"""A table's score sheet, and a player's history and statistics."""
 
 from zole.codec import Json
 from zole_service.features.results import schemas
 from zole_service.features.results.accounts import read_total
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.ledger import balance, ledger_lines
 from zole_service.features.results.statistics import add, statistics
-from zole_service.features.results.views import present_ledger_line, present_sheet
+from zole_service.features.results.views import present_sheet
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
 from zole_service.features.tables.finished_deals import explained_deal
@@ -15,15 +14,13 @@ from zole_service.features.tables.schemas.lists import TableList
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import DealResult
 from zole_service.http.callers import Access, PlayerId
-from zole_service.http.paging import PageQuery, cursor_text
+from zole_service.http.paging import PageQuery
 from zole_service.http.routing import Call, Routes
-from zole_service.problems import ProblemError
 
 routes = Routes(__name__, "Results", ResultsEnv)
 
 _OF_A_PLAYER = {404: "player_not_found"}
 _OF_HISTORY = _OF_A_PLAYER | {403: "history_hidden"}
-_OF_CHIPS = _OF_A_PLAYER | {403: "not_your_account"}
 
 
 @routes.operation(
@@ -100,56 +97,6 @@ def get_statistics(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
     return {"player": player} | statistics(counts)
 
 
-@routes.operation(
-    "GET",
-    "/v1/players/<player_id>/balance",
-    Access.SIGNED_IN,
-    scope=("read", "chips"),
-    answer=schemas.Balance,
-    errors=_OF_CHIPS,
-)
-def get_balance(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
-    """Get a chip balance
-
-    For the player and operators. `me` stands for your own id.
-    """
-    player = _find_account(call, player_id)
-    wallet = balance(call.env, player)
-    return {
-        "player": player,
-        "chips": wallet.chips,
-        "from_tables": wallet.from_tables,
-        "from_corrections": wallet.from_corrections,
-        "from_transfers": wallet.from_transfers,
-        "held": wallet.held,
-        "available": wallet.available,
-        "credit_limit": call.env.bookkeeper.credit_of(player, call.caller),
-    }
-
-
-@routes.operation(
-    "GET",
-    "/v1/players/<player_id>/ledger",
-    Access.SIGNED_IN,
-    scope=("read", "chips"),
-    query=PageQuery(),
-    answer=schemas.Ledger,
-    errors=_OF_CHIPS,
-)
-def get_ledger(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
-    """List what makes up a balance
-
-    A line for each staked table and each transfer. For the player and operators. `me` stands for
-    your own id.
-    """
-    player, limit = _find_account(call, player_id), call.query["limit"]
-    lines = ledger_lines(call.env, player, limit + 1, call.query.get("after"))
-    return {
-        "lines": [present_ledger_line(line) for line in lines[:limit]],
-        "next": cursor_text(lines[limit - 1].place if len(lines) > limit else None),
-    }
-
-
 @routes.operation("GET", "/v1/players/me/privacy", Access.PLAYER, answer=schemas.PrivacySettings)
 def get_privacy(call: Call[ResultsEnv]) -> Json:
     """See whether your history is hidden"""
@@ -178,13 +125,6 @@ def _find_history(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:
     if not _sees_all(call, player):
         call.env.privacy.require_public(player)
     return player
-
-
-def _find_account(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:
-    if player_id != "me" and not _sees_all(call, player_id):
-        detail = "A balance is shown only to its player and to operators."
-        raise ProblemError(403, "not_your_account", detail)
-    return call.env.lookup.find(call.caller, player_id)
 
 
 def _sees_all(call: Call[ResultsEnv], player: PlayerId) -> bool:

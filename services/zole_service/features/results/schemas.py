@@ -1,11 +1,8 @@
 """Score sheets, statistics and balances."""
 
-from typing import get_args
-
 from marshmallow import Schema, fields
 
 from zole import terms
-from zole_service.features.ledger.events import TransferKind
 from zole_service.features.results.score_sheet import LineKind
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
@@ -19,7 +16,7 @@ from zole_service.http.fields import (
     open_enum,
     time,
 )
-from zole_service.http.paging import next_cursor, next_number, page_size, skipped
+from zole_service.http.paging import next_number, page_size, skipped
 
 
 class SheetQuery(ShareQuery):
@@ -90,37 +87,3 @@ class NewPrivacy(Schema):
 class PrivacySettings(Answer):
     hide_history = always(fields.Boolean, "Your own choice.", True)
     hidden_by_operator = always(fields.Boolean, "Everyone's is hidden, whatever they chose.", False)
-
-
-class Balance(Answer):
-    player = always(fields.String, "The player's id.", EXAMPLE_ID)
-    chips = always(fields.Integer, "The balance: the sum of the three below.", 85)
-    from_tables = always(fields.Integer, "Every finished deal, at open tables too.", 90)
-    from_corrections = always(fields.Integer, "Operators' corrections and reversals.", -5)
-    from_transfers = always(fields.Integer, "Deposits, withdrawals, fees and prizes.", 0)
-    held = always(fields.Integer, "Those at the player's seats, winnings there included.", 60)
-    available = always(fields.Integer, "`chips` less `held`.", 25)
-    credit_limit = always(
-        fields.Integer,
-        "How far below 0 sitting down may take `available`. A guest's is 0.",
-        0,
-        null=True,
-    )
-
-
-class LedgerLine(Answer):
-    kind = open_enum(
-        ["table", *get_args(TransferKind)], "A staked table's result so far, or a transfer."
-    )
-    at = time("When the table or the transfer was made.")
-    chips = always(fields.Integer, "Won, or lost if negative.", 90)
-    table = always(fields.String, "Null for a transfer that names none.", EXAMPLE_ID, null=True)
-    points = always(fields.Integer, "Null for a transfer.", 18, null=True)
-    stake = always(fields.Integer, "Null for a transfer.", 5, null=True)
-    final = always(fields.Boolean, "False while the table is open.", True)
-    reason = open_enum(terms.Reason, "Of a correction or a reversal.", null=True)
-
-
-class Ledger(Answer):
-    lines = list_of(LedgerLine, "Newest first. All pages together sum to the balance.")
-    next = next_cursor()

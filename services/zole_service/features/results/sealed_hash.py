@@ -1,11 +1,11 @@
 """Where results are kept: a hash of JSON values for each table's sheet and each player's account.
 
-Each value carries a MAC, since it stands for money. Each write names the revision that it was
+Each value carries a MAC, since players are shown it. Each write names the revision that it was
 worked out from, and is refused if there has been another since.
 """
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import orjson
@@ -34,16 +34,12 @@ class DamagedResultsError(ProblemError):
 
 
 class SealedHash:
-    """A Redis hash of JSON values, each with a MAC, that is changed by revision.
-
-    `order` is a sorted set of names that is written along with the hash, for paging.
-    """
+    """A Redis hash of JSON values, each with a MAC, that is changed by revision."""
 
     def __init__(self, client: Client, keyring: Keyring, key: str) -> None:
         self._client = client
         self._mac = Mac(keyring, _PURPOSE, size=12)
         self._key = key
-        self._keys = key, f"{key}:order"
 
     @classmethod
     def of_table(cls, client: Client, keyring: Keyring, table_id: TableId) -> "SealedHash":
@@ -61,37 +57,26 @@ class SealedHash:
         revision, *values = self._client.hmget(self._key, [_REVISION, *fields])
         return revision or b"", [self._open(*pair) for pair in zip(fields, values, strict=True)]
 
-    def read_all(self) -> tuple[dict[str, Any], list[str]]:
-        """Every field, and the whole order, as they are at one moment."""
-        pairs, order = _lua.run(self._client, "read_revised", self._keys)
-        stored = dict(zip(map(_text, pairs[::2]), pairs[1::2], strict=True))
+    def read_all(self) -> dict[str, Any]:
+        """Every field, as they are at one moment."""
+        stored = {_text(field): value for field, value in self._client.hgetall(self._key).items()}
         stored.pop(_REVISION, None)
-        fields = {field: self._open(field, value) for field, value in stored.items()}
-        return fields, [_text(name) for name in order[::2]]
+        return {field: self._open(field, value) for field, value in stored.items()}
 
     def fields(self) -> set[str]:
         return {_text(field) for field in self._client.hkeys(self._key)} - {_REVISION}
-
-    def order_before(self, name: str | None, limit: int) -> list[str]:
-        """Up to `limit` names of the order, going backwards from just before this one."""
-        start = "+" if name is None else f"({name}"
-        found = self._client.zrange(
-            self._keys[1], start, "-", desc=True, bylex=True, offset=0, num=limit
-        )
-        return [_text(name) for name in found]
 
     def write(
         self,
         revision: bytes,
         fields: Mapping[str, Any],
-        order: Iterable[str] = (),
         *,
         replace: bool = False,
     ) -> bool:
         """All or nothing. With `replace`, whatever else the hash held is dropped."""
         pairs = [part for field in fields for part in (field, self._seal(field, fields[field]))]
-        head = revision, secrets.token_hex(8), int(replace), len(fields)
-        return bool(_lua.run(self._client, "revise", self._keys, *head, *pairs, *order))
+        head = revision, secrets.token_hex(8), int(replace)
+        return bool(_lua.run(self._client, "revise", [self._key], *head, *pairs))
 
     def _seal(self, field: str, value: Any) -> bytes:
         return self._mac.seal(f"{self._key} {field} ", orjson.dumps(value))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from zole.instants import Instant
 from zole.state import Table
 from zole.terms import Pules
 from zole_service.eventstore.envelope import Commit, Head
@@ -27,16 +26,12 @@ class Position:
     head: Head = field(default=Head())
     tally: Tally = field(default_factory=Tally)
     players: list[str | None] = field(default_factory=list)
-    chips_a_point: int = 0
     private: bool = False
     preset: bool = False
-    created_at: Instant = 0
 
     def describe(self, table: Table) -> None:
         self.players = [seat.player for seat in table.seats]
-        self.chips_a_point = chips_a_point(table)
         self.private, self.preset = table.created.private, table.created.preset_deals > 0
-        self.created_at = table.created_at
 
     def read(self, commit: Commit) -> list[Line]:
         self.head = commit.head
@@ -45,17 +40,13 @@ class Position:
     def stored_form(self) -> list[Any]:
         tally = self.tally
         counted = [tally.lines, tally.dealer, [*tally.pules], tally.by_seat, tally.counted_to]
-        table = [self.players, self.chips_a_point, self.private, self.preset, self.created_at]
+        table = [self.players, self.private, self.preset]
         return [[*self.head], counted, *table]
 
     @classmethod
     def from_stored(cls, stored: list[Any]) -> "Position":
         head, (lines, dealer, pules, by_seat, counted_to), *table = stored
         return cls(Head(*head), Tally(lines, dealer, _pules(pules), by_seat, counted_to), *table)
-
-
-def chips_a_point(table: Table) -> int:
-    return table.rules.stake if table.counts else 0
 
 
 def sheet_book(env: ResultsEnv, table_id: TableId) -> SealedHash:

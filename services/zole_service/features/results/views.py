@@ -1,12 +1,11 @@
-"""Score sheets and ledger lines as JSON."""
+"""Score sheets as JSON."""
 
 from zole import sight
 from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.ledger import LedgerLine
 from zole_service.features.results.score_sheet import Line, debts
-from zole_service.features.results.sheets import chips_a_point, sheet_lines
+from zole_service.features.results.sheets import sheet_lines
 from zole_service.features.tables.repository import Loaded
 
 
@@ -14,7 +13,7 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
     table, lines = loaded.table, sheet_lines(env, loaded, after, limit + 1)
     view = env.views.with_context(loaded, sight.view(table))
     owed = [
-        debt._asdict() | {"chips": debt.points * chips_a_point(table)}
+        debt._asdict() | {"chips": debt.points * table.rules.stake * table.counts}
         for debt in debts(table.scores)
     ]
     return {
@@ -30,20 +29,6 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
         "closing_parts": view["closing_parts"],
         "debts": owed if table.status == "closed" else None,
         "next": after + limit if len(lines) > limit else None,
-    }
-
-
-def present_ledger_line(line: LedgerLine) -> Json:
-    share = line.share
-    return {
-        "kind": "table" if share else line.kind,
-        "at": format_instant(line.at),
-        "chips": line.chips,
-        "table": line.table,
-        "points": share and share.counts.get("points", 0),
-        "stake": share and share.chips_a_point,
-        "final": share is None or share.is_final,
-        "reason": line.reason,
     }
 
 

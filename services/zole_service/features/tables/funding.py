@@ -1,7 +1,7 @@
-"""Having a player's chips held before their seat has them. The wallet feature does the holding."""
+"""Having a player's chips held before their seat has them. The ledger does the holding."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from zole.buy_in import chips_brought
 from zole.instants import Instant
@@ -13,8 +13,8 @@ from zole_service.http.callers import Caller, PlayerId
 
 # Set chips aside for a table, or raise `insufficient_chips`. Returns the permit for its append.
 RESERVE_CHIPS: Hook[[Caller, TableId, int], str] = Hook()
-# The append has been tried, so hold the chips or free them, as the table now says.
-SETTLE_RESERVATION: Hook[[PlayerId, TableId], None] = Hook()
+# Once the append has been tried, hold these players' chips or free them, as the table then says.
+SETTLING: Hook[[TableId, list[PlayerId]], AbstractContextManager[None]] = Hook()
 
 
 class Funding:
@@ -23,7 +23,7 @@ class Funding:
     def __init__(self, hooks: Hooks, caller: Caller, table_id: TableId) -> None:
         self._hooks, self._caller, self._table_id = hooks, caller, table_id
         self._player = caller.player
-        self._has_reserved = False
+        self.reserved_by: list[PlayerId] = []
 
     def fund(self, table: Table | None, request: CommandRequest, now: Instant) -> CommandRequest:
         """Reserve what the request would bring to the table. The engine's refusals come first."""
@@ -34,13 +34,8 @@ class Funding:
         if self._player is None or not chips:
             return None
         (reserve,) = self._hooks.of(RESERVE_CHIPS)
-        self._has_reserved = True
+        self.reserved_by[:] = [self._player]
         return reserve(self._caller, self._table_id, chips)
-
-    def settle(self) -> None:
-        if self._player and self._has_reserved:
-            for settle in self._hooks.of(SETTLE_RESERVATION):
-                settle(self._player, self._table_id)
 
     def _brought(self, table: Table | None) -> int:
         if table is None or (seat := table.seat_of(self._player)) is None:
@@ -52,7 +47,6 @@ class Funding:
 def funding_for(hooks: Hooks, caller: Caller, table_id: TableId) -> Iterator[Funding]:
     """Make the table's append inside it."""
     funding = Funding(hooks, caller, table_id)
-    try:
+    (settling,) = hooks.of(SETTLING)
+    with settling(table_id, funding.reserved_by):
         yield funding
-    finally:
-        funding.settle()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from zole.instants import Instant
 from zole.tournaments import Command, Tournament, decide, evolve
-from zole.tournaments.commands import UpgradeRules
+from zole.tournaments.commands import Enter, UpgradeRules
 from zole.tournaments.events import Event
-from zole.tournaments.timing import entry_lapses, next_due, upgrade_due
+from zole.tournaments.timing import next_due, upgrade_due
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.schedule import Due
 from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
@@ -16,7 +16,7 @@ from zole_service.features.tournaments.listings import lists_of
 class TournamentAggregate(Aggregate[Tournament, Command]):
     events = TOURNAMENT_EVENTS
     state_type = Tournament
-    tasks = ("advance_tournament", "abandon_entry", "upgrade_tournament")
+    tasks = ("advance_tournament", "upgrade_tournament")
 
     def decide(self, state: Tournament | None, command: Command, now: Instant) -> Sequence[Event]:
         """One that began under earlier rules takes up the latest with its next change."""
@@ -33,10 +33,12 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
     def has_secrets(self, state: Tournament) -> bool:
         return state.status == "open"  # The seed of its lot.
 
+    def permit_of(self, command: Command) -> str | None:
+        """An entry's payment is named after the permit under which its fee was reserved."""
+        return command.action.payment if isinstance(command.action, Enter) else None
+
     def due_times(self, state: Tournament) -> dict[str, Due]:
-        times = zip(
-            self.tasks, (next_due(state), entry_lapses(state), upgrade_due(state)), strict=True
-        )
+        times = zip(self.tasks, (next_due(state), upgrade_due(state)), strict=True)
         return {task: Due(at, len(state.rounds)) for task, at in times if at is not None}
 
     def lists(self, state: Tournament) -> dict[str, Instant]:

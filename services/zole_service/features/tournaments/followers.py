@@ -12,7 +12,7 @@ from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.announcing import announce_rounds
 from zole_service.features.tournaments.director import REPORTED_EVENTS, Director
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.treasury import PAYING_EVENTS, PAYOUTS
+from zole_service.features.tournaments.treasury import PAYING
 from zole_service.problems import ProblemError
 
 _log = structlog.get_logger()
@@ -24,9 +24,10 @@ def _direct(env: TournamentsEnv, task: ScheduledTask) -> int:
     return max(loaded.head.seq, task.seq)
 
 
-def _pay_out(env: TournamentsEnv, task: ScheduledTask) -> int | None:
-    loaded = env.tournaments.load(task.id)
-    return max(loaded.head.seq, task.seq) if env.treasury.pay_out(loaded) else None
+def _pay_out(env: TournamentsEnv, commits: list[Commit]) -> None:
+    for tournament_id in dict.fromkeys(commit.id for commit in commits):
+        if loaded := env.tournaments.load_if_any(tournament_id):
+            env.treasury.post(loaded)
 
 
 def _report(director: Director, commits: list[Commit]) -> None:
@@ -49,8 +50,11 @@ DIRECTING = StreamFollower(
     "results",
     reads_imports=False,
 )
-PAYING = StreamFollower(
-    PAYOUTS, TOURNAMENTS, PAYING_EVENTS, _pay_out, "results", reads_imports=False
+PAYOUTS = Follower(
+    "tournament_payouts",
+    {TOURNAMENTS: PAYING | {"tournament_finished", "tournament_cancelled"}},
+    _pay_out,
+    reads_imports=False,
 )
 ANNOUNCING = Follower(
     "round_notices", {TOURNAMENTS: {"round_started"}}, announce_rounds, reads_imports=False

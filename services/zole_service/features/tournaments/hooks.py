@@ -11,7 +11,14 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.spanning import verify_export
 from zole_service.features.audit.stored import store_trust
-from zole_service.features.ledger.extension_points import CANCEL_POOL, FEES_AT_STAKE, RECALL_FEES
+from zole_service.features.ledger.extension_points import (
+    CANCEL_POOL,
+    FEES_AT_STAKE,
+    POST_HISTORY,
+    RECALL_FEES,
+    Standing,
+)
+from zole_service.features.ledger.transfers import id_in
 from zole_service.features.players.extension_points import (
     ERASE,
     HAS_HISTORY,
@@ -24,9 +31,7 @@ from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
 from zole_service.features.tournaments.names import NAME_KEYS
-from zole_service.features.tournaments.reconciling import Books, disagreements, mend
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
-from zole_service.features.tournaments.treasury import ACCOUNT_PREFIX
 from zole_service.features.tournaments.verifier import TournamentVerifier
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
@@ -100,7 +105,7 @@ def withdraw_if_suspended(tournaments: Tournaments, player: PlayerId, suspended:
 def fees_in_open_pools(env: TournamentsEnv, player: PlayerId) -> int:
     chips = 0
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
-        env.treasury.pay_out(loaded)
+        env.treasury.settle_now(loaded, [player])
         if loaded.state.ended_at is None and (entrant := loaded.state.entrant(player)):
             chips += entrant.paid
     return chips
@@ -110,7 +115,7 @@ def fees_in_open_pools(env: TournamentsEnv, player: PlayerId) -> int:
 def recall_fees(env: TournamentsEnv, player: PlayerId) -> None:
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
         if loaded.state.ended_at is None:
-            env.treasury.pay_out(env.tournaments.tell(loaded.id, c.RecallFee(player)))
+            env.treasury.settle_now(env.tournaments.tell(loaded.id, c.RecallFee(player)), [player])
 
 
 @CANCEL_POOL
@@ -118,9 +123,8 @@ def cancel_and_refund(env: TournamentsEnv, account: str, operator: Actor) -> Non
     def cancel(loaded: LoadedTournament) -> Command | None:
         return Command(c.Cancel(), operator) if loaded.state.ended_at is None else None
 
-    if account.startswith(ACCOUNT_PREFIX):
-        for loaded in env.tournaments.load_readable([account.removeprefix(ACCOUNT_PREFIX)]):
-            env.treasury.pay_out(env.tournaments.change(loaded.id, cancel))
+    for loaded in env.tournaments.load_readable([id_in(account, "tournament") or ""]):
+        env.treasury.settle_now(env.tournaments.change(loaded.id, cancel), loaded.people)
 
 
 @OWN_DATA
@@ -139,12 +143,11 @@ def direct_running_rounds(env: TournamentsEnv, report: Rebuilt, progress: OnProg
         env.director.direct(loaded, reread=True)
 
 
-@REBUILD
-def mend_fees_and_prizes(books: Books, report: Rebuilt, progress: OnProgress) -> None:
-    mend(books, report)
-
-
-verify_fees_and_prizes = VERIFY(disagreements)
+@POST_HISTORY
+def post_pool(env: TournamentsEnv, account: str) -> Standing | None:
+    if loaded := env.tournaments.load_if_any(id_in(account, "tournament") or ""):
+        env.treasury.post(loaded)
+    return loaded and Standing({}, is_over=loaded.state.ended_at is not None)
 
 
 @VERIFY

@@ -11,8 +11,9 @@ from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.ids import TournamentId
 from zole_service.features.tournaments.repository import LoadedTournament
-from zole_service.http.callers import Caller, while_suspended
+from zole_service.http.callers import Caller, PlayerId, while_suspended
 from zole_service.problems import ProblemError
+from zole_service.redis import layout
 
 
 def create(
@@ -62,6 +63,8 @@ def organise(
         return Command(action, caller.actor)
 
     loaded = env.tournaments.change(tournament_id, command, key)
-    if isinstance(action, c.Cancel | c.Remove):
-        env.treasury.refund_now(loaded)
+    if isinstance(action, c.Cancel):
+        env.treasury.settle_now(loaded, loaded.people)
+    elif isinstance(action, c.Remove) and layout.is_id(action.entrant):
+        env.treasury.settle_now(loaded, [PlayerId(action.entrant)])
     return loaded

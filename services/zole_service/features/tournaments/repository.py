@@ -9,7 +9,7 @@ from zole.tournaments.deciding import may_organise
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.metrics import ROUNDS, WRITTEN_OFF
-from zole_service.http.callers import Caller
+from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import not_found
 
 SERVICE = Actor("service")
@@ -19,6 +19,10 @@ class LoadedTournament(Current[Tournament]):
     """A tournament as it stood at `now`."""
 
     __slots__ = ()
+
+    @property
+    def people(self) -> list[PlayerId]:
+        return [PlayerId(entrant.id) for entrant in self.state.entrants if entrant.bot is None]
 
     def is_organised_by(self, caller: Caller) -> bool:
         return may_organise(self.state, caller.actor)

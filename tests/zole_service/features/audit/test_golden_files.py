@@ -12,7 +12,6 @@ from tests.support.histories import KEY, parse, report, run_zole, sample
 from zole.codec import EVENT_TYPES
 from zole.terms import Contract
 from zole_service.features.audit.samples import SEEDS, sample_files, sample_keys
-from zole_service.features.results.accounts import read_total
 
 EXPECTED = json.loads((SEEDS / "expected.json").read_text())
 STORED_FORMS = sorted((Path(__file__).parents[3] / "golden").glob("store-*"))
@@ -73,7 +72,9 @@ def test_seeding_gives_the_expected_results_once_and_moves_no_balance(site):
         assert site.nobody.get(f"/v1/tables/{table}/export").content == (SEEDS / name).read_bytes()
     staked = site.nobody.view(EXPECTED["three-seats.ndjson"]["table"])
     assert (staked["origin"], staked["rules"]["stake"]) == ("sample", 5)
-    assert [read_total(site.service, seat["player"]).chips for seat in staked["seats"]] == [0] * 3
+    assert [site.service.accounts.wallet(seat["player"]).chips for seat in staked["seats"]] == [
+        0
+    ] * 3
     assert run_zole("audit", "verify", site=site).exit_code == 0
 
 

@@ -18,7 +18,6 @@ from tests.support.histories import (
 from zole_service.features.audit import importing
 from zole_service.features.audit.imported_keys import IMPORTED_KEYS
 from zole_service.features.audit.samples import sample_files, sample_keys
-from zole_service.features.results.accounts import read_total
 
 
 def send(site, raw, *keys):
@@ -31,7 +30,7 @@ def outcomes(answer):
 
 
 def table_keys(site):
-    return sorted(site.service.redis.keys("zole:{[0-9]*"))
+    return sorted(key for key in site.service.redis.keys("zole:{[0-9]*") if b":house-" not in key)
 
 
 @pytest.fixture
@@ -54,7 +53,7 @@ def test_an_imported_table_is_the_same_table_listed_and_paid_once(site, elsewher
     for seat in site.nobody.view(table)["seats"]:
         found = ok(elsewhere.operator.get("/v1/operator/tables", player=seat["player"]))
         assert [each["id"] for each in found["tables"]] == [table]
-        assert read_total(elsewhere.service, seat["player"]).chips == seat["score"] * 5
+        assert elsewhere.service.accounts.wallet(seat["player"]).chips == seat["score"] * 5
     assert [entry.action for entry in elsewhere.service.log.entries()] == ["import_table"]
     assert all(elsewhere.service.redis.ttl(name) == -1 for name in table_keys(elsewhere))
     assert run_zole("audit", "verify", site=elsewhere).exit_code == 0

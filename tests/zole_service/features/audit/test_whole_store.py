@@ -83,11 +83,11 @@ def test_a_table_is_found_without_the_index_and_missed_without_its_stream(site, 
     assert "history" in verify(site)[2]
 
 
-def test_a_wrong_balance_disagrees(site, table):
+def test_wrong_statistics_disagree(site, table):
     player = site.nobody.view(table)["seats"][0]["player"]
     account = accounts.read_account(site.service, player, table)
     assert accounts.post(
-        site.service, player, table, account, account.share._replace(chips_a_point=6)
+        site.service, player, table, account, account.share._replace(counts={"points": 1000})
     )
     assert verify(site) == (1, {}, {"account"})
 

@@ -7,7 +7,6 @@ from tests.support.clients import ok, play_until, refused
 from zole.instants import parse_instant
 from zole_service.features.interventions import tables
 from zole_service.features.operators.log import OperatorLog
-from zole_service.features.results.corrections import Corrections
 
 WHY = {"reason": "dispute", "note": "Anna says that Jānis peeked."}
 PASS = {"type": "bid", "contract": "pass"}
@@ -138,8 +137,7 @@ def test_a_correction_counts_once_however_it_is_retried(site, players):
     refused(reused, 422, "idempotency_key_reused")
     refused(rule(site, anna, "corrections", chips=0, reference="0"), 422, "invalid_request")
 
-    corrections = Corrections(site.service.log)
-    assert [corrections.total(player.id) for player in players] == [-25, 15, 0]
+    assert [site.service.accounts.wallet(player.id).chips for player in players] == [-25, 15, 0]
 
 
 @pytest.mark.parametrize("player", ["0" * 20, "nobody"])

@@ -10,8 +10,7 @@ from zole_service.eventstore.envelope import GENESIS, digest
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
-from zole_service.features.operators.log import INDEX, LOG, DamagedLogError
-from zole_service.features.results.corrections import Corrections
+from zole_service.features.operators.log import INDEX, LOG
 
 OPERATOR = Actor("operator", "0" * 20)
 WHY = Justification("fault", "A test.")
@@ -27,7 +26,7 @@ def anna(site):
 
 
 def total(site, player):
-    return Corrections(site.service.log).total(player)
+    return site.service.accounts.wallet(player).chips
 
 
 def rewrite(site, change):
@@ -65,11 +64,10 @@ def test_entries_written_at_once_form_one_chain_that_a_reader_can_check(site):
         (lambda s: s[:2], "The index names entries that the log does not hold"),
     ],
 )
-def test_a_changed_log_fails_and_pays_nothing(site, anna, change, fault):
+def test_a_changed_log_fails_and_changes_no_balance(site, anna, change, fault):
     rewrite(site, change)
     assert verify_log(site.service).fault.startswith(fault)
-    with pytest.raises(DamagedLogError):
-        total(site, anna)
+    assert total(site, anna) == 6
 
 
 def test_a_kept_head_catches_a_log_that_was_cut_with_its_index(site, anna):
@@ -91,8 +89,7 @@ def test_nothing_is_added_to_a_forged_tail(site, anna):
 def test_a_correction_cannot_be_moved_to_another_player_through_the_index(site, anna):
     thief = site.player("Thief").id
     site.service.redis.zadd(INDEX, {f"correct_balance:{thief}|{3:015}": 0})
-    with pytest.raises(DamagedLogError):
-        total(site, thief)
+    assert not verify_log(site.service).sound
     rebuild_from_log(site.service)
     assert (total(site, thief), total(site, anna)) == (0, 6)
 

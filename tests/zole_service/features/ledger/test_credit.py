@@ -66,7 +66,7 @@ def test_a_first_limit_makes_the_operator_choose(friendly, start_site):
     refused(pay(friendly, players[0], 5), 409, "credit_unlimited")
 
     set_limit(friendly, "0", "--balances", "keep", "--note", "We settled in cash.")
-    (logged,) = ok(friendly.operator.get("/v1/operator/log"))["entries"]
+    *_, logged = ok(friendly.operator.get("/v1/operator/log"))["entries"]
     assert (logged["action"], logged["details"]["balances"]) == ("set_credit_limit", "keep")
     ok(pay(friendly, players[won.index(max(won))], -max(won)), 201)
 
@@ -85,6 +85,7 @@ def test_a_write_off_takes_back_all_that_was_won_and_closes_the_tables(friendly)
 def test_a_write_off_leaves_what_was_paid_for_before_the_limit_was_lifted(site, start_site):
     players = funded(site)
     won = play_a_deal(seat_everyone(players[0], players, rules=STAKED | {"deals": 1}), players)
+    site.run_due()
     site.advance(5)
     friendly = start_site(credit_limit="unlimited")
     refused(pay(friendly, players[0], -1), 409, "credit_unlimited")

@@ -93,7 +93,7 @@ def test_the_same_chips_buy_one_seat_or_one_withdrawal_however_requests_race(sit
 def test_a_stalled_request_cannot_take_its_seat_once_its_chips_are_released(site):
     (anna,) = funded(site, 400, count=1)
     table, bookkeeper = site.operator.create(rules=RULES), site.service.bookkeeper
-    permit = bookkeeper.reserve_for_seat(Signed("player", anna.id), table, 400)
+    permit = bookkeeper.reserve(f"table:{table}", {anna.id: 400}, Signed("player", anna.id))
     assert wallet(anna) == (400, 400, 0)
     site.advance(30)
     site.run_due()

@@ -2,10 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
+from tests.support.chips import STAKED, WHY, balances, funded, pay, play_a_deal, wallet
 from tests.support.clients import ok, refused, seat_everyone
-from zole_service.features.ledger.cashier import Cashier
-from zole_service.problems import ProblemError
+from zole.instants import format_instant
 
 ME = "/v1/players/me"
 
@@ -49,27 +48,89 @@ def test_held_chips_can_be_neither_withdrawn_nor_corrected_away(site):
     refused(pay(site, anna, -201), 409, "insufficient_chips")
     too_much = WHY | {"chips": -201, "reference": "chargeback"}
     refused(site.operator.post(path, too_much), 409, "insufficient_chips")
-    assert [entry.action for entry in site.service.log.entries()] == ["set_credit_limit", "deposit"]
+    assert [entry.action for entry in site.service.log.entries()] == [
+        "set_credit_limit",
+        "deposit",
+        "refuse_transfer",
+        "refuse_transfer",
+    ]
 
     for body in (too_much | {"overdraw": True}, too_much):
         ok(site.operator.post(path, body), 201)
-    assert wallet(anna) == (799, 800, -1)
+    assert wallet(anna) == (799, 0, 799)  # She has lost her seat.
 
 
-def test_a_fee_is_charged_refunded_and_a_prize_paid_once_each(site):
-    (anna,), cashier = funded(site, 100, count=1), site.service.get(Cashier)
-    for _ in range(2):
-        cashier.charge_fee(anna.id, "tournament:t", 60, "entry 1")
-    with pytest.raises(ProblemError, match="needs 60 chips"):
-        cashier.charge_fee(anna.id, "tournament:t", 60, "entry 2")
-    for _ in range(2):
-        cashier.refund_fee(anna.id, "tournament:t", "entry 1")
-        cashier.refund_fee(anna.id, "tournament:t", "entry 2")
-        cashier.pay_prize(anna.id, "tournament:t", 7, "prize")
-    with pytest.raises(ProblemError, match="cancelled fee"):
-        cashier.charge_fee(anna.id, "tournament:t", 60, "entry 2")
-    assert [each.chips for each in cashier.transfers_with(anna.id, "tournament:t")] == [-60, 60, 7]
-    assert wallet(anna) == (107, 0, 107)
+def test_a_reference_keeps_its_refusal_and_an_auditor_finds_it(site):
+    anna = site.player()
+    first = refused(pay(site, anna, -500, "out 1"), 409, "insufficient_chips")
+    ok(pay(site, anna, 500, "pay 1"), 201)
+    assert (
+        refused(pay(site, anna, -500, "out 1"), 409, "insufficient_chips")["detail"]
+        == first["detail"]
+    )
+    refused(pay(site, anna, -400, "out 1"), 409, "reference_used")
+    assert wallet(anna) == (500, 0, 500)
+
+    site.run_due()
+    logged = ok(site.operator.get("/v1/operator/log", player=anna.id))["entries"]
+    assert [(each["action"], each["details"]["reference"]) for each in logged] == [
+        ("refuse_transfer", "out 1"),
+        ("deposit", "pay 1"),
+    ]
+    feed = ok(site.operator.get("/v1/operator/feed"))["entries"]
+    (entry,) = (each for each in feed if each["type"] == "transfer_refused")
+    assert (entry["reference"], entry["amount"], "chips" in entry) == ("out 1", -500, False)
+
+
+def test_a_ledger_shows_references_and_reasons_and_its_pages_sum_to_the_balance(site):
+    anna, *_ = players = funded(site, 5000)
+    for deals in (1, 2, 1):
+        site.advance(1)
+        play_a_deal(seat_everyone(anna, players, rules=STAKED | {"deals": deals}), players)
+        site.advance(1)
+        correction = WHY | {"chips": 7, "reference": f"ticket {site.time.now}"}
+        ok(site.operator.post(f"/v1/operator/players/{anna.id}/corrections", correction), 201)
+    site.run_due()
+    page = ok(anna.get(f"{ME}/ledger", limit=2))
+    lines = page["lines"]
+    while page["next"]:
+        page = ok(anna.get(f"{ME}/ledger", limit=2, after=page["next"]))
+        lines += page["lines"]
+    assert [line["kind"] for line in lines] == ["correction", "table"] * 3 + ["deposit"]
+    assert [line["final"] for line in lines[1::2]] == [True, False, True]
+    assert (lines[0]["reference"], lines[0]["reason"]) == (correction["reference"], "dispute")
+    assert sum(line["chips"] for line in lines) == wallet(anna)[0]
+
+
+def test_every_balance_is_listed_at_a_date_the_houses_too(site, monkeypatch):
+    monkeypatch.setattr("zole_service.features.ledger.balances.PAGE", 4)
+    anna, janis, _ = funded(site, 100)
+    site.run_due()
+    site.advance(60)
+    then = format_instant(site.time.now)
+    site.advance(60)
+    for _ in range(5):
+        ok(pay(site, anna, -10), 201)
+        site.run_due()
+    correction = WHY | {"chips": 7, "reference": "r"}
+    ok(site.operator.post(f"/v1/operator/players/{janis.id}/corrections", correction), 201)
+    site.run_due()
+
+    before, now = balances(site, at=then), balances(site)
+    assert sorted(before.values()) == [-300, 100, 100, 100]
+    assert (now["house:payments"], now["house:corrections"]) == (-250, -7)
+    assert (now[f"player:{anna.id}"], now[f"player:{janis.id}"], sum(now.values())) == (50, 107, 0)
+
+
+def test_a_wallets_state_does_not_grow_with_its_history(site):
+    anna, *_ = players = funded(site, 5000)
+    for _ in range(3):
+        play_a_deal(seat_everyone(anna, players, rules=STAKED | {"deals": 1}), players)
+        ok(pay(site, anna, -1), 201)
+    site.run_due()
+    assert all(
+        isinstance(field, int) or not field for field in site.service.accounts.wallet(anna.id)
+    )
 
 
 def test_one_act_reverses_a_deal_and_another_the_rest_of_the_table(site):

@@ -157,15 +157,15 @@ def test_projecting_a_deal_reads_that_deal_alone(site, monkeypatch):
     assert min(read) > projected
 
 
-def test_a_forged_balance_is_never_shown_and_holds_up_nobody_else(site):
+def test_forged_statistics_are_never_shown_and_hold_up_no_chips(site):
     players = site.players()
     table = seat_everyone(site.operator, players, first_dealer=2, rules=STAKED)
     concede_a_zole(players, table)
     site.run_due()
     poor, rich = (f"zole:account:{{{player.id}}}" for player in players[:2])
     site.service.redis.hset(poor, "total", site.service.redis.hget(rich, "total"))
-    refused(players[0].get("/v1/players/me/balance"), 500, "results_damaged")
+    refused(players[0].get("/v1/players/me/statistics"), 500, "results_damaged")
     concede_a_zole(players, table)
     with pytest.raises(DamagedResultsError):
         site.run_due()
-    assert balances(site, players[1:]) == [-40, 80]
+    assert balances(site, players) == [-40, -40, 80]

@@ -80,6 +80,8 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
     done = run_rebuild(site, "--json")
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == {
+        "houses": 1,
+        "other_accounts": 4,
         "tables": 5,
         "accounts": 4,
         "rated_tables": 2,
@@ -216,16 +218,16 @@ def spoil(site, club, how):
         case "a forged total":
             redis.hset(account, "total", b"0" * 12 + b"[1000,{},{}]")
         case "a wrong total":
-            book.write(book.revision(), {"total": tuple(opened.total._replace(chips=10**6))})
+            book.write(
+                book.revision(), {"total": tuple(opened.total._replace(public={"points": 10**6}))}
+            )
         case "a wrong share":
             wrong = opened.share._replace(counts={"points": 1000})
             accounts.post(service, player.id, table, opened, wrong)
         case "a share of no table":
             accounts.post(service, player.id, "0" * 20, opened._replace(share=None), opened.share)
         case "a lost account":
-            redis.delete(account, f"{account}:order")
-        case "a lost ledger":
-            redis.delete(f"{account}:order")
+            redis.delete(account)
         case "an old account":
             old = redis.dump(account)
             play(site, club.tables[3], deals=1)
@@ -249,7 +251,6 @@ def spoil(site, club, how):
         ("a wrong share", "account"),
         ("a share of no table", "account"),
         ("a lost account", "account"),
-        ("a lost ledger", "account"),
         ("an old account", "account"),
         ("a lost line", "score_sheet"),
         ("a wrong rating", "rating"),

@@ -7,7 +7,7 @@ from tests.support.clients import ok, refused
 from tests.support.histories import run_zole
 from tests.support.tournaments import Club
 from tests.zole_service.features.ledger.test_credit import set_limit
-from zole_service.features.tournaments.repository import Tournaments
+from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.tournaments.treasury import Treasury
 
 
@@ -79,51 +79,41 @@ def test_withdrawing_refunds_the_fee_only_before_the_start_and_cancelling_refund
     assert is_sound(site)
 
 
-@pytest.mark.parametrize("charged", [False, True])
+@pytest.mark.parametrize("entered", [False, True])
 @pytest.mark.parametrize("retried", [False, True])
 def test_an_entry_that_a_crash_cuts_short_is_paid_once_or_not_at_all(
-    site, monkeypatch, charged, retried
+    site, monkeypatch, entered, retried
 ):
-    club, player, charge = paid_club(site, 0), funded(site), Treasury.charge
+    club, player, reserve = paid_club(site, 0), funded(site), Treasury.reserve_fee
 
     def die(*arguments):
-        if charged:
-            charge(*arguments)
         raise SystemExit
 
-    monkeypatch.setattr(Treasury, "charge", die)
+    # It dies with the fee reserved, and either before the tournament's append or after it.
+    monkeypatch.setattr(Bookkeeper, "settle", die)
+    if not entered:
+        monkeypatch.setattr(Treasury, "reserve_fee", lambda *given: die(reserve(*given)))
     with pytest.raises(SystemExit):
         club.enter(player)
     monkeypatch.undo()
     if retried:
-        club.enter(player)
+        player.post(f"{club.path}/entries")
     club.wait(60)
-    assert (club.view()["entrants"], chips(player)) == ((1, 75) if retried else (0, 100))
+    assert (club.view()["entrants"], chips(player)) == ((1, 75) if retried or entered else (0, 100))
     assert is_sound(site)
 
 
 @pytest.mark.parametrize("act", ["start", "cancel"])
 def test_a_fee_is_not_kept_if_entries_close_while_it_is_being_paid(site, monkeypatch, act):
-    club, late, charge = paid_club(site, rounds=1), funded(site), Treasury.charge
+    club, late, charge = paid_club(site, rounds=1), funded(site), Treasury.reserve_fee
 
     def close_entries_first(*arguments):
         club.do(act)
-        charge(*arguments)
+        return charge(*arguments)
 
-    monkeypatch.setattr(Treasury, "charge", close_entries_first)
+    monkeypatch.setattr(Treasury, "reserve_fee", close_entries_first)
     assert late.post(f"{club.path}/entries").status_code == 409
     assert chips(late) == 100
-    assert is_sound(site)
-
-
-def test_an_audit_finds_a_fee_that_has_no_entry_and_a_rebuild_refunds_it(site):
-    club, stranger = paid_club(site), funded(site)
-    loaded = site.service.get(Tournaments).load(club.id)
-    site.service.get(Treasury).charge(loaded, stranger.id, "lost-in-a-restore")
-    site.run_due()
-    assert f"tournament {club.id}" in run_zole("audit", "verify", site=site).stdout
-    assert run_zole("rebuild", site=site).exit_code == 0
-    assert [*map(chips, (stranger, *club.players.values()))] == [100, 75, 75, 75]
     assert is_sound(site)
 
 

@@ -20,7 +20,11 @@ from zole_service.features.interventions.flags import with_justification
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.players import correct_balance, set_suspension
-from zole_service.features.interventions.quarantining import quarantine_table, release_table
+from zole_service.features.interventions.quarantining import (
+    free_chips,
+    quarantine_table,
+    release_table,
+)
 from zole_service.features.interventions.reversals import reverse_payments
 from zole_service.features.interventions.tables import TableAction, intervene
 from zole_service.features.moves.refusals import all_refusals
@@ -94,6 +98,17 @@ def release(env: InterventionsEnv, by: Actor, justification: Justification, tabl
     """Put a quarantined table back, once its history can be read."""
     release_table(env, by, table, justification)
     click.echo(f"Table {table} is back in use.")
+
+
+@command.command("free-chips")
+@click.argument("id", type=flags.an_id)
+@_with_justification
+def free(env: InterventionsEnv, by: Actor, justification: Justification, id: str) -> None:
+    """Give back the holds or fees of a table or tournament whose history is damaged or lost."""
+    freed = free_chips(env, by, id, justification)
+    click.echo(
+        f"{freed['account']} keeps no chips now. Players concerned: {len(freed['players'])}."
+    )
 
 
 @command.command("correct")

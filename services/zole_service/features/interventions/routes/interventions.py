@@ -101,7 +101,7 @@ def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
 def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
     """Correct a balance
 
-    The correction is its entry in the operator log. To undo one, add its opposite.
+    The answer is its entry in the operator log. To undo one, add its opposite.
     """
     body = call.body
     return correct_balance(
@@ -134,7 +134,7 @@ def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json
 def create_reversal(call: Call[InterventionsEnv], table_id: TableId) -> Json:
     """Reverse a finished deal, or a whole table
 
-    One entry of the operator log gives every player the opposite of what they were paid. The
+    It gives every player the opposite of what they were paid, all or nothing. The
     table's history, its score sheet and ratings stay as they are. It is safe to repeat.
     """
     deal, overdraw = call.body.get("deal"), call.body["overdraw"]
@@ -155,8 +155,8 @@ def create_reversal(call: Call[InterventionsEnv], table_id: TableId) -> Json:
 def quarantine_damaged_table(call: Call[InterventionsEnv], table_id: TableId) -> Json:
     """Take a table whose history cannot be read out of play
 
-    Its clock stops and it leaves its players' lists. The history is kept as it is, and what the
-    table has paid stands. It is safe to repeat.
+    Its clock stops, it leaves its players' lists, and their held chips are freed. The history is
+    kept as it is, and what the table has paid stands. It is safe to repeat.
     """
     return quarantine_table(call.env, call.caller.actor, table_id, _justification(call))
 

@@ -10,7 +10,7 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import service_to_read
-from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.periods import Span
 from zole_service.features.ledger.statements import Statement, Statements
 from zole_service.http.callers import PlayerId
@@ -42,7 +42,7 @@ def command(
     """Print a period's movements of chips, with its opening and closing balances."""
     span, env = (
         Span.of(since, until, zone),
-        service_to_read(settings, least_format=2).get(WalletEnv),
+        service_to_read(settings, least_format=2).get(LedgerEnv),
     )
     if player:
         env.lookup.require(player)

@@ -5,13 +5,12 @@ from typing import Literal
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.features.ledger.cashier import payment_key
-from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.schemas import NewPayment, Payment
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Handler, Routes
 
-routes = Routes(__name__, "Chips", WalletEnv)
+routes = Routes(__name__, "Chips", LedgerEnv)
 
 
 def _payments(name: str, conflict: str) -> Callable[[Handler], Handler]:
@@ -33,31 +32,32 @@ def _payments(name: str, conflict: str) -> Callable[[Handler], Handler]:
 
 
 @_payments("deposits", "balance_too_high")
-def create_deposit(call: Call[WalletEnv], player_id: PlayerId) -> Json:
+def create_deposit(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """Deposit chips
 
-    It is safe to repeat for ever: the same `reference` and `chips` get 201 again, and move nothing.
+    It is safe to repeat for ever: the same `reference` and `chips` get their first answer again.
     """
     return _pay(call, player_id, "deposit")
 
 
-@_payments("withdrawals", "insufficient_chips withdrawals_closed")
-def create_withdrawal(call: Call[WalletEnv], player_id: PlayerId) -> Json:
+@_payments("withdrawals", "insufficient_chips balance_too_high withdrawals_closed")
+def create_withdrawal(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """Withdraw chips
 
     Only `available` chips can be withdrawn, never held ones or credit. Pay the money out after the
-    201. It is safe to repeat for ever, as a deposit is.
+    201. A reference keeps its first answer, so after a 409 use a new one.
     """
     return _pay(call, player_id, "withdrawal")
 
 
-def _pay(call: Call[WalletEnv], player: PlayerId, kind: Literal["deposit", "withdrawal"]) -> Json:
+def _pay(call: Call[LedgerEnv], player: PlayerId, kind: Literal["deposit", "withdrawal"]) -> Json:
     call.env.lookup.require(player)
     chips, reference = call.body["chips"], call.body["reference"].strip()
-    wallet = call.env.cashier.pay_in_or_out(
-        call.caller.actor, player, kind, chips, reference, call.key
-    )
-    made = wallet.transfers[payment_key(reference)]
+    at = call.env.cashier.pay_in_or_out(call.caller.actor, player, kind, chips, reference, call.key)
+    wallet = call.env.accounts.wallet(player)
     asked = {"player": player, "kind": kind, "chips": chips, "reference": reference}
-    now = {"balance": wallet.chips, "available": wallet.available}
-    return asked | {"at": made and format_instant(made.at)} | now
+    return asked | {
+        "at": format_instant(at),
+        "balance": wallet.chips,
+        "available": wallet.available,
+    }

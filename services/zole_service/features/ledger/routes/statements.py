@@ -1,16 +1,18 @@
 """Statements, for an operator's accounts."""
 
+from itertools import islice
+
 from flask import Response
 
 from zole.codec import Json
-from zole_service.features.ledger.env import WalletEnv
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.periods import Span
-from zole_service.features.ledger.schemas import Statement, StatementQuery
+from zole_service.features.ledger.schemas import Balances, BalancesQuery, Statement, StatementQuery
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Chips", WalletEnv)
+routes = Routes(__name__, "Chips", LedgerEnv)
 
 
 @routes.operation(
@@ -24,7 +26,7 @@ routes = Routes(__name__, "Chips", WalletEnv)
     errors={404: "player_not_found", 503: "register_damaged"},
     doc={"responses": {"200": {"content": {"text/csv": {"schema": {"type": "string"}}}}}},
 )
-def get_statement(call: Call[WalletEnv]) -> Json | Response:
+def get_statement(call: Call[LedgerEnv]) -> Json | Response:
     """Get a statement
 
     Every movement of chips that was booked in a period, between its opening and closing balances.
@@ -39,3 +41,26 @@ def get_statement(call: Call[WalletEnv]) -> Json | Response:
         chunks = statements.csv(statement, query["separator"])
         return download(chunks, "text/csv", "zole-statement.csv")
     return statements.page(statement, query.get("after", -1), query["limit"])
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/balances",
+    Access.OPERATOR,
+    scope=("read", "chips"),
+    query=BalancesQuery(),
+    answer=Balances,
+    costly=True,
+    errors={503: "register_damaged"},
+)
+def list_balances(call: Call[LedgerEnv]) -> Json:
+    """List every balance at a date
+
+    Players' wallets, tournaments' pools and the house's accounts, as the register has booked them.
+    """
+    query, limit = call.query, call.query["limit"]
+    span = Span.until_end_of(query.get("at"), query["zone"])
+    summary, listed = call.env.statements.balances(span, query.get("after", ""))
+    page = list(islice(listed, limit + 1))
+    last = page[limit - 1]["account"] if len(page) > limit else None
+    return summary | {"balances": page[:limit], "next": last}
