@@ -47,7 +47,7 @@ class TableResults:
         return Standing(brought, is_over=table.status == "closed")
 
     def _adjustments(self, loaded: Loaded, account: Account) -> list[Make]:
-        """None, unless the table has lost results that were posted, and has gone on without them."""
+        """None, unless the table lost results that were posted, and has gone on without them."""
         stake, seq = loaded.table.rules.stake, loaded.head.seq
         if seq < account.cause and loaded.table.status != "closed":
             return []
