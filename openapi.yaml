@@ -616,6 +616,21 @@ paths:
       security: [{bearer: []}]
       parameters:
       - in: query
+        name: since
+        description: Not before this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: until
+        description: Not after this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: zone
+        description: The zone of those days, and of times with no offset.
+        schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
         name: after
         description: Only entries after this `seq`.
         schema:
@@ -649,6 +664,11 @@ paths:
           maxLength: 20
           pattern: ^[0-9a-f]{20}$
           examples: [7f3a9c1e5b2d4068a1c3]
+        required: false
+      - in: query
+        name: action
+        description: Only entries with this `action`.
+        schema: {type: string, pattern: '^[a-z_]{1,50}$', examples: [pause_table]}
         required: false
       x-operator-needs: the scope `read`
       responses:

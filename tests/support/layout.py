@@ -1,6 +1,8 @@
 """The names of the keys that tests look at or tamper with."""
 
 from zole_service.eventstore.keys import schedule_keys as schedule
+from zole_service.features.operators.acts import LOG_ID
+from zole_service.features.operators.repository import LOG
 from zole_service.features.players.records import player_key as player
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.redis.layout import (
@@ -31,3 +33,4 @@ __all__ = [
 
 stream, snapshot, index = TABLES.keys.stream, TABLES.keys.snapshot, TABLES.keys.index
 requests, table_channel = TABLES.keys.requests, TABLES.keys.channel
+operator_log, operator_log_tags = LOG.keys.stream(LOG_ID), LOG.keys.tags(LOG_ID)

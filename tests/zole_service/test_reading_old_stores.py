@@ -17,7 +17,7 @@ from zole_service.redis.copying import read_keys
 
 LEAST_FORMATS = {
     "audit feed": 2,
-    "audit statement": 2,
+    "audit statement": 3,
     "audit players A": 3,
     "operator credit-limit": 3,
 }
@@ -25,7 +25,7 @@ LEAST_FORMATS = {
 
 @pytest.mark.real_redis
 @pytest.mark.parametrize("commit", sorted(folder.name for folder in FOLDER.glob("[0-9a-f]*")))
-def test_reading_changes_nothing_but_the_operator_log(commit, tmp_path):
+def test_reading_changes_nothing(commit, tmp_path):
     release, data, file = Release(FOLDER / commit), tmp_path / "data", tmp_path / "zole.backup"
     release.unpack_data(data)
     table = next(iter(release.scene["closed"].values()))
@@ -44,26 +44,28 @@ def test_reading_changes_nothing_but_the_operator_log(commit, tmp_path):
             f"backup {file} --with-archive",
             "audit verify",
             "audit export",
-            "audit export --open-hands",
             "audit find",
             f"audit replay {table}",
             "token list",
-            "operator log",
-            "operator verify-log",
             f"operator refusals {table}",
             "moderate reports",
             "webhooks secret",
         ):
             done = run_zole(*command.split(), "--data-dir", data)
             assert done.exit_code == 0, (command, done.output)
+            if command.startswith("backup"):
+                assert "not in the operator log" in done.stderr
+        # No live card is shown that cannot be logged.
+        for command in ("operator log", "operator verify-log", "audit export --open-hands"):
+            done = run_zole(*command.split(), "--data-dir", data)
+            assert (done.exit_code, "zole rebuild" in done.output) == (1, True), command
         for command, least in LEAST_FORMATS.items():
             done = run_zole(*command.split(), "--data-dir", data)
             is_refused = "lacks what this command reads" in done.output
             assert (done.exit_code, is_refused) == (old_format < least,) * 2, (command, done.output)
         after = contents()
 
-    changed = {key for key in {*before, *after} if after[key] != before[key]}
-    assert {key for key in changed if b"{operators}" not in key} == set()
+    assert {key for key in {*before, *after} if after[key] != before[key]} == set()
     assert (data / "keys.json").read_bytes() == keys
     assert json.loads(gzip.decompress(file.read_bytes()).splitlines()[0])["store"] == old_format
     assert json.loads(run_zole("restore", file, "--check", "--json").stdout)["lacking_files"] == []

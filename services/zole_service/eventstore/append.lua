@@ -3,10 +3,10 @@
 -- the line above makes Redis refuse the whole script when it is out of memory.
 --include effects.lua
 --include cuts.lua
-local expected, seq, head, mac, body, body_field, request, answer, state = unpack(ARGV, 1, 9)
+local expected, seq, head, mac, body, request, answer, state = unpack(ARGV, 1, 8)
 -- So many fields of one more key, the last, must be unchanged. Their names follow, and then their
 -- values, with '' for none.
-local fields = tonumber(ARGV[10])
+local fields = tonumber(ARGV[9])
 local own_keys = fields > 0 and #KEYS - 1 or #KEYS
 local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 10, own_keys)
 local DAY = 86400000
@@ -31,13 +31,13 @@ if quarantine and redis.call('EXISTS', quarantine, cuts) > 0 then
 end
 if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
 if fields > 0 then
-  for i, value in ipairs(redis.call('HMGET', KEYS[#KEYS], unpack(ARGV, 11, 10 + fields))) do
-    if (value or '') ~= ARGV[10 + fields + i] then return { 'conflict' } end
+  for i, value in ipairs(redis.call('HMGET', KEYS[#KEYS], unpack(ARGV, 10, 9 + fields))) do
+    if (value or '') ~= ARGV[9 + fields + i] then return { 'conflict' } end
   end
 end
 require_types(state)
 
-redis.call('XADD', stream, id, 'h', head, 'm', mac, body_field, body)
+redis.call('XADD', stream, id, 'h', head, 'm', mac, 'b', body)
 if request ~= '' then
   -- A hash takes keys for a day and then keeps them for another, however busy the history is.
   local life = redis.call('PTTL', requests)

@@ -24,9 +24,9 @@ class Entry(NamedTuple):
     body: bytes
 
     @classmethod
-    def from_reply(cls, entry_id: bytes, fields: dict[bytes, bytes], body: bytes = b"b") -> "Entry":
+    def from_reply(cls, entry_id: bytes, fields: dict[bytes, bytes]) -> "Entry":
         seq = int(entry_id.partition(b"-")[0])
-        return cls(seq, fields.get(b"h", b""), fields.get(b"m", b""), fields.get(body, b""))
+        return cls(seq, fields.get(b"h", b""), fields.get(b"m", b""), fields.get(b"b", b""))
 
 
 class Appended(NamedTuple):
@@ -44,7 +44,6 @@ def append_entry(
     plan: Plan,
     remember: tuple[bytes, bytes] | None = None,
     snapshot: bytes = b"",
-    body_field: bytes = b"b",
     unchanged: HashFields | None = None,
 ) -> Appended:
     """Run append.lua. `remember` is an idempotency key's digest, and what to answer a repeat."""
@@ -56,7 +55,6 @@ def append_entry(
     arguments = (
         expected,
         *entry,
-        body_field,
         *(remember or (b"", b"")),
         snapshot,
         *conditions,
@@ -66,11 +64,9 @@ def append_entry(
     return Appended(outcome.decode(), *remembered)
 
 
-def read_entries(
-    client: Client, key: str, after: int, batch: int, body_field: bytes = b"b"
-) -> Iterator[Entry]:
+def read_entries(client: Client, key: str, after: int, batch: int) -> Iterator[Entry]:
     """The entries after that `seq`, unchecked."""
     while found := client.xrange(key, f"{after + 1}-0", "+", count=batch):
-        entries = [Entry.from_reply(name, fields, body_field) for name, fields in found]
+        entries = [Entry.from_reply(name, fields) for name, fields in found]
         yield from entries
         after = entries[-1].seq

@@ -33,12 +33,14 @@ class EventFormat(NamedTuple):
     """How one kind of aggregate's events are written.
 
     `kind` names the envelope's field that holds the id. The `signed` events get a signature.
+    `reshape` turns the usual envelope into this kind's own, which is then what is hashed.
     """
 
     kind: str
     encode: Callable[[Any], EncodedEvent]
     decode: Callable[[EncodedEvent], Any]
     signed: tuple[type, ...] = ()
+    reshape: Callable[[Json], Json] | None = None
 
     def read(self, id: str, seq: int, content: "Content") -> Any:
         """The event, upcast to its current version."""
@@ -78,9 +80,10 @@ class Record(NamedTuple):
     hash: str
     content: Content
     format: EventFormat
+    id: str
 
     def event(self) -> Any:
-        return self.format.read(self.chained[self.format.kind], self.seq, self.content)
+        return self.format.read(self.id, self.seq, self.content)
 
     @property
     def seq(self) -> int:
@@ -126,9 +129,9 @@ class Commit(NamedTuple):
     def records(self) -> list[Record]:
         records, prev = [], self.prev
         for seq, content in enumerate(self.contents, start=self.first_seq):
-            chained = _chained(self.format.kind, self.id, seq, self.head.at, self.by, content, prev)
+            chained = _chained(self.format, self.id, seq, self.head.at, self.by, content, prev)
             prev = digest(chained)
-            records.append(Record(chained, prev, content, self.format))
+            records.append(Record(chained, prev, content, self.format, self.id))
         return records
 
 
@@ -148,7 +151,7 @@ def make_commit(
         name, version, data, secret = format.encode(event)
         opened = None if secret is None else {"salt": secrets.token_hex(16), "data": secret}
         content = Content(name, version, data, opened, None)
-        link = digest(_chained(format.kind, id, seq, at, by, content, link))
+        link = digest(_chained(format, id, seq, at, by, content, link))
         if isinstance(event, format.signed):
             value = key.sign(signed_message(id, seq, link))
             content = content._replace(signature={"key": key.id, "value": value})
@@ -157,10 +160,10 @@ def make_commit(
 
 
 def _chained(
-    kind: str, id: str, seq: int, at: Instant, by: Actor, content: Content, prev: str
+    format: EventFormat, id: str, seq: int, at: Instant, by: Actor, content: Content, prev: str
 ) -> Json:
     chained = {
-        kind: id,
+        format.kind: id,
         "seq": seq,
         "type": content.type,
         "v": content.v,
@@ -171,4 +174,4 @@ def _chained(
     }
     if content.opened is not None:
         chained["sealed"] = digest(content.opened)
-    return chained
+    return format.reshape(chained) if format.reshape else chained

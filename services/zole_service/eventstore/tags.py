@@ -75,7 +75,7 @@ class Tags:
         before, stored = self._streams.last_seq(id), self._stored(id)
         commits = self._streams.commits(id, self._streams.last_seq(id))
         right = {m for commit in commits for m in self.members(commit.events(), commit)}
-        return {member for member in right - stored if _seq_of(member) <= before}, stored - right
+        return {member for member in right - stored if seq_of(member) <= before}, stored - right
 
     def rebuild(self, id: str) -> None:
         missing, strays = map(iter, self.differences(id))
@@ -93,9 +93,9 @@ class Tags:
         members = [member.decode(errors="replace") for member in stored]
         found = []
         for member, commit in zip(
-            members, self._streams.commits_with(id, [*map(_seq_of, members)]), strict=True
+            members, self._streams.commits_with(id, [*map(seq_of, members)]), strict=True
         ):
-            seq = _seq_of(member)
+            seq = seq_of(member)
             event = commit and commit.event(seq)
             if commit is None or member not in self.members([(seq, event)], commit):
                 finding = "its index names an event that it does not have: run `zole rebuild`"
@@ -113,6 +113,7 @@ def _member(tag: str, seq: int) -> str:
     return f"{tag}|{position(seq)}"
 
 
-def _seq_of(member: str) -> int:
+def seq_of(member: str) -> int:
+    """The event that a member of the index names, or 0."""
     number = member.rpartition("|")[2]
     return int(number) if number.isascii() and number.isdigit() and len(number) == 15 else 0

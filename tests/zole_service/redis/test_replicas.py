@@ -91,7 +91,7 @@ def test_a_replica_that_has_gone_is_waited_for_until_it_is_forgotten(pair, tmp_p
 
     assert "replicas: 0" in run_zole("replicas", "forget", site=site).output
     eventually(lambda: signs_up(site))
-    assert site.service.log.last().action == "forget_replicas"
+    assert [entry.action for entry in site.service.log.entries()] == ["backup", "forget_replicas"]
 
     replica.start()
     eventually(lambda: awaited(site) == 1)

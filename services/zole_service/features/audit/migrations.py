@@ -12,6 +12,5 @@ from zole_service.store_format import MIGRATION
 def remember_retired_keys(parts: Parts) -> None:
     """Format 1 told of a rotation only in the operator log, whose damage must not stop a start."""
     with suppress(DamagedLogError):
-        for entry in parts.get(OperatorLog).entries():
-            if entry.action == "rotate_key":
-                parts.get(KeyHistory).record_retired(entry.details["retiring"])
+        for entry in parts.get(OperatorLog).entries(action="rotate_key"):
+            parts.get(KeyHistory).record_retired(entry.details["retiring"])

@@ -17,7 +17,6 @@ from zole_service.problems import ProblemError
 from zole_service.processes.cores import Children
 from zole_service.redis import layout
 from zole_service.redis.scanning import ServerWatch
-from zole_service.store_format import stored_format
 
 BATCH = 8  # Tables.
 
@@ -56,8 +55,8 @@ def verify_store(
 
 
 def has_only_histories(env: AuditEnv) -> bool:
-    """A store of format 1 gets the wallets, indexes and register to check when it is migrated."""
-    return stored_format(env.tables.client) == 1
+    """What is kept beside the tables can be checked only once the store is migrated."""
+    return not env.log.is_migrated
 
 
 def _passes(checks: Sequence[Callable[[], Iterable[Disagreement]]], number: int) -> bool:

@@ -22,7 +22,8 @@ class Contents:
         self.files: set[str] = set()
         self.needed_files = 0  # How many archive files its keys refer to.
         self.lacking: list[str] = []  # Archive files that were wanted, and are missing or damaged.
-        self.is_logged = self.is_one_cut = True
+        self.is_one_cut = True
+        self.why_unlogged: str | None = None
         self.made_at = self.sha256 = ""
         self.operator_token = False
 

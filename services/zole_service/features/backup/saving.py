@@ -27,7 +27,6 @@ from zole_service.features.backup.needed_files import NeededFile, files_needed_b
 from zole_service.lifecycle import Stage
 from zole_service.problems import StartupError
 from zole_service.redis.copying import Piece, read_keys
-from zole_service.redis.replicas import NotReplicatedError
 from zole_service.redis.scanning import ServerWatch
 from zole_service.redis.scripts import despite_maxmemory
 from zole_service.store_format import FORMAT, finished_migrations, stored_format
@@ -118,16 +117,18 @@ def _takes_no_writes(error: ResponseError) -> bool:
 
 
 def _log(env: BackupEnv, by: Actor, contents: Contents) -> None:
-    """It holds every live hand, so it is logged like any other look at them, if Redis can."""
+    """It holds every live hand, so it is logged like any other look at them, if it can be."""
+    contents.made_at = format_instant(env.now())
+    if not env.log.is_migrated:
+        contents.why_unlogged = "The store is not migrated"
+        return
     try:
         with despite_maxmemory():
             contents.made_at = format_instant(env.log.record(by, "backup").at)
-    except NotReplicatedError:  # The primary has the entry, and the primary is what is copied.
-        contents.made_at = format_instant(env.now())
     except ResponseError as error:
         if not _takes_no_writes(error):
             raise
-        contents.made_at, contents.is_logged = format_instant(env.now()), False
+        contents.why_unlogged = "Redis takes no writes"
 
 
 def _secrets(env: BackupEnv) -> Secrets:

@@ -7,6 +7,7 @@ from zole.terms import Actor
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.log_check import rebuild_from_log, verify_log
 from zole_service.features.interventions.lost_chips import LostChips
+from zole_service.features.operators.acts import LOG_ID
 from zole_service.features.operators.log import DamagedLogError
 from zole_service.lifecycle import REBUILD, RECONCILE, VERIFY, Disagreement, OnProgress, Rebuilt
 
@@ -16,7 +17,9 @@ def rebuild(env: InterventionsEnv, report: Rebuilt, progress: OnProgress) -> Non
     try:
         rebuild_from_log(env)
     except DamagedLogError as error:
-        report.damaged["operator log"] = error.detail
+        report.damaged[LOG_ID] = error.detail
+    if LOG_ID in report.damaged:  # Its id would tell an operator nothing.
+        report.damaged["operator log"] = report.damaged.pop(LOG_ID)
 
 
 @VERIFY

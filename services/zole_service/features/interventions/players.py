@@ -4,13 +4,13 @@ from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.interventions.env import InterventionsEnv
-from zole_service.features.interventions.intents import first_try, record_outcome, request_mark
+from zole_service.features.interventions.intents import first_try, intervention, request_mark
 from zole_service.features.interventions.justification import Justification, require_words
 from zole_service.features.interventions.log_check import SUSPENDS
 from zole_service.features.interventions.overdrafts import recall_chips
 from zole_service.features.ledger.deciding import Make
 from zole_service.features.ledger.transfers import CORRECTIONS, Transfer
-from zole_service.features.operators.log import CORRECTION, LogEntry, topic
+from zole_service.features.operators.log import CORRECTION, LogEntry
 from zole_service.features.players.extension_points import SUSPENSION
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.http.callers import PlayerId
@@ -77,7 +77,7 @@ def make_correction(
 
 def _asked_for(env: InterventionsEnv, player: PlayerId, correction: Transfer) -> list[LogEntry]:
     wanted = correction.reference, correction.chips
-    logged = env.log.about(topic(CORRECTION, player))
+    logged = env.log.entries(player=player, action=CORRECTION)
     return [x for x in logged if (x.details["reference"], x.details["chips"]) == wanted]
 
 
@@ -94,15 +94,14 @@ def set_suspension(
         raise not_found("player")
     action = "suspend_player" if suspended else "reinstate_player"
     details = {"player": player, **justification.details(), **request_mark(env, player, key)}
-    intent = env.log.record_once(actor, action, details, lambda: first_try(env, action, details))
-    # The latest entry decides, so neither a late retry nor a race can undo a later decision.
-    applied = None
-    while (latest := _suspended_in_log(env, player)) != applied:
-        env.players.set_suspended(player, latest)
-        for react in env.hooks.of(SUSPENSION):
-            react(player, latest)
-        applied = latest
-    record_outcome(env, actor, intent, "done")
+    with intervention(env, actor, action, details):
+        # The latest entry decides, so neither a late retry nor a race can undo a later decision.
+        applied = None
+        while (latest := _suspended_in_log(env, player)) != applied:
+            env.players.set_suspended(player, latest)
+            for react in env.hooks.of(SUSPENSION):
+                react(player, latest)
+            applied = latest
     open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]
     return {"player": player, "suspended": applied, "open_tables": open_tables}
 

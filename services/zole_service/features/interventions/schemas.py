@@ -5,9 +5,11 @@ from typing import get_args
 from marshmallow import Schema, fields, validate
 
 from zole.terms import Reason
+from zole_service.features.interventions.intents import OUTCOME
 from zole_service.features.interventions.justification import LONGEST_NOTE
-from zole_service.features.interventions.log_check import OUTCOME, TWO_STEP
+from zole_service.features.interventions.log_check import TWO_STEP
 from zole_service.features.interventions.players import LONGEST_REFERENCE, MOST_CHIPS
+from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.log import CORRECTION, REVERSAL
 from zole_service.http.fields import (
     EXAMPLE_HASH,
@@ -23,6 +25,7 @@ from zole_service.http.fields import (
     time,
     whole,
 )
+from zole_service.http.periods import PeriodQuery
 
 _ELSEWHERE = (
     *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
@@ -108,7 +111,7 @@ class LogEntry(Answer):
     hash = always(fields.String, "SHA-256 of the other fields as canonical JSON.", EXAMPLE_HASH)
 
 
-class LogQuery(Schema):
+class LogQuery(PeriodQuery):
     after = fields.Integer(
         load_default=0,
         validate=validate.Range(0, 10**15 - 1),
@@ -119,6 +122,10 @@ class LogQuery(Schema):
     )
     table = some_id("Only entries about this table.")
     player = some_id("Only entries about this player.")
+    action = fields.String(
+        validate=validate.Regexp(f"^{ACTION_PATTERN}$", error="Must be like pause_table."),
+        metadata=about("Only entries with this `action`.", "pause_table"),
+    )
 
 
 class LogPage(Answer):

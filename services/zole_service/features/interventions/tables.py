@@ -9,17 +9,11 @@ from zole.codec import Json
 from zole.terms import Actor, Reason
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.interventions.env import InterventionsEnv
-from zole_service.features.interventions.intents import (
-    earlier_tries,
-    outcome_of,
-    record_outcome,
-    request_mark,
-)
+from zole_service.features.interventions.intents import intervention, request_mark
 from zole_service.features.interventions.justification import Justification
-from zole_service.features.operators.log import LogEntry
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.operator_seating import try_out
+from zole_service.features.tables.operator_seating import try_out, would_change
 from zole_service.features.tables.repository import Loaded
 from zole_service.problems import ProblemError
 
@@ -47,32 +41,18 @@ def intervene(
     command = _COMMANDS[action](justification.reason)
     details: Json = {"table": table_id, **justification.details()}
     details |= request_mark(env, table_id, key) | ({} if deal is None else {"deal": deal})
-    intent: LogEntry | None = None
-
-    def unfinished() -> LogEntry | None:
-        for entry in earlier_tries(env, details):
-            if (entry.action, entry.details) == (action, details) and not outcome_of(env, entry):
-                return entry
-        return None
 
     def request(loaded: Loaded) -> CommandRequest:
-        nonlocal intent
-        try_out(loaded.table, command, actor, loaded.now)
+        try_out(loaded.table, command, actor, loaded.now)  # The engine's refusal is the plainer.
         if deal is not None and deal != loaded.table.deals_started:
             detail = f"The deal in hand is {loaded.table.deals_started}, not {deal}."
             raise ProblemError(409, "stale_turn", f"{detail} Nothing was changed.")
-        intent = intent or env.log.record_once(actor, action, details, unfinished)
         return CommandRequest(command, actor)
 
-    try:
+    is_new = would_change(env.tables, table_id, request, key)
+    with intervention(env, actor, action, details, is_new=is_new) as intent:
         loaded = env.tables.change(table_id, request, key)
-    except (ZoleError, ProblemError) as error:
-        # After a 503 the act may have happened, so its entry stays unconfirmed.
-        if intent and (isinstance(error, ZoleError) or error.status < 500):
-            record_outcome(env, actor, intent, "refused", code=error.code)
-        raise
-    if intent := intent or unfinished():
-        record_outcome(env, actor, intent, "done", version=loaded.head.seq, head=loaded.head.hash)
+        intent.outcome.update(version=loaded.head.seq, head=loaded.head.hash)
     return loaded
 
 

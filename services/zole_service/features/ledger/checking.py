@@ -20,7 +20,6 @@ from zole_service.features.ledger.transfers import (
     table_account,
     wallet_of,
 )
-from zole_service.features.operators.log import DamagedLogError
 from zole_service.features.register.entries import OPERATOR_LOG, History, chips_moved
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.register import Register
@@ -30,7 +29,7 @@ from zole_service.lifecycle import Disagreement
 from zole_service.parts import Parts
 from zole_service.store_format import FORMAT, stored_format
 
-_CANNOT_BE_READ = (*UNREADABLE, DamagedLogError, DamagedRegisterError)
+_CANNOT_BE_READ = (*UNREADABLE, DamagedRegisterError)
 
 
 class BooksCheck:
@@ -121,7 +120,7 @@ class BooksCheck:
             booked[account_of(entry)] += dict(chips_moved(entry))[player]
         kept = self._by_other(wallet_of(player))
         for other in sorted(booked.keys() | kept.keys()):
-            histories = [History("wallet", player), History(OPERATOR_LOG)]
+            histories = [History("wallet", player), OPERATOR_LOG]
             histories += [History("table", id) for id in [id_in(other, "table")] if id]
             if booked[other] != kept[other] and all(map(self._is_entered, histories)):
                 detail = f"has {kept[other]} chips from {other}, the register {booked[other]}"

@@ -121,7 +121,7 @@ class Statements:
 
     def _reference(self, entry: Entry) -> str | None:
         """That of a correction of an earlier format is in the operator log alone."""
-        if entry.get("source") != OPERATOR_LOG:
+        if entry.get("source") != OPERATOR_LOG.kind:
             return entry.get("reference")
         logged = self._log.entry(entry["log_seq"])
         if logged is None or logged.hash != entry["log_head"]:

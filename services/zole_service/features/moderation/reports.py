@@ -7,7 +7,7 @@ from zole.instants import format_instant
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.index import Listing
-from zole_service.features.interventions.intents import first_try, record_outcome, request_mark
+from zole_service.features.interventions.intents import first_try, intervention, request_mark
 from zole_service.features.interventions.justification import LONGEST_NOTE, require_words
 from zole_service.features.moderation.env import ModerationEnv
 from zole_service.features.moderation.metrics import REPORTS
@@ -87,14 +87,12 @@ def close_report(
     marked = details | request_mark(env, id, key)
     if report.closing and not first_try(env, action, marked):
         raise _closed_already()
-    intent = env.log.record_once(operator, action, marked, lambda: first_try(env, action, marked))
-    closing = {"at": format_instant(intent.at), "by": operator.id, "log_seq": intent.seq}
-    env.reports.close(report.filing, closing | {"resolution": resolution, "note": note})
-    report = require_report(env, id)
-    is_ours = report.closing is not None and report.closing["log_seq"] == intent.seq
-    record_outcome(env, operator, intent, "done" if is_ours else "refused")
-    if not is_ours:
-        raise _closed_already()
+    with intervention(env, operator, action, marked) as (entry, _):
+        closing = {"at": format_instant(entry.at), "by": operator.id, "log_seq": entry.seq}
+        env.reports.close(report.filing, closing | {"resolution": resolution, "note": note})
+        report = require_report(env, id)
+        if report.closing is None or report.closing["log_seq"] != entry.seq:
+            raise _closed_already()
     return _in_full(report)
 
 

@@ -1,7 +1,6 @@
 """Players report each other. Operators read and close reports, and mute or rename a player."""
 
 from collections.abc import Callable
-from itertools import islice
 
 from marshmallow import Schema
 
@@ -14,7 +13,7 @@ from zole_service.features.players.accounts import present_profile
 from zole_service.features.players.schemas import OwnProfile
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.operation import Quota
-from zole_service.http.paging import cursor_text
+from zole_service.http.paging import cursor_text, page_of
 from zole_service.http.routing import Call, Handler, Routes
 from zole_service.problems import not_found
 
@@ -62,14 +61,14 @@ def list_reports(call: Call[ModerationEnv]) -> Json:
 
     A page that has any is logged.
     """
-    query, limit = call.query, call.query["limit"]
+    query = call.query
     found = reports.find_reports(
         call.env, query.get("status"), query.get("player"), query.get("after")
     )
-    page = list(islice(found, limit + 1))
+    page = page_of(found, query["limit"], lambda report: cursor_text(report.filing.place))
     return {
-        "reports": reports.read_reports(call.env, call.caller.actor, page[:limit]),
-        "next": cursor_text(page[limit - 1].filing.place if len(page) > limit else None),
+        "reports": reports.read_reports(call.env, call.caller.actor, page.items),
+        "next": page.next,
     }
 
 

@@ -6,12 +6,7 @@ from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.interventions.intents import (
-    first_try,
-    outcome_of,
-    record_outcome,
-    request_mark,
-)
+from zole_service.features.interventions.intents import intervention, outcome_of, request_mark
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.moderation.env import ModerationEnv
 from zole_service.features.operators.log import LogEntry
@@ -35,9 +30,8 @@ def set_mute(
     """With no `minutes`, a mute lasts until it is lifted."""
     action = "mute_player" if muted else "unmute_player"
     details = justification.details() | ({"minutes": minutes} if minutes else {})
-    intent = _log_intent(env, operator, action, player, details, key)
-    until = follow_log(env, player)
-    record_outcome(env, operator, intent, "done")
+    with intervention(env, operator, action, _about(env, player, key) | details):
+        until = follow_log(env, player)
     is_muted = env.now() < until
     ends = format_instant(until) if is_muted and until != FOR_GOOD else None
     return {"player": player, "muted": is_muted, "until": ends}
@@ -52,10 +46,9 @@ def rename(
     key: IdempotencyKey | None = None,
 ) -> None:
     details = justification.details() | ({"asked": key.fingerprint.hex()} if key else {})
-    intent = _log_intent(env, operator, "rename_player", player, details, key)
-    if outcome_of(env, intent) is None:  # A late retry must not undo a later change.
-        env.players.rename(player, name)
-        record_outcome(env, operator, intent, "done")
+    with intervention(env, operator, "rename_player", _about(env, player, key) | details) as intent:
+        if outcome_of(env, intent.entry) is None:  # A late retry must not undo a later change.
+            env.players.rename(player, name)
 
 
 def follow_log(env: ModerationEnv, player: PlayerId) -> Instant:
@@ -81,15 +74,8 @@ def mutes_in(entries: Iterable[LogEntry]) -> Iterator[tuple[PlayerId, Instant]]:
             yield entry.details["player"], 0
 
 
-def _log_intent(
-    env: ModerationEnv,
-    operator: Actor,
-    action: str,
-    player: PlayerId,
-    details: Json,
-    key: IdempotencyKey | None,
-) -> LogEntry:
+def _about(env: ModerationEnv, player: PlayerId, key: IdempotencyKey | None) -> Json:
+    """The details that name the player, who must exist, and the request."""
     if env.players.get(player) is None:
         raise not_found("player")
-    marked = {"player": player, **details, **request_mark(env, player, key)}
-    return env.log.record_once(operator, action, marked, lambda: first_try(env, action, marked))
+    return {"player": player, **request_mark(env, player, key)}

@@ -1,4 +1,4 @@
-"""How operators' tokens are recognised, and where the log comes in a backup."""
+"""How operators' tokens are recognised, and where an unmigrated log comes in a backup."""
 
 import hmac
 
@@ -11,8 +11,8 @@ from zole_service.http.scopes import ALL_SCOPES
 from zole_service.lifecycle import KeyGroup, Stage
 from zole_service.settings import ANNOUNCE
 
-# After the histories, so that every intervention in a copied history is in the backup too.
-LOG_KEYS = KeyGroup(r"zole:\{operators\}:.*", Stage.PEOPLE)
+# The log of formats 1 and 2, whose releases expect it in this part of a backup.
+EARLIER_LOG = KeyGroup(r"zole:\{operators\}:.*", Stage.PEOPLE)
 
 
 class _Credentials:

@@ -26,6 +26,5 @@ def index_every_word_of_names(players: Players) -> None:
 def revoke_jwts_as_logged(env: PlayersEnv) -> None:
     """Format 2 logged the revocation of a login player's tokens, and kept no time for it."""
     with suppress(DamagedLogError):  # The log's own check reports that.
-        for entry in env.log.entries():
-            if entry.action == REVOKE_ACTION:
-                env.players.revoke_jwts(entry.details["player"], entry.at)
+        for entry in env.log.entries(action=REVOKE_ACTION):
+            env.players.revoke_jwts(entry.details["player"], entry.at)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole_service.eventstore.envelope import canonical
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.outbox import OutboxReader
-from zole_service.features.register.entries import OPERATOR_LOG, Entry, History, origin_of
+from zole_service.features.register.entries import Entry, History, origin_of
 from zole_service.features.register.followers import REGISTER
 from zole_service.features.register.register import Register
-from zole_service.features.register.sources import UNREADABLE_SOURCE, Sources
+from zole_service.features.register.sources import Sources
 from zole_service.parts import Parts
 
 _ADDED_BY_THE_REGISTER = ("index", "booked_at", "salt")
@@ -56,11 +57,11 @@ class HistoryCheck:
         for history in sorted({*stored, *self._entered}):
             try:
                 found = self._compare(history)
-            except UNREADABLE_SOURCE:
+            except UNREADABLE:
                 continue
             if isinstance(found, Finding):
                 yield found
-            elif found and history.kind != OPERATOR_LOG:
+            elif found:
                 unentered[history] = found
         if unentered:
             yield from self._unregistered(unentered)
@@ -72,7 +73,7 @@ class HistoryCheck:
                 drafter = self._sources.all.get(history.kind)
                 if drafter and next(drafter.drafts(history.id, mark.seq - 1), None) is None:
                     yield Finding(history, f"it lacks event {mark.seq}, which was registered")
-            except UNREADABLE_SOURCE:
+            except UNREADABLE:
                 continue
 
     def _compare(self, history: History) -> Finding | int | None:
@@ -84,7 +85,7 @@ class HistoryCheck:
             if entry is None:
                 return int(draft.seq)
             if draft is None:
-                state = "cut short" if number or history.kind == OPERATOR_LOG else "missing"
+                state = "cut short" if number else "missing"
                 return Finding(
                     history, f"it is {state}: the register has it up to seq {entered[-1].seq}"
                 )

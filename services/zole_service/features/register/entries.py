@@ -2,7 +2,7 @@
 
 An entry is a JSON object with `index`, `booked_at`, `type` and `salt`. One that was made from an
 event also has `source`, which is the kind of aggregate, the aggregate's id under that name, and the
-event's `seq`, `head` and `at`.
+event's `seq`, `head` and `at`. One from the operator log has no id, and `log_seq` and `log_head`.
 """
 
 from collections.abc import Iterator
@@ -12,21 +12,24 @@ from typing import NamedTuple, TypeAlias
 from zole.codec import Json
 from zole.instants import Instant, parse_instant
 from zole_service.eventstore.envelope import canonical
+from zole_service.features.operators.acts import ACTS, LOG_ID
 
 Entry: TypeAlias = Json
 
-OPERATOR_LOG = "operator_log"
 BREAK = "break_declared"
 
 
 class History(NamedTuple):
-    """Where entries come from: one aggregate, or the operator log, whose `id` is empty."""
+    """Where entries come from: one aggregate."""
 
     kind: str
-    id: str = ""
+    id: str
 
     def __str__(self) -> str:
-        return f"{self.kind.replace('_', ' ')} {self.id}".rstrip()
+        return f"{self.kind.replace('_', ' ')} {self.id}"
+
+
+OPERATOR_LOG = History(ACTS.kind, LOG_ID)
 
 
 class Origin(NamedTuple):
@@ -35,6 +38,13 @@ class Origin(NamedTuple):
     history: History
     seq: int
     head: str
+
+    def as_fields(self) -> Json:
+        """As an entry holds it. `origin_of` reads it back."""
+        (kind, id), seq, head = self
+        if self.history == OPERATOR_LOG:
+            return {"source": kind, "log_seq": seq, "log_head": head}
+        return {"source": kind, kind: id, "seq": seq, "head": head}
 
 
 def leaf_of(entry: Entry) -> bytes:
@@ -50,8 +60,8 @@ def origin_of(entry: Entry) -> Origin | None:
     """None for what the register says of itself."""
     if (kind := entry.get("source")) is None:
         return None
-    if kind == OPERATOR_LOG:
-        return Origin(History(kind), entry["log_seq"], entry["log_head"])
+    if kind == OPERATOR_LOG.kind:
+        return Origin(OPERATOR_LOG, entry["log_seq"], entry["log_head"])
     return Origin(History(kind, entry[kind]), entry["seq"], entry["head"])
 
 

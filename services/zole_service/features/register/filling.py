@@ -12,10 +12,11 @@ import structlog
 
 from zole.codec import Json
 from zole_service.eventstore.envelope import Commit
-from zole_service.features.register.entries import OPERATOR_LOG, History
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.register.entries import History
 from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.register import Register
-from zole_service.features.register.sources import UNREADABLE_SOURCE, Sources
+from zole_service.features.register.sources import Sources
 
 _ENTRIES_AN_APPEND = 500
 _HISTORIES_A_STEP = 50
@@ -42,9 +43,9 @@ class Filler:
     def enter_the_rest(self) -> bool:
         """Enter what no outbox tells of. True if there is more to do.
 
-        That is the operator log, and a few at a time, the events from before an upgrade or a break.
+        That is the events from before an upgrade or a break, a few at a time.
         """
-        head = self.enter_histories([History(OPERATOR_LOG)])
+        head = self._register.head()
         if self._sources.all.keys() <= set(head.caught_up):
             self._sweep = None
             return False
@@ -95,11 +96,11 @@ class Filler:
         is_known = history.kind in head.caught_up and history not in self._unreadable
         try:
             if commits and (commits[0].first_seq == 1 or after) and is_known:
-                yield from self._sources.of_events[history.kind].drafts_of(commits, after)
+                yield from self._sources.all[history.kind].drafts_of(commits, after)
             else:
                 yield from self._sources.all[history.kind].drafts(history.id, after)
             self._unreadable.discard(history)
-        except UNREADABLE_SOURCE as error:
+        except UNREADABLE as error:
             if history not in self._unreadable:
                 _log.error("history_not_entered", history=str(history), finding=str(error))
             self._unreadable.add(history)

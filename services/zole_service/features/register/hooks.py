@@ -47,7 +47,7 @@ def verify(parts: Parts) -> Iterator[Disagreement]:
         if history.kind == "table":
             yield Disagreement("register", detail, table=history.id)
         else:
-            subject = OPERATOR_LOG if history.kind == OPERATOR_LOG else "register"
+            subject = history.kind if history == OPERATOR_LOG else "register"
             yield Disagreement(subject, f"{history}: {detail}")
 
 
@@ -63,7 +63,7 @@ def rebuild(parts: Parts, report: Rebuilt, progress: OnProgress) -> None:
         findings = list(check.findings_by_marks())
     for history, detail in findings:
         _log.error("history_disagrees_with_register", history=str(history), finding=detail)
-        report.damaged.setdefault(history.id or str(history), f"{history}: {detail}")
+        report.damaged.setdefault(history.id, f"{history}: {detail}")
 
 
 @RESTORE

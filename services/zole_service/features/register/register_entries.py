@@ -1,4 +1,4 @@
-"""The entries that a table's events become."""
+"""The entries that a table's events and operators' acts become."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -7,6 +7,9 @@ from zole import events as e
 from zole.codec import Json
 from zole.state import Table
 from zole_service.eventstore.errors import TamperedError
+from zole_service.features.operators.acts import ACTED, Act
+from zole_service.features.operators.log import CORRECTION
+from zole_service.features.operators.repository import LOG, LogRepository
 from zole_service.features.register.extension_points import Source
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.repository import Tables
@@ -61,3 +64,17 @@ def _entries(lineups: Lineups, table_id: str, event: e.Event) -> Iterator[Json]:
 TABLE_ENTRIES = Source(
     TABLES, frozenset({"table_created", "deal_finished", "pules_settled", "table_closed"}), _entries
 )
+
+
+def _act_entries(_: LogRepository, id: str, act: Act) -> Iterator[Json]:
+    """An operator's own words, and names, stay in the log."""
+    told = ["table", "player"]
+    if act.action == CORRECTION:
+        if "account" in act.details:
+            return  # It only asks. The ledger enters the correction, if it is made.
+        told.append("chips")  # In formats 1 and 2, the entry was the correction.
+    about = {name: act.details[name] for name in told if name in act.details}
+    yield about | {"type": "operator_acted", "action": act.action, "operator": act.by.id}
+
+
+LOG_ENTRIES = Source(LOG, frozenset({ACTED}), _act_entries)

@@ -7,7 +7,6 @@ from tests.support.clients import ok
 from tests.support.histories import parse, run_zole
 from zole import Actor
 from zole_service.eventstore.snapshots import Snapshot
-from zole_service.features.operators.log import LOG
 from zole_service.features.results import accounts
 
 
@@ -95,7 +94,7 @@ def test_wrong_statistics_disagree(site, table):
 def test_a_gap_in_the_operator_log_disagrees(site):
     for _ in range(3):
         site.service.log.record(Actor("operator", "x"), "look_at_hands")
-    site.service.redis.xdel(LOG, "2-0")
+    site.service.redis.xdel(layout.operator_log, "2-0")
     assert verify(site) == (1, {}, {"operator_log"})
 
 

@@ -52,7 +52,7 @@ def test_a_backup_that_a_restart_interrupts_fails_and_no_restore_takes_it(node, 
 def test_a_full_redis_is_backed_up_and_that_is_logged(node, own_site, file):
     node.client.config_set("maxmemory", 1)
     assert "Tables: 1." in run(own_site.settings, "backup", file).stdout
-    assert own_site.service.log.last().action == "backup"
+    assert [*own_site.service.log.entries()][-1].action == "backup"
 
 
 def test_a_redis_that_takes_no_writes_is_backed_up_with_a_warning(node, own_site, file):

@@ -3,10 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import redis
 
+from tests.support import layout
 from tests.support.clients import ok, play_until, refused
 from zole.instants import parse_instant
-from zole_service.features.interventions import tables
+from zole_service.features.interventions import intents
 from zole_service.features.operators.log import OperatorLog
+from zole_service.features.operators.repository import LogRepository
 
 WHY = {"reason": "dispute", "note": "Anna says that Jānis peeked."}
 PASS = {"type": "bid", "contract": "pass"}
@@ -99,7 +101,7 @@ def test_nothing_is_done_or_shown_while_the_log_cannot_be_written(
     site, players, table, monkeypatch
 ):
     before = players[0].view(table)
-    monkeypatch.setattr(OperatorLog, "append", store_fails)
+    monkeypatch.setattr(LogRepository, "change", store_fails)
     refused(order(site, table, "close"), 503, "store_unavailable")
     refused(rule(site, players[0], "suspend"), 503, "store_unavailable")
     refused(site.operator.get(f"/v1/operator/tables/{table}/state"), 503, "store_unavailable")
@@ -115,13 +117,21 @@ def test_a_crash_leaves_an_unconfirmed_entry_that_a_retry_finishes(
         if crash == "before the act":
             patch.setattr(site.service.streams, "append", store_fails)
         else:
-            patch.setattr(tables, "record_outcome", store_fails)
+            patch.setattr(intents, "_record_outcome", store_fails)
         refused(order(site, table, "void", "key", deal=1), 503, "store_unavailable")
     assert verdict(site)["unconfirmed"] == [log(site)[0]["seq"]]
 
     assert ok(order(site, table, "void", "key", deal=1))["deal"]["number"] == 2
     assert [entry["action"] for entry in log(site)] == ["void_deal", "outcome"]
     assert verdict(site)["unconfirmed"] == []
+
+
+def test_a_key_that_the_table_has_forgotten_is_logged_as_a_new_act(site, players, table):
+    ok(order(site, table, "pause", "key"))
+    ok(order(site, table, "resume"))
+    site.service.redis.delete(*layout.requests(layout.shard_of(table), table))
+    assert ok(order(site, table, "pause", "key"))["status"] == "paused"
+    assert [entry["action"] for entry in log(site)][4:] == ["pause_table", "outcome"]
 
 
 def test_a_correction_counts_once_however_it_is_retried(site, players):

@@ -15,7 +15,6 @@ from tests.zole_service.features.register.scenes import (
     play_table,
 )
 from zole import Actor
-from zole_service.features.operators.log import LOG
 from zole_service.features.register import keys
 from zole_service.features.register.merkle import Tile
 
@@ -102,7 +101,7 @@ def test_the_operator_logs_tail_cannot_be_cut_off(site):
     for _ in range(3):
         site.service.log.record(Actor("operator", "x"), "backup")
     feed(site)
-    site.service.redis.xdel(LOG, "3-0")
+    site.service.redis.xdel(layout.operator_log, "3-0")
     assert "cut short" in ok(site.operator.get("/v1/operator/log/verification"))["fault"]
     assert verified(site)[0] == 1
     assert "cut short" in rebuilt(site)[1]["operator log"]

@@ -87,6 +87,7 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
         "rated_tables": 2,
         "wallets": 4,
         "tournaments": 0,
+        "operator_logs": 0,
         "damaged": {},
     }
     assert "5/5" in done.stderr

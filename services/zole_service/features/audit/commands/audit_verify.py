@@ -144,7 +144,7 @@ def _of_store(
     try:
         env = service_to_read(settings).get(AuditEnv)
         if has_only_histories(env):
-            click.echo("This store has format 1, so only its tables are checked.", err=True)
+            click.echo("This store is not migrated, so only its tables are checked.", err=True)
         for found in verify_store(env, store_trust(env, public_keys, receipts), processes):
             progress.advance(found.events if isinstance(found, Report) else 0)
             yield found

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -39,7 +40,8 @@ def command(
         if not piped and file.exists() and not (overwrite and file.is_file()):
             cure = "Add --overwrite" if file.is_file() else "Use `-` for a pipe"
             raise click.ClickException(f"{file} exists. {cure}, or choose another name.")
-        env = service_to_read(settings).get(BackupEnv)
+        # It copies the primary, so it waits for no replica.
+        env = service_to_read(replace(settings, replicas=0)).get(BackupEnv)
         remove_abandoned_drafts(file)
         operator, whole_file = (
             env.log.command_line_operator(),
@@ -70,8 +72,8 @@ def command(
     if not contents.operator_token:
         told.append("The data folder has no operator token. Keep ZOLE_OPERATOR_TOKEN yourself.")
     click.echo(json.dumps(contents.as_json()) if as_json else "\n".join(told), err=piped)
-    if not contents.is_logged:
-        click.echo("Redis takes no writes, so this backup is not in the operator log.", err=True)
+    if contents.why_unlogged:
+        click.echo(f"{contents.why_unlogged}, so this backup is not in the operator log.", err=True)
     if not contents.is_one_cut:
         click.echo(
             "An earlier release is at work on this store, so this backup is not of one moment, "

@@ -32,6 +32,9 @@ def forget(settings: Settings) -> None:
         raise click.ClickException(
             "A cluster keeps its own list of replicas. Send CLUSTER FORGET to each of its nodes."
         )
-    log.record(log.command_line_operator(), "forget_replicas")
+    if log.is_migrated:
+        log.record(log.command_line_operator(), "forget_replicas")
+    else:  # A migration would wait for the replicas that are gone.
+        click.echo("The store is not migrated, so this is not in the operator log.", err=True)
     client.hdel(layout.STORE, REPLICAS_FIELD)
     click.echo(f"Moves now wait for the connected replicas: {online_replicas(client.info())}.")

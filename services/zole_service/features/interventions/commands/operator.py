@@ -1,17 +1,19 @@
 """`zole operator`"""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any, get_args
 
 import click
 
-from zole.instants import format_instant
+from zole.instants import Instant, format_instant
 from zole.rules import MOST_CHIPS
 from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import NumberOrWord, with_store_settings
+from zole_service.cli.periods import period_flags
 from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.house.repository import TallyChoice
 from zole_service.features.interventions.credit import set_credit_limit
@@ -28,6 +30,8 @@ from zole_service.features.interventions.quarantining import (
 from zole_service.features.interventions.reversals import reverse_payments
 from zole_service.features.interventions.tables import TableAction, intervene
 from zole_service.features.moves.refusals import all_refusals
+from zole_service.features.operators.acts import ACTION_PATTERN
+from zole_service.features.operators.log import OperatorLog
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
@@ -232,19 +236,36 @@ def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
         click.echo(json.dumps(move) if as_json else told)
 
 
+def _an_action(text: str) -> str:
+    if not re.fullmatch(ACTION_PATTERN, text):
+        raise ValueError(f"{text!r:.50} is not an action, such as pause_table.")
+    return text
+
+
 @command.command("log")
 @click.option("--table", type=flags.an_id, metavar="ID", help="Only entries about this table.")
 @click.option("--player", type=flags.an_id, metavar="ID", help="Only entries about this player.")
+@click.option("--action", type=_an_action, metavar="NAME", help="Only this one, as pause_table.")
+@period_flags
 @click.option(
     "--after", type=click.IntRange(0, 10**15 - 1), default=0, metavar="SEQ", help="Only later ones."
 )
 @flags.as_json
 @with_store_settings
 def list_log(
-    settings: Settings, table: TableId | None, player: PlayerId | None, after: int, as_json: bool
+    settings: Settings,
+    table: TableId | None,
+    player: PlayerId | None,
+    action: str | None,
+    since: Instant | None,
+    until: Instant | None,
+    after: int,
+    as_json: bool,
 ) -> None:
     """List the operator log, oldest first."""
-    for entry in service_to_read(settings).get(InterventionsEnv).log.entries(after, table, player):
+    log = service_to_read(settings).get(OperatorLog)
+    about = {"table": table, "player": player, "action": action}
+    for entry in log.entries(after, since=since, until=until, **about):
         details = json.dumps(entry.details, ensure_ascii=False)
         told = f"{entry.seq}  {format_instant(entry.at)}  {entry.by.id}  {entry.action}  {details}"
         click.echo(json.dumps(entry.line()) if as_json else printable(told))

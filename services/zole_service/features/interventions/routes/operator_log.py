@@ -23,7 +23,8 @@ routes = Routes(__name__, "Operator", InterventionsEnv)
 def get_operator_log(call: Call[InterventionsEnv]) -> Json:
     """List the operator log"""
     query = call.query
-    found = call.env.log.entries(query["after"], query.get("table"), query.get("player"))
+    filters = {name: query.get(name) for name in ("table", "player", "action", "since", "until")}
+    found = call.env.log.entries(query["after"], **filters)
     page = [entry.line() for entry in islice(found, query["limit"])]
     return {"entries": page, "next": page[-1]["seq"] if page else query["after"]}
 

@@ -42,7 +42,7 @@ def command(
     """Print a period's movements of chips, with its opening and closing balances."""
     span, env = (
         Span.of(since, until, zone),
-        service_to_read(settings, least_format=2).get(LedgerEnv),
+        service_to_read(settings, least_format=3).get(LedgerEnv),
     )
     if player:
         env.lookup.require(player)

@@ -22,7 +22,7 @@ def command(settings: Settings, id: str, kind: str) -> None:
     That happens to one that could not be read when its turn came. The act is logged.
     """
     service = existing_service(settings)
-    drafters, log = service.get(Sources).of_events, service.get(OperatorLog)
+    drafters, log = service.get(Sources).all, service.get(OperatorLog)
     if kind not in drafters:
         raise click.UsageError(f"--kind must be one of: {', '.join(drafters)}.")
     if not sum(1 for _ in drafters[kind].drafts(id)):

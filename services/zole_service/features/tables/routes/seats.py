@@ -146,7 +146,7 @@ def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
             seat = plan.least_wanted(loaded.table)
         return CommandRequest(AddBot(call.body["level"], seat), call.caller.actor)
 
-    loaded = seat_bot(call.env, table_id, request, call.body["level"], call.key)
+    loaded = seat_bot(call.env, call.caller.actor, table_id, request, call.body["level"], call.key)
     return call.env.views.change(loaded, call.caller)
 
 

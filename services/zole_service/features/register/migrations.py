@@ -1,0 +1,15 @@
+"""Bringing the register of format 2 up to date."""
+
+from zole_service.features.register import keys
+from zole_service.features.register.entries import OPERATOR_LOG
+from zole_service.redis.protocol import Client
+from zole_service.store_format import MIGRATION
+
+
+@MIGRATION
+def rename_operator_logs_mark(client: Client) -> None:
+    """The log had no id then. Without its mark, every act would be entered again."""
+    earlier = keys.mark_field(OPERATOR_LOG._replace(id=""))
+    if mark := client.hget(keys.MARKS, earlier):
+        client.hsetnx(keys.MARKS, keys.mark_field(OPERATOR_LOG), mark)
+        client.hdel(keys.MARKS, earlier)
