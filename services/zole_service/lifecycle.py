@@ -83,3 +83,6 @@ RESTORED: Hook[[Actor], None] = Hook()
 # Repeat what these entries of a saved feed tell of, unless the store has it. It gets the operator
 # and their note. It must be safe to repeat, and names in the report whatever it could not do.
 RECONCILE: Hook[[Sequence[Json], Actor, str, Rebuilt], None] = Hook()
+# As that, once the chips are booked: a player who is suspended or erased leaves their tournaments,
+# which must not refund a fee that was really paid out as a prize.
+RECONCILE_PEOPLE: Hook[[Sequence[Json], Actor, str, Rebuilt], None] = Hook()

@@ -14,11 +14,11 @@ class CommandGroup(click.Group):
     """A module `a_b.py` is `zole a b`. Only the command that is run is imported."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(self._modules())
+        return sorted({*self.commands, *self._modules()})
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if (module := self._modules().get(name)) is None:
-            return None
+            return self.commands.get(name)
         command: click.Command = import_module(module).command
         _read_environment(command)
         return command

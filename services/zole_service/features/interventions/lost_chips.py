@@ -7,7 +7,6 @@ from contextlib import suppress
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.house.repository import StoreReconciled
 from zole_service.features.interventions.env import InterventionsEnv
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.interventions.overdrafts import recall_chips
@@ -44,7 +43,6 @@ class LostChips:
         self._why = Justification("fault", note)
 
     def book(self, entries: Sequence[Json]) -> None:
-        """Withdrawals open again only if all of it could be done."""
         ended = {pool_of(x["tournament"]) for x in entries if x["type"] == "tournament_closed"}
         ended |= {x["account"] for x in entries if x.get("kind") == "prize"}
         together: dict[tuple[str, str], dict[str, Transfer]] = defaultdict(dict)
@@ -67,8 +65,6 @@ class LostChips:
         for player in {PlayerId(who) for entry in entries for who, _ in chips_moved(entry)}:
             with suppress(*UNREADABLE):
                 recall_chips(self._env, self._operator, player, self._why)
-        if not self._report.damaged:
-            self._books.house.record(self._operator, StoreReconciled())
 
     def _book_or_gather(self, entry: Json) -> list[tuple[str, Transfer]]:
         """Book what a wallet decides. What a table or a pool decides is returned, as it sees it."""

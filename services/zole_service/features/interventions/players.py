@@ -95,17 +95,22 @@ def set_suspension(
     action = "suspend_player" if suspended else "reinstate_player"
     details = {"player": player, **justification.details(), **request_mark(env, player, key)}
     with intervention(env, actor, action, details):
-        # The latest entry decides, so neither a late retry nor a race can undo a later decision.
-        applied = None
-        while (latest := _suspended_in_log(env, player)) != applied:
-            env.players.set_suspended(player, latest)
-            for react in env.hooks.of(SUSPENSION):
-                react(player, latest)
-            applied = latest
+        applied = apply_suspension(env, player)
     open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]
     return {"player": player, "suspended": applied, "open_tables": open_tables}
 
 
-def _suspended_in_log(env: InterventionsEnv, player: PlayerId) -> bool:
+def apply_suspension(env: InterventionsEnv, player: PlayerId) -> bool:
+    """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
+    applied = None
+    while (latest := suspended_in_log(env, player)) != applied:
+        env.players.set_suspended(player, latest)
+        for react in env.hooks.of(SUSPENSION):
+            react(player, latest)
+        applied = latest
+    return latest
+
+
+def suspended_in_log(env: InterventionsEnv, player: PlayerId) -> bool:
     actions = [e.action for e in env.log.entries(player=player) if e.action in SUSPENDS]
     return bool(actions) and SUSPENDS[actions[-1]]

@@ -8,8 +8,9 @@ from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.interventions.intents import intervention, outcome_of, request_mark
 from zole_service.features.interventions.justification import Justification
+from zole_service.features.interventions.lost_decisions import decided_at
 from zole_service.features.moderation.env import ModerationEnv
-from zole_service.features.operators.log import LogEntry
+from zole_service.features.operators.log import PUBLISHED, LogEntry
 from zole_service.features.players.muting import FOR_GOOD
 from zole_service.http.callers import PlayerId
 from zole_service.problems import not_found
@@ -29,7 +30,9 @@ def set_mute(
 ) -> Json:
     """With no `minutes`, a mute lasts until it is lifted."""
     action = "mute_player" if muted else "unmute_player"
-    details = justification.details() | ({"minutes": minutes} if minutes else {})
+    details = justification.details() | (
+        {"minutes": minutes, PUBLISHED: ["minutes"]} if minutes else {}
+    )
     with intervention(env, operator, action, _about(env, player, key) | details):
         until = follow_log(env, player)
     is_muted = env.now() < until
@@ -69,7 +72,8 @@ def mutes_in(entries: Iterable[LogEntry]) -> Iterator[tuple[PlayerId, Instant]]:
     for entry in entries:
         if entry.action == "mute_player":
             minutes = entry.details.get("minutes")
-            yield entry.details["player"], entry.at + minutes * 60_000 if minutes else FOR_GOOD
+            until = decided_at(entry) + minutes * 60_000 if minutes else FOR_GOOD
+            yield entry.details["player"], until
         elif entry.action == "unmute_player":
             yield entry.details["player"], 0
 

@@ -1,18 +1,25 @@
 """How operators' tokens are recognised, and where an unmigrated log comes in a backup."""
 
 import hmac
+from collections.abc import Sequence
 
+from zole.codec import Json
+from zole.terms import Actor
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.first_token import operator_token
+from zole_service.features.operators.named_tokens import repeat_revocations
 from zole_service.features.operators.settings import OperatorSettings
 from zole_service.features.operators.tokens import OperatorTokens
 from zole_service.http.callers import IDENTIFY, Caller
 from zole_service.http.scopes import ALL_SCOPES
-from zole_service.lifecycle import KeyGroup, Stage
+from zole_service.lifecycle import RECONCILE_PEOPLE, KeyGroup, Rebuilt, Stage
 from zole_service.settings import ANNOUNCE
 
 # The log of formats 1 and 2, whose releases expect it in this part of a backup.
 EARLIER_LOG = KeyGroup(r"zole:\{operators\}:.*", Stage.PEOPLE)
+# After the log, so that a token whose revocation is in the backup is revoked there too.
+TOKENS = KeyGroup("zole:operator-tokens", Stage.PEOPLE)
 
 
 class _Credentials:
@@ -31,6 +38,13 @@ def identify_operator(credentials: _Credentials, token: str, may_be_new: bool) -
         return Caller("operator", first, "operator", guessable=True, scopes=ALL_SCOPES)
     named = credentials.named.with_token(token)
     return named and Caller("operator", named.id, named.name, scopes=named.scopes)
+
+
+@RECONCILE_PEOPLE
+def repeat_lost_revocations(
+    env: OperatorsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+) -> None:
+    report.counts["operator_tokens"] += repeat_revocations(env, operator, entries)
 
 
 @ANNOUNCE

@@ -22,6 +22,8 @@ from zole_service.http.callers import Caller
 from zole_service.http.scopes import ALL_SCOPES
 from zole_service.problems import ProblemError, StartupError
 
+# A detail that names those other details which go into the feed: numbers, ids and times only.
+PUBLISHED = "published"
 CORRECTION = "correct_balance"
 REVERSAL = "reverse_payments"
 

@@ -1,13 +1,18 @@
 """Making and revoking named operator tokens. Both go into the operator log."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+from zole.codec import Json
+from zole.instants import parse_instant
 from zole.terms import Actor
 from zole_service.features.operators.env import OperatorsEnv
+from zole_service.features.operators.log import PUBLISHED
 from zole_service.features.operators.tokens import OperatorToken
 from zole_service.http.scopes import Scope
 from zole_service.problems import ProblemError
 from zole_service.text.names import clean_name
+
+_REVOKE = "revoke_token"
 
 
 def create_operator_token(
@@ -34,9 +39,33 @@ def revoke_operator_token(env: OperatorsEnv, by: Actor, name_or_id: str) -> list
         detail = f"No token in use has the name or id {name_or_id!r}. See `zole token list`."
         raise ProblemError(404, "token_not_found", detail)
     for token in found:
-        env.log.record(by, "revoke_token", operator=token.id, name=token.name)
-        env.tokens.revoke(token, env.now())
+        _revoke(env, by, token)
     return found
+
+
+def repeat_revocations(env: OperatorsEnv, by: Actor, entries: Sequence[Json]) -> int:
+    """Revoke the tokens that a saved feed says were revoked. Returns how many were in use.
+
+    An earlier release's feed does not say which token it was, so all of that time are revoked.
+    """
+    revoked = 0
+    for entry in entries:
+        if entry["type"] == "operator_acted" and entry["action"] == _REVOKE:
+            logged, meant = env.log.entry(entry["log_seq"]), entry.get("token")
+            if logged and logged.hash == entry["log_head"]:
+                meant = logged.details["operator"]
+            for token in env.tokens.all():
+                is_older = token.created_at <= parse_instant(entry["at"])
+                if (token.id == meant if meant else is_older) and token.revoked_at is None:
+                    _revoke(env, by, token)
+                    revoked += 1
+    return revoked
+
+
+def _revoke(env: OperatorsEnv, by: Actor, token: OperatorToken) -> None:
+    for_the_feed = {"token": token.id, PUBLISHED: ["token"]}
+    env.log.record(by, _REVOKE, operator=token.id, name=token.name, **for_the_feed)
+    env.tokens.revoke(token, env.now())
 
 
 def _in_use(env: OperatorsEnv, name_or_id: str) -> list[OperatorToken]:

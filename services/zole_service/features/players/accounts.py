@@ -1,12 +1,13 @@
 """What players do with their own accounts."""
 
 from zole.codec import Json
-from zole.instants import format_instant
+from zole.instants import Instant, format_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import REVOCATION
 from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Player, Profile, owner_of
+from zole_service.features.players.repository import TokensRevoked
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
 from zole_service.retries import retry
@@ -74,16 +75,16 @@ def rotate_token(env: PlayersEnv, presented: str) -> str:
 def revoke_own_tokens(env: PlayersEnv, profile: Profile) -> None:
     if profile.login is not None:
         raise _guests_only()
-    revoke_tokens(env, profile)
+    revoke_tokens(env, profile.player.id, env.now(), is_guest=True)
 
 
-def revoke_tokens(env: PlayersEnv, profile: Profile) -> None:
-    """Refuse every credential that the player has now, and take them out of what waits for them."""
-    player = profile.player.id
+def revoke_tokens(env: PlayersEnv, player: PlayerId, at: Instant, *, is_guest: bool) -> None:
+    """Refuse every credential that the player had then, and take them out of what waits."""
+    env.credentials.record(player, TokensRevoked(at))
     env.players.revoke_tokens(player)
-    env.players.revoke_jwts(player, env.now())
+    env.players.revoke_jwts(player, at)
     for react in env.hooks.of(REVOCATION):
-        react(player, profile.login is None)
+        react(player, is_guest)
 
 
 def _guests_only() -> ProblemError:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
+from zole_service.features.players.repository import Credentials
 from zole_service.features.players.settings import PlayerSettings
 from zole_service.hooks import Hooks
 from zole_service.redis.now import Now
@@ -15,6 +16,7 @@ class PlayersEnv:
     settings: PlayerSettings
     redis: Client
     players: Players
+    credentials: Credentials
     log: OperatorLog
     hooks: Hooks
     now: Now

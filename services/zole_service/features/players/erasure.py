@@ -1,11 +1,13 @@
-"""Erasing a person. Histories hold only a random id, so they stay as they are, and still verify."""
+"""Erasing a person. Histories hold only an id, so they stay as they are, and still verify."""
 
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, ERASE, MAY_ERASE_ONESELF
 from zole_service.features.players.logins import point_login
 from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Profile
+from zole_service.features.players.repository import PlayerErased
 from zole_service.http.callers import PlayerId, while_suspended
+from zole_service.redis.scripts import despite_maxmemory
 
 
 def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = False) -> None:
@@ -25,6 +27,8 @@ def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = Fa
 def erase(env: PlayersEnv, player: PlayerId) -> None:
     """Have every feature forget the player, and delete their record. It is safe to repeat."""
     _run_hooks(env, player)
+    with despite_maxmemory():
+        env.credentials.record(player, PlayerErased())
     if (profile := env.players.profile(player)) and profile.login:
         point_login(env.redis, profile.login, player, None)
     env.players.erase(player)

@@ -5,6 +5,8 @@ from zole_service.features.players.records import Profile
 from zole_service.hooks import Hook
 from zole_service.http.callers import PlayerId
 
+# A login's player has been made. If a restore had lost them, decisions about them may be on record.
+ARRIVAL: Hook[[PlayerId], None] = Hook()
 # Forget the player, or take them out of what they are in. It runs both before and after their
 # record is deleted, since their token works until then, so it must be safe to repeat.
 ERASE: Hook[[PlayerId], None] = Hook()

@@ -1,15 +1,19 @@
 """How players' tokens are recognised, how the index of names is kept, and their backup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from zole.codec import Json
+from zole.terms import Actor
+from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import OWN_DATA
+from zole_service.features.players.lost_changes import LostChanges
 from zole_service.features.players.records import Players
 from zole_service.features.players.searching import check_names, index_names
 from zole_service.features.players.sign_in import SignIn
 from zole_service.http.callers import IDENTIFY, Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,
+    RECONCILE_PEOPLE,
     VERIFY,
     Disagreement,
     KeyGroup,
@@ -40,6 +44,13 @@ def verify(parts: Parts) -> Iterable[Disagreement]:
 @REBUILD
 def rebuild(players: Players, report: Rebuilt, progress: OnProgress) -> None:
     index_names(players)
+
+
+@RECONCILE_PEOPLE
+def repeat_lost_changes(
+    env: PlayersEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+) -> None:
+    LostChanges(env, report).repeat(entries)
 
 
 @OWN_DATA

@@ -1,11 +1,13 @@
 """A guest who signs in stays the same player, so that every history and chip stays theirs."""
 
+from zole_service.features.players.arriving import dropped_for
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase
 from zole_service.features.players.extension_points import HAS_HISTORY
 from zole_service.features.players.logins import point_login
 from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Profile, owner_of
+from zole_service.features.players.repository import LoginMoved
 from zole_service.http.callers import PlayerId, while_suspended
 from zole_service.problems import ProblemError
 
@@ -19,6 +21,8 @@ def link_guest(env: PlayersEnv, signed_in: Profile, guest_token: str) -> PlayerI
     if login is None:
         raise ProblemError(403, "login_required", "Send this with your login's JWT as the bearer.")
     if owner_of(guest_token) == blank.id:
+        if left := dropped_for(env, login, blank.id):
+            drop_blank(env, left, blank.id)
         players.revoke_tokens(blank.id)
         return blank.id
     if blank.suspended:
@@ -35,9 +39,15 @@ def link_guest(env: PlayersEnv, signed_in: Profile, guest_token: str) -> PlayerI
     if not point_login(env.redis, login, blank.id, guest.id):
         players.detach_login(guest.id)
         raise _login_in_use()
-    erase(env, blank.id)
-    players.revoke_tokens(guest.id)
+    drop_blank(env, blank.id, guest.id)
     return guest.id
+
+
+def drop_blank(env: PlayersEnv, blank: PlayerId, guest: PlayerId) -> None:
+    """The last steps of a link. From now on only the login leads to the guest."""
+    env.credentials.record(blank, LoginMoved(guest))
+    erase(env, blank)
+    env.players.revoke_tokens(guest)
 
 
 def _login_in_use() -> ProblemError:

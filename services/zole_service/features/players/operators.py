@@ -8,18 +8,19 @@ from zole_service.features.players.records import Profile
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 
+ERASE_ACTION = "erase_player"
 REVOKE_ACTION = "revoke_guest_tokens"  # The log's name for it, for a login's player too.
 
 
 def revoke_player_tokens(env: PlayersEnv, by: Actor, player: PlayerId) -> None:
     profile = _require_player(env, player)
-    env.log.record(by, REVOKE_ACTION, player=player)
-    revoke_tokens(env, profile)
+    logged = env.log.record(by, REVOKE_ACTION, player=player)
+    revoke_tokens(env, player, max(logged.at, env.now()), is_guest=profile.login is None)
 
 
 def erase_player(env: PlayersEnv, by: Actor, player: PlayerId) -> None:
     _require_player(env, player)
-    env.log.record(by, "erase_player", player=player)
+    env.log.record(by, ERASE_ACTION, player=player)
     erase(env, player)
 
 

@@ -15,6 +15,7 @@ import redis
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.name_index import NameIndex, entries_of
+from zole_service.features.players.repository import Credentials, TokenReplaced
 from zole_service.http.callers import PlayerId, invalid_token
 from zole_service.redis import layout
 from zole_service.redis.hash_fields import HashFields
@@ -63,8 +64,11 @@ def owner_of(token: str) -> PlayerId | None:
 class Players:
     """Stores players' records, and recognises their tokens."""
 
-    def __init__(self, client: Client, keyring: Keyring, now: Now) -> None:
+    def __init__(
+        self, client: Client, keyring: Keyring, credentials: Credentials, now: Now
+    ) -> None:
         self.index = NameIndex(client)
+        self._credentials = credentials
         self._now = now
         self._client = client
         self._keyring = keyring
@@ -84,12 +88,18 @@ class Players:
         secret = self._keyring.mac("first-token", player_id.encode() + seed).hex()[:40]
         return f"{TOKEN_PREFIX}{player_id}_{secret}"
 
-    def create_for_login(self, name: str, login: str, now: Instant) -> Player:
-        player = Player(PlayerId(layout.new_id()), name)
-        fields = {"name": name, "created_at": now, "login": self._login_value(player.id, login)}
-        self._client.hset(player_key(player.id), mapping=fields)
-        self.index.add(entries_of(player.id, [name]))
-        return player
+    def id_for(self, login: str, generation: int) -> PlayerId:
+        """The id of a login's first player, or of its next after so many erasures."""
+        return PlayerId(
+            self._keyring.mac("login-player", f"{login}:{generation}".encode()).hex()[:20]
+        )
+
+    def admit(self, player_id: PlayerId, login: str, name: str) -> bool:
+        """Give them the login, and a record if they have none. False if they have another login."""
+        value = self._login_value(player_id, login)
+        if is_admitted := self._run("player_admit", player_id, value, name, self._now()):
+            self.index.add(entries_of(player_id, self.all_names([player_id])[player_id]))
+        return is_admitted
 
     def get(self, player_id: PlayerId) -> Player | None:
         return self._read(player_id)[0]
@@ -134,8 +144,11 @@ class Players:
         player, (state, presence) = self._read(owner_of(token) or "", field, "presence")
         if player is None or state is None:
             return None
-        if state != b"used" and not self._run("player_keep_token", player.id, field):
-            return None
+        if state != b"used":
+            if not self._run("player_keep_token", player.id, field):
+                return None
+            digest = field.removeprefix("token:")
+            self._credentials.record(player.id, TokenReplaced(digest, self._now()))
         return self._sign_in(player, {field: b"used"}, presence)
 
     def with_login(
@@ -165,6 +178,11 @@ class Players:
         token = _new_token(player_id)
         fields = self._token_field(presented), self._token_field(token)
         return token if self._run("player_add_token", player_id, *fields, UNUSED_TOKENS) else None
+
+    def adopt_token(self, player_id: PlayerId, digest: str) -> None:
+        """Repeat the first use of a token that a restore has lost, which revokes the others."""
+        self._run("player_set", player_id, f"token:{digest}", 0, "once")
+        self._run("player_keep_token", player_id, f"token:{digest}")
 
     def revoke_tokens(self, player_id: PlayerId) -> None:
         """Revoke the guest tokens. A login's JWTs are left to `revoke_jwts`."""

@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.players.arriving import arrive
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.jwts import Jwts, Login, configured_jwts
 from zole_service.features.players.logins import player_of_login, point_login
@@ -71,9 +72,7 @@ class SignIn:
                 return found
         if not may_be_new:
             raise invalid_token("This token's player has been erased.")
-        player = env.players.create_for_login(login.name, login.id, env.now())
-        env.players.note_clock_lead(player.id, login.issued_at)
-        if point_login(env.redis, login.id, known, player.id):
-            return SignedIn(player, None)
-        env.players.erase(player.id)  # Another request with this login got in first.
-        return None
+        player = arrive(env, login.id, login.name)
+        env.players.note_clock_lead(player, login.issued_at)
+        is_theirs = point_login(env.redis, login.id, known, player)
+        return self._with_login(player, login) if is_theirs else None

@@ -1,15 +1,17 @@
-"""The entries that a table's events and operators' acts become."""
+"""The entries that a table's events, operators' acts and changes of credentials become."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from zole import events as e
 from zole.codec import Json
+from zole.instants import format_instant
 from zole.state import Table
 from zole_service.eventstore.errors import TamperedError
 from zole_service.features.operators.acts import ACTED, Act
-from zole_service.features.operators.log import CORRECTION
+from zole_service.features.operators.log import CORRECTION, PUBLISHED
 from zole_service.features.operators.repository import LOG, LogRepository
+from zole_service.features.players import repository as credentials
 from zole_service.features.register.extension_points import Source
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.repository import Tables
@@ -68,7 +70,7 @@ TABLE_ENTRIES = Source(
 
 def _act_entries(_: LogRepository, id: str, act: Act) -> Iterator[Json]:
     """An operator's own words, and names, stay in the log."""
-    told = ["table", "player"]
+    told = ["table", "player", *act.details.get(PUBLISHED, ())]
     if act.action == CORRECTION:
         if "account" in act.details:
             return  # It only asks. The ledger enters the correction, if it is made.
@@ -78,3 +80,25 @@ def _act_entries(_: LogRepository, id: str, act: Act) -> Iterator[Json]:
 
 
 LOG_ENTRIES = Source(LOG, frozenset({ACTED}), _act_entries)
+
+
+def _credential_entries(
+    _: credentials.Credentials, player: str, event: credentials.CredentialEvent
+) -> Iterator[Json]:
+    match event:
+        case credentials.TokenReplaced(digest, at):
+            own = {"type": "token_replaced", "digest": digest, "decided_at": format_instant(at)}
+        case credentials.TokensRevoked(at):
+            own = {"type": "tokens_revoked", "decided_at": format_instant(at)}
+        case credentials.LoginMoved(to):
+            own = {"type": "login_moved", "to": to}
+        case credentials.PlayerErased():
+            own = {"type": "player_erased"}
+    yield own | {"player": player}
+
+
+CREDENTIAL_ENTRIES = Source(
+    credentials.CREDENTIALS,
+    frozenset({"token_replaced", "tokens_revoked", "login_moved", "player_erased"}),
+    _credential_entries,
+)

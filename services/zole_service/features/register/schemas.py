@@ -21,6 +21,7 @@ from zole_service.live.schemas import wait_seconds
 _TYPES = [
     *("table_opened", "deal_settled", "pules_settled", "table_closed"),
     *("chips_moved", "transfer_refused", "house_paid", "operator_acted", "break_declared"),
+    *("token_replaced", "tokens_revoked", "login_moved", "player_erased"),
     *("tournament_opened", "round_finished", "tournament_closed"),
 ]
 

@@ -32,7 +32,7 @@ def jar_site(start_site):
 
 
 def add(site, jar):
-    one = Add(Actor("system", None), 1)
+    one = Add(Actor("service"), 1)
     site.service.get(Jars).change(jar, lambda _: one, may_be_new=True)
 
 

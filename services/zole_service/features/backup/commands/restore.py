@@ -82,7 +82,8 @@ def command(
         "The register stays shut, and the service not ready, until that is mended and "
         "`zole rebuild` is run."
         if "register" in restored.damaged
-        else "The service can be started.",
+        else "Before you start the service, run `zole operator reconcile FEED --note TEXT` with "
+        "the lost store's saved feed, or with --nothing-lost. Until then withdrawals are closed.",
     ]
     told = "\n".join(map(printable, lines))
     click.echo(json.dumps(contents.as_json() | restored.as_json()) if as_json else told)

@@ -12,6 +12,7 @@ from zole.rules import MOST_CHIPS
 from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
+from zole_service.cli.groups import CommandGroup
 from zole_service.cli.options import NumberOrWord, with_store_settings
 from zole_service.cli.periods import period_flags
 from zole_service.cli.stores import existing_service, service_to_read
@@ -44,7 +45,7 @@ _overdraw = click.option(
 )
 
 
-@click.group("operator")
+@click.group("operator", cls=CommandGroup)
 def command() -> None:
     """Intervene at tables and on accounts, and read the operator log."""
 
