@@ -8879,6 +8879,10 @@ components:
           - house_paid
           - operator_acted
           - break_declared
+          - token_replaced
+          - tokens_revoked
+          - login_moved
+          - player_erased
           - tournament_opened
           - round_finished
           - tournament_closed
