@@ -73,17 +73,7 @@ class Codec(Generic[_E]):
             raise TypeError(f"each old version needs an upcaster, and no other: see {sorted(odd)}")
 
     def encode(self, event: _E) -> EncodedEvent:
-        """The event as it is stored: in the oldest version that loses nothing of it."""
-        encoded = self.encode_latest(event)
-        while encoded.version > 1:
-            step = self._upcasters[encoded.type, encoded.version - 1]
-            if step.down is None or step.up(older := step.down(encoded.data)) != encoded.data:
-                break
-            encoded = encoded._replace(version=step.from_version, data=older)
-        return encoded
-
-    def encode_latest(self, event: _E) -> EncodedEvent:
-        """The event in its latest version, which is the one that clients are shown."""
+        """The event in its latest version."""
         name, version, sealed = self._formats[type(event)]
         data = to_json(event)
         secret = {field: data.pop(field) for field in sealed} if sealed else None
@@ -113,7 +103,7 @@ class Codec(Generic[_E]):
             )
         step = self._upcasters[name, version]
         try:
-            newer = _step_up(step, data)
+            newer = step.up(data)
         except _MALFORMED as error:
             raise _malformed(name, error) from None
         return self.upcast(EncodedEvent(name, version + 1, newer, secret))
@@ -127,13 +117,6 @@ def _format_of(kind: Any) -> _Format:
         for field in getattr(kind, "sealed", ())
     }
     return _Format(name, getattr(kind, "version", 1), sealed)
-
-
-def _step_up(step: Upcaster, data: Json) -> Json:
-    newer = step.up(data)
-    if step.down is not None and step.down(newer) != data:
-        raise ValueError(f"it has fields that version {step.from_version} does not")
-    return newer
 
 
 def _unsealed(sealed: Json, data: Json, secret: Json | None) -> Json:

@@ -109,7 +109,7 @@ def result_view(result: Result) -> Json:
 
 def event_data(event: e.Event, seat: int | None = None) -> Json:
     """An event's data for one caller. It depends on nothing later, so it never changes."""
-    data = TABLE_CODEC.encode_latest(event).data
+    data = TABLE_CODEC.encode(event).data
     if name := SHOWN_TO_OWNER.get(type(event)):
         data[name] = None if seat is None else _cards(_cards_of(event, seat))
     return data

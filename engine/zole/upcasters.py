@@ -12,18 +12,24 @@ from zole.records import Json
 class Upcaster(NamedTuple):
     """Turns the public data of one version of an event into that of the next version.
 
-    `up` returns new data, and leaves its argument as it is. `down` is its reverse. With one, an
-    event that the old version can hold is still written in it, so older releases can read it.
+    `up` returns new data, and leaves its argument as it is. It raises ValueError for data that the
+    old version cannot have held.
     """
 
     type: str
     from_version: int
     up: Callable[[Json], Json]
-    down: Callable[[Json], Json] | None = None
+
+
+def with_fields(old: Json, added: Json) -> Json:
+    """The data with the fields that the next version added. It must have none of them already."""
+    if not old.keys().isdisjoint(added):
+        raise ValueError("it has fields that its version does not")
+    return old | added
 
 
 # The options that version 2 of `table_created` added, as every earlier table plays them.
-ADDED_OPTIONS = {
+_ADDED_OPTIONS = {
     "mazais_overcall": False,
     "mazais_loss": 7,
     "sitting_out": "third",
@@ -32,14 +38,9 @@ ADDED_OPTIONS = {
 
 
 def _with_added_options(created: Json) -> Json:
-    return created | {"rules": created["rules"] | ADDED_OPTIONS}
-
-
-def _without_added_options(created: Json) -> Json:
-    rules = {name: value for name, value in created["rules"].items() if name not in ADDED_OPTIONS}
-    return created | {"rules": rules}
+    return created | {"rules": with_fields(created["rules"], _ADDED_OPTIONS)}
 
 
 TABLE_UPCASTERS: list[Upcaster] = [
-    Upcaster("table_created", 1, _with_added_options, _without_added_options),
+    Upcaster("table_created", 1, _with_added_options),
 ]

@@ -57,8 +57,7 @@ def _face_up(result: Mapping[str, Any]) -> "OpenHands":
     if buried:
         holding = [*hands[declarer], *result["talon"]]
         hands[declarer] = [card for card in holding if card not in buried]
-    # A result from a service of the first release does not say what a lost mazais pays.
-    return OpenHands(hands, result["contract"], declarer, buried, result.get("mazais_loss", 7))
+    return OpenHands(hands, result["contract"], declarer, buried, result["mazais_loss"])
 
 
 def _par(deal: "OpenHands", result: Mapping[str, Any]) -> "Value":

@@ -19,6 +19,8 @@ def differences(then, now, ignored, path=""):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now, strict=True)):
             yield from differences(*pair, ignored, f"{path}[{index}]")
+    elif isinstance(then, list) and isinstance(now, list) and then and now[: len(then)] == then:
+        yield f"{path}: has gained {now[len(then) :]!r}"
     elif then != now:
         yield f"{path}: was {then!r}, is {now!r}"
 

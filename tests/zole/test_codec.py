@@ -22,12 +22,7 @@ class ChipsHeld:
 
 
 RENAME = Upcaster("chips_held", 1, lambda old: {"player": old["player"], "chips": old["amount"]})
-ADD_PURPOSE = Upcaster(
-    "chips_held",
-    2,
-    up=lambda old: old | {"purpose": "table"},
-    down=lambda new: {name: value for name, value in new.items() if name != "purpose"},
-)
+ADD_PURPOSE = Upcaster("chips_held", 2, lambda old: old | {"purpose": "table"})
 CODEC = Codec([ChipsHeld], [RENAME, ADD_PURPOSE])
 
 
@@ -38,12 +33,20 @@ def test_an_old_version_is_read_as_the_latest_and_is_left_as_it_was_written():
     assert CODEC.decode(stored._replace(secret=None)).note == ""
 
 
-@pytest.mark.parametrize(("purpose", "version"), [("table", 2), ("tournament", 3)])
-def test_an_event_is_written_in_the_oldest_version_that_loses_nothing(purpose, version):
-    event = ChipsHeld("anna", 5, purpose, "hi")
-    assert CODEC.encode(event).version == version
+def test_an_event_is_written_in_its_latest_version():
+    event = ChipsHeld("anna", 5, "table", "hi")
+    assert CODEC.encode(event).version == 3
     assert CODEC.decode(CODEC.encode(event)) == event
-    assert CODEC.upcast(CODEC.encode(event)) == CODEC.encode_latest(event)
+
+
+def test_version_1_of_a_table_has_the_later_options_at_their_defaults_and_cannot_set_them():
+    created = Game().events[0]
+    data, later = encode_event(created).data, ("mazais_overcall", "sitting_out", "buy_in")
+    rules = {name: value for name, value in data["rules"].items() if name not in later}
+    with pytest.raises(UnreadableError, match="fields that its version does not"):
+        decode_event(EncodedEvent("table_created", 1, data | {"rules": rules}, None))
+    del rules["mazais_loss"]
+    assert decode_event(EncodedEvent("table_created", 1, data | {"rules": rules}, None)) == created
 
 
 @pytest.mark.parametrize(
@@ -56,7 +59,6 @@ def test_an_event_is_written_in_the_oldest_version_that_loses_nothing(purpose, v
         ("chips_held", 3, {"player": "anna", "chips": 5, "purpose": "table", "more": 1}),
         ("chips_held", 3, {"player": "anna", "chips": 5}),
         ("chips_held", 3, {"player": 7, "chips": 5, "purpose": "table"}),
-        ("chips_held", 2, {"player": "anna", "chips": 5, "purpose": "tournament"}),
         ("chips_held", 1, {"player": "anna"}),
         ("chips_held", 1, None),
     ],

@@ -3,7 +3,6 @@ import pytest
 from tests.support.deals import EVEN, preset
 from tests.support.driving import Driver, refusal
 from zole import Game, Rules, Seed
-from zole.codec import decode_event, encode_event
 from zole.commands import Bid
 from zole.payments import deal_parts, total
 from zole.payments.rondo import rondo_parts
@@ -142,11 +141,3 @@ def test_the_clock_passes_over_a_mazais():
 
 def test_with_five_seats_the_second_from_the_dealer_may_sit_out():
     assert Game(5, first_dealer=3, sitting_out="second").table.deal.players == (4, 1, 2)
-
-
-@pytest.mark.parametrize(("name", "version"), [("federation", 1), ("rondo", 2)])
-def test_a_table_with_no_new_option_is_stored_as_the_first_release_stored_it(name, version):
-    created = Game(preset=name).events[0]
-    stored = encode_event(created)
-    assert (stored.version, "mazais_loss" in stored.data["rules"]) == (version, version == 2)
-    assert decode_event(stored) == created

@@ -20,6 +20,7 @@ LEAST_FORMATS = {
     "audit statement": 3,
     "audit players A": 3,
     "operator credit-limit": 3,
+    "operator refusals {table}": 3,
 }
 
 
@@ -47,7 +48,6 @@ def test_reading_changes_nothing(commit, tmp_path):
             "audit find",
             f"audit replay {table}",
             "token list",
-            f"operator refusals {table}",
             "moderate reports",
             "webhooks secret",
         ):
@@ -60,7 +60,7 @@ def test_reading_changes_nothing(commit, tmp_path):
             done = run_zole(*command.split(), "--data-dir", data)
             assert (done.exit_code, "zole rebuild" in done.output) == (1, True), command
         for command, least in LEAST_FORMATS.items():
-            done = run_zole(*command.split(), "--data-dir", data)
+            done = run_zole(*command.format(table=table).split(), "--data-dir", data)
             is_refused = "lacks what this command reads" in done.output
             assert (done.exit_code, is_refused) == (old_format < least,) * 2, (command, done.output)
         after = contents()

@@ -130,9 +130,8 @@ def _contract_and_rules(view: View) -> Array:
     deal["seats"] = len(view["seats"])
     deal["all_pass"] = CONTRACTS.index(view["rules"]["all_pass"])
     deal["mazais_allowed"] = view["rules"]["mazais"]
-    # A view from a service of the first release has neither of these.
-    deal["mazais_overcall"] = view["rules"].get("mazais_overcall", False)
-    deal["mazais_loss"] = view["rules"].get("mazais_loss", 7)
+    deal["mazais_overcall"] = view["rules"]["mazais_overcall"]
+    deal["mazais_loss"] = view["rules"]["mazais_loss"]
     deal["pule_open"] = bool(pules["common"] or any(pules["personal"]))
     deal["contract"] = CONTRACTS.index(shown["contract"] or "pass")
     declarer = shown["declarer"]

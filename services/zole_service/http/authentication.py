@@ -55,8 +55,8 @@ class Authenticator:
     def presuming(self, authorization: str) -> Iterator[Caller | None]:
         """The player whose token it was when last seen. Trust that only with their `evidence`.
 
-        It gives them to one request at a time. So a revoked token gets a single one as far as its
-        check, and cannot use up their limits, or try their cards and time the refusals.
+        Only one request at a time may use a cached token, so a revoked token can start at most one
+        move. It cannot use up the player's limits, or try their cards and time the refusals.
         """
         if authorization in self._presumed:
             yield None

@@ -28,7 +28,7 @@ class Connection:
         self.take_over: Callable[[int, bool], None] | None = None
 
     @property
-    def has_room_to_stay(self) -> bool:
+    def has_spare_descriptors(self) -> bool:
         """Streams must leave some descriptors for moves, and for Redis."""
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         return most == resource.RLIM_INFINITY or OpenResponse.open_count < most * (1 - _SPARE_FILES)

@@ -81,12 +81,12 @@ def describe_operation(operation: Operation, handler: object, tag: str) -> Json:
             "required": any(field.required for field in body.fields.values()),
             "content": {"application/json": {"schema": getattr(body, "component", type(body))}},
         }
-    return _overlaid(described, operation.doc or {})
+    return _deep_merge(described, operation.doc or {})
 
 
-def _overlaid(under: Json, over: Json) -> Json:
+def _deep_merge(under: Json, over: Json) -> Json:
     return under | {
-        key: _overlaid(under[key], value) if isinstance(under.get(key), dict) else value
+        key: _deep_merge(under[key], value) if isinstance(under.get(key), dict) else value
         for key, value in over.items()
     }
 

@@ -1,7 +1,7 @@
 """Reading a request's body, query and Idempotency-Key, with errors that name the cause."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from typing import Any
 
@@ -11,6 +11,7 @@ from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 
 from zole.codec import Json
 from zole_service.http.connection import ENVIRON_KEY, Connection
+from zole_service.http.normalising import normalised_body, normalised_query
 from zole_service.problems import ProblemError
 
 MAX_BODY_BYTES = 64 * 1024
@@ -45,7 +46,7 @@ def parse_body(request: Request, schema: Schema) -> Json:
         body = {}  # As Lua and PHP write an empty object.
     if not isinstance(body, dict):
         raise ProblemError(422, "invalid_request", "The body must be a JSON object.")
-    return _load(schema, body, _mend_body)
+    return _load(schema, normalised_body(schema, body))
 
 
 def parse_query(request: Request, schema: Schema, *, strict: bool) -> Json:
@@ -54,7 +55,8 @@ def parse_query(request: Request, schema: Schema, *, strict: bool) -> Json:
         repeated := [name for name, given in request.args.lists() if len(set(given)) > 1]
     ):
         raise _invalid(dict.fromkeys(repeated, "Give it once."))
-    return _load(schema, request.args.to_dict(), _mend_query, unknown=RAISE if strict else EXCLUDE)
+    query = normalised_query(schema, request.args.to_dict())
+    return _load(schema, query, unknown=RAISE if strict else EXCLUDE)
 
 
 def idempotency_key(request: Request) -> str | None:
@@ -67,43 +69,12 @@ def idempotency_key(request: Request) -> str | None:
     return key
 
 
-def _load(schema: Schema, data: Json, mend: Callable[[Any, Any], Any], **options: Any) -> Json:
-    """What the schema refuses is tried once more, with the quirks of clients' libraries mended."""
+def _load(schema: Schema, data: Json, **options: Any) -> Json:
     try:
-        try:
-            loaded: Json = schema.load(data, **options)
-        except ValidationError as error:
-            loaded = schema.load(mend(data, error.messages), **options)
+        loaded: Json = schema.load(data, **options)
     except ValidationError as error:
         raise _invalid(error.messages) from None
     return loaded
-
-
-def _mend_body(value: Any, faults: Any) -> Any:
-    """Read 1.0 as 1, null as a field that is left out, and [] and {} as each other."""
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return int(value)
-    if value in ([], {}) and faults in (
-        {"_schema": ["Invalid input type."]},
-        ["Not a valid list."],
-    ):
-        return {} if value == [] else []
-    if not isinstance(faults, dict) or not isinstance(value, dict | list):
-        return value
-    if isinstance(value, list):
-        return [_mend_body(item, faults.get(place)) for place, item in enumerate(value)]
-    return {
-        name: _mend_body(inner, faults.get(name))
-        for name, inner in value.items()
-        if faults.get(name) != ["Field may not be null."]
-    }
-
-
-def _mend_query(query: Json, faults: Json) -> Json:
-    return {
-        name: re.sub(r"^(-?\d+)\.0+$", r"\1", text) if name in faults else text
-        for name, text in query.items()
-    }
 
 
 def _invalid(messages: Any) -> ProblemError:

@@ -51,7 +51,7 @@ class _Stream(Subscription):
             update = self.topic.read(latest, *self.cursor, EVENTS_AT_A_TIME)
             body = [_OPENING, self._messages(update, self._viewer(update))]
         elif request.method == "GET":
-            if not connection.has_room_to_stay:
+            if not connection.has_spare_descriptors:
                 detail = "This server has all the streams that it can hold. Try again."
                 raise ProblemError(503, "server_full", detail, headers={"Retry-After": "5"})
             self._take_slot()

@@ -2,23 +2,18 @@
 
 import csv
 import io
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+
+from zole_service.text.cells import spreadsheet_would_change
 
 # These move the cursor, end the line, or reverse the direction of what follows.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
 _DIRECTION_MARKS = frozenset(
     "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 )
-_FORMULA_STARTS = ("=", "+", "-", "@")
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", ",": ",", ";": ";"}
-_NUMBER = re.compile(r"\d+(e\d+)?")  # As an id can be. A spreadsheet would round it.
 _CHUNK = 32 * 1024
-
-
-class Name(str):
-    """A cell that somebody typed."""
 
 
 def printable(text: str) -> str:
@@ -49,10 +44,9 @@ def _is_unsafe(char: str) -> bool:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
     if not isinstance(value, str):
         return value
     text = printable(value)
-    plain = unicodedata.normalize("NFKC", text).lstrip()
-    # A spreadsheet would run a formula, and turn a name such as 007 or 1-2 into a number or a day.
-    risky = plain.startswith(_FORMULA_STARTS) or (isinstance(value, Name) and plain[:1].isdigit())
-    return f"'{text}" if risky or _NUMBER.fullmatch(plain) else text
+    return f"'{text}" if spreadsheet_would_change(text) else text

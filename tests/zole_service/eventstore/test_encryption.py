@@ -33,6 +33,7 @@ from zole_service.store_format import claim_store
 pytestmark = pytest.mark.real_redis
 
 STORE_1 = Path(__file__).parents[2] / "golden" / "store-1"
+REFUSAL = {"seat": 0, "action": {"card": "refused"}, "turn": {"number": 1, "seat": 0}}
 PACK = " ".join(" ".join(cards) for cards in (*EVEN["hands"], EVEN["talon"])).split()
 
 
@@ -197,7 +198,9 @@ def store_format_1(site):
         of = f"table {table} {name.decode().partition('-')[0]}"
         client.xadd(outbox_key(layout.shard_of(table)), fields | {"of": of})
     key = f"{layout.key_of(table, 'refusals')}:anna"
-    client.rpush(key, Mac(site.service.keyring, "refusal-1").seal(key, b'{"card":"refused"}'))
+    client.rpush(
+        key, Mac(site.service.keyring, "refusal-1").seal(key, json.dumps(REFUSAL).encode())
+    )
     client.expire(key, 600)
     client.hset(layout.STORE, "format", 1)
     client.hdel(layout.STORE, "migrated:encrypt_secrets")
@@ -239,7 +242,9 @@ def test_an_upgrade_leaves_no_live_table_readable(
 
     assert found(secrets, outsider.in_redis(durable.client) + outsider.in_files(tmp_path)) == set()
     assert contents() == before
-    assert site.service.get(Refusals).of(earlier, "anna") == [{"card": "refused"}]
+    assert site.service.get(Refusals).of(earlier, "anna") == [
+        REFUSAL | {"running_turn": REFUSAL["turn"]}
+    ]
     assert client.ttl(f"{layout.key_of(earlier, 'refusals')}:anna") > 0
 
 

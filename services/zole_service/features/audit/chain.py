@@ -182,7 +182,7 @@ def _public_event(name: str, version: int, spelled: bytes) -> Event:
     latest = TABLE_CODEC.upcast(EncodedEvent(name, version, data, None))
     event = decode_event(latest)
     try:
-        respelled = TABLE_CODEC.encode_latest(event)
+        respelled = TABLE_CODEC.encode(event)
     except OverflowError:
         respelled = None
     if respelled != latest:

@@ -118,7 +118,7 @@ def _store(
     operator: Actor,
 ) -> Imported:
     table = report.table
-    met = _meet_stored(env, report)
+    met = _compare_with_stored(env, report)
     if met is None or met.outcome == "unchanged":
         for key in foreign_keys:
             env.imported_keys.add(key)
@@ -127,11 +127,11 @@ def _store(
         details = {report.kind: table, "head": report.head, "public_keys": keys}
         env.log.record(operator, f"import_{report.kind}", **details)
         if not store_whole(_repository(env, report), table, entries, end):
-            met = _meet_stored(env, report) or _refused(report, "Its id is in use here.")
+            met = _compare_with_stored(env, report) or _refused(report, "Its id is in use here.")
     return met or Imported(table, "imported", report.events, kind=report.kind)
 
 
-def _meet_stored(env: AuditEnv, report: Report) -> Imported | None:
+def _compare_with_stored(env: AuditEnv, report: Report) -> Imported | None:
     try:
         head = _repository(env, report).load(report.table).head
     except DamagedHistoryError as error:

@@ -49,7 +49,7 @@ class Judge:
         self._pending: list[Link] = []
         self._room = _LONGEST_COMMAND
 
-    def hear(self, link: Link) -> None:
+    def add_link(self, link: Link) -> None:
         pending = self._pending
         if pending and (link.head.at != pending[0].head.at or link.by != pending[0].by):
             self._judge_pending()
@@ -159,7 +159,7 @@ def _difference(recorded: e.Event, due: e.Event) -> str:
     source = (
         "the committed shuffle and the rules" if isinstance(due, _DRAWN_FROM_SEED) else "the rules"
     )
-    return difference(TABLE_CODEC.encode_latest(recorded), TABLE_CODEC.encode_latest(due), source)
+    return difference(TABLE_CODEC.encode(recorded), TABLE_CODEC.encode(due), source)
 
 
 def difference(found: EncodedEvent, wanted: EncodedEvent, source: str) -> str:

@@ -17,7 +17,7 @@ _CAUSES = {
     "mostly blank": "the file is mostly blank space, so it is not an export.",
 }
 _BAD_GZIP = "the gzip data is cut short or damaged here."
-_LANDMARKS = frozenset({"table", "seq", "prev", "hash"})
+_EVENT_FIELDS = frozenset({"table", "seq", "prev", "hash"})
 
 NumberedText: TypeAlias = tuple[int, str]  # A line that is not parsed yet, and its number.
 
@@ -78,14 +78,14 @@ def parse_line(number: int, text: str) -> Line:
         plainly_spelled = orjson.dumps(event).decode() == text
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
         raise UnreadableError(_why_not_json(text), number) from None
-    if type(event) is not dict or not (_has_landmarks(event) or is_of_the_register(event)):
+    if type(event) is not dict or not (_looks_like_an_event(event) or is_of_the_register(event)):
         raise UnreadableError(_why_not_an_event(event), number)
     return Line(event, None if plainly_spelled else _flaw(text))
 
 
-def _has_landmarks(event: Json) -> bool:
-    """An event that lacks one of them was tampered with. What lacks more is something else."""
-    return event.keys() >= _LANDMARKS or len(_LANDMARKS - event.keys()) == 1
+def _looks_like_an_event(event: Json) -> bool:
+    """With one field missing it is an event that was altered. With more, it is no event."""
+    return event.keys() >= _EVENT_FIELDS or len(_EVENT_FIELDS - event.keys()) == 1
 
 
 def _why_not_json(text: str) -> str:

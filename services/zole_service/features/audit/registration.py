@@ -40,7 +40,7 @@ class RegistrationCheck:
                     self._take(line._replace(event=as_first_written(line.event)))
                 continue
             if self._unmet or self._has_period:
-                self._meet(line)
+                self._note_line(line)
             yield line
 
     def findings(self) -> Iterator[Registered | Disagreement]:
@@ -61,7 +61,7 @@ class RegistrationCheck:
         faults = [each for each in self._found if isinstance(each, Disagreement)]
         yield from faults or self._found
 
-    def _meet(self, line: Line) -> None:
+    def _note_line(self, line: Line) -> None:
         table, seq = line.event.get("table"), as_first_written(line.event.get("seq"))
         if type(table) is not str or type(seq) is not int:
             return
@@ -70,7 +70,7 @@ class RegistrationCheck:
             unmet.pop(seq, None)
         if unmet and (proof := line.proof):
             for later in unmet.keys() & range(2, proof.report.events + 1):
-                self._meet(proof.line(later))
+                self._note_line(proof.line(later))
 
     def _include(self, inclusion: Json) -> None:
         entry, checkpoint = inclusion["entry"], Checkpoint.parse(inclusion["checkpoint"])

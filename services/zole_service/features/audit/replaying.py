@@ -1,19 +1,19 @@
 """A table's history as an account, up to any moment, with every hand open or as one seat saw it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from zole import sight
 from zole.codec import TABLE_CODEC, Json
 from zole.events import BotSeated, Event, PlayerSeated, SeedCommitted
-from zole.instants import Instant, format_instant
+from zole.instants import Instant
 from zole_service.eventstore.envelope import Record
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.looks import find_moment, log_look, seat_view
 from zole_service.features.audit.narration import tell_event, tell_state
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
-from zole_service.features.tables.views import with_parts
 from zole_service.http.callers import Caller
 from zole_service.text.printable import printable
 from zole_service.text.times import last_instant
@@ -29,8 +29,8 @@ class Moment(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Moment":
-        if text.isascii() and text.isdigit() and len(text) < 20:
-            return cls(seq=int(text))
+        if seq := re.fullmatch(r"([0-9]{1,19})(\.0+)?", text):
+            return cls(seq=int(seq[1]))
         return cls(at=last_instant(text))
 
 
@@ -68,13 +68,12 @@ def _line(item: Json) -> str:
 
 def _account(env: AuditEnv, loaded: Loaded, seat: int | None) -> Iterator[Json]:
     table, last = loaded.table, loaded.head.seq
-    names: dict[int, str | None] = {}
     labels = [f"seat {number}" for number in range(len(loaded.table.seats))]
     for commit in env.tables.streams.commits(loaded.id, last):
         for record in commit.records()[: last - commit.first_seq + 1]:
             event = record.event()
             if isinstance(event, PlayerSeated):
-                name = names[event.seat] = env.players.names([event.player])[event.player]
+                name = env.players.names([event.player])[event.player]
                 labels[event.seat] = f"{printable(name or 'Player')} ({event.seat})"
             elif isinstance(event, BotSeated):
                 labels[event.seat] = f"{printable(event.level)} bot ({event.seat})"
@@ -83,16 +82,13 @@ def _account(env: AuditEnv, loaded: Loaded, seat: int | None) -> Iterator[Json]:
                 "data": data,
                 "text": tell_event(record.content.type, data, commit.by.kind, labels),
             }
-    place: Json = {"id": loaded.id, "version": last, "head": loaded.head.hash}
-    view = with_parts(sight.open_view(table) if seat is None else seat_view(table, seat), table)
-    state: Json = place | {"now": format_instant(loaded.head.at)} | view
-    for shown in state["seats"]:
-        shown["name"] = names.get(shown["seat"]) if shown["player"] else None
+    view = sight.open_view(table) if seat is None else seat_view(table, seat)
+    state = dict(env.views.with_context(loaded._replace(now=loaded.head.at), view))
     yield {"state": state, "text": "\n".join(tell_state(state, labels))}
 
 
 def _data(record: Record, event: Event, seat: int | None) -> Json:
     if seat is not None:
         return sight.event_data(event, seat)
-    _, _, data, secret = TABLE_CODEC.encode_latest(event)
+    _, _, data, secret = TABLE_CODEC.encode(event)
     return data if secret is None or isinstance(event, SeedCommitted) else data | secret

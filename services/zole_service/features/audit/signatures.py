@@ -54,7 +54,7 @@ class SignatureCheck:
     def _check_signature(self, link: Link, key: str, value: str) -> None:
         seq, trust = link.head.seq, self._trust
         message = signed_message(self._table, seq, link.head.hash)
-        if trust.vouches(key, sample=self._sample):
+        if trust.is_trusted(key, sample=self._sample):
             if not trust.holds(key, message, value):
                 raise UnsoundError(seq, f"its signature does not hold: {self._since(seq)}")
             self.signed_through = seq
@@ -70,13 +70,13 @@ class SignatureCheck:
                 f"{self._name(receipt)} holds another hash for this event, "
                 "so the history was rewritten here or earlier",
             )
-        if self._trust.vouches(receipt.key, sample=self._sample):
+        if self._trust.is_trusted(receipt.key, sample=self._sample):
             self.signed_through = link.head.seq
         else:
             self._unchecked_receipts += 1
 
     def _name(self, receipt: Receipt) -> str:
-        trusted = self._trust.vouches(receipt.key, sample=self._sample)
+        trusted = self._trust.is_trusted(receipt.key, sample=self._sample)
         return "a signed receipt" if trusted else "a receipt (whose key is not trusted)"
 
     def _since(self, seq: int) -> str:

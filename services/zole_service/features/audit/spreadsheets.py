@@ -12,7 +12,6 @@ from zole_service.features.operators.log import CORRECTION
 from zole_service.features.results.score_sheet import Line, Tally
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
-from zole_service.text.printable import Name
 
 SHEET = (
     "table", "seq", "at", "kind", "deal", "dealer", "contract", "declarer", "outcome",
@@ -71,7 +70,7 @@ def transfer_rows(
                 ):
                     seq = _log_seq(env, player, posted.transfer) if are_corrections else None
                     place = format_instant(at), kind, table, seq, deal
-                    yield *who, *place, None, None, chips, reason, Name(reference or "")
+                    yield *who, *place, None, None, chips, reason, reference or ""
 
 
 def _log_seq(env: AuditEnv, player: str, correction: Transfer) -> int | None:
@@ -87,6 +86,6 @@ def _lines(env: AuditEnv, loaded: Loaded) -> Iterator[Line]:
         yield from tally.read(commit)
 
 
-def _names(env: AuditEnv, players: list[str | None]) -> list[Name]:
+def _names(env: AuditEnv, players: list[str | None]) -> list[str]:
     names = env.players.names(player for player in players if player)
-    return [Name(names.get(player or "") or "") for player in players]
+    return [names.get(player or "") or "" for player in players]

@@ -20,6 +20,7 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.lifecycle import Disagreement
 from zole_service.redis import layout
+from zole_service.store_format import FORMAT, stored_format
 
 
 class Checked(NamedTuple):
@@ -54,9 +55,10 @@ def verify_stored(env: AuditEnv, table_id: TableId, trust: Trust) -> Checked:
     if report.fault:
         return Checked(report, [])
     proved = loaded._replace(state=snapshot.latest or loaded.table)  # Not from a wrong snapshot.
-    return Checked(
-        report, [*snapshot.disagreements(), *_unlisted(env, loaded), *_wrong_row(env, proved)]
-    )
+    listings = [*_unlisted(env, loaded), *_wrong_row(env, proved)]
+    if listings and stored_format(env.tables.client) != FORMAT:
+        listings = []  # Each format has lists of its own, and this store has not been migrated.
+    return Checked(report, [*snapshot.disagreements(), *listings])
 
 
 def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:

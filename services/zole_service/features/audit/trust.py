@@ -42,7 +42,7 @@ class Trust:
                 )
             self.receipts.setdefault(receipt.id, []).append(receipt)
 
-    def vouches(self, key: str, *, sample: bool) -> bool:
+    def is_trusted(self, key: str, *, sample: bool) -> bool:
         """Whether this key's word counts for a table. The samples' key counts for no other."""
         return key in self._keys and (sample or key not in self._for_samples_only)
 

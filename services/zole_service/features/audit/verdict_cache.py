@@ -2,12 +2,12 @@
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
 
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.trust import Trust
 from zole_service.features.tables.repository import Loaded
+from zole_service.recent import Recent
 
 _LONG = 2_000  # Events. A shorter table is checked afresh each time.
 _KEEP_SECONDS = 600  # After that, damage to the stored history is noticed again.
@@ -18,17 +18,14 @@ class VerdictCache:
     """One process's reports. Requests for the same table wait for the first one's."""
 
     def __init__(self) -> None:
-        self._slots: OrderedDict[object, tuple[threading.Lock, list[Report]]] = OrderedDict()
+        self._slots: Recent[object, tuple[threading.Lock, list[Report]]] = Recent(_KEPT)
 
     def get(self, loaded: Loaded, trust: Trust, verify: Callable[[], Report]) -> Report:
         if loaded.head.seq < _LONG:
             return verify()
         period = time.monotonic() // _KEEP_SECONDS
-        lock, made = self._slots.setdefault(
-            (loaded.head.hash, period, *trust.public_keys), (threading.Lock(), [])
-        )
-        if len(self._slots) > _KEPT:
-            self._slots.popitem(last=False)
+        key = loaded.head.hash, period, *trust.public_keys
+        lock, made = self._slots.get(key) or self._slots.put(key, (threading.Lock(), []))
         with lock:
             if not made:
                 made.append(verify())

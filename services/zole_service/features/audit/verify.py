@@ -48,7 +48,7 @@ class Verifier:
             if self.closed or (self._head.seq > 1 and line.event.get("seq") == 1):
                 raise UnsoundError(self.next_seq, self._why_misplaced(line))
             link = check_link(line, self.table, self._head)
-            self._judge.hear(link)
+            self._judge.add_link(link)
             routine = type(link.event) in _ROUTINE
             if not routine:
                 self._fairness.note(link)

@@ -10,7 +10,8 @@ from zole_service.features.ledger.periods import Span
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
 from zole_service.features.register.entries import OPERATOR_LOG, Entry, booked_at, chips_moved
 from zole_service.features.register.register import Period, Register
-from zole_service.text.printable import Name, as_csv
+from zole_service.text.printable import as_csv
+from zole_service.text.times import local_time
 
 _KINDS = {"deal_settled": "deal", "pules_settled": "pules", "operator_acted": "correction"}
 _COLUMNS = (
@@ -77,19 +78,14 @@ class Statements:
 
     def csv(self, statement: Statement, separator: str) -> Iterator[bytes]:
         """The first and the last row have the opening and the closing balance."""
-        ends = {
-            "player": statement.player,
-            "chips": 0,
-            "final": str(statement.period.final).lower(),
-        }
+        ends = {"player": statement.player, "chips": 0, "final": statement.period.final}
 
         def rows() -> Iterator[Json]:
             balance = statement.opening
             yield ends | {"kind": "opening", "balance": balance}
             for line in self.lines(statement):
                 balance += line["chips"]
-                reference = line["reference"] and Name(line["reference"])
-                yield line | {"balance": balance, "reference": reference}
+                yield line | {"balance": balance}
             yield ends | {"kind": "closing", "balance": statement.closing}
 
         return as_csv(_COLUMNS, ([row.get(name) for name in _COLUMNS] for row in rows()), separator)
@@ -108,7 +104,7 @@ class Statements:
                 yield {
                     "index": entry["index"],
                     "booked_at": entry["booked_at"],
-                    "local_time": statement.span.local_time(booked_at(entry)),
+                    "local_time": local_time(booked_at(entry), statement.span.zone),
                     "at": entry["at"],
                     "player": player,
                     "kind": _KINDS.get(entry["type"]) or entry["kind"],

@@ -29,7 +29,7 @@ class Matches:
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    def gathering(self, kind: str, spent: str | None) -> TableId:
+    def next_table_id(self, kind: str, spent: str | None) -> TableId:
         """The id, the same for everyone, of the next table of a kind. It may not exist yet."""
         arguments = spent or "", layout.new_id(), _GATHERING_MS
         found = _lua.run(self._client, "next_match", [f"zole:gathering:{kind}"], *arguments)

@@ -82,7 +82,9 @@ def quick_match(
     def attempt() -> Loaded | None:
         nonlocal tried
         chosen, wants_bots = choose(), wanted.bots_after_seconds is not None
-        tried = chosen.id if chosen else matches.gathering(f"{kind}:{wants_bots:d}", spent=tried)
+        tried = (
+            chosen.id if chosen else matches.next_table_id(f"{kind}:{wants_bots:d}", spent=tried)
+        )
         if key:
             # Noted first: if this process dies once they are seated, the retry must find the table.
             matches.note_attempt(key, tried, accepted=False)

@@ -1,11 +1,14 @@
 """Refused moves, off the chain. Each player has a list of their own, which no other can flood."""
 
+from collections.abc import Callable
+
 import orjson
 
 from zole.codec import Json
 from zole_service.eventstore.ciphers import Cipher
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
+from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
@@ -35,19 +38,17 @@ class Refusals:
     def of(self, table: str, player: PlayerId) -> list[Json]:
         """Oldest first. One that this service did not write is left out."""
         key = _key(table, player)
-        bodies = (
-            self._cipher.decrypt(key, stored) or self._earlier_mac.open(key, stored)
-            for stored in self._client.lrange(key, 0, -1)
-        )
+        bodies = (self._cipher.decrypt(key, each) for each in self._client.lrange(key, 0, -1))
         return [orjson.loads(body) for body in bodies if body]
 
-    def encrypt_earlier(self) -> None:
-        """Encrypt the refusals of formats 1 and 2."""
+    def migrate(self, upgrade: Callable[[TableId, Json], Json]) -> None:
+        """Replace each refusal of formats 1 and 2 with what `upgrade` makes of it, encrypted."""
         for name in self._client.scan_iter(layout.in_shard("*", "refusals:*"), count=1000):
             key = name.decode()
+            table = TableId(key.split(":")[-2])
             for stored in self._client.lrange(key, 0, -1):
                 if body := self._earlier_mac.open(key, stored):
-                    new = self._encrypt(key, body)
+                    new = self._encrypt(key, orjson.dumps(upgrade(table, orjson.loads(body))))
                     _lua.run(self._client, "replace_refusal", [key], stored, new, replicated=True)
 
     def _encrypt(self, key: str, body: bytes) -> bytes:

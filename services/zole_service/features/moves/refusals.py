@@ -40,20 +40,11 @@ def keep_refusal(
         _log.warning("refusal_not_kept", table=loaded.id, error=type(error).__name__)
 
 
-def own_refusals(env: MovesEnv, table_id: TableId, player: PlayerId) -> list[Json]:
-    kept = env.refusals.of(table_id, player)
-    for refusal in kept:
-        if "running_turn" not in refusal:  # The first release kept that alone, as `turn`.
-            refusal["running_turn"] = refusal["turn"]
-            refusal["turn"] = meant_turn(env.tables, table_id, refusal)
-    return kept
-
-
 def all_refusals(env: MovesEnv, operator: Caller, table_id: TableId) -> list[Json]:
     """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
     table = env.tables.load(table_id).table
     players = [PlayerId(seat.player) for seat in table.seats if seat.player]
-    found = [refusal for player in players for refusal in own_refusals(env, table_id, player)]
+    found = [refusal for player in players for refusal in env.refusals.of(table_id, player)]
     if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
         operator.require_scope("hands")
         env.log.record(operator.actor, "look_at_refusals", table=table_id, deal=table.deals_started)

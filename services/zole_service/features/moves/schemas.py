@@ -19,6 +19,7 @@ from zole_service.http.fields import (
     time,
     whole,
 )
+from zole_service.http.normalising import normalised_body
 
 
 def _type(name: str, description: str) -> Any:
@@ -90,7 +91,8 @@ class AnyAction(Schema):
         if not isinstance(name, str) or name not in _BY_TYPE:
             raise ValidationError({"type": [f"Must be one of: {', '.join(_BY_TYPE)}."]})
         # A client with one record for every kind of move sends the other kinds' fields as null.
-        return _BY_TYPE[name].load({k: v for k, v in data.items() if v is not None}, **options)
+        schema, given = _BY_TYPE[name], {k: v for k, v in data.items() if v is not None}
+        return schema.load(normalised_body(schema, given), **options)
 
 
 def register_actions(spec: Any) -> None:

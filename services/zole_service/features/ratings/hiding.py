@@ -12,7 +12,7 @@ def set_hidden(env: RatingsEnv, player: PlayerId, is_hidden: bool) -> None:
         board.set_hidden(player, is_hidden)
 
 
-def follow_records(env: RatingsEnv, players: Iterable[str]) -> None:
+def update_hidden(env: RatingsEnv, players: Iterable[str]) -> None:
     """Hide or show each player as their record says. An imported player has none."""
     for player in map(PlayerId, players):
         # It looks again after a change, in case an operator acted meanwhile.

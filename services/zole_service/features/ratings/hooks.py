@@ -6,7 +6,7 @@ from zole_service.features.ratings.checking import disagreements
 from zole_service.features.ratings.env import RatingsEnv
 from zole_service.features.ratings.hiding import set_hidden
 from zole_service.features.ratings.judging import as_rated, judged
-from zole_service.features.ratings.rating import rate, rated_before, rebuild_ratings
+from zole_service.features.ratings.rating import rate, rebuild_ratings, stored_rated_tables
 from zole_service.features.ratings.views import present_ratings
 from zole_service.features.results.projecting import PROJECTED
 from zole_service.features.tables.repository import Loaded
@@ -27,7 +27,7 @@ def rebuild(env: RatingsEnv, report: Rebuilt, progress: OnProgress) -> None:
     sound = (id for id in env.tables.ids() if id not in report.damaged)
     rated = [table for loaded in env.tables.load_readable(sound) if (table := judged(env, loaded))]
     # A mislaid archive file must not cost anyone their rating.
-    rated += rated_before(env, report.damaged)
+    rated += stored_rated_tables(env, report.damaged)
     progress("ratings", 0, len(rated))
     rebuild_ratings(env, rated)
     progress("ratings", len(rated), len(rated))

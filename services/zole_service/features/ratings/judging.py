@@ -6,10 +6,6 @@ from zole_service.features.ratings.env import RatingsEnv
 from zole_service.features.ratings.store import RatedTable
 from zole_service.features.tables.repository import Loaded
 
-# The place of the last table that an earlier release rated, which took any finished deal for a
-# game. It is apart from the ratings, since a rebuild cannot work it out again.
-RATED_AS_BEFORE = "zole:rated-as-before"
-
 
 def as_rated(loaded: Loaded) -> RatedTable | None:
     """None unless people alone finished a deal here, and it has closed.
@@ -28,9 +24,10 @@ def judged(env: RatingsEnv, loaded: Loaded) -> RatedTable | None:
     """As `as_rated`, where a deal was played to its last card.
 
     Otherwise only those who conceded are rated, or conceding would be a way to dodge a loss.
+    Version 1 of the rating rules took any finished deal for a game.
     """
     rated = as_rated(loaded)
-    if rated is None or rated.place.encode() <= (env.redis.get(RATED_AS_BEFORE) or b""):
+    if rated is None or env.ratings.rules_version(rated.place) == 1:
         return rated
     conceders, is_conceded = set(), False
     for commit in env.tables.streams.commits(loaded.id, loaded.head.seq):

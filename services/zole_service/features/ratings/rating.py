@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from zole_service.eventstore.index import Listing
 from zole_service.features.ratings.env import RatingsEnv
-from zole_service.features.ratings.hiding import follow_records
+from zole_service.features.ratings.hiding import update_hidden
 from zole_service.features.ratings.judging import judged
 from zole_service.features.ratings.periods import shown_periods
 from zole_service.features.ratings.store import RatedTable, Rating, Ratings
@@ -45,7 +45,7 @@ def rate(env: RatingsEnv, table_id: TableId) -> None:
     # Each job takes on all that are pending, so quick ones cannot keep overtaking a long rewind.
     pending = ratings.add_pending(table_id)
     tables = _rated_among(env, pending)
-    follow_records(env, {player for table in tables for player in table.players})
+    update_hidden(env, {player for table in tables for player in table.players})
     for period in shown_periods(env.now()):
         if within := [table for table in tables if period.holds(table.closed_at)]:
             _insert(ratings.of_period(period), within)
@@ -57,7 +57,7 @@ def rebuild_ratings(env: RatingsEnv, tables: Iterable[RatedTable]) -> None:
     """Rate these tables afresh out of sight, with any that close meanwhile, and then switch."""
     _replace(env, env.ratings, tables)
     rebuild_periods(env)
-    follow_records(env, env.ratings.players())
+    update_hidden(env, env.ratings.players())
 
 
 def rebuild_periods(env: RatingsEnv) -> None:
@@ -80,7 +80,7 @@ def _replace(env: RatingsEnv, live: Ratings, tables: Iterable[RatedTable]) -> No
         disowned |= set(missing) - {table.place for table in late}
 
 
-def rated_before(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable]:
+def stored_rated_tables(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable]:
     """Those of the tables that are rated now, as the ratings themselves remember them."""
     stored = env.ratings.tables_from("") if table_ids else []
     return [table for table in stored if table.place.rpartition("|")[2] in table_ids]

@@ -1,27 +1,15 @@
 """A player's rating, and the leaderboard."""
 
-from dataclasses import dataclass
-
-from flask import request
-
 from zole.codec import Json
 from zole_service.features.ratings.env import RatingsEnv
-from zole_service.features.ratings.paging import LeaderboardPages
 from zole_service.features.ratings.periods import period_at
 from zole_service.features.ratings.schemas import Leaderboard, LeaderboardQuery, PlayerRating
 from zole_service.features.ratings.views import present_ratings
 from zole_service.http.callers import Access, PlayerId
-from zole_service.http.rate_limits import RateLimits
+from zole_service.http.paging import page_of
 from zole_service.http.routing import Call, Routes
 
-
-@dataclass(frozen=True)
-class _Env(RatingsEnv):
-    pages: LeaderboardPages
-    limits: RateLimits
-
-
-routes = Routes(__name__, "Results", _Env)
+routes = Routes(__name__, "Results", RatingsEnv)
 
 
 @routes.operation(
@@ -48,7 +36,7 @@ def get_rating(call: Call[RatingsEnv], player_id: PlayerId) -> Json:
     answer=Leaderboard,
     errors={404: "player_not_found"},
 )
-def get_leaderboard(call: Call[_Env]) -> Json:
+def get_leaderboard(call: Call[RatingsEnv]) -> Json:
     """Get a leaderboard
 
     Everyone who has played a rated table, by rating, except suspended and erased players. For a
@@ -57,11 +45,10 @@ def get_leaderboard(call: Call[_Env]) -> Json:
     env, query, board = call.env, call.query, call.env.ratings
     if query["period"] != "all":
         board = board.of_period(period_at(query["period"], env.now(), previous=query["previous"]))
-    reader = call.caller.id or env.limits.address_of(request)
-    if "around" not in query:
-        page = env.pages.after(board, query["after"], query["limit"], reader)
-    elif rank := board.rank_of(env.lookup.find(call.caller, query["around"])):
-        page = env.pages.around(board, rank, query["limit"], reader)
-    else:
-        return {"players": [], "next": None}
-    return {"players": present_ratings(env, page.ranks, board), "next": page.next}
+    after, limit = query["after"], query["limit"]
+    if "around" in query:
+        if not (rank := board.rank_of(env.lookup.find(call.caller, query["around"]))):
+            return {"players": [], "next": None}
+        after = max(0, rank - 1 - limit // 2)
+    page = page_of(board.ranks_after(after, limit + 1), limit, lambda row: row[1])
+    return {"players": present_ratings(env, dict(page.items), board), "next": page.next}

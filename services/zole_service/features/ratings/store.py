@@ -19,6 +19,9 @@ _lua = Scripts(__file__)
 _PREFIX = "zole:{ratings}:1"
 _PENDING = f"{_PREFIX}:pending"
 _HIDDEN = f"{_PREFIX}:hidden"
+# The place of the last table under version 1 of the rating rules. It is outside the prefix, since a
+# rebuild cannot work it out again.
+_END_OF_RULES_1 = "zole:rated-as-before"
 _REVISION = "revision"
 _DRAFT_SECONDS = 86_400
 _PERIOD_SECONDS = 63 * 86_400  # Until the month after it is over.
@@ -59,7 +62,7 @@ class Ratings:
     """Reads and writes one edition of the ratings: that of all time, a period's, or a draft."""
 
     def __init__(self, client: Client, edition: str = "live", seconds: int | None = None) -> None:
-        self._client, self.edition, self._seconds = client, edition, seconds
+        self._client, self._seconds = client, seconds
         self._keys = [f"{_PREFIX}:{edition}:{n}" for n in ("players", "board", "order", "tables")]
         self._players, self._board, self._order, self._tables = self._keys
 
@@ -90,13 +93,10 @@ class Ratings:
         rank = self._client.zrevrank(self._board, player)
         return None if rank is None else int(rank) + 1
 
-    def leaders(self, skip: int, limit: int) -> list[tuple[str, float]]:
-        rows = self._client.zrange(self._board, skip, skip + limit - 1, desc=True, withscores=True)
-        return [(player.decode(), rating) for player, rating in rows]
-
-    def count_ahead(self, rating: float, player: str) -> int:
-        """How many rows come before such a row, with that row if it is there."""
-        return int(_lua.run(self._client, "count_ahead", [self._board], repr(rating), player))
+    def ranks_after(self, after: int, limit: int) -> list[tuple[str, int]]:
+        """The players below that rank, best first, each with their own."""
+        players = self._client.zrange(self._board, after, after + limit - 1, desc=True)
+        return [(player.decode(), rank) for rank, player in enumerate(players, start=after + 1)]
 
     def players(self) -> Iterator[str]:
         fields = (
@@ -113,6 +113,14 @@ class Ratings:
 
     def last_place(self) -> str:
         return "".join(place.decode() for place in self._client.zrange(self._order, -1, -1))
+
+    def rules_version(self, place: str) -> int:
+        """The version of the rating rules for the table at this place. It keeps that for ever."""
+        return 1 if place.encode() <= (self._client.get(_END_OF_RULES_1) or b"") else 2
+
+    def end_rules_1(self) -> None:
+        """Tables that close from now on get version 2. Only the first call counts."""
+        self._client.set(_END_OF_RULES_1, self.last_place(), nx=True)
 
     def tables_from(self, place: str) -> list[RatedTable]:
         """The rated tables at this place and after it, in order."""

@@ -35,8 +35,6 @@ def statistics(counts: Counts) -> Json:
     contracts = [
         {"contract": contract} | {n: counts.get(f"{contract}.{n}", 0) for n in _OF_CONTRACT}
         for contract in get_args(Contract)
-        # The list that the first release gave stays as it was for anyone who has had no rondo.
-        if contract != "rondo" or any(name.startswith("rondo.") for name in counts)
     ]
     overall = {name: counts.get(name, 0) for name in ("tables", "deals", "points")}
     return overall | {"contracts": contracts}

@@ -51,7 +51,7 @@ def get_deal_review(call: Call[QueuedReviewEnv], table_id: TableId, number: int)
     For each card, the best play with every hand open, and what the played one cost.
     """
     loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
-    return ask_for_review(call.env, loaded, number) or _being_made()
+    return ask_for_review(call.env, loaded, number) or _pending()
 
 
 @routes.operation(
@@ -72,11 +72,11 @@ def get_giveaways(call: Call[QueuedReviewEnv]) -> Json | Response:
     scope = ReportScope(query.get("player"), query.get("since"), query.get("until"), query["deals"])
     report, deals = ask_for_report(call.env, scope)
     if report is None:
-        return _being_made(deals=deals)
+        return _pending(deals=deals)
     return top_of_report(call.env, report, query["limit"])
 
 
-def _being_made(**progress: int) -> Response:
+def _pending(**progress: int) -> Response:
     response = json_response({"status": "pending", **progress}, 202)
     response.headers["Retry-After"] = "1"
     return response

@@ -4,7 +4,6 @@ from zole.instants import Instant
 from zole.rules import Rules
 from zole.state import Table
 from zole.terms import Status
-from zole.upcasters import ADDED_OPTIONS
 from zole_service.eventstore.envelope import digest
 from zole_service.http.callers import PlayerId
 
@@ -33,17 +32,11 @@ def public_history_of(player: PlayerId) -> str:
 
 def quick_matches(rules: Rules, seats: int) -> str:
     """The waiting quick-match tables of one kind."""
-    # Later options count only where they are set, so the first release's lists keep their names.
-    options = {
-        name: value
-        for name, value in rules._asdict().items()
-        if (name, value) not in ADDED_OPTIONS.items()
-    }
-    return f"match:{digest([seats, options])[:20]}"
+    return f"match:{digest([seats, rules._asdict()])[:20]}"
 
 
 def is_by_arrangement(table: Table) -> bool:
-    """Whether the service says who sits here, so that nobody can simply walk up."""
+    """Whether the service chooses who sits here, so that nobody can join by themselves."""
     return table.created.origin in ("quick_match", "rematch")
 
 

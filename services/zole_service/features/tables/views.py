@@ -54,11 +54,11 @@ class Views:
         given = (code or "").encode(errors="replace")
         return hmac.compare_digest(given, self.invite_code(table_id).encode())
 
-    def view(self, loaded: Loaded, caller: Caller, *, hurried: bool = False) -> TableView:
+    def view(self, loaded: Loaded, caller: Caller, *, stale_names: bool = False) -> TableView:
         """It is only for sending: its `last_result` is JSON already."""
         table = loaded.table
         seen = sight.view(table._replace(last_result=None), table.seat_of(caller.player))
-        view = self.with_context(loaded, seen, hurried=hurried)
+        view = self.with_context(loaded, seen, stale_names=stale_names)
         view["last_result"] = self._last_result(loaded)
         joinable = table.status == "waiting" and not is_by_arrangement(table)
         invites = joinable and table.created.private and loaded.is_insider(caller)
@@ -68,23 +68,26 @@ class Views:
     def change(self, loaded: Loaded, caller: Caller) -> TableView:
         """The view after a change, with the receipt for it."""
         if not loaded.is_visible(caller):
-            loaded = self._as_they_left_it(loaded, caller)
-        view = self.view(loaded, caller, hurried=True)
+            loaded = self._when_seat_was_vacated(loaded, caller)
+        view = self.view(loaded, caller, stale_names=True)
         view["receipt"] = issue_receipt(loaded.id, loaded.head, self._keyring.signing_key)
         return view
 
-    def with_context(self, loaded: Loaded, view: Json, *, hurried: bool = False) -> TableView:
+    def with_context(self, loaded: Loaded, view: Json, *, stale_names: bool = False) -> TableView:
         """Add the table's id and version, the time, names, and the parts of its payments.
 
-        A `hurried` view may show a name that changed in the last second.
+        With `stale_names`, it may show a name that changed in the last second.
         """
-        read_names = self._players.recent_names if hurried else self._players.names
+        read_names = self._players.recent_names if stale_names else self._players.names
         names = read_names(seat["player"] for seat in view["seats"] if seat["player"])
         for seat in view["seats"]:
             seat["name"] = names.get(seat["player"])
         head, now = loaded.head, format_instant(loaded.now)
         context = {"id": loaded.id, "version": head.seq, "head": head.hash, "now": now}
-        return cast(TableView, context | with_parts(view, loaded.table))
+        if view["last_result"] and (result := loaded.table.last_result):
+            view["last_result"] = explained_result(result, loaded.table)
+        view["closing_parts"] = present_parts(closing_parts(loaded.table))
+        return cast(TableView, context | view)
 
     def _last_result(self, loaded: Loaded) -> orjson.Fragment | None:
         """It is half of a view, the same for everyone, and stays for a whole deal."""
@@ -96,7 +99,7 @@ class Views:
             known = self._last_results.put(loaded.id, (table.last_result, orjson.Fragment(shown)))
         return known[1]
 
-    def _as_they_left_it(self, loaded: Loaded, caller: Caller) -> Loaded:
+    def _when_seat_was_vacated(self, loaded: Loaded, caller: Caller) -> Loaded:
         """A request can be repeated long after its sender gave up their seat at a private table."""
         left_at = None
         for commit in self._tables.streams.commits(loaded.id, loaded.head.seq):
@@ -126,14 +129,6 @@ class Views:
 
     def page(self, page: TablePage, caller: Caller) -> Json:
         return {"tables": self._present_rows(page.items, caller), "next": cursor_text(page.next)}
-
-
-def with_parts(view: Json, table: Table) -> Json:
-    """Adds to the engine's view of that table why its latest payments are what they are."""
-    if view["last_result"]:
-        view["last_result"]["parts"] = present_parts(deal_parts(table))
-    view["closing_parts"] = present_parts(closing_parts(table))
-    return view
 
 
 def explained_result(result: Result, table: Table) -> Json:

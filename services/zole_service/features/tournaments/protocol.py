@@ -7,7 +7,7 @@ from zole.codec import Json
 from zole.tournaments import Tournament
 from zole.tournaments.standings import round_results
 from zole_service.features.tournaments.views import started_rounds
-from zole_service.text.printable import Name, as_csv
+from zole_service.text.printable import as_csv
 
 _A_ROUND = ("table", "points", "match_points")
 
@@ -26,7 +26,7 @@ def protocol_csv(tournament: Tournament, standings: list[Json], separator: str) 
             cells[round.number, entrant] = result.table, result.points, result.match_points
 
     def row(standing: Json) -> list[object]:
-        name = f"{standing['bot']} bot" if standing["bot"] else Name(standing["name"] or "")
+        name = f"{standing['bot']} bot" if standing["bot"] else standing["name"] or ""
         played = (cells.get((round.number, standing["player"]), (None,) * 3) for round in rounds)
         totals = (standing[column] for column in header[-4:])
         return [standing["rank"], standing["player"], name, *chain(*played), *totals]

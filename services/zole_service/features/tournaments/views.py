@@ -126,7 +126,7 @@ def round_view(loaded: LoadedTournament, number: int) -> Json:
 
 def present_event(loaded: LoadedTournament, record: Record) -> Json:
     event = record.event()
-    data = TOURNAMENT_CODEC.encode_latest(event).data
+    data = TOURNAMENT_CODEC.encode(event).data
     if isinstance(event, RoundStarted):
         data["tables"] = _seating(loaded.id, loaded.state.rounds[event.round - 1])
     envelope = {name: record.chained[name] for name in ("seq", "type", "at", "by")}

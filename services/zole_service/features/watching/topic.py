@@ -28,7 +28,7 @@ class TableTopic(HistoryTopic[Loaded]):
         seat = update.latest.table.seat_of(viewer.player)
         events = [present_event(record, seat) for record in update.records]
         if with_view and update.is_latest:
-            return events, self._views.view(update.latest, viewer, hurried=True)
+            return events, self._views.view(update.latest, viewer, stale_names=True)
         return events, None
 
     def is_alike_for_all(self, update: Update[Loaded]) -> bool:

@@ -10,7 +10,7 @@ from tests.support.clients import ok, refused
 from tests.support.histories import first, parse, report, reports, run_zole
 from zole import Actor
 from zole_service.eventstore.receipts import parse_receipt
-from zole_service.text.printable import Name, as_csv
+from zole_service.text.printable import as_csv
 
 
 def in_second_deal(view):
@@ -149,5 +149,5 @@ def test_the_ledger_adds_up_to_each_balance_with_its_corrections(site, play):
     ],
 )
 def test_a_name_stays_text_and_a_number_a_number(name, cell):
-    raw = b"".join(as_csv(["name", "points"], [[Name(name), -4]]))
+    raw = b"".join(as_csv(["name", "points"], [[name, -4]]))
     assert rows(raw) == [{"name": cell, "points": "-4"}]

@@ -1,9 +1,13 @@
+import json
+
 import pytest
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.deals import EVEN
 from zole.instants import format_instant
+from zole_service.eventstore.macs import Mac
 from zole_service.features.moves.refusal_store import KEPT
+from zole_service.store_format import migrate
 
 PASS = {"type": "bid", "contract": "pass"}
 
@@ -79,6 +83,25 @@ def test_a_late_move_is_kept_with_the_time_it_arrived(site, players, table):
     assert ok(players[1].get(f"/v1/tables/{table}/refusals")) == {"refusals": []}
     assert ok(site.operator.get(f"/v1/operator/tables/{table}/refusals")) == {"refusals": [kept]}
     assert log(site) == [("look_at_refusals", {"table": table, "deal": 1})]
+
+
+def test_a_refusal_of_format_1_is_migrated_to_name_the_turn_that_it_was_meant_for(
+    site, players, table
+):
+    turn = players[0].view(table)["turn"]
+    players[0].act(table, PASS)
+    refused(players[0].send(table, PASS | {"turn": turn["number"]}), 409, "stale_turn")
+    path, redis = f"/v1/tables/{table}/refusals", site.service.redis
+    [kept], [key] = ok(players[0].get(path))["refusals"], redis.keys("*refusals*")
+    assert kept["turn"] == turn != kept["running_turn"]
+
+    old = dict(kept)
+    old["turn"] = old.pop("running_turn")
+    mac = Mac(site.service.keyring, "refusal-1")
+    redis.lset(key, 0, mac.seal(key.decode(), json.dumps(old).encode()))
+    for _ in range(2):
+        migrate(site.service, done=())
+        assert ok(players[0].get(path))["refusals"] == [kept]
 
 
 def test_refusals_are_bounded_and_nothing_is_kept_of_accepted_moves_or_strangers(

@@ -114,6 +114,12 @@ def test_balances_brought_forward_spare_the_entries_before_and_are_never_trusted
     ("since", "until", "first", "after_last"),
     [
         ("2027-03-01", "2027-03-31", "2027-02-28T22:00Z", "2027-03-31T21:00Z"),
+        (
+            "2027-01-05T18:00:00.0001Z",
+            "2027-01-05",
+            "2027-01-05T18:00:00.001Z",
+            "2027-01-05T22:00Z",
+        ),
         ("2027-10-31", "2027-10-31", "2027-10-30T21:00Z", "2027-10-31T22:00Z"),
         ("2027-01-05T18:00", "2027-01-05T19:00:00 01:00", "2027-01-05T16:00Z", "2027-01-05T18:00Z"),
     ],
@@ -130,6 +136,7 @@ def test_days_are_whole_in_the_operators_zone(since, until, first, after_last):
         {"zone": "../etc"},
         {"zone": "Europe"},
         {"since": "January"},
+        {"zone": "Europe/Riga", "until": "2027-10-31T03:30"},
         {"until": "9999-12-31"},
         {"since": "2027-02-01", "until": "2027-01-01"},
     ],

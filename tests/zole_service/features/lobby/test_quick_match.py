@@ -5,7 +5,13 @@ import pytest
 import redis
 
 from tests.support.clients import Caller, ok, refused
+from zole_service.features.audit.env import AuditEnv
+from zole_service.features.audit.stored import store_trust, verify_stored
+from zole_service.features.lobby import quick_match
 from zole_service.features.lobby.matches import Matches
+from zole_service.features.tables import listings
+from zole_service.redis import layout
+from zole_service.store_format import claim_store
 
 
 def match(player, key=None, **wanted):
@@ -30,6 +36,25 @@ def test_a_crowd_asking_at_once_of_several_services_fills_whole_tables(start_sit
         views = list(pool.map(match, players))
     assert sorted(Counter(view["id"] for view in views).values()) == [1] + [3] * 10
     assert sites[0].service.index.count("all:waiting") == 1
+
+
+def test_a_table_that_waited_under_an_earlier_format_is_found_after_the_migration(
+    site, monkeypatch
+):
+    anna, janis = site.players(2)
+    with monkeypatch.context() as earlier:
+        for module in (listings, quick_match):
+            earlier.setattr(module, "quick_matches", lambda rules, seats: "match:earlier")
+        table = match(anna)["id"]
+    site.service.redis.hset(layout.STORE, "format", 2)
+    site.service.redis.hdel(layout.STORE, "migrated:rename_quick_match_lists")
+    env = site.service.get(AuditEnv)
+    assert verify_stored(env, table, store_trust(env)).disagreements == []
+
+    claim_store(site.service)
+    assert verify_stored(env, table, store_trust(env)).disagreements == []
+    assert site.service.tables.index.count("match:earlier") == 0
+    assert match(janis)["id"] == table
 
 
 def test_asking_again_while_waiting_gives_the_same_seat(site):

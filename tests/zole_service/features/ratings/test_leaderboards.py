@@ -4,7 +4,6 @@ from tests.support.clients import is_closed, ok, play_until
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import delete, of_player, play, quick_matched
 from zole.instants import parse_instant
-from zole_service.features.ratings.judging import RATED_AS_BEFORE
 from zole_service.features.ratings.periods import period_at
 from zole_service.features.ratings.store import Rating
 from zole_service.rebuilding import rebuild
@@ -69,7 +68,7 @@ def test_conceding_costs_the_conceder_and_earns_nobody_anything(site):
 
 def test_ratings_that_an_earlier_release_gave_for_passing_stand(site):
     friends = site.players()
-    site.service.redis.set(RATED_AS_BEFORE, "9")  # Every table counts, as it did then.
+    site.service.redis.set("zole:rated-as-before", "9")  # Every table counts, as it did then.
     shirk(site, friends, "pass")
     given = board(site.nobody)
     delete(site, "rated-as-before", "{ratings}:1:week*", "{ratings}:1:month*")
@@ -137,11 +136,11 @@ def test_the_rows_around_a_player_have_them_in_the_middle(site):
     assert ids(site.player(), around="me") == []
 
 
-def test_a_table_that_is_rated_between_two_pages_repeats_no_row(site):
+def test_pages_go_by_rank_and_reading_them_stores_nothing(site):
     give_ratings(site, {f"{n:020}": 20.0 + n // 4 for n in range(12)})  # With ties.
-    order, first = ids(site.nobody), board(site.nobody, limit=5)
-    give_ratings(site, {"a" * 20: 50.0, "b" * 20: 40.0, "c" * 20: 30.0, order[0]: 1.0})
-    for _ in range(2):
-        second = board(site.nobody, after=first["next"], limit=5)
-        assert [row["player"] for row in second["players"]] == order[5:10]
-    assert ids(site.nobody, after=second["next"]) == order[10:]
+    everyone = board(site.nobody)["players"]
+    keys = set(site.service.redis.keys())
+    pages = [board(site.nobody, after=after, limit=4) for after in (0, 4, 8)]
+    assert [page["next"] for page in pages] == [4, 8, None]
+    assert [row for page in pages for row in page["players"]] == everyone
+    assert set(site.service.redis.keys()) <= keys

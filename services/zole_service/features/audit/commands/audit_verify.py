@@ -105,7 +105,7 @@ def command(
             summary.count(found)
             if as_json:
                 progress.say(json.dumps(found.as_json()))
-            elif file or not isinstance(found, Report) or _is_of_note(found):
+            elif file or not isinstance(found, Report) or _needs_attention(found):
                 progress.say("\n".join(map(printable, _tell(found))))
     except (UnreadableError, StartupError) as error:
         progress.clear()
@@ -154,7 +154,7 @@ def _of_store(
         raise UnreadableError(f"Redis failed: {error}") from error
 
 
-def _is_of_note(report: Report) -> bool:
+def _needs_attention(report: Report) -> bool:
     return bool(report.fault) or any(doubt.code != "no_close" for doubt in report.doubts)
 
 

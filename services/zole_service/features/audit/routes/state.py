@@ -32,7 +32,7 @@ class StateQuery(Schema):
     )
 
     @validates_schema
-    def _one_moment(self, query: Json, **_: Any) -> None:
+    def _has_not_both(self, query: Json, **_: Any) -> None:
         if "at" in query and "time" in query:
             raise ValidationError("Give `at` or `time`, not both.")
 

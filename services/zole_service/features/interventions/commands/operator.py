@@ -228,7 +228,7 @@ def reinstate(
 @with_store_settings
 def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     """List a table's refused moves, with the time that each arrived."""
-    env = service_to_read(settings).get(InterventionsEnv)
+    env = service_to_read(settings, least_format=3).get(InterventionsEnv)
     for move in all_refusals(env.moves, env.log.command_line_caller(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
         deadline = (move["turn"] or {}).get("deadline")

@@ -1,7 +1,5 @@
 """Statements, for an operator's accounts."""
 
-from itertools import islice
-
 from flask import Response
 
 from zole.codec import Json
@@ -10,6 +8,7 @@ from zole_service.features.ledger.periods import Span
 from zole_service.features.ledger.schemas import Balances, BalancesQuery, Statement, StatementQuery
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
+from zole_service.http.paging import page_of
 from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Chips", LedgerEnv)
@@ -61,6 +60,5 @@ def list_balances(call: Call[LedgerEnv]) -> Json:
     query, limit = call.query, call.query["limit"]
     span = Span.until_end_of(query.get("at"), query["zone"])
     summary, listed = call.env.statements.balances(span, query.get("after", ""))
-    page = list(islice(listed, limit + 1))
-    last = page[limit - 1]["account"] if len(page) > limit else None
-    return summary | {"balances": page[:limit], "next": last}
+    page = page_of(listed, limit, lambda balance: balance["account"])
+    return summary | {"balances": page.items, "next": page.next}

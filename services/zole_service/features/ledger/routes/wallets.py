@@ -1,13 +1,11 @@
 """A player's balance, and the lines that make it up."""
 
-from itertools import islice
-
 from zole.codec import Json
 from zole_service.features.ledger import schemas
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.http.callers import Access, PlayerId
-from zole_service.http.paging import PageQuery, cursor_text
+from zole_service.http.paging import PageQuery, cursor_text, page_of
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
@@ -59,10 +57,10 @@ def get_ledger(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """
     player, limit = _find_player(call, player_id), call.query["limit"]
     found = ledger_lines(call.env.accounts, player, call.query.get("after"), page=limit + 1)
-    lines = list(islice(found, limit + 1))
+    page = page_of(found, limit, lambda line: cursor_text(line[0]))
     return {
-        "lines": [line for _, line in lines[:limit]],
-        "next": cursor_text(lines[limit - 1][0] if len(lines) > limit else None),
+        "lines": [line for _, line in page.items],
+        "next": page.next,
     }
 
 

@@ -22,7 +22,7 @@ from zole_service.features.moderation.reports import close_report, find_reports,
 from zole_service.features.moderation.store import Report, Resolution, Status
 from zole_service.http.callers import PlayerId
 from zole_service.text.names import clean_name
-from zole_service.text.printable import SEPARATORS, Name, as_csv, printable
+from zole_service.text.printable import SEPARATORS, as_csv, printable
 
 _COLUMNS = ("id", "at", "status", "reporter", "player", "table", "name", "reason", "messages")
 
@@ -120,7 +120,7 @@ def _lines(report: Json) -> Iterator[str]:
 
 def _row(report: Json) -> list[object]:
     typed = report["name"], report["reason"], " | ".join(map(_said, report["messages"]))
-    return [*(report[name] for name in _COLUMNS[:6]), *(Name(text or "") for text in typed)]
+    return [*(report[name] for name in _COLUMNS[:6]), *(text or "" for text in typed)]
 
 
 def _said(message: Json) -> str:

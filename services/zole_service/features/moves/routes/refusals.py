@@ -2,7 +2,7 @@
 
 from zole.codec import Json
 from zole_service.features.moves.env import MovesEnv
-from zole_service.features.moves.refusals import all_refusals, own_refusals
+from zole_service.features.moves.refusals import all_refusals
 from zole_service.features.moves.schemas import RefusedMoves
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Access
@@ -15,7 +15,7 @@ routes = Routes(__name__, "Disputes", MovesEnv)
 def get_own_refusals(call: Call[MovesEnv], table_id: TableId) -> Json:
     """List your own refused moves"""
     loaded = call.env.tables.load_visible(table_id, call.caller)
-    return {"refusals": own_refusals(call.env, loaded.id, call.caller.player_id)}
+    return {"refusals": call.env.refusals.of(loaded.id, call.caller.player_id)}
 
 
 @routes.operation(

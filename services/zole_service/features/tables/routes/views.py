@@ -44,10 +44,10 @@ def get_view(call: Call[TablesEnv], table_id: TableId) -> Response:
     A player's own, or a spectator's for anyone else.
     """
     loaded = call.env.tables.load_visible(table_id, call.caller)
-    return _unless_known(call.request, call.env.views.view(loaded, call.caller))
+    return _view_or_not_modified(call.request, call.env.views.view(loaded, call.caller))
 
 
-def _unless_known(request: Request, view: TableView) -> Response:
+def _view_or_not_modified(request: Request, view: TableView) -> Response:
     # The head alone would miss who is looking, and names, which change with no event.
     tag = sha256(orjson.dumps(view | {"now": None})).hexdigest()[:32]
     if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):

@@ -86,7 +86,7 @@ def _decide_again(state: Tournament | None, run: list[Link]) -> list[e.Event]:
         raise UnsoundError(first.head.seq, f"nothing called for {first.content.type} here")
     for link, due in zip(run, decided, strict=False):
         if link.event != due:
-            found, wanted = map(TOURNAMENT_CODEC.encode_latest, (link.event, due))
+            found, wanted = map(TOURNAMENT_CODEC.encode, (link.event, due))
             raise UnsoundError(link.head.seq, difference(found, wanted, "the rules"))
     if len(run) < len(decided):
         missing = TOURNAMENT_CODEC.encode(decided[len(run)]).type
