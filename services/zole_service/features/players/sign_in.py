@@ -50,4 +50,4 @@ class SignIn:
         player = arrive(env, login.id, login.name)
         env.players.note_clock_lead(player, login.issued_at)
         is_theirs = point_login(env.redis, login.id, known, player)
-        return self._with_login(player, login) if is_theirs else None
+        return env.players.with_login(player, login.id, login.issued_at) if is_theirs else None

@@ -5,6 +5,7 @@ import pytest
 from tests.support import layout
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.waiting import eventually
+from zole_service.features.players.repository import Credentials, PlayerErased
 
 ME = "/v1/players/me"
 STAKED = QUICK | {"stake": 5, "deals": 1, "melnais": False, "turn_seconds": 60}
@@ -126,7 +127,10 @@ def test_erasure_ends_a_long_poll_which_makes_no_new_player(host, signed_in, ret
     with ThreadPoolExecutor(1) as pool:
         poll = pool.submit(dace.get, f"/v1/tables/{table}/events", after=view["version"], wait=30)
         eventually(lambda: host.service.redis.pubsub_numsub(channel)[0][1])
-        host.service.players.erase(view["seats"][0]["player"])
+        # An erasure without its hooks, whose leaving of the table would itself answer the poll.
+        erased = view["seats"][0]["player"]
+        host.service.get(Credentials).record(erased, PlayerErased())
+        host.service.players.erase(erased)
         if returns:
             ok(dace.get(ME))
         ok(others[0].delete(f"/v1/tables/{table}/seats/me"))

@@ -3,6 +3,7 @@ import redis
 
 from tests.support.clients import Caller, ok, refused, seat_everyone
 from zole_service.features.players import linking
+from zole_service.features.players.repository import Credentials
 
 ME = "/v1/players/me"
 
@@ -49,16 +50,17 @@ def test_a_move_right_after_linking_is_the_guests_on_a_process_that_knew_the_bla
     assert ok(signed_in.send(table, action, "once"))["version"] == moved["version"]
 
 
-@pytest.mark.parametrize("step", ["point_login", "erase"])
+@pytest.mark.parametrize("step", ["point_login", "drop_blank", "erase"])
 def test_a_link_that_is_cut_short_can_be_sent_again(host, signed_in, monkeypatch, step):
     def fail(*_):
         raise redis.ConnectionError
 
-    anna = host.player()
+    anna, blank = host.player(), ok(signed_in.get(ME))["id"]
     with monkeypatch.context() as patch:
         patch.setattr(linking, step, fail)
         refused(link(signed_in, anna), 503, "store_unavailable")
     assert ok(link(signed_in, anna))["id"] == ok(signed_in.get(ME))["id"] == anna.id
+    assert host.service.get(Credentials).of(blank).moved_to == anna.id
     refused(anna.get(ME), 401, "invalid_token")
 
 
