@@ -8,7 +8,7 @@ import sys
 NAMES = (
     *("moves", "timeouts", "streams", "footprint", "long_table", "listing", "admission"),
     *("scale_out", "fair_share", "name_search", "statement", "register"),
-    "notice_streams",
+    *("notice_streams", "followers"),
     *("verify", "backup", "shuffle", "solver", "move_time", "collusion", "tournament"),
 )
 

@@ -14,12 +14,12 @@ import zole_service
 from benchmarks.move_cpu import milliseconds_a_move
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import ZOLE, Server
-from tests.support.service import open_service
+from tests.support.service import catch_up, open_service
 from tests.zole_service.features.register.scenes import pad
 from zole import Actor, Rules
 from zole import commands as c
 from zole_service.app import Settings
-from zole_service.eventstore.outbox import OutboxReader
+from zole_service.eventstore.followers import Followers
 from zole_service.features.register import keys
 from zole_service.features.register.followers import REGISTER
 from zole_service.features.tables.aggregate import CommandRequest
@@ -49,14 +49,15 @@ def measure_filling(service, redis, entries):
     def used():
         return sum(redis.memory_usage(key, samples=0) for key in redis.scan_iter(f"{keys.PREFIX}*"))
 
-    follower, players = OutboxReader(service, REGISTER), [new_id() for _ in range(PLAYERS)]
-    follower.catch_up()
+    service.get(Followers).named = {REGISTER.name: REGISTER}  # So that it alone is timed.
+    players = [new_id() for _ in range(PLAYERS)]
+    catch_up(service)
     for deals in (1, 24):
         for _ in range(entries // (deals + 2)):
             play(service, players, deals)
         size, before = service.register.head().size, used()
         started, cpu = time.perf_counter(), time.process_time()
-        follower.catch_up()
+        catch_up(service)
         seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
         added = service.register.head().size - size
         print(

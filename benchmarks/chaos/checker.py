@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from zole import events
 from zole_service.eventstore.errors import TamperedError
+from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
@@ -40,8 +42,9 @@ def check(service, testimony):
         except TamperedError as damage:
             verdict.add("unsound", str(damage))
 
-    for table in service.schedule.ids_with("results"):
-        verdict.add("stuck", f"the results of table {table} were never posted")
+    for name, follower in service.get(Followers).named.items():
+        for kind, id in service.get(Outbox).owed(follower):
+            verdict.add("stuck", f"the follower {name} never handled {kind} {id}")
     for found in verify_store(service, store_trust(service)):
         if not isinstance(found, Report) or found.fault or (found.closed and found.doubts):
             verdict.add("unsound", str(found))

@@ -16,7 +16,7 @@ from benchmarks.chaos.onlookers import Onlookers, check_onlookers
 from benchmarks.chaos.testimony import Testimony
 from tests.support.service import open_service
 from tests.support.waiting import eventually
-from zole_service.eventstore.outbox import OutboxReader
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.register.followers import REGISTER
 
 CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
@@ -95,10 +95,12 @@ async def _moves_reach(wanted, testimony):
 
 def _is_all_seen(service, onlookers):
     with suppress(redis.RedisError):
-        is_entered = OutboxReader(service, REGISTER).oldest_unread() is None
+        is_entered = not service.get(Outbox).owed(REGISTER)
         return is_entered and onlookers.have_seen(service.register.head().size)
 
 
 def _is_quiet(service):
     with suppress(redis.RedisError):
-        return not service.schedule.earliest()
+        outbox = service.get(Outbox)
+        is_followed = outbox.oldest_unread() is None and not any(outbox.all_set_aside())
+        return is_followed and not service.schedule.earliest()

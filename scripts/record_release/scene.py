@@ -1,6 +1,7 @@
 """What the scenes share: callers, ways to play, and the recording of answers."""
 
 import json
+import re
 import time
 from datetime import datetime
 from itertools import pairwise
@@ -89,8 +90,9 @@ class Scene:
 
     def _settle(self):
         time.sleep(1)
-        done = "zole_projection_lag_seconds 0.0"
-        eventually(lambda: done in self._operator.get("/metrics").text, every=0.5)
+        # Releases differ in whether results are a task or a follower.
+        lagging = re.compile(r'^zole_\w+_lag_seconds{\w+="results"} (?!0\.0$)', re.MULTILINE)
+        eventually(lambda: not lagging.search(self._operator.get("/metrics").text), every=0.5)
         time.sleep(3)  # A job that has been issued is no longer counted as lag.
 
     def _end_period(self):

@@ -20,4 +20,7 @@ REQUEST_SECONDS = Histogram(
     registry=REGISTRY,
 )
 JOBS = Counter("zole_jobs", "Jobs run.", ["task", "outcome"], registry=REGISTRY)
+FOLLOWED_COMMITS = Counter(
+    "zole_follower_commits", "Commits given to a follower.", ["follower"], registry=REGISTRY
+)
 OPEN_STREAMS = Gauge("zole_open_streams", "Event streams that are open.", registry=REGISTRY)

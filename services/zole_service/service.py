@@ -9,7 +9,6 @@ import redis
 
 from zole.instants import Instant
 from zole_service.app import FEATURES, Settings
-from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.key_history import KeyHistory
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
 from zole_service.feature_list import Features
@@ -26,11 +25,7 @@ from zole_service.store_format import check_store, claim_store, stored_format
 
 
 class Service(Parts):
-    """The parts of one process. Each is built when it is first needed.
-
-    A command is not given the service's settings, so `for_command` wakes even the followers that
-    its own settings would turn off. Where they are off, a worker clears the task.
-    """
+    """The parts of one process. Each is built when it is first needed."""
 
     def __init__(
         self,
@@ -52,9 +47,6 @@ class Service(Parts):
             {
                 QueueClient: lambda: connect_queue(settings),
                 Now: lambda: Now(self.get(Client), adjust_time),
-                Followers: lambda: Followers(
-                    features, lambda f: for_command or f.enabled(settings)
-                ),
             },
         )
 

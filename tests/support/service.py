@@ -1,10 +1,13 @@
 """The service with its parts as attributes, so that a test can pass it as any feature's `Env`."""
 
+import sys
+from contextlib import suppress
+
 from zole_service import service as real
-from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.outbox import OutboxReader
-from zole_service.eventstore.schedule import Schedule
+from zole_service.eventstore.outbox import Outbox
+from zole_service.eventstore.schedule import Schedule, ScheduledTask
 from zole_service.features.audit.imported_keys import ImportedKeys
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.cashier import Cashier
@@ -19,10 +22,12 @@ from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
 from zole_service.hooks import Hooks
+from zole_service.jobs.following import Dispatcher
 from zole_service.jobs.tasks import Tasks
 from zole_service.monitoring.heartbeats import Heartbeats
 from zole_service.monitoring.totals import Totals
 from zole_service.parts import Parts
+from zole_service.problems import ProblemError
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client, QueueClient
 from zole_service.settings import StoreSettings
@@ -36,6 +41,7 @@ _PARTS = {
     "hooks": Hooks,
     "parts": Parts,
     "schedule": Schedule,
+    "outbox": Outbox,
     "heartbeats": Heartbeats,
     "totals": Totals,
     "log": OperatorLog,
@@ -71,13 +77,23 @@ def run_task(service, task):
     service.get(Tasks).run(task)
 
 
+class StrictDispatcher(Dispatcher):
+    """Where a worker would log a follower's bug and set the history aside, a test fails."""
+
+    def report_failure(self, follower, history, error):
+        if not isinstance(error, (*UNREADABLE, ProblemError)):
+            raise error
+        super().report_failure(follower, history, error)
+
+
 def catch_up(service):
-    """Run every follower of the outboxes until it has nothing left to read."""
-    readers = [OutboxReader(service, follower) for follower in service.get(Followers).of_outboxes]
-    while any([reader.step() for reader in readers]):  # noqa: C419  Each must take its step.
+    """Run the followers, and any backfill of the register, until none has anything to do now."""
+    dispatcher, register = service.get(StrictDispatcher), service.get(Register)
+    while dispatcher.dispatch() or dispatcher.retry():
         pass
-    for reader in readers:
-        reader.save()
+    with suppress(ProblemError):  # As a job's would, a damaged register's error goes no further.
+        while register.is_backfilling():
+            run_task(service, ScheduledTask("0" * 20, "backfill_register", sys.maxsize))
 
 
 def disagreements(service):

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- A follower's job has read up to `seq`. Clear the task, or make it due again if more has come since.
+-- A woken task has done its work up to `seq`. Clear it, or make it due again if more has come since.
 local due, marks, attempts = unpack(KEYS)
 local task, seq, now, channel, message = unpack(ARGV)
 

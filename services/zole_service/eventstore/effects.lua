@@ -42,12 +42,6 @@ local function apply_effects(seq, head, state, mac, body)
     redis.call('HSET', marks, task, mark)
     redis.call('HDEL', attempts, task)
   end
-  for _, entry in ipairs(plan.wake or {}) do
-    -- A follower that is already due or leased keeps its time: its job will see the newer seq.
-    local task, at = unpack(entry)
-    redis.call('ZADD', due, 'NX', at, task)
-    redis.call('HSET', marks, task, seq)
-  end
   if plan.outbox then
     redis.call('XADD', outbox, '*', 'h', head, 'm', mac or '', 'b', body or '', 'of', plan.outbox)
   end

@@ -22,7 +22,6 @@ class Plan(TypedDict, total=False):
     drop_row: str
     clear: Sequence[str]  # Members of the schedule.
     schedule: Sequence[tuple[str, str, str]]
-    wake: Sequence[tuple[str, str]]
     outbox: str
     publish: dict[str, str]
 
@@ -32,8 +31,7 @@ class Effects(Generic[S]):
 
     def __init__(self, aggregate: Aggregate[S, Any], followers: Followers, rows: Rows) -> None:
         self._aggregate, self._rows = aggregate, rows
-        self._waking = followers.waking(aggregate)
-        self._for_outbox = followers.outbox_types(aggregate)
+        self._for_outbox = followers.all_types(aggregate.keys.kind)
 
     def of_change(
         self, id: str, before: S | None, after: S, head: Head, types: Collection[str] | None
@@ -51,14 +49,9 @@ class Effects(Generic[S]):
             listed = self.index_members(id, after)
             was_listed = set() if before is None else self.index_members(id, before)
             plan["list"], plan["unlist"] = sorted(listed - was_listed), sorted(was_listed - listed)
-        plan["wake"] = [
-            (member(id, follower.name), str(now))
-            for follower in self._waking
-            if (follower.reads_imports if types is None else not follower.types.isdisjoint(types))
-        ]
         if self._for_outbox and (types is None or not self._for_outbox.isdisjoint(types)):
             plan["outbox"] = " ".join([aggregate.keys.kind, id, str(head.seq), *(types or ())])
-        soonest = now if plan["wake"] else min((each.at for each in due.values()), default=None)
+        soonest = min((each.at for each in due.values()), default=None)
         if soonest is not None and soonest < now + ANNOUNCE_WITHIN_MS:
             publish[layout.DUE_CHANNEL] = announcement(id, soonest)
         return plan
@@ -77,9 +70,8 @@ class Effects(Generic[S]):
         return plan
 
     def of_quarantine(self, id: str) -> Plan:
-        tasks = [*self._aggregate.tasks, *(follower.name for follower in self._waking)]
         return {
-            "clear": [member(id, task) for task in tasks],
+            "clear": [member(id, task) for task in self._aggregate.tasks],
             "drop_row": id,
             "publish": {self._aggregate.keys.channel(id): "0"},
         }

@@ -1,141 +1,188 @@
-"""Reading the outboxes: one stream a shard, with a copy of each commit that a `Follower` wants."""
+"""What followers have still to handle: each shard's outbox, and its set-aside histories.
 
-from collections.abc import Iterator
+An outbox is a stream of copies of commits. It is trimmed as soon as every follower has handled an
+entry or has set its history aside, so the start of the stream is the followers' stored position.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain
-
-import structlog
+from typing import NamedTuple
 
 from zole.instants import Instant
 from zole_service.eventstore.chains import Entry
-from zole_service.eventstore.envelope import Commit
-from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.followers import Follower, Followers
 from zole_service.eventstore.keys import outbox_key
-from zole_service.eventstore.repository import repositories
-from zole_service.feature_list import Features
-from zole_service.parts import Parts
 from zole_service.redis import layout
+from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client, RawEntry
 from zole_service.redis.scripts import Scripts
 
-_BATCH = 256
-_START = b"0-0"
-_SHARDS = range(layout.SHARDS)
-_SHARD_OF = {outbox_key(shard).encode(): shard for shard in _SHARDS}
+BATCH = 64  # Entries of one shard.
+ALL_SHARDS = range(layout.SHARDS)
+_FIRST_RETRY_MS = 2_000
+_LONGEST_RETRY_MS = 60_000
 
 _lua = Scripts(__file__)
-_log = structlog.get_logger()
 
 
-class OutboxReader:
-    """Gives one follower its commits. Its positions are stored only by `save`."""
+class History(NamedTuple):
+    """Names one aggregate."""
 
-    def __init__(self, parts: Parts, follower: Follower) -> None:
-        self._parts, self._follower = parts, follower
-        self._client = parts.get(Client)
-        self._positions: list[bytes] = []
-        self._unsaved: set[int] = set()
-        self.is_behind = False
-        follows = follower.types(parts.get(Features))
-        self._sources = {
-            kind.aggregate.keys.kind: (
-                parts.get(kind).streams,
-                frozenset(follows[kind.aggregate]),
-            )
-            for kind in repositories(parts.get(Features))
-            if kind.aggregate in follows
-        }
+    kind: str
+    id: str
 
-    def step(self, wait_ms: int | None = None) -> bool:
-        """Run the follower on one batch. False if there was nothing to do."""
-        # After any failure, start again from what is stored: a failover may have lost entries.
-        positions, self._positions = self._positions or self._stored_positions(), []
-        found = self._read(positions, None if self.is_behind else wait_ms)
-        if found and self._client.has_replicas:
-            for shard in found:  # Nothing is built on until the replicas have it.
-                self._client.replicated(outbox_key(shard), "XLEN", outbox_key(shard))
-        if commits := [
-            c for entries in found.values() for _, e in entries for c in self._commits(e)
-        ]:
-            self._parts.bind(self._follower.run)(commits)
-        for shard, entries in found.items():
-            positions[shard] = entries[-1][0]
-        self._positions = positions
-        self._unsaved.update(found)
-        has_more = self._follower.between and self._parts.bind(self._follower.between)()
-        self.is_behind = bool(has_more) or any(len(each) == _BATCH for each in found.values())
-        return bool(found or has_more)
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')} {self.id}"
 
-    def save(self) -> None:
-        names = [each.name for each in self._parts.get(Followers).of_outboxes]
-        calls = {
-            shard: ((outbox_key(shard), _positions_key(shard)), (self._follower.name, at, *names))
-            for shard, at in enumerate(self._positions)
-            if shard in self._unsaved
-        }
-        stored = _lua.run_many(self._client, "save_position", list(calls.values()))
-        for shard, position in zip(calls, stored, strict=True):
-            self._positions[shard] = position
-            self._unsaved.remove(shard)
 
-    def catch_up(self) -> None:
-        while self.step():
-            pass
-        self.save()
+class OutboxEntry(NamedTuple):
+    """A copy of one commit. One with no `types` stands for a whole history that was imported."""
 
-    def unread(self) -> Iterator[Commit]:
-        """The commits past the stored positions. It only reads."""
-        positions = self._stored_positions()
-        while found := self._read(positions, None):
-            for shard, entries in found.items():
-                positions[shard] = entries[-1][0]
-                yield from (commit for _, fields in entries for commit in self._commits(fields))
-            if all(len(entries) < _BATCH for entries in found.values()):
-                return
+    id: bytes
+    history: History
+    types: tuple[str, ...]
+    copy: Entry
 
-    def oldest_unread(self) -> Instant | None:
-        """When the oldest entry past the stored positions was written."""
-        found = self._read(self._stored_positions(), None, count=1).values()
-        return min((int(entries[0][0].partition(b"-")[0]) for entries in found), default=None)
+    @property
+    def after(self) -> int:
+        """A `seq` after which the history itself has this entry's commits."""
+        return max(0, self.copy.seq - 1) if self.types else 0
 
-    def _stored_positions(self) -> list[bytes]:
-        pipeline = self._client.pipeline(transaction=False)
-        for shard in _SHARDS:
-            pipeline.hget(_positions_key(shard), self._follower.name)
-        return [position or _START for position in pipeline.execute()]
 
-    def _read(
-        self, positions: list[bytes], wait_ms: int | None, count: int = _BATCH
-    ) -> dict[int, list[RawEntry]]:
+class SetAside(NamedTuple):
+    """A follower owes this history's commits past `after`. It is retried at the time `due`."""
+
+    follower: str
+    history: History
+    after: int
+    since: Instant
+    due: Instant
+    version: int  # Raised whenever the history gains a commit for the follower.
+
+
+class Outbox:
+    """Reads and trims the outboxes, and keeps the list of set-aside histories."""
+
+    def __init__(self, client: Client, followers: Followers, now: Now) -> None:
+        self._client, self._followers, self._now = client, followers, now
+
+    def read(
+        self, shards: Collection[int], wait_ms: int | None = None, count: int = BATCH
+    ) -> dict[int, list[OutboxEntry]]:
+        """The oldest entries of each of these shards that has any. A cluster does not wait."""
+        shard_of = {outbox_key(shard).encode(): shard for shard in shards}
+        if not shard_of:
+            return {}
         if not self._client.is_cluster:
-            found = self._client.xread(dict(zip(_SHARD_OF, positions, strict=True)), count, wait_ms)
-            return {_SHARD_OF[key]: entries for key, entries in found}
+            found = self._client.xread(dict.fromkeys(shard_of, b"0-0"), count, wait_ms)
+            return {shard_of[key]: list(map(_entry, entries)) for key, entries in found}
         pipeline = self._client.pipeline(transaction=False)  # No one command may span slots.
-        for key, position in zip(_SHARD_OF, positions, strict=True):
-            pipeline.xrange(key, b"(" + position, "+", count)
+        for key in shard_of:
+            pipeline.xrange(key, "-", "+", count)
         return {
-            shard: [(id, [*chain(*fields.items())]) for id, fields in entries]
-            for shard, entries in enumerate(pipeline.execute())
+            shard: [_entry((id, [*chain(*fields.items())])) for id, fields in entries]
+            for shard, entries in zip(shard_of.values(), pipeline.execute(), strict=True)
             if entries
         }
 
-    def _commits(self, fields: list[bytes]) -> list[Commit]:
-        """An entry with no body stands for a whole history that was imported."""
-        try:
-            _, head, _, mac, _, body, _, subject = fields  # As effects.lua writes them.
-            kind, id, seq, *types = subject.decode().split()
-            streams, wanted = self._sources.get(kind, (None, frozenset()))
-            if streams is None or (types and wanted.isdisjoint(types)):
-                return []
-            if body:
-                return [streams.unpack(id, Entry(int(seq), head, mac, body))]
-            if not self._follower.reads_imports:
-                return []
-            return [c for c in streams.commits(id, int(seq)) if not wanted.isdisjoint(c.types)]
-        except (*UNREADABLE, ValueError) as error:
-            _log.error("outbox_entry_skipped", follower=self._follower.name, error=str(error))
-            return []
+    def await_replicas(self, shard: int) -> None:
+        """Wait until the replicas have all that has been read from this shard."""
+        if self._client.has_replicas:
+            self._client.replicated(outbox_key(shard), "XLEN", outbox_key(shard))
+
+    def trim(self, handled: Mapping[int, OutboxEntry]) -> None:
+        """Drop each shard's entries up to and with this one."""
+        calls = [([outbox_key(shard)], (last.id, last.copy.mac)) for shard, last in handled.items()]
+        _lua.run_many(self._client, "trim_outbox", calls)
+
+    def set_aside(self, follower: str, after: Mapping[History, int], *, failed: bool) -> None:
+        """Owe the follower each history from past that `seq`: at once, unless it has `failed`."""
+        now = self._now()
+        due = now + _FIRST_RETRY_MS if failed else now
+        calls = [
+            ([_key_of(history)], (_field(follower, history), seq, now, due))
+            for history, seq in after.items()
+        ]
+        _lua.run_many(self._client, "set_aside", calls)
+
+    def which_set_aside(self, asked: Iterable[tuple[str, History]]) -> set[tuple[str, History]]:
+        """Those of these pairs of a follower's name and a history that are set aside."""
+        by_key: dict[str, list[tuple[str, History]]] = {}
+        for pair in asked:
+            by_key.setdefault(_key_of(pair[1]), []).append(pair)
+        replies = self._client.execute_many(
+            [("HMGET", key, *(_field(*pair) for pair in pairs)) for key, pairs in by_key.items()]
+        )
+        found = zip(chain(*by_key.values()), chain(*replies), strict=True)
+        return {pair for pair, stored in found if stored}
+
+    def due_retries(self, shards: Iterable[int]) -> list[SetAside]:
+        """Of a shard with more than `BATCH` set-aside histories, it looks at a random sample."""
+        pipeline = self._client.pipeline(transaction=False)
+        for shard in shards:
+            pipeline.hrandfield(_key(shard), BATCH, withvalues=True)
+        flat = [each for reply in pipeline.execute() for each in reply or ()]
+        found = map(_set_aside, flat[::2], flat[1::2])
+        now = self._now() if flat else 0
+        return [each for each in found if each.due <= now]
+
+    def end_retry(self, retried: SetAside, *, failed: bool) -> None:
+        """A history that has `failed` again waits as long as it has been set aside, so far."""
+        now = self._now()
+        wait = min(max(now - retried.since, _FIRST_RETRY_MS), _LONGEST_RETRY_MS)
+        field, due = _field(retried.follower, retried.history), now + wait if failed else ""
+        _lua.run(self._client, "end_retry", [_key_of(retried.history)], field, retried.version, due)
+
+    def all_set_aside(self, shards: Iterable[int] = ALL_SHARDS) -> Iterator[SetAside]:
+        for shard in shards:
+            for field, stored in self._client.hgetall(_key(shard)).items():
+                yield _set_aside(field, stored)
+
+    def owed(self, follower: Follower, shards: Collection[int] = ALL_SHARDS) -> set[History]:
+        """The histories with a commit that the follower has yet to handle. It only reads."""
+        # The outboxes first, since a history moves from there to the set-aside list.
+        unread = {
+            entry.history
+            for entry in chain.from_iterable(self.read(shards, count=2**31).values())
+            if self._followers.wants(follower, entry.history.kind, entry.types)
+        }
+        return unread | {
+            x.history for x in self.all_set_aside(shards) if x.follower == follower.name
+        }
+
+    def owes(self, follower: Follower, id: str) -> bool:
+        return any(each.id == id for each in self.owed(follower, [layout.shard_of(id)]))
+
+    def oldest_unread(self) -> Instant | None:
+        """When the oldest entry of any outbox was written."""
+        firsts = (entries[0] for entries in self.read(ALL_SHARDS, count=1).values())
+        return min((int(first.id.partition(b"-")[0]) for first in firsts), default=None)
 
 
-def _positions_key(shard: int) -> str:
-    return layout.in_shard(shard, "outbox-positions")
+def _entry(raw: RawEntry) -> OutboxEntry:
+    """An entry that this service did not write gets a kind that nobody follows."""
+    entry_id, fields = raw
+    named = dict(zip(fields[::2], fields[1::2], strict=True))
+    head, mac, body = (named.get(name, b"") for name in (b"h", b"m", b"b"))
+    match named.get(b"of", b"").decode(errors="replace").split():  # As effects.py writes it.
+        case [kind, id, seq, *types] if layout.is_id(id) and seq.isdecimal():
+            copy = Entry(int(seq), head, mac, body)
+            return OutboxEntry(entry_id, History(kind, id), tuple(types), copy)
+    return OutboxEntry(entry_id, History("", ""), (), Entry(0, head, mac, body))
+
+
+def _key(shard: int) -> str:
+    return layout.in_shard(shard, "set-aside")
+
+
+def _key_of(history: History) -> str:
+    return _key(layout.shard_of(history.id))
+
+
+def _field(follower: str, history: History) -> str:
+    return " ".join((follower, *history))
+
+
+def _set_aside(field: bytes, stored: bytes) -> SetAside:
+    follower, kind, id = field.decode().split()
+    return SetAside(follower, History(kind, id), *map(int, stored.split()))

@@ -1,7 +1,7 @@
 """The schedule of tasks: an append writes their due times, and the clock leases them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from zole.instants import Instant
@@ -23,7 +23,7 @@ class ScheduledTask(NamedTuple):
     """A task to run for the aggregate `id`.
 
     `seq` says which step it is for, such as a turn's number, so that a late job can tell that it is
-    stale. For a follower it is the last event to be read.
+    stale. For a task that was woken, it is how far there is work to do.
     """
 
     id: str
@@ -102,19 +102,22 @@ class Schedule:
         due = schedule_keys(layout.shard_of(id))[0]
         return self._client.zscore(due, member(id, task)) is not None
 
-    def wake(self, id: str, task: str, seq: int, now: Instant) -> None:
-        """Make a task due that no append owes. It stays so until `caught_up` reaches `seq`."""
+    def wake(self, task: str, seqs: Mapping[str, int], now: Instant) -> None:
+        """Make the task due for each id. It stays so until `caught_up` reaches that id's `seq`."""
+        calls = [
+            (
+                schedule_keys(layout.shard_of(id)),
+                (member(id, task), seq, now, layout.DUE_CHANNEL, announcement(id, now)),
+            )
+            for id, seq in seqs.items()
+        ]
+        _lua.run_many(self._client, "wake", calls)
+
+    def caught_up(self, id: str, task: str, seq: int, now: Instant) -> None:
+        """Record that a woken task has done its work up to `seq`."""
         keys = schedule_keys(layout.shard_of(id))
         message = layout.DUE_CHANNEL, announcement(id, now)
-        _lua.run(self._client, "wake", keys, member(id, task), seq, now, *message)
-
-    def caught_up(self, id: str, follower: str, seq: int, now: Instant) -> None:
-        """Record that the follower has dealt with the history's events up to `seq`."""
-        keys, message = (
-            schedule_keys(layout.shard_of(id)),
-            (layout.DUE_CHANNEL, announcement(id, now)),
-        )
-        _lua.run(self._client, "caught_up", keys, member(id, follower), seq, now, *message)
+        _lua.run(self._client, "caught_up", keys, member(id, task), seq, now, *message)
 
 
 def _leased_for(attempts: int) -> int:

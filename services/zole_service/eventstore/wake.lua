@@ -1,5 +1,5 @@
 #!lua
--- Owe a task up to `seq`, as an append owes a follower. One that is due or leased keeps its time.
+-- Make a task due, with work up to `seq`. One that is due or leased keeps its time.
 local due, marks = unpack(KEYS)
 local task, seq, now, channel, message = unpack(ARGV)
 

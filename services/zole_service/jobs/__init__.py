@@ -1,1 +1,1 @@
-"""The clock, which turns due times into RQ jobs, and the workers that run them."""
+"""The clock, which turns due times into RQ jobs, and the workers that run jobs and followers."""

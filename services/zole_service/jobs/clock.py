@@ -18,7 +18,6 @@ from zole_service.redis.protocol import Client
 
 _SURVEY_SECONDS = ANNOUNCE_WITHIN_MS / 2 / 1000
 _RETRY_SECONDS = 0.25
-_GATHER_SECONDS = 0.25
 
 
 class Clock:
@@ -30,8 +29,6 @@ class Clock:
         self._client, self._now, self._schedule = client, now, schedule
         self._kinds, self._queues = tasks.named, queues
         self._next_due: dict[int, Instant] = {}
-        self._gathered: list[ScheduledTask] = []
-        self._gather_until = 0.0
 
     def run(self, stop: threading.Event) -> None:
         trouble = RedisTrouble()
@@ -51,21 +48,7 @@ class Clock:
         self._next_due = self._schedule.earliest()
 
     def dispatch(self) -> float | None:
-        """Enqueue all that is known to be due. Returns the seconds until more will be.
-
-        Tasks that can share a job are gathered for a moment, if they follow each other closely.
-        """
-        idle = self._lease_due()
-        if not self._gathered:
-            return idle
-        if (left := self._gather_until - time.monotonic()) > 0:
-            return left if idle is None else min(left, idle)
-        gathered, self._gathered = self._gathered, []
-        self._gather_until = time.monotonic() + _GATHER_SECONDS
-        self._enqueue(gathered, self._now())
-        return 0
-
-    def _lease_due(self) -> float | None:
+        """Enqueue all that is known to be due. Returns the seconds until more will be."""
         if not self._next_due:
             return None
         now, started = self._now(), time.monotonic()
@@ -76,9 +59,7 @@ class Clock:
             else:
                 self._next_due[shard] = next_due
             # A later release may know tasks that this one does not; its own clock will take them.
-            known = [task for task in tasks if task.name in self._kinds]
-            self._gathered += [task for task in known if self._kinds[task.name].batch > 1]
-            self._enqueue([task for task in known if self._kinds[task.name].batch == 1], now)
+            self._enqueue([task for task in tasks if task.name in self._kinds], now)
         if not self._next_due:
             return None
         return (min(self._next_due.values()) - now) / 1000 - (time.monotonic() - started)

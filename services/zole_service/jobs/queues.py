@@ -3,7 +3,6 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any, cast
 
 import redis
@@ -30,7 +29,7 @@ def idle_queues(features: Features, settings: object) -> set[str]:
 
 
 def queues_to_serve(asked: tuple[str, ...], idle: set[str]) -> tuple[str, ...]:
-    """A command may still schedule tasks for an idle queue, and someone must clear them.
+    """An idle queue may still have tasks from when it was in use, and someone must clear them.
 
     That falls to the timeouts' worker: one that stores moves is sure to have the true settings.
     """
@@ -57,21 +56,20 @@ class Queues:
         with self._client.pipeline() as pipeline:
             for name, some in by_name.items():
                 kind = self._tasks[name]
-                if kind.batch == 1 and any(each.attempt > 1 for each in some):
+                if any(each.attempt > 1 for each in some):
                     # A lease also runs out while its job only waits in a long queue.
                     waiting = {job.rpartition("-")[0] for job in self.named[kind.queue].job_ids}
                     some = [each for each in some if _label(each) not in waiting]
-                jobs = [_job(some[n : n + kind.batch]) for n in range(0, len(some), kind.batch)]
-                self.named[kind.queue].enqueue_many(jobs, pipeline=pipeline)
+                self.named[kind.queue].enqueue_many(list(map(_job, some)), pipeline=pipeline)
             pipeline.execute()
 
 
-def _job(tasks: list[ScheduledTask]) -> Any:
-    id, name, seq, _ = tasks[0]
+def _job(task: ScheduledTask) -> Any:
+    id, name, seq, _ = task
     return Queue.prepare_data(
         f"zole.{name}",  # Only a label: a worker never imports what a job names.
-        args=tuple(chain.from_iterable(tasks)),
-        job_id=f"{_label(tasks[0])}-{secrets.token_hex(6)}",
+        args=tuple(task),
+        job_id=f"{_label(task)}-{secrets.token_hex(6)}",
         description=f"{name} {id} {seq}",
         timeout=_JOB_SECONDS,
         result_ttl=0,

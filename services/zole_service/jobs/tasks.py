@@ -6,12 +6,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import structlog
 
-from zole_service.eventstore.followers import Followers, StreamFollower
-from zole_service.eventstore.schedule import Schedule, ScheduledTask
+from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.feature_list import Features
 from zole_service.hooks import Hook
 from zole_service.parts import Parts
-from zole_service.redis.now import Now
 
 _Run: TypeAlias = Callable[[Any, ScheduledTask], object]
 
@@ -26,7 +24,6 @@ class Task(NamedTuple):
     queue: str
     run: _Run
     subject: str  # What its ids are of, as the log names it.
-    batch: int = 1  # How many may share a job, where RQ's bookkeeping costs as much as the work.
     enabled: Callable[[Any], bool] = lambda settings: True
     warm_up: Callable[[], object] = lambda: None  # Run before a worker takes its first job.
     on_the_clock: bool = True  # False for one that is only ever enqueued directly.
@@ -43,28 +40,19 @@ def task(queue: str, subject: str, **options: Any) -> Callable[[_Run], Task]:
 
 
 def all_tasks(features: Features) -> dict[str, Task]:
-    followers = (
-        Task(f.name, f.queue, f.run, f.aggregate.keys.kind, f.batch, f.enabled, threads=f.threads)
-        for f in features.collect("followers", StreamFollower)
-    )
-    return {each.name: each for each in (*features.collect("tasks", Task), *followers)}
+    return {each.name: each for each in features.collect("tasks", Task)}
 
 
 class Tasks:
     """Runs any feature's task by its name."""
 
-    def __init__(
-        self, parts: Parts, features: Features, followers: Followers, schedule: Schedule, now: Now
-    ) -> None:
+    def __init__(self, parts: Parts, features: Features) -> None:
         self.named = all_tasks(features)
-        self._followers = {follower.name for follower in followers.of_streams}
-        self._parts, self._schedule, self._now = parts, schedule, now
+        self._parts = parts
 
     def run(self, scheduled: ScheduledTask) -> None:
         kind = self.named[scheduled.name]
         with structlog.contextvars.bound_contextvars(
             **{kind.subject: scheduled.id}, task=kind.name
         ):
-            reached = self._parts.bind(kind.run)(scheduled)
-        if kind.name in self._followers and isinstance(reached, int):
-            self._schedule.caught_up(scheduled.id, kind.name, reached, self._now())
+            self._parts.bind(kind.run)(scheduled)

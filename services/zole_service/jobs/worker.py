@@ -49,9 +49,7 @@ def make_worker(
             return super().restore(plain)
 
         def _execute(self) -> None:
-            size = len(ScheduledTask._fields)
-            for first in range(0, len(self.args), size):
-                _start(parts.get(Tasks), ScheduledTask(*self.args[first : first + size]))
+            _start(parts.get(Tasks), ScheduledTask(*self.args))
 
     worker = _Worker(
         queues,

@@ -1,6 +1,7 @@
 """A feed as a topic, for streams and long polls."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from zole.codec import Json
 from zole.instants import format_instant
@@ -13,35 +14,44 @@ def message_of(seq: int, body: Json) -> Json:
     return {"seq": seq, "at": format_instant(seq), **body}
 
 
-class FeedTopic(Topic[Cursor]):
+class FeedHead(NamedTuple):
+    """Where a feed ends. `subject` is whatever else a subclass loads once for all who watch."""
+
+    cursor: Cursor
+    subject: Any = None
+
+
+class FeedTopic(Topic[FeedHead]):
     """A reader whose position the feed no longer holds is first sent the message `missed`."""
 
     __slots__ = ("_feed", "_feeds")
+    reports_gaps = True
 
     def __init__(self, feeds: Feeds, feed: Feed) -> None:
         self._feeds, self._feed = feeds, feed
         self.channel = self.stream = feed.key
 
-    def load(self) -> Cursor:
-        return self._feeds.head(self._feed)
+    def load(self) -> FeedHead:
+        return FeedHead(self._feeds.head(self._feed))
 
-    def head(self, latest: Cursor) -> Cursor:
-        return latest
+    def head(self, latest: FeedHead) -> Cursor:
+        return latest.cursor
 
-    def cursor(self, latest: Cursor, after: int, head: str | None) -> Cursor:
-        return latest if after == latest.seq else Cursor(after, "")
+    def cursor(self, latest: FeedHead, after: int, head: str | None) -> Cursor:
+        return latest.cursor if after == latest.cursor.seq else Cursor(after, "")
 
-    def read(self, latest: Cursor, after: int, head: str | None, most: int) -> Update[Cursor]:
-        items = self._feeds.read(self._feed, after, latest.seq, most)
+    def read(self, latest: FeedHead, after: int, head: str | None, most: int) -> Update[FeedHead]:
+        items = self._feeds.read(self._feed, after, latest.cursor.seq, most)
         messages = [message_of(item.cursor.seq, item.body) for item in items if item.body]
-        follows = items[0].previous if items else latest.seq
-        if after not in (0, follows):
+        follows = items[0].previous if items else latest.cursor.seq
+        if self.reports_gaps and after not in (0, follows):
             at = format_instant(self._feeds.now())
             messages.insert(0, {"seq": follows, "at": at, "type": "missed", "table": None})
-        end = items[-1].cursor if len(items) == most else latest
-        return Update(latest, messages, end, end == latest, False, {})
+        is_cut = len(items) == most and items[-1].cursor.seq < latest.cursor.seq
+        end = items[-1].cursor if is_cut else latest.cursor
+        return Update(latest, messages, end, not is_cut, False, {})
 
     def present(
-        self, update: Update[Cursor], viewer: Caller, with_view: bool
+        self, update: Update[FeedHead], viewer: Caller, with_view: bool
     ) -> tuple[Sequence[Message], None]:
         return update.records, None

@@ -1,4 +1,4 @@
-"""Feeds: short lists of news, such as a player's notices, which are no aggregate's history."""
+"""Feeds: short lists of news, such as notices and chat, which are no aggregate's history."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -22,13 +22,18 @@ EMPTY = Cursor(0, "")
 class Feed(NamedTuple):
     """A feed's key, which must have a hash tag, and how many items it keeps for how long.
 
-    `unpack` reads an item's body.
+    `unpack` reads an item's body. A feed that `expires_whole` keeps its old items too, until
+    `keep_ms` after its last one.
     """
 
     key: str
     most: int
     keep_ms: int
     unpack: Callable[[bytes], Json] = orjson.loads
+    expires_whole: bool = False
+
+    def oldest_kept(self, now: Instant) -> int:
+        return 0 if self.expires_whole else max(0, now - self.keep_ms)
 
     @property
     def keys(self) -> tuple[str, str]:
@@ -54,24 +59,29 @@ class Feeds:
         self._client, self.now = client, now
         self._mac = Mac(keyring, "feed-1", size=8)
 
-    def add(self, feed: Feed, name: str, body: Json, now: Instant) -> bool:
-        """Add an item, unless one of this name is among the last `2 * feed.most`."""
+    def add(self, feed: Feed, name: str, body: Json, now: Instant) -> int:
+        """Add an item and return its `seq`, or 0 if its name is among the last `2 * feed.most`."""
         return self.add_all([(feed, name, orjson.dumps(body))], now)[0]
 
-    def add_all(self, items: Iterable[tuple[Feed, str, bytes]], now: Instant) -> list[bool]:
+    def add_all(self, items: Iterable[tuple[Feed, str, bytes]], now: Instant) -> list[int]:
         """`add` for each feed, name and packed body, in order."""
         calls = []
         for feed, name, body in items:
-            id, sealed = self._mac.tag(feed.key, name.encode()), self._seal(feed, body)
-            calls.append((feed.keys, (id, sealed, now, feed.most, feed.keep_ms)))
-        return list(map(bool, _lua.run_many(self._client, "add_to_feed", calls)))
+            limits = feed.most, feed.keep_ms, feed.oldest_kept(now)
+            calls.append((feed.keys, (self._id(feed, name), self._seal(feed, body), now, *limits)))
+        return _lua.run_many(self._client, "add_to_feed", calls)
+
+    def find(self, feed: Feed, name: str) -> Item | None:
+        """The item that was added under this name, if the feed still holds it."""
+        id, entries = self._id(feed, name), self._client.xrange(feed.key, "-", "+")
+        return next((self._item(feed, each) for each in entries if each[1].get(b"h") == id), None)
 
     def head(self, feed: Feed) -> Cursor:
         return next(map(_cursor, self._client.xrevrange(feed.key, count=1)), EMPTY)
 
     def read(self, feed: Feed, after: int, until: int, most: int) -> list[Item]:
         """The items past `after` and up to `until` that are not too old."""
-        start = max(after, self.now() - feed.keep_ms) + 1
+        start = max(after, feed.oldest_kept(self.now())) + 1
         if start > until:
             return []
         entries = self._client.xrange(feed.key, str(start), str(until), most)
@@ -82,8 +92,15 @@ class Feeds:
         items = self.read(feed, after, self.head(feed).seq, feed.most)
         return ((item.cursor.seq, item.body) for item in items if item.body is not None)
 
+    def erase(self, feed: Feed, seq: int) -> None:
+        """Remove one item."""
+        _lua.run(self._client, "erase_from_feed", [feed.key], seq)
+
     def delete(self, feed: Feed) -> None:
         self._client.delete(*feed.keys)
+
+    def _id(self, feed: Feed, name: str) -> bytes:
+        return self._mac.tag(feed.key, name.encode())
 
     def _seal(self, feed: Feed, body: bytes) -> bytes:
         return self._mac.seal(f"{feed.key} body", body)

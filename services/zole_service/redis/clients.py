@@ -29,7 +29,7 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         super().__init__(**options)
         self.policy = Policy()
         self._durability = Durability(self, self.policy)
-        # Followers skip most of what they read, so no dict is made of each entry.
+        # The outboxes' reader takes the reply as it comes.
         self.set_response_callback("XREAD", lambda reply, **_: reply or [])
 
     @property
@@ -40,7 +40,7 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         return [self._durability]
 
     def batch_commands(self, gather: Gather = None) -> None:
-        """For a process that serves many requests or followers at once. See `Batches`."""
+        """For a process that serves many requests or jobs at once. See `Batches`."""
         self._batches = Batches(PipelinedConnection(self).send, gather)
 
     def execute_command(self, *command: Any, **options: Any) -> Any:

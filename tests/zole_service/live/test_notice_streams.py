@@ -11,8 +11,7 @@ from tests.support.notices import NOTICES
 from tests.support.service import catch_up, open_service
 from tests.support.streams import Stream, move
 from zole_service.app import Settings
-from zole_service.eventstore.outbox import OutboxReader
-from zole_service.features.notices import followers
+from zole_service.eventstore.outbox import History, Outbox
 
 
 @pytest.fixture
@@ -49,8 +48,9 @@ def test_a_stream_that_is_cut_after_every_notice_and_resumed_elsewhere_misses_an
         listening, status = pool.submit(listen), None
         while status != "closed":
             status = move(table, players)["status"]
-            # A new reader has no position, so it is given every commit again, as after a crash.
-            OutboxReader(service, followers.NOTICES).step()
+            # Every commit is given again, as after a crash.
+            service.get(Outbox).set_aside("notices", {History("table", table): 0}, failed=False)
+            catch_up(service)
         catch_up(service)
         heard = listening.result(60)
 

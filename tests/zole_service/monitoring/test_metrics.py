@@ -75,7 +75,7 @@ def test_moves_latency_lateness_queues_and_lag_are_measured(site, upload):
     site.run_due()
     players[1].act(table, {"type": "bid", "contract": "zole"})
     players[1].act(table, {"type": "concede"})
-    site.advance(1)
+    site.operator.create(bots=["easy"] * 3, rules=QUICK | {"deals": 1})
     site.service.get(Queues).enqueue(site.lease_due())
     site.advance(0.5)
     upload()
@@ -85,8 +85,8 @@ def test_moves_latency_lateness_queues_and_lag_are_measured(site, upload):
     assert metrics["zole_requests_total send_action 200"] == 2
     assert metrics["zole_request_seconds_count send_action"] == 2
     assert metrics["zole_timeout_lateness_seconds_sum"] == pytest.approx(0.2)
-    assert metrics["zole_queue_depth results"] == 1
-    assert metrics["zole_projection_lag_seconds"] == 0.5
+    assert metrics["zole_queue_depth bots"] == 1
+    assert metrics["zole_follower_commits_total results"] == 1
 
 
 def test_nothing_that_a_caller_writes_becomes_a_label(site, upload):

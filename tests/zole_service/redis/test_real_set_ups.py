@@ -72,6 +72,8 @@ def test_channels_that_are_taken_away_later_fail_no_move_and_no_job(tmp_path):
         play_until(
             seat_everyone(players[0], players, rules=QUICK | {"deals": 1}), players, is_closed
         )
+        site.service.register.schedule_backfill()
+        site.service.schedule.wake("webhook", {players[0].id: 1}, site.service.now())
         site.service.schedule.release(site.lease_due(), site.service.now())
         assert site.run_due()
 

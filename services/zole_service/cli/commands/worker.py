@@ -1,5 +1,7 @@
 """`zole worker`"""
 
+from contextlib import nullcontext
+
 import click
 
 from zole_service.app import FEATURES, Settings
@@ -11,7 +13,7 @@ from zole_service.cli.running import (
     start_service,
     stop_on_signals,
 )
-from zole_service.jobs.following import FOLLOWERS_QUEUE, start_followers
+from zole_service.jobs.follower_threads import FOLLOWERS_QUEUE, following
 from zole_service.jobs.queues import QUEUES, idle_queues, queues_to_serve
 from zole_service.jobs.tasks import Tasks
 from zole_service.jobs.worker import keep_working
@@ -42,9 +44,8 @@ def command(settings: Settings, queues: tuple[str, ...]) -> None:
                 task.warm_up()
         spare_the_collector()
         stop = stop_on_signals()
-        if FOLLOWERS_QUEUE in served:
-            start_followers(service, stop)
-        with reporting(service, queues):
+        followers = following(service) if FOLLOWERS_QUEUE in served else nullcontext()
+        with reporting(service, queues), followers:
             keep_working(service, served, stop)
     else:
         service.close()

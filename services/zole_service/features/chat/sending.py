@@ -21,7 +21,7 @@ def send(
     """Store a message. A retry of an accepted request is not checked again."""
     loaded, player = env.tables.load(table_id), caller.player_id
     message = Message(player, text, phrase, loaded.now)
-    if earlier := env.messages.accepted(table_id, message, key):
+    if earlier := env.messages.accepted(table_id, key):
         return earlier
     if loaded.require_visible(caller).table.seat_of(player) is None:
         raise NotAllowedError("not_seated", "Only a table's own players can write to it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from itertools import product
 
 import orjson
@@ -9,14 +10,17 @@ import redis
 from prometheus_client import Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 
+from zole.instants import Instant
 from zole_service.eventstore.followers import Followers
-from zole_service.eventstore.outbox import OutboxReader
+from zole_service.eventstore.outbox import Outbox, SetAside
+from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.features.health.env import HealthEnv
 from zole_service.http.routing import all_operations
 from zole_service.jobs.queues import QUEUES, Queues
 from zole_service.metrics import REGISTRY
 from zole_service.monitoring.samples import sample_name
+from zole_service.redis import layout
 
 
 def metrics_text(env: HealthEnv) -> bytes:
@@ -41,20 +45,7 @@ class _Collector:
         yield _gauge(
             "zole_duty_lag_seconds", "Age of the oldest work that is due.", "task", seconds
         )
-        yield GaugeMetricFamily(
-            "zole_projection_lag_seconds",
-            "Age of the oldest result that is not in the ledgers and ratings yet.",
-            seconds["results"],
-        )
-        followers = env.parts.get(Followers).of_outboxes
-        unread = {each.name: OutboxReader(env.parts, each).oldest_unread() for each in followers}
-        behind = {name: max(0, now - (at or now)) / 1000 for name, at in unread.items()}
-        yield _gauge(
-            "zole_follower_lag_seconds",
-            "Age of the oldest unread outbox entry.",
-            "follower",
-            behind,
-        )
+        yield from _of_followers(env, now)
         alive = env.heartbeats.alive()
         running = {role: alive[role] for role in ("api", "clock", *QUEUES)}
         yield _gauge("zole_processes", "Live processes, by role or queue.", "role", running)
@@ -70,6 +61,34 @@ class _Collector:
             yield _gauge("zole_queue_depth", "Jobs that wait for a worker.", "queue", depths)
 
 
+def _of_followers(env: HealthEnv, now: Instant) -> Iterator[Metric]:
+    """A quarantined history is left out, since the operator has dealt with it."""
+    outbox, names = env.parts.get(Outbox), env.parts.get(Followers).named
+    keys = {x.aggregate.keys.kind: x.aggregate.keys for x in repositories(env.parts.get(Features))}
+
+    @cache
+    def quarantined(kind: str, shard: int) -> set[bytes]:
+        return env.redis.smembers(keys[kind].quarantine(shard))
+
+    aside: dict[str, list[SetAside]] = {name: [] for name in names}
+    for each in outbox.all_set_aside():
+        kind, id = each.history
+        if keys[kind].stream(id).encode() not in quarantined(kind, layout.shard_of(id)):
+            aside.setdefault(each.follower, []).append(each)
+    unread = min(now, outbox.oldest_unread() or now)
+    lags = {
+        name: (now - min([unread, *(each.since for each in some)])) / 1000
+        for name, some in aside.items()
+    }
+    yield _gauge("zole_follower_lag_seconds", "Age of the oldest commit owed.", "follower", lags)
+    yield _gauge(
+        "zole_follower_histories_set_aside",
+        "Histories that a follower has failed on, and retries.",
+        "follower",
+        {name: len(some) for name, some in aside.items()},
+    )
+
+
 def _expected(env: HealthEnv) -> Iterator[str]:
     """Counters that are shown from 0: `rate` cannot see the counts that a series begins with."""
     operations = {each.name: each.status for each in all_operations(env.parts.get(Features))}
@@ -79,6 +98,9 @@ def _expected(env: HealthEnv) -> Iterator[str]:
             yield sample_name("zole_requests", "zole_requests_total", labels)
     for task, outcome in product(env.tasks.named, ("done", "failed")):
         yield sample_name("zole_jobs", "zole_jobs_total", {"task": task, "outcome": outcome})
+    for follower in env.parts.get(Followers).named:
+        labels = {"follower": follower}
+        yield sample_name("zole_follower_commits", "zole_follower_commits_total", labels)
     for family in REGISTRY.collect():
         counts = (sample for sample in family.samples if sample.name == f"{family.name}_total")
         yield from (sample_name(family.name, sample.name, sample.labels) for sample in counts)

@@ -9,7 +9,7 @@ from functools import partial
 
 from zole.buy_in import chips_left
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import OutboxReader
+from zole_service.eventstore.outbox import History, Outbox
 from zole_service.features.ledger.balances import account_of
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.followers import LEDGER
@@ -20,13 +20,12 @@ from zole_service.features.ledger.transfers import (
     table_account,
     wallet_of,
 )
-from zole_service.features.register.entries import OPERATOR_LOG, History, chips_moved
+from zole_service.features.register.entries import OPERATOR_LOG, chips_moved
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.register import Register
 from zole_service.features.register.sources import Sources
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import Disagreement
-from zole_service.parts import Parts
 from zole_service.store_format import FORMAT, stored_format
 
 _CANNOT_BE_READ = (*UNREADABLE, DamagedRegisterError)
@@ -35,10 +34,12 @@ _CANNOT_BE_READ = (*UNREADABLE, DamagedRegisterError)
 class BooksCheck:
     """Compares accounts with each other, with the tables, and with the register."""
 
-    def __init__(self, env: LedgerEnv, register: Register, sources: Sources, parts: Parts) -> None:
+    def __init__(
+        self, env: LedgerEnv, register: Register, sources: Sources, outbox: Outbox
+    ) -> None:
         self._env, self._accounts = env, env.accounts
         self._register, self._sources = register, sources
-        self._follower = OutboxReader(parts, LEDGER)
+        self._outbox = outbox
 
     def disagreements(self) -> Iterator[Disagreement]:
         accounts, tables = self._accounts, self._env.tables
@@ -135,9 +136,9 @@ class BooksCheck:
         return chips
 
     def _is_late(self, *names: str) -> bool:
-        """Whether the follower has yet to read any of these accounts, or the table of one."""
+        """Whether the follower has yet to handle any of these accounts, or the table of one."""
         ids = {*map(history_id, names), *(id_in(name, "table") for name in names)}
-        return any(commit.id in ids for commit in self._follower.unread())
+        return any(self._outbox.owes(LEDGER, id) for id in ids if id)
 
     def _is_entered(self, history: History) -> bool:
         mark = self._register.store.marks([history]).get(history)

@@ -4,8 +4,8 @@ from zole.codec import Json
 from zole_service.features.lobby.env import LobbyEnv
 from zole_service.features.lobby.followers import CHANGES
 from zole_service.http.callers import NOBODY, Caller
-from zole_service.live.feed_topic import FeedTopic
-from zole_service.live.topics import Cursor, Update
+from zole_service.live.feed_topic import FeedHead, FeedTopic
+from zole_service.live.topics import Update
 
 
 class LobbyTopic(FeedTopic):
@@ -17,11 +17,11 @@ class LobbyTopic(FeedTopic):
         super().__init__(env.feeds, CHANGES)
         self._env = env
 
-    def viewer(self, latest: Cursor, caller: Caller) -> Caller:
+    def viewer(self, latest: FeedHead, caller: Caller) -> Caller:
         return NOBODY
 
     def present(
-        self, update: Update[Cursor], viewer: Caller, with_view: bool
+        self, update: Update[FeedHead], viewer: Caller, with_view: bool
     ) -> tuple[list[Json], None]:
         tables = self._env.tables.load_readable({m["table"] for m in update.records if m["table"]})
         waiting = [loaded for loaded in tables if loaded.table.status == "waiting"]

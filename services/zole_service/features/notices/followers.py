@@ -8,13 +8,14 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.features.notices import kinds
 from zole_service.features.notices.sending import Addressed, Notices
+from zole_service.features.notices.turns import TURN_TYPES, your_turn
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Tables
-from zole_service.features.tables.rows import SeatRow
+from zole_service.features.tables.rows import TableRow
 from zole_service.http.callers import PlayerId
 
-_TYPES = frozenset({"table_started", "turn_started", "table_resumed", "table_closed"})
+NEWS_TYPES = frozenset({"table_started", "table_closed", *TURN_TYPES})
 
 
 @dataclass(frozen=True)
@@ -28,41 +29,31 @@ def _tell_players(env: _Env, commits: list[Commit]) -> None:
     # Its row has the seats, so the moves since the last batch need not be replayed.
     stored = env.tables.rows.stored({commit.id for commit in commits})
     rows = (env.tables.row_of(id, packed) for id, packed in stored.items())
-    seats_at = {row.id: row.seats for row in rows if row}
+    row_of = {row.id: row for row in rows if row}
     env.notices.send_all(
         [
             # The hash, since after a restore the same `seq` can be another event.
             Addressed(PlayerId(player), notice, f"{commit.head.hash} {seq}")
             for commit in commits
-            if (seats := seats_at.get(TableId(commit.id)))
-            for seq, event in commit.events(_TYPES)
-            for seat, notice in _news(env.tables, commit, event, seats)
-            if (player := seats[seat].player)
+            if (row := row_of.get(TableId(commit.id)))
+            for seq, event in commit.events(NEWS_TYPES)
+            for seat, notice in _news(env.tables, commit, event, row)
+            if (player := row.seats[seat].player)
         ]
     )
 
 
 def _news(
-    tables: Tables, commit: Commit, event: e.Event, seated: list[SeatRow]
+    tables: Tables, commit: Commit, event: e.Event, row: TableRow
 ) -> Iterator[tuple[int, kinds.Notice]]:
-    id, seats = commit.id, range(len(seated))
+    id, seats = commit.id, range(len(row.seats))
     match event:
         case e.TableStarted():
             yield from ((seat, kinds.TableStarted(id, seat)) for seat in seats)
         case e.TableClosed(reason=reason, scores=scores):
             yield from ((seat, kinds.TableClosed(id, seat, reason, scores)) for seat in seats)
-        case e.TurnStarted(number, seat, deadline) if _is_present(seated[seat]):
-            yield seat, kinds.YourTurn(id, seat, number, deadline)
-        case e.TableResumed():
-            turn = next((loaded.table.turn for loaded in tables.load_readable([id])), None)
-            if turn and turn.running_since == commit.head.at and _is_present(seated[turn.seat]):
-                yield turn.seat, kinds.YourTurn(id, turn.seat, turn.number, turn.deadline)
+        case _ if turn := your_turn(tables, row, event, commit.head.at):
+            yield turn.seat, turn
 
 
-def _is_present(seat: SeatRow) -> bool:
-    return not (seat.bot or seat.away or seat.left)
-
-
-NOTICES = Follower(
-    "notices", {TABLES: _TYPES}, _tell_players, pause_seconds=0.1, reads_imports=False
-)
+NOTICES = Follower("notices", {TABLES: NEWS_TYPES}, _tell_players, reads_imports=False)

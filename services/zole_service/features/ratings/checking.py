@@ -3,21 +3,22 @@
 from collections.abc import Iterator, Mapping
 
 from zole_service.features.ratings.env import RatingsEnv
+from zole_service.features.ratings.followers import RATINGS
 from zole_service.features.ratings.judging import judged
 from zole_service.features.ratings.periods import shown_periods
 from zole_service.features.ratings.rating import replay
 from zole_service.features.ratings.store import RatedTable, Rating, Ratings, stored_form
-from zole_service.features.results.followers import RESULTS
 from zole_service.lifecycle import Disagreement
+from zole_service.store_format import FORMAT, stored_format
 
 
 def disagreements(env: RatingsEnv) -> Iterator[Disagreement]:
-    rated, owed, tables = {}, set(), env.tables
-    for loaded in tables.load_readable(tables.ids()):
-        if table := judged(env, loaded):
-            rated[table.place] = table
-            if not env.schedule.is_pending(loaded.id, RESULTS.name):
-                owed.add(table.place)
+    judgements = (judged(env, loaded) for loaded in env.tables.load_readable(env.tables.ids()))
+    rated = {table.place: table for table in judgements if table}
+    # A table that the follower has yet to rate is late. An earlier format does not say which are.
+    late = {history.id for history in env.outbox.owed(RATINGS)}
+    is_migrated = stored_format(env.redis) == FORMAT
+    owed = {place for place in rated if is_migrated and _table_at(place) not in late}
     found = list(_in_edition(env, env.ratings, rated, owed))
     yield from found
     # A period's ratings are made from the same tables, so they would repeat each finding.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from zole_service.eventstore.schedule import Schedule
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.ratings.store import Ratings
@@ -17,6 +17,6 @@ class RatingsEnv:
     tables: Tables
     players: Players
     lookup: PlayerLookup
-    schedule: Schedule
+    outbox: Outbox
     redis: Client
     now: Now

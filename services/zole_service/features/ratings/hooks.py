@@ -1,25 +1,17 @@
-"""When tables are rated, and how ratings are rebuilt, verified and downloaded."""
+"""How ratings are rebuilt, verified and downloaded."""
 
 from zole.codec import Json
 from zole_service.features.players.extension_points import ERASE, OWN_DATA, SUSPENSION
 from zole_service.features.ratings.checking import disagreements
 from zole_service.features.ratings.env import RatingsEnv
 from zole_service.features.ratings.hiding import set_hidden
-from zole_service.features.ratings.judging import as_rated, judged
-from zole_service.features.ratings.rating import rate, rebuild_ratings, stored_rated_tables
+from zole_service.features.ratings.judging import judged
+from zole_service.features.ratings.rating import rebuild_ratings, stored_rated_tables
 from zole_service.features.ratings.views import present_ratings
-from zole_service.features.results.projecting import PROJECTED
-from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import REBUILD, VERIFY, OnProgress, Rebuilt
 
 verify = VERIFY(disagreements)
-
-
-@PROJECTED
-def rate_if_rated(env: RatingsEnv, loaded: Loaded) -> None:
-    if as_rated(loaded):
-        rate(env, loaded.id)
 
 
 @REBUILD

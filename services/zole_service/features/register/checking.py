@@ -9,8 +9,8 @@ from typing import NamedTuple
 from zole.codec import Json
 from zole_service.eventstore.envelope import canonical
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import OutboxReader
-from zole_service.features.register.entries import Entry, History, origin_of
+from zole_service.eventstore.outbox import History, Outbox
+from zole_service.features.register.entries import Entry, origin_of
 from zole_service.features.register.followers import REGISTER
 from zole_service.features.register.register import Register
 from zole_service.features.register.sources import Sources
@@ -41,7 +41,7 @@ class HistoryCheck:
 
     def __init__(self, parts: Parts) -> None:
         self._register, self._sources = parts.get(Register), parts.get(Sources)
-        self._outboxes = OutboxReader(parts, REGISTER)
+        self._outbox = parts.get(Outbox)
         self._entered: dict[History, list[_Summary]] = defaultdict(list)
 
     def note(self, entry: Entry) -> None:
@@ -98,7 +98,7 @@ class HistoryCheck:
     def _unregistered(self, unentered: dict[History, int]) -> Iterator[Finding]:
         """In this order, an event that is being entered is seen in the outbox or in the marks."""
         caught_up = self._register.store.load().head.caught_up
-        due = {History(commit.format.kind, commit.id) for commit in self._outboxes.unread()}
+        due = self._outbox.owed(REGISTER)
         marks = self._register.store.marks(unentered)
         for history, seq in unentered.items():
             is_entered = history in marks and marks[history].seq >= seq

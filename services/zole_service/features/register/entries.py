@@ -12,21 +12,12 @@ from typing import NamedTuple, TypeAlias
 from zole.codec import Json
 from zole.instants import Instant, parse_instant
 from zole_service.eventstore.envelope import canonical
+from zole_service.eventstore.outbox import History
 from zole_service.features.operators.acts import ACTS, LOG_ID
 
 Entry: TypeAlias = Json
 
 BREAK = "break_declared"
-
-
-class History(NamedTuple):
-    """Where entries come from: one aggregate."""
-
-    kind: str
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.kind.replace('_', ' ')} {self.id}"
 
 
 OPERATOR_LOG = History(ACTS.kind, LOG_ID)

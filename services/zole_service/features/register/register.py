@@ -9,7 +9,9 @@ import structlog
 
 from zole.codec import Json
 from zole.instants import Instant
-from zole_service.features.register.entries import BREAK, Entry, History, booked_at, origin_of
+from zole_service.eventstore.outbox import History
+from zole_service.eventstore.schedule import Schedule
+from zole_service.features.register.entries import BREAK, Entry, booked_at, origin_of
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.head import CURSOR_STEP, RegisterHead
 from zole_service.features.register.last_seen import LastSeen
@@ -20,6 +22,7 @@ from zole_service.retries import retry
 
 # So that every cursor fits a double.
 _MOST_OFFSETS = 2**53 // CURSOR_STEP - 1
+_BACKFILL_TASK, _BACKFILL_ID = "backfill_register", "0" * 20  # See `tasks.py`.
 
 _log = structlog.get_logger()
 
@@ -33,8 +36,10 @@ class Period(NamedTuple):
 
 
 class Register:
-    def __init__(self, store: RegisterStore, last_seen: LastSeen, now: Now) -> None:
-        self.store, self._last_seen, self._now = store, last_seen, now
+    def __init__(
+        self, store: RegisterStore, last_seen: LastSeen, schedule: Schedule, now: Now
+    ) -> None:
+        self.store, self._last_seen, self._schedule, self._now = store, last_seen, schedule, now
 
     def head(self) -> RegisterHead:
         """Where it ends. If entries that were seen here are gone, that is declared first."""
@@ -81,6 +86,14 @@ class Register:
             return not given or self._append(stored, given, stored.head) or None
 
         retry(attempt, "register")
+
+    def schedule_backfill(self) -> None:
+        """Have a worker look through all histories for events that are not entered."""
+        now = self._now()
+        self._schedule.wake(_BACKFILL_TASK, {_BACKFILL_ID: now}, now)
+
+    def is_backfilling(self) -> bool:
+        return self._schedule.is_pending(_BACKFILL_ID, _BACKFILL_TASK)
 
     def note_caught_up(self, kind: str, began: RegisterHead) -> None:
         """Record that a source's older events are in, unless there has been a break meanwhile."""
@@ -160,6 +173,7 @@ class Register:
         after = stored._replace(closed=max(stored.closed, seen.booked_at))
         if is_declared := self._append(after, [draft], seen):
             _log.warning("register_break_declared", reason=reason, kept=kept, seen=seen.size)
+            self.schedule_backfill()
         return is_declared
 
     def _append(self, after: Stored, drafts: Sequence[Json], seen: RegisterHead) -> bool:

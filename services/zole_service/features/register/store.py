@@ -10,10 +10,11 @@ from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
+from zole_service.eventstore.outbox import History
 from zole_service.features.register import keys
 from zole_service.features.register.archive_files import BundleFiles
 from zole_service.features.register.derived import INDEX_BYTES, Derived, Mark
-from zole_service.features.register.entries import Entry, History, leaf_of
+from zole_service.features.register.entries import Entry, leaf_of
 from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.merkle import (

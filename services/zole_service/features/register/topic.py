@@ -1,4 +1,4 @@
-"""The feed as a topic, for long polls and streams."""
+"""The register's entries as a topic, for long polls and streams."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from zole_service.http.callers import Caller
 from zole_service.live.topics import Cursor, Message, Topic, Update
 
 
-class FeedTopic(Topic[RegisterHead]):
+class RegisterTopic(Topic[RegisterHead]):
     """A cursor's `hash` is the salt of its entry."""
 
     __slots__ = ("_register",)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.results import accounts, sheets
 from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.score_sheet import Line
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
 from zole_service.features.tables.ids import TableId
@@ -17,7 +18,7 @@ _FORGED = "fails authentication"
 
 
 def disagreements(env: ResultsEnv) -> Iterator[Disagreement]:
-    """Results that a job is still due to project are late, not wrong, and are not listed."""
+    """Results that the follower has yet to project are late, not wrong, and are not listed."""
     if stored_format(env.redis) < FORMAT:
         return  # They have another form until the store is migrated.
 
@@ -25,8 +26,8 @@ def disagreements(env: ResultsEnv) -> Iterator[Disagreement]:
         try:
             if (loaded := env.tables.load_if_any(table_id)) is None:
                 continue
-            settled = not env.schedule.is_pending(table_id, "results")
-            yield from _check_table(env, loaded, settled)
+            if any(_check_table(env, loaded, settled=True)):  # Only then is the outbox read.
+                yield from _check_table(env, loaded, not env.outbox.owes(RESULTS, table_id))
         except UNREADABLE as error:
             yield Disagreement("score_sheet", f"cannot be checked: {error}", table_id)
 

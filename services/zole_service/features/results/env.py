@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.schedule import Schedule
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.results.privacy import Privacy
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tables.shares import Shares
 from zole_service.features.tables.views import Views
-from zole_service.hooks import Hooks
 from zole_service.redis.protocol import Client
 
 
@@ -20,7 +19,6 @@ class ResultsEnv:
     tables: Tables
     views: Views
     lookup: PlayerLookup
-    schedule: Schedule
-    hooks: Hooks
+    outbox: Outbox
     shares: Shares
     privacy: Privacy

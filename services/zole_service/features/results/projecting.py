@@ -4,19 +4,14 @@ from zole_service.features.results import accounts, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import DamagedResultsError
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.repository import Loaded
-from zole_service.hooks import Hook
 from zole_service.retries import retry
 
-# A table's sheet and accounts are up to date. Until this has returned, its results count as due.
-PROJECTED: Hook[[Loaded], None] = Hook()
 
-
-def project_table(env: ResultsEnv, table_id: TableId) -> int:
-    """Returns the number of the last event that is now in every projection."""
+def project_table(env: ResultsEnv, table_id: TableId) -> None:
+    """A damaged account raises, but only once the other players' are up to date."""
     loaded = env.tables.load(table_id)
     if not loaded.table.deals_started:
-        return loaded.head.seq
+        return
     unposted = loaded.players
     damage: list[DamagedResultsError] = []
 
@@ -38,8 +33,5 @@ def project_table(env: ResultsEnv, table_id: TableId) -> int:
         return None if unposted else True
 
     retry(attempt, "account")
-    for projected in env.hooks.of(PROJECTED):
-        projected(loaded)
     if damage:
         raise damage[0]
-    return loaded.head.seq

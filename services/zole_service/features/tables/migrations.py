@@ -1,6 +1,7 @@
-"""Bringing the rows and lists of earlier formats up to date."""
+"""Bringing the rows, lists and outboxes of earlier formats up to date."""
 
 from zole_service.eventstore.derived import rederive
+from zole_service.eventstore.earlier_followers import EarlierFollowers
 from zole_service.features.tables.listings import every
 from zole_service.features.tables.repository import Tables
 from zole_service.redis import layout
@@ -21,3 +22,8 @@ def rename_quick_match_lists(tables: Tables) -> None:
         if loaded.table.created.origin == "quick_match":
             listed = tables.index.members_by_id(layout.shard_of(loaded.id), loaded.id)
             rederive(tables, loaded.id, listed[loaded.id])
+
+
+@MIGRATION
+def drop_outbox_positions(earlier: EarlierFollowers) -> None:
+    earlier.drop_positions()

@@ -4,9 +4,7 @@ import structlog
 
 from zole import ZoleError
 from zole_service.eventstore.envelope import Commit
-from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.followers import Follower, StreamFollower
-from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.eventstore.followers import Follower
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.announcing import announce_rounds
@@ -18,10 +16,10 @@ from zole_service.problems import ProblemError
 _log = structlog.get_logger()
 
 
-def _direct(env: TournamentsEnv, task: ScheduledTask) -> int:
-    loaded = env.tournaments.load(task.id)
-    env.director.direct(loaded)
-    return max(loaded.head.seq, task.seq)
+def _direct(env: TournamentsEnv, commits: list[Commit]) -> None:
+    for tournament_id in dict.fromkeys(commit.id for commit in commits):
+        if loaded := env.tournaments.load_if_any(tournament_id):
+            env.director.direct(loaded)
 
 
 def _pay_out(env: TournamentsEnv, commits: list[Commit]) -> None:
@@ -34,7 +32,7 @@ def _report(director: Director, commits: list[Commit]) -> None:
     for commit in commits:
         try:
             director.report(commit)
-        except (*UNREADABLE, ZoleError) as error:
+        except ZoleError as error:
             _log.error("history_skipped", table=commit.id, finding=str(error))
         except ProblemError as problem:
             # A table can be imported without its tournament.
@@ -42,12 +40,10 @@ def _report(director: Director, commits: list[Commit]) -> None:
                 raise
 
 
-DIRECTING = StreamFollower(
+DIRECTING = Follower(
     "direct_round",
-    TOURNAMENTS,
-    frozenset({"round_seated", "time_called", "round_stopped", "tournament_cancelled"}),
+    {TOURNAMENTS: {"round_seated", "time_called", "round_stopped", "tournament_cancelled"}},
     _direct,
-    "results",
     reads_imports=False,
 )
 PAYOUTS = Follower(

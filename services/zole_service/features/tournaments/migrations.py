@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from zole.tournaments.commands import AbandonEntry
 from zole.tournaments.timing import upgrade_due
 from zole_service.eventstore.derived import rederive
+from zole_service.eventstore.earlier_followers import EarlierFollowers
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.deciding import Make
 from zole_service.features.ledger.transfers import pool_of
+from zole_service.features.tournaments.followers import DIRECTING, PAYOUTS
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.store_format import MIGRATION
 
@@ -51,3 +53,9 @@ def refund_fees_with_no_entry(env: _Env) -> None:
                 bookkeeper.make_in_order(pool, refunds)
                 bookkeeper.post_history(pool)
                 bookkeeper.deliver_all(pool)
+
+
+@MIGRATION
+def follow_pending_rounds_and_payouts(earlier: EarlierFollowers) -> None:
+    earlier.hand_over("direct_round", "tournament", DIRECTING)
+    earlier.hand_over("tournament_payouts", "tournament", PAYOUTS)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
+from zole_service.features.notices.sending import Notices
 from zole_service.features.tables.repository import Tables
 from zole_service.features.webhooks.holding import Holds
 from zole_service.features.webhooks.settings import WebhookSettings
@@ -20,3 +21,4 @@ class WebhooksEnv:
     now: Now
     holds: Holds
     schedule: Schedule
+    notices: Notices

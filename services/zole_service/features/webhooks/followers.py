@@ -1,17 +1,16 @@
-"""Sending a table's webhooks whenever a turn starts, play resumes or the table closes."""
+"""Scheduling a table's webhook job whenever it has news for its players."""
 
-from zole_service.eventstore.followers import StreamFollower
+from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.followers import Follower
+from zole_service.features.notices.followers import NEWS_TYPES
 from zole_service.features.tables.aggregate import TABLES
-from zole_service.features.webhooks.connections import AT_ONCE
-from zole_service.features.webhooks.sending import send_webhooks
+from zole_service.features.webhooks.env import WebhooksEnv
+from zole_service.features.webhooks.tasks import webhook
 
-FOLLOWER = StreamFollower(
-    "webhook",
-    TABLES,
-    frozenset({"turn_started", "table_resumed", "table_closed"}),
-    send_webhooks,
-    "webhooks",
-    enabled=lambda settings: bool(settings.webhook_url),
-    reads_imports=False,
-    threads=AT_ONCE,
-)
+
+def _schedule_jobs(env: WebhooksEnv, commits: list[Commit]) -> None:
+    if env.settings.webhook_url:
+        env.schedule.wake(webhook.name, {each.id: each.head.seq for each in commits}, env.now())
+
+
+WEBHOOKS = Follower("webhooks", {TABLES: NEWS_TYPES}, _schedule_jobs, reads_imports=False)

@@ -2,8 +2,9 @@
 
 from zole_service.features.notices.extension_points import NOTICE_SENT
 from zole_service.features.notices.sending import feed_of
+from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.receiver import check_webhook_settings
-from zole_service.features.webhooks.tasks import PushEnv, push, pushes_notices
+from zole_service.features.webhooks.tasks import webhook
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import CHECK_SETTINGS
 
@@ -11,6 +12,7 @@ check = CHECK_SETTINGS(check_webhook_settings)
 
 
 @NOTICE_SENT
-def owe_a_push(env: PushEnv, player: PlayerId) -> None:
-    if pushes_notices(env.settings):
-        env.schedule.wake(player, push.name, env.feeds.head(feed_of(player)).seq, env.now())
+def owe_a_webhook(env: WebhooksEnv, player: PlayerId) -> None:
+    if env.settings.webhook_url and env.settings.webhook_notices:
+        latest = env.notices.feeds.head(feed_of(player)).seq
+        env.schedule.wake(webhook.name, {player: latest}, env.now())

@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 
 from zole_service.features.webhooks.connections import pool
 from zole_service.features.webhooks.env import WebhooksEnv
-from zole_service.features.webhooks.notices import Notice
+from zole_service.features.webhooks.messages import WebhookMessage
 from zole_service.problems import StartupError
 
 Outcome: TypeAlias = Literal["delivered", "refused", "gone", "unreachable", "timed_out"]
@@ -36,14 +36,14 @@ def check_webhook_settings(env: WebhooksEnv) -> None:
         _url(env)
 
 
-def post(env: WebhooksEnv, notice: Notice) -> Outcome:
-    url, body, sent_at = _url(env), orjson.dumps(notice.body), env.now() // 1000
+def post(env: WebhooksEnv, message: WebhookMessage) -> Outcome:
+    url, body, sent_at = _url(env), orjson.dumps(message.body), env.now() // 1000
     at = datetime.fromtimestamp(sent_at, UTC)
-    signature = " ".join(Webhook(key).sign(notice.id, at, body) for key in _keys(env))
+    signature = " ".join(Webhook(key).sign(message.id, at, body) for key in _keys(env))
     headers = {
         "Content-Type": "application/json",
         "User-Agent": "zole",
-        "webhook-id": notice.id,
+        "webhook-id": message.id,
         "webhook-timestamp": str(sent_at),
         "webhook-signature": signature,
     } | urllib3.make_headers(basic_auth=url.auth and unquote(url.auth), basic_auth_encoding="utf-8")
@@ -60,7 +60,7 @@ def post(env: WebhooksEnv, notice: Notice) -> Outcome:
         )
     except urllib3.exceptions.HTTPError as error:
         # Only its kind: its text holds the URL, which may hold a secret.
-        _log.warning("webhook_failed", id=notice.id, error=type(error).__name__)
+        _log.warning("webhook_failed", id=message.id, error=type(error).__name__)
         refused = isinstance(error, urllib3.exceptions.NewConnectionError)
         slow = isinstance(error, urllib3.exceptions.TimeoutError) and not refused
         return "timed_out" if slow else "unreachable"
@@ -72,7 +72,7 @@ def post(env: WebhooksEnv, notice: Notice) -> Outcome:
     response.release_conn()
     if 200 <= response.status < 300:
         return "delivered"
-    _log.warning("webhook_failed", id=notice.id, status=response.status)
+    _log.warning("webhook_failed", id=message.id, status=response.status)
     if response.status == 410:
         _log.error("webhooks_stopped", detail="The receiver is gone. See `zole webhooks resume`.")
         env.holds.stop()

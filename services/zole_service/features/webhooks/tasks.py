@@ -1,57 +1,87 @@
-"""Posting a player's notices in order. What fails stays owed, and the clock brings it back."""
+"""The job that posts a table's or a player's webhooks, in order.
 
-from dataclasses import dataclass
+What fails stays owed, and the clock brings the job back.
+"""
 
-from zole.codec import Json
-from zole.instants import format_instant
-from zole_service.eventstore.followers import StreamPosition
+from collections.abc import Iterable
+
+import structlog
+
 from zole_service.eventstore.schedule import ScheduledTask
-from zole_service.features.notices.sending import Notices, feed_of
+from zole_service.features.webhooks.connections import AT_ONCE
 from zole_service.features.webhooks.env import WebhooksEnv
-from zole_service.features.webhooks.notices import GIVE_UP_AFTER_MS, Notice
-from zole_service.features.webhooks.sending import deliver
-from zole_service.features.webhooks.settings import WebhookSettings
+from zole_service.features.webhooks.messages import WebhookMessage, notice_messages, table_messages
+from zole_service.features.webhooks.metrics import WEBHOOKS
+from zole_service.features.webhooks.receiver import post
 from zole_service.http.callers import PlayerId
 from zole_service.jobs.tasks import task
-from zole_service.live.feeds import Feeds
+from zole_service.redis import layout
+from zole_service.redis.locks import locked
 
-# A table's own webhooks say these already.
-_LEFT_TO_TABLES = ("your_turn", "table_started", "table_closed")
+_GIVE_UP_AFTER_MS = 24 * 3600 * 1000
+_EVENTS_A_JOB = 2_000
+_LOCK_SECONDS = 30
+POSITION_SECONDS = 2 * 24 * 3600  # Longer than any webhook is tried for.
 
-
-@dataclass(frozen=True)
-class PushEnv(WebhooksEnv):
-    feeds: Feeds
-    notices: Notices
-
-
-def pushes_notices(settings: WebhookSettings) -> bool:
-    return bool(settings.webhook_url and settings.webhook_notices)
+_log = structlog.get_logger()
 
 
-@task("webhooks", "player", enabled=pushes_notices)
-def push(env: PushEnv, owed: ScheduledTask) -> None:
-    if until := env.holds.paused_until():
-        env.schedule.release([owed], until)
-    elif not pushes_notices(env.settings) or _post_all(env, owed):
+def position_key(id: str) -> str:
+    """Holds the `seq` up to which a table's events, or a player's notices, have been posted."""
+    return layout.key_of(id, "webhook-position")
+
+
+@task("webhooks", "id", enabled=lambda settings: bool(settings.webhook_url), threads=AT_ONCE)
+def webhook(env: WebhooksEnv, owed: ScheduledTask) -> None:
+    if not env.settings.webhook_url:
         env.schedule.caught_up(owed.id, owed.name, owed.seq, env.now())
+    elif until := env.holds.paused_until():
+        env.schedule.release([owed], until)
+    else:
+        # A slow job can outlast its lease, and the next one must not overtake it.
+        with locked(env.redis, layout.key_of(owed.id, "webhook-lock"), _LOCK_SECONDS) as is_alone:
+            if is_alone and (reached := _post_owed(env, owed)) is not None:
+                env.schedule.caught_up(owed.id, owed.name, reached, env.now())
 
 
-def _post_all(env: PushEnv, owed: ScheduledTask) -> bool:
-    player, position = PlayerId(owed.id), StreamPosition(env.redis, owed)
-    with position.alone() as is_alone:
-        if not is_alone:
+def _post_owed(env: WebhooksEnv, owed: ScheduledTask) -> int | None:
+    """Returns the `seq` up to which nothing is owed any more, or None if a webhook must wait."""
+    key = position_key(owed.id)
+    position = int(env.redis.get(key) or 0)
+    if (loaded := env.tables.load_if_any(owed.id)) is None:
+        after = max(position, env.now() - _GIVE_UP_AFTER_MS)
+        notices = notice_messages(env.notices, PlayerId(owed.id), after)
+        is_done = not env.settings.webhook_notices or _post_all(env, notices, key, POSITION_SECONDS)
+        return owed.seq if is_done else None
+    last = loaded.head.seq
+    after = min(position, last)
+    until = min(after + _EVENTS_A_JOB, last)
+    if not _post_all(env, table_messages(env.tables, loaded, after, until), key, None):
+        return None
+    is_over = until == last and loaded.table.status == "closed"
+    env.redis.set(key, until, ex=POSITION_SECONDS if is_over else None)
+    # A history that lost its tail can end before the task's `seq`.
+    return max(last, owed.seq) if until == last else until
+
+
+def _post_all(
+    env: WebhooksEnv, messages: Iterable[WebhookMessage], key: str, keep_seconds: int | None
+) -> bool:
+    for message in messages:
+        if env.now() - message.at > _GIVE_UP_AFTER_MS:
+            _log.warning("webhook_given_up", id=message.id, type=message.type)
+            WEBHOOKS.labels("given_up").inc()
+        elif env.holds.holds(message.at) or not _deliver(env, message):
             return False
-        after = max(position.read(), env.now() - GIVE_UP_AFTER_MS)
-        for seq, notice in env.feeds.bodies(feed_of(player), after):
-            if notice["type"] not in _LEFT_TO_TABLES and env.notices.shown_to(player, [notice]):
-                if env.holds.holds(seq) or not deliver(env, _webhook(player, seq, notice)):
-                    return False
-                position.save(seq, is_over=True)  # It may expire: nothing so old is posted.
-        return True
+        env.redis.set(key, message.seq, ex=keep_seconds)
+    return True
 
 
-def _webhook(player: PlayerId, seq: int, notice: Json) -> Notice:
-    data = {"player": player, "seq": seq} | {k: v for k, v in notice.items() if k != "type"}
-    body = {"type": notice["type"], "timestamp": format_instant(seq), "data": data}
-    return Notice(f"msg_{player}_{seq}", body)
+def _deliver(env: WebhooksEnv, message: WebhookMessage) -> bool:
+    began, outcome = env.now(), post(env, message)
+    WEBHOOKS.labels(outcome).inc()
+    if outcome == "timed_out":
+        env.holds.rest(began)
+    if outcome == "delivered":
+        env.holds.end_rest()
+    return outcome == "delivered"

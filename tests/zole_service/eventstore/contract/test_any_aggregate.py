@@ -10,7 +10,6 @@ from zole import Actor
 from zole_service.eventstore.envelope import digest, signed_message
 from zole_service.eventstore.errors import TamperedError
 from zole_service.eventstore.keys import outbox_key, schedule_keys
-from zole_service.eventstore.outbox import OutboxReader
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.rebuilding import rebuild
 from zole_service.redis import layout
@@ -161,41 +160,6 @@ def test_a_follower_gets_the_commits_that_it_follows_of_any_aggregate(site, jars
     catch_up(site.service)
 
     assert seen(site) == {f"jar {jar} 1", f"jar {jar} 2", f"table {table} {closed['version']}"}
-
-
-def test_a_follower_that_fails_or_dies_is_given_the_same_commits_again(site, jars, jar):
-    given = []
-
-    def run(_: Jars, commits):
-        given.append([commit.head.seq for commit in commits])
-        if len(given) == 1:
-            raise RuntimeError
-
-    def start():
-        return OutboxReader(site.service, followers.NOTER._replace(run=run))
-
-    add(jars, jar)
-    reader = start()
-    with pytest.raises(RuntimeError):
-        reader.step()
-    reader.step()  # It dies before it has saved its position.
-    start().catch_up()
-    add(jars, jar)
-    start().catch_up()
-
-    assert given == [[1, 2], [1, 2], [1, 2], [3]]
-
-
-def test_an_outbox_keeps_only_what_some_follower_has_not_read(site, jars, jar):
-    outbox, reader = outbox_key(layout.shard_of(jar)), OutboxReader(site.service, followers.NOTER)
-    for _ in range(5):
-        add(jars, jar)
-    assert site.service.redis.xlen(outbox) == 6
-    assert reader.oldest_unread() is not None
-
-    catch_up(site.service)
-    assert site.service.redis.xlen(outbox) == 1
-    assert reader.oldest_unread() is None
 
 
 def test_a_forged_entry_of_the_outbox_is_not_passed_on(site, jar):

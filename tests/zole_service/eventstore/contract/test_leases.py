@@ -39,13 +39,13 @@ def test_a_late_release_leaves_the_next_turns_time_alone(site, players, table):
     assert site.lease_due() == [(table, "timeout", 2, 1)]
 
 
-def test_a_feed_stays_due_until_it_has_read_the_last_result(site, players, table):
-    players[0].act(table, {"type": "bid", "contract": "zole"})
-    players[0].act(table, {"type": "concede"})
+def test_a_woken_task_stays_due_until_it_has_caught_up(site):
+    schedule, now, id = site.service.schedule, site.service.now(), "ab" * 10
+    for seq in (7, 5):
+        schedule.wake("webhook", {id: seq}, now)
     (task,) = site.lease_due()
-    schedule, now = site.service.schedule, site.service.now()
 
-    schedule.caught_up(table, "results", task.seq - 1, now)
+    schedule.caught_up(id, "webhook", 6, now)
     assert site.lease_due() == [task]
-    schedule.caught_up(table, "results", task.seq, now)
+    schedule.caught_up(id, "webhook", 7, now)
     assert schedule.earliest() == {}

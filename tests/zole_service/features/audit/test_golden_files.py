@@ -65,7 +65,7 @@ def test_seeding_gives_the_expected_results_once_and_moves_no_balance(site):
     assert run_zole("seed", site=site).stdout.endswith("5 imported, 0 unchanged, 0 refused.\n")
     assert run_zole("seed", site=site).stdout.endswith("0 imported, 5 unchanged, 0 refused.\n")
     site.advance(3600)
-    assert site.run_due()
+    site.run_due()
     for name, expected in EXPECTED.items():
         table = expected["table"]
         assert results(site, table) == expected

@@ -1,12 +1,19 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import orjson
 import pytest
 
 from tests.support.clients import QUICK, Caller, ok, refused, seat_everyone
 from tests.support.streams import Stream
 from tests.zole_service.features.results.club import delete, play
+from zole import Actor
+from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.eventstore.macs import Mac
 from zole_service.features.blocks import store as blocks
-from zole_service.features.chat.store import KEEP_MS, KEPT, stream_key
+from zole_service.features.chat.store import KEEP_MS, KEPT, feed_of
+from zole_service.live.feeds import Feeds
+from zole_service.redis import layout
+from zole_service.store_format import migrate
 
 
 def say(player, table, key=None, **message):
@@ -84,12 +91,42 @@ def test_a_table_keeps_its_latest_messages_for_a_month(site, players, table):
     for number in range(KEPT + 2):
         ok(say(players[0], table, text=str(number)), 201)
     assert heard(site.nobody, table) == [str(number) for number in range(2, KEPT + 2)]
-    assert 0 < site.service.redis.pttl(stream_key(table)) <= KEEP_MS
+    assert 0 < site.service.redis.pttl(feed_of(table).key) <= KEEP_MS
+
+
+def test_an_old_message_stays_while_the_chat_goes_on(site, players, table):
+    for text in ("Old", "Later", "New"):
+        ok(say(players[0], table, text=text), 201)
+        site.advance(0.6 * KEEP_MS / 1000)
+    assert heard(site.nobody, table) == ["Old", "Later", "New"]
+
+
+def test_the_chat_of_format_2_is_kept_with_its_numbers_and_idempotency_keys(site, players, table):
+    sent = ok(say(players[0], table, "once", text="Hello"), 201)
+    client, seq = site.service.redis, sent["seq"]
+    ((_, body),) = site.service.get(Feeds).bodies(feed_of(table))
+    digest = IdempotencyKey.of(site.service.keyring, Actor("player", sent["player"]), "once", 0)[0]
+    delete(site, "*:messages:*")
+    sealed = Mac(site.service.keyring, "chat-1").seal(table, orjson.dumps(body["message"]))
+    client.xadd(layout.key_of(table, "chat"), {"h": seq, "m": sealed}, id=f"{seq}-0")
+    client.xadd(layout.key_of(table, "chat"), {"h": 0, "m": b"forged" * 9}, id=f"{seq + 1}-0")
+    client.expire(layout.key_of(table, "chat"), 600)
+    client.set(layout.key_of(table, "chat-seq"), seq)
+    request = bytes.fromhex(body["request"]) + b"%d %d" % (seq, seq)
+    client.set(f"{layout.key_of(table, 'chat-request')}:{digest.hex()}", request)
+    site.advance(5)
+
+    for _ in range(2):
+        migrate(site.service, done=())
+    assert 0 < client.ttl(feed_of(table).key) <= 600
+    assert ok(say(players[0], table, "once", text="Hello"), 201) == sent
+    assert page(site.nobody, table)["messages"] == [sent]
+    assert client.keys("zole:{*}:chat:*") + client.keys("zole:{*}:chat-[rs]*") == []
 
 
 def test_a_reader_s_position_outlives_the_messages(site, players, table):
     after = ok(say(players[0], table, text="Old"), 201)["seq"]
-    delete(site, "*:chat:*", "*:chat-seq:*")
+    delete(site, "*:messages:*")
     site.advance(KEEP_MS / 1000)
     ok(say(players[0], table, text="New"), 201)
     assert heard(site.nobody, table, after=after) == ["New"]

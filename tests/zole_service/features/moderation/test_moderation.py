@@ -51,7 +51,7 @@ def test_a_report_keeps_the_table_the_name_and_the_words_after_they_have_gone(si
     for player, text in ((anna, "Hello"), (zhenya, "Not in it"), (janis, "Idiot")):
         say(player, table, text)
     made = ok(report(anna, janis, table), 201)
-    delete(site, "*:chat:*")
+    delete(site, "*:messages:*")
     ok(janis.request("PATCH", "/v1/players/me", json={"name": "Innocent"}))
     (found,) = listed(site)
     assert found.items() >= (made | {"reporter": anna.id, "name": "Jānis", "table": table}).items()

@@ -7,8 +7,7 @@ from tests.support.clients import ok, seat_everyone
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, delete, of_player, play, quick_matched
 from zole_service.features.ratings.judging import as_rated
-from zole_service.features.ratings.rating import rebuild_ratings
-from zole_service.features.results.projecting import project_table
+from zole_service.features.ratings.rating import rate, rebuild_ratings
 
 
 def leaderboard(site, **query):
@@ -46,12 +45,12 @@ def test_ratings_are_openskill_s_in_order_of_closing(site, season):
 @pytest.mark.lengthy
 def test_ratings_do_not_depend_on_the_order_of_jobs_or_on_repeats(site, season):
     for table in season:
-        project_table(site.service, table)
+        rate(site.service, table)
     in_order = leaderboard(site)
     for seed in range(5):
         delete(site, "{ratings}*")
         for table in random.Random(seed).sample(season * 2, 16):
-            project_table(site.service, table)
+            rate(site.service, table)
         assert leaderboard(site) == in_order
     assert list(disagreements(site.service)) == []
 

@@ -6,6 +6,7 @@ from tests.support.service import catch_up
 from zole_service.features.register import keys
 from zole_service.features.register.checkpoints import Checkpoint
 from zole_service.features.register.last_seen import LastSeen
+from zole_service.features.register.migrations import schedule_backfill
 from zole_service.features.register.register import Register
 
 WHY = {"reason": "other", "note": "Words of an operator"}
@@ -46,6 +47,7 @@ def forget_register(site):
     redis = site.service.redis
     redis.delete(*redis.scan_iter("zole:*:outbox*"), *redis.scan_iter(f"{keys.PREFIX}*"), "none")
     site.service.get(LastSeen).path.unlink(missing_ok=True)
+    site.service.parts.bind(schedule_backfill.function)()
 
 
 def checkpoint(site):

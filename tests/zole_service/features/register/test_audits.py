@@ -15,6 +15,7 @@ from tests.zole_service.features.register.scenes import (
     play_table,
 )
 from zole import Actor
+from zole_service.eventstore.followers import Followers
 from zole_service.features.register import keys
 from zole_service.features.register.merkle import Tile
 
@@ -82,12 +83,13 @@ def test_importing_a_lost_table_makes_the_store_whole_again(site, table):
 
 
 def test_a_table_that_bypassed_the_register_is_named_and_one_that_is_due_is_not(
-    site, players, table
+    site, players, table, monkeypatch
 ):
     bypassed = play_table(site, players)
     assert (verified(site), rebuilt(site)) == ((0, []), (0, {}))
-    delete(site, "zole:*:outbox")
-    site.run_due()
+    with monkeypatch.context() as patch:
+        patch.delitem(site.service.get(Followers).named, "register")
+        site.run_due()
     site.advance(120)
     refused(site.nobody.get(f"/v1/tables/{bypassed}/inclusion"), 404, "not_registered")
     for _ in range(2):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import layout
 from tests.support.clients import is_closed, ok, play_until, refused
-from tests.support.service import catch_up
+from tests.support.service import catch_up, run_task
 from tests.zole_service.features.register.scenes import (
     WHY,
     bold,
@@ -15,6 +15,7 @@ from tests.zole_service.features.register.scenes import (
     pad,
     play_table,
 )
+from zole_service.features.register import filling, keys
 from zole_service.features.register.entries import chips_moved
 from zole_service.features.register.register import Register
 
@@ -78,6 +79,24 @@ def test_what_a_store_already_had_is_entered_before_what_follows_it(site):
     entries = feed(site)
     assert types_of(entries, closed) == ["table_opened", "deal_settled", "table_closed"]
     assert types_of(entries, playing) == ["table_opened", *["deal_settled"] * 2, "table_closed"]
+
+
+def test_a_break_is_filled_in_by_a_job_while_nothing_else_happens(site, monkeypatch):
+    monkeypatch.setattr(filling, "_HISTORIES_A_STEP", 2)
+    players = site.players()
+    tables = [play_table(site, players, stake=0) for _ in range(3)]
+    size = len(feed(site))
+    site.service.redis.delete(*site.service.redis.scan_iter(f"{keys.PREFIX}*"))
+    assert len(site.service.register.head().breaks) == 1
+
+    schedule, jobs = site.service.schedule, 0
+    while leased := schedule.lease(0, site.service.now())[0]:
+        run_task(site.service, *leased)
+        jobs += 1
+    assert jobs > 1
+    entries = list(site.service.register.entries(1))
+    assert (len(entries), len(types_of(entries, tables[0]))) == (size, 3)
+    assert site.service.schedule.earliest() == {}
 
 
 def test_a_damaged_history_holds_up_no_other(site):

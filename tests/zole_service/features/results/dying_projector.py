@@ -1,4 +1,4 @@
-"""Run as a program: projects a table, and is killed with SIGKILL just after its Nth write."""
+"""Run as a program: runs the followers, and is killed with SIGKILL just after its Nth write."""
 
 import os
 import signal
@@ -9,13 +9,12 @@ from pathlib import Path
 from zole_service.app import Settings
 from zole_service.features.ratings.store import Ratings
 from zole_service.features.results import sheets
-from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.projecting import project_table
 from zole_service.features.results.sealed_hash import SealedHash
+from zole_service.jobs.following import Dispatcher
 from zole_service.service import open_service
 
 
-def main(redis_url, data_dir, table, last_write):
+def main(redis_url, data_dir, last_write):
     writes = count(1)
 
     def dying(write):
@@ -30,7 +29,8 @@ def main(redis_url, data_dir, table, last_write):
     SealedHash.write, Ratings.write = dying(SealedHash.write), dying(Ratings.write)
     sheets.LINES_PER_WRITE = 3
     service = open_service(Settings(redis_url=redis_url, data_dir=Path(data_dir)))
-    project_table(service.get(ResultsEnv), table)
+    while service.get(Dispatcher).dispatch():
+        pass
 
 
 if __name__ == "__main__":

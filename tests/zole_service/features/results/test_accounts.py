@@ -1,14 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from tests.support import layout
 from tests.support.clients import ok, refused, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, of_player, play
+from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.projecting import project_table
-from zole_service.features.results.sealed_hash import DamagedResultsError
 
 
 def balances(site, players):
@@ -166,6 +164,6 @@ def test_forged_statistics_are_never_shown_and_hold_up_no_chips(site):
     site.service.redis.hset(poor, "total", site.service.redis.hget(rich, "total"))
     refused(players[0].get("/v1/players/me/statistics"), 500, "results_damaged")
     concede_a_zole(players, table)
-    with pytest.raises(DamagedResultsError):
-        site.run_due()
+    site.run_due()
+    assert site.service.outbox.owed(RESULTS) == {("table", table)}
     assert balances(site, players) == [-40, -40, 80]

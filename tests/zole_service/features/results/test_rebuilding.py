@@ -179,15 +179,13 @@ def test_a_projector_killed_in_mid_batch_leaves_what_a_rebuild_gives(site, last_
     play(site, table, deals=1)
     site.run_due()
     scores = play(site, table, seed=1).scores
-    assert [task.name for task in site.lease_due()] == ["results"]
     program = Path(__file__).with_name("dying_projector.py")
-    arguments = site.settings.redis_url, site.settings.data_dir, table, str(last_write)
+    arguments = site.settings.redis_url, site.settings.data_dir, str(last_write)
     assert subprocess.run([sys.executable, program, *arguments]).returncode == -signal.SIGKILL
     posted = [of_player(site, player, "statistics")["deals"] for player in players]
     assert posted.count(6) == min(3, max(0, last_write - 2))
 
-    site.advance(60)
-    assert [task.attempt for task in site.run_due()] == [2]
+    site.run_due()
     live = everything_shown(site, players, [table])
     assert [own["balance"]["chips"] for own in live["players"]] == [5 * score for score in scores]
     delete(site, *PROJECTIONS)

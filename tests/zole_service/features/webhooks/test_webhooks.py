@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from standardwebhooks import Webhook
 
-from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
+from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.server import Server
 from tests.support.service import open_service, run_task
 from tests.support.waiting import eventually, free_port
@@ -21,6 +21,8 @@ from zole_service.features.webhooks import receiver as posting
 from zole_service.jobs.queues import Queues
 from zole_service.jobs.worker import make_worker
 from zole_service.problems import StartupError
+from zole_service.redis import layout
+from zole_service.store_format import migrate
 
 SECRET = "whsec_" + "c2VjcmV0" * 4
 ONE_DEAL = QUICK | {"deals": 1}
@@ -260,11 +262,10 @@ def test_a_command_that_is_not_told_the_url_still_causes_webhooks(site, receiver
     assert receiver.types[-1] == "table_closed"
 
 
-def test_a_service_with_no_url_clears_what_a_command_marked(server):
+def test_a_service_with_no_url_clears_the_webhooks_that_were_owed(server):
     table = server.operator.create()
-    settings = Settings(data_dir=server.data_dir)
-    close_by_command(settings, table)
-    with closing(open_service(settings)) as service:
+    with closing(open_service(Settings(data_dir=server.data_dir))) as service:
+        service.schedule.wake("webhook", {table: 1}, service.now())
         eventually(lambda: table not in service.schedule.ids_with("webhook"))
 
 
@@ -363,4 +364,18 @@ def test_notices_are_posted_in_order_with_no_invite_until_they_are_taken(start_s
         "by": anna.id,
         "seat": None,
     }
-    assert not site.service.schedule.is_pending(janis.id, "push")
+    assert not site.service.schedule.is_pending(janis.id, "webhook")
+
+
+def test_the_notices_that_format_2_still_owed_are_posted(start_site, receiver):
+    before = start_site()
+    anna, janis = before.players(2)
+    tables = [invite(anna, janis), invite(anna, janis)]
+    posted, owed = ok(janis.get("/v1/players/me/notices"))["notices"]
+    before.service.redis.set(layout.key_of(janis.id, "push-position"), posted["seq"])
+    before.service.schedule.wake("push", {janis.id: owed["seq"]}, before.service.now())
+
+    site = start_site(webhook_url=receiver.url, webhook_notices=True)
+    migrate(site.service, done=())
+    assert [task.name for task in site.run_due()] == ["webhook"]
+    assert [body["data"]["table"] for body in receiver.bodies] == tables[1:]

@@ -35,7 +35,7 @@ def stream_lobby(call: Call[_Env]) -> Response:
     lobby.
     """
     topic = LobbyTopic(call.env)
-    query = {"after": topic.load().seq} | call.query
+    query = {"after": topic.load().cursor.seq} | call.query
     return open_stream(call.env.live, call._replace(query=query), topic)
 
 

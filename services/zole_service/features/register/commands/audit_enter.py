@@ -6,8 +6,8 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
+from zole_service.eventstore.outbox import History
 from zole_service.features.operators.log import OperatorLog
-from zole_service.features.register.entries import History
 from zole_service.features.register.filling import Filler
 from zole_service.features.register.sources import Sources
 
@@ -19,7 +19,7 @@ from zole_service.features.register.sources import Sources
 def command(settings: Settings, id: str, kind: str) -> None:
     """Enter a history that an audit has named as unregistered.
 
-    That happens to one that could not be read when its turn came. The act is logged.
+    That happens to one whose entry in the outbox was lost. The act is logged.
     """
     service = existing_service(settings)
     drafters, log = service.get(Sources).all, service.get(OperatorLog)

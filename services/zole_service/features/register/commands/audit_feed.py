@@ -41,7 +41,7 @@ def command(settings: Settings, after: int, follow: bool) -> None:
     register = service.get(Register)
     # A store that has just been upgraded or restored may have had no worker on it yet.
     is_migrated = stored_format(service.get(Client)) == FORMAT
-    while is_migrated and service.get(Filler).enter_the_rest():
+    while is_migrated and service.get(Filler).backfill():
         pass
     while True:
         try:

@@ -5,7 +5,7 @@ from flask import Response
 from zole.codec import Json
 from zole_service.features.register.env import RegisterEnv
 from zole_service.features.register.schemas import FeedPage, FeedQuery, FeedStreamQuery
-from zole_service.features.register.topic import FeedTopic
+from zole_service.features.register.topic import RegisterTopic
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
@@ -31,7 +31,7 @@ def read_feed(call: Call[RegisterEnv]) -> Json:
 
     At most 1,000 a page. With `wait`, the answer comes as soon as there is one.
     """
-    return poll_events(call.env.live, call, FeedTopic(call.env.register))
+    return poll_events(call.env.live, call, RegisterTopic(call.env.register))
 
 
 @routes.operation(
@@ -50,4 +50,4 @@ def stream_feed(call: Call[RegisterEnv]) -> Response:
 
     Server-sent events, each once and in order. If it ends, open it again from the last `id`.
     """
-    return open_stream(call.env.live, call, FeedTopic(call.env.register))
+    return open_stream(call.env.live, call, RegisterTopic(call.env.register))
