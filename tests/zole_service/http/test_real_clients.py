@@ -60,6 +60,7 @@ def test_a_stray_slash_is_forgiven(site, path):
 
 def test_a_number_in_a_query_may_be_a_whole_float(site, table):
     assert len(ok(site.nobody.get("/v1/tables", status="playing", limit="1.0"))["tables"]) == 1
+    assert site.operator.get(f"/v1/operator/tables/{table}/replay", at="2.0").is_success
     refused(site.nobody.get("/v1/tables", limit="1.5"), 422, "invalid_request")
 
 

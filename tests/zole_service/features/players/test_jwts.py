@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed448, ed25519, rsa
 
 from tests.support.clients import Caller, ok, refused
 from tests.zole_service.features.players.login import public_jwk
+from zole_service.features.players.jwts import Jwts
 from zole_service.features.players.logins import point_login
 from zole_service.http.authentication import Authenticator
 from zole_service.http.callers import Access
@@ -47,6 +48,21 @@ def test_the_subject_is_not_stored_even_where_the_login_repeats_it_as_a_name(hos
 def test_an_expired_jwt_is_refused(host, login):
     for age in (1, 3600):
         refused(me(host, login.token(exp=int(time.time()) - age)), 401, "token_expired")
+
+
+def test_a_known_player_s_jwt_is_verified_once_for_many_requests(host, login, monkeypatch):
+    caller, verified, verify = Caller(host.http, login.token()), [], Jwts.verify
+    ok(caller.get("/v1/players/me"))
+
+    def counting(jwts, token):
+        verified.append(token)
+        return verify(jwts, token)
+
+    monkeypatch.setattr(Jwts, "verify", counting)
+    other_device = Caller(host.http, login.token(jti="another"))
+    for each in (caller, other_device) * 3:
+        ok(each.get("/v1/players/me"))
+    assert verified == [other_device.token]
 
 
 def test_a_jwt_that_was_let_in_is_refused_once_it_expires(host, login, monkeypatch):
