@@ -8,7 +8,7 @@ from zole_service.features.invitations.hosting import require_host
 from zole_service.features.invitations.store import Invitation
 from zole_service.features.notices import kinds
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.listings import is_by_arrangement
+from zole_service.features.tables.listings import has_assigned_seats
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.seat_plan import plan_of
 from zole_service.http.callers import Caller, PlayerId, while_suspended
@@ -130,7 +130,7 @@ def _check_inviter(loaded: Loaded, caller: Caller) -> None:
         raise IllegalError("table_closed", "This table has closed.")
     if loaded.table.status != "waiting":
         raise IllegalError("table_full", "Every seat at this table is taken.")
-    if is_by_arrangement(loaded.table):
+    if has_assigned_seats(loaded.table):
         raise IllegalError("seats_reserved", "The service gives out the seats at this table.")
 
 

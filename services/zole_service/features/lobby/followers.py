@@ -7,7 +7,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.listings import is_by_arrangement
+from zole_service.features.tables.listings import has_assigned_seats
 from zole_service.features.tables.repository import Tables
 from zole_service.live.feeds import Feed, Feeds
 from zole_service.redis import layout
@@ -32,7 +32,7 @@ def _note_changes(env: _Env, commits: list[Commit]) -> None:
 
 
 def _change(types: list[str], table: Table) -> str | None:
-    if table.created.private or is_by_arrangement(table):
+    if table.created.private or has_assigned_seats(table):
         return None
     if "table_created" in types:
         return None if "table_started" in types else "table_opened"

@@ -35,7 +35,7 @@ def quick_matches(rules: Rules, seats: int) -> str:
     return f"match:{digest([seats, rules._asdict()])[:20]}"
 
 
-def is_by_arrangement(table: Table) -> bool:
+def has_assigned_seats(table: Table) -> bool:
     """Whether the service chooses who sits here, so that nobody can join by themselves."""
     return table.created.origin in ("quick_match", "rematch")
 
@@ -50,7 +50,7 @@ def lists_of(table: Table) -> dict[str, Instant]:
     if not table.created.private:
         if closed and table.deals_started:
             names += [lobby("closed"), *map(public_history_of, players)]
-        elif not closed and not (waiting and is_by_arrangement(table)):
+        elif not closed and not (waiting and has_assigned_seats(table)):
             names.append(lobby(table.status))
     return dict.fromkeys(names, table.touched_at if closed else table.created_at)
 

@@ -18,7 +18,7 @@ from zole_service.features.players.records import Players
 from zole_service.features.tables.browsing import TablePage
 from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.listings import is_by_arrangement
+from zole_service.features.tables.listings import has_assigned_seats
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.features.tables.rows import TableRow, present_row
 from zole_service.features.tables.view_types import EventView, TableView
@@ -60,7 +60,7 @@ class Views:
         seen = sight.view(table._replace(last_result=None), table.seat_of(caller.player))
         view = self.with_context(loaded, seen, stale_names=stale_names)
         view["last_result"] = self._last_result(loaded)
-        joinable = table.status == "waiting" and not is_by_arrangement(table)
+        joinable = table.status == "waiting" and not has_assigned_seats(table)
         invites = joinable and table.created.private and loaded.is_insider(caller)
         view["invite"] = self.invite_code(loaded.id) if invites else None
         return view
