@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from zole.instants import parse_instant
+from zole.instants import format_instant, parse_instant
 from zole.terms import Actor
-from zole_service.features.backup.saved_feed import lost_entries
+from zole_service.features.backup.saved_feed import BadFeedError, lost_entries
 from zole_service.features.house.repository import House, StoreReconciled
 from zole_service.features.interventions.justification import Justification
 from zole_service.features.operators.log import OperatorLog
@@ -43,6 +43,18 @@ def _find_lost(register: Register, log: OperatorLog, feed: Iterator[Entry] | Non
         )
     if feed is None:
         return []
-    loss = next((each for each in reversed(breaks) if each.reason == "restore"), breaks[-1])
-    made = [parse_instant(entry.details["made_at"]) for entry in log.entries(action="restore")]
-    return lost_entries(feed, register, loss, made[-1] if made else 0)
+    losses = [each for each in breaks if each.reason == "restore"] or [breaks[-1]]
+    restores = list(log.entries(action="restore"))
+    backed_up_at = parse_instant(restores[-1].details["made_at"]) if restores else 0
+    lost = lost_entries(feed, register, losses[-1], backed_up_at)
+    # An earlier release's restore has no `format`, and awaited nothing.
+    reconciled = max((entry.seq for entry in log.entries(action="reconcile")), default=0)
+    waiting = sum(each.seq > reconciled and "format" in each.details for each in restores)
+    for earlier in losses[len(losses) - waiting : -1]:
+        if not any(entry["index"] == earlier.kept for entry in lost):
+            raise BadFeedError(
+                f"it lacks what was lost at the restore of {format_instant(earlier.booked_at)}, "
+                "which was never reconciled. Put the feed from before that in front of it. If "
+                "nothing was lost then, say so with --nothing-lost, and run this again"
+            )
+    return lost

@@ -68,7 +68,9 @@ def restore(
         _run_hooks(parts, operator, restored, lambda *_: progress())
         write_pieces(env.redis, contents.counting(filter(is_of_people, reader.pieces()), progress))
         migrate(parts, done=header.migrations)
-        env.log.record(operator, "restore", made_at=header.made_at, sha256=digest)
+        env.log.record(
+            operator, "restore", made_at=header.made_at, sha256=digest, format=header.store
+        )
         restored.damaged |= rebuild(parts, lambda *_: progress()).damaged
         for finish in parts.get(Hooks).of(RESTORED):
             finish(operator)

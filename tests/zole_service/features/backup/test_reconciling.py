@@ -18,6 +18,7 @@ from tests.zole_service.features.players.login import Login
 from tests.zole_service.features.results.club import of_player
 from zole_service.eventstore import cuts
 from zole_service.eventstore.streams import Streams
+from zole_service.features.backup import saving
 from zole_service.features.ledger.repository import Accounts
 from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.named_tokens import create_operator_token, repeat_revocations
@@ -193,6 +194,53 @@ def test_a_backup_between_any_two_writes_of_a_tournaments_end_keeps_the_books(
         assert ok(new.operator.get(club.path))["standings"] == standings
         assert of_player(new, players[0], "statistics") == statistics
         run(fresh, "audit", "verify")
+
+
+def test_refunds_that_are_made_while_the_histories_are_copied_make_no_chips(
+    site, loss, monkeypatch
+):
+    """The tournament and its pool are copied before they are made, and the wallets after."""
+    players, club = funded(site), Club(site, 0, entry_fee=100, prizes=[100])
+    for player in players:
+        club.enter(player)
+    wallets = {Accounts.aggregate.keys.stream(player.id).encode() for player in players}
+    read_keys = saving.read_keys
+
+    def read_wallets_last(client, keys, *ends):
+        keys = set(keys)
+        yield from read_keys(client, keys - wallets, *ends)
+        if keys & wallets:
+            ok(site.operator.post(f"{club.path}/cancel"))
+            site.run_due()
+            yield from read_keys(client, wallets, *ends)
+
+    monkeypatch.setattr(saving, "read_keys", read_wallets_last)
+    loss.back_up()
+    assert [wallet(each)[0] for each in players] == [1000] * 3
+    new = loss.restore()
+    assert [wallet(loss.back(each))[0] for each in players] == [900] * 3
+    assert ok(new.operator.get(club.path))["pool"] == 300
+    loss.reconcile()
+    loss.verify()
+    assert [wallet(loss.back(each))[0] for each in players] == [1000] * 3
+
+
+def test_a_backup_of_a_store_that_was_never_reconciled_needs_both_feeds(
+    site, loss, start, redis_server, tmp_path
+):
+    (anna,) = funded(site, 5000, 1)
+    loss.back_up()
+    ok(pay(site, anna, -5000), 201)
+    second, first_feed = loss.restore(), loss.feed.read_bytes()
+    redis_server.client.flushall()
+    again = Loss(second, replace(site.settings, data_dir=tmp_path / "third"), start, tmp_path)
+    again.back_up()
+    ok(pay(second, anna, 30), 201)
+    again.restore()
+    assert "never reconciled" in again.reconcile(status=1)
+    again.feed.write_bytes(first_feed + again.feed.read_bytes())
+    again.reconcile()
+    assert wallet(again.back(anna))[0] == 30
 
 
 def test_a_feed_is_read_as_people_save_it_and_refused_if_it_is_not_whole(
