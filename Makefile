@@ -53,7 +53,8 @@ format: $(DEV) ## Format the code and sort its imports
 bench: $(DEV) redis ## Run the benchmarks
 	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python -m benchmarks $(ARGS)
 
-chaos: $(DEV) redis ## Kill processes under load, and check that no move is lost
+chaos: $(DEV) redis ## Kill processes under load, and check that no move or chip is lost
+	$(if $(ARGS),,PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python -m benchmarks.chaos.books)
 	PATH="$$PWD/$(BIN):$$PATH" $(BIN)/python -m benchmarks.chaos $(ARGS)
 
 openapi: $(RUNTIME) ## Regenerate openapi.yaml

@@ -7,8 +7,8 @@ import sys
 # `strength` and `chaos` are left out: one needs an opponent, and the other is `make chaos`.
 NAMES = (
     *("moves", "timeouts", "streams", "footprint", "long_table", "listing", "admission"),
-    *("scale_out", "fair_share", "name_search", "statement", "register"),
     *("notice_streams", "followers"),
+    *("scale_out", "fair_share", "name_search", "statement", "wallet", "register"),
     *("verify", "backup", "shuffle", "solver", "move_time", "collusion", "tournament"),
 )
 

@@ -54,7 +54,6 @@ def repeat_payments(release, server):
 
 
 def repeat_keyed_requests(release, server):
-    """Once play has ended, since repeating an overdrawn guest's correction closes his table."""
     before = wallets(release, server)
     for caller, path, body, key, status, made in release.scene["retries"]:
         assert ok(release.caller(server, caller).post(path, body, key), status).get("id") == made
@@ -149,9 +148,9 @@ def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeyp
         limited.run(data, "rebuild")
         assert_past_is_whole(limited, server)
         repeat_payments(limited, server)
+        repeat_keyed_requests(limited, server)
         enter_and_cancel(limited, server)
         play_on(limited, server)
-        repeat_keyed_requests(limited, server)
 
 
 @pytest.mark.parametrize("open_store", [Release.unpack_data, Release.restore_backup])

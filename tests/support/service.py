@@ -21,6 +21,7 @@ from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
 from zole_service.features.tables.repository import Tables
+from zole_service.features.tournaments.repository import Tournaments
 from zole_service.hooks import Hooks
 from zole_service.jobs.following import Dispatcher
 from zole_service.jobs.tasks import Tasks
@@ -48,6 +49,7 @@ _PARTS = {
     "players": Players,
     "lookup": PlayerLookup,
     "tables": Tables,
+    "tournaments": Tournaments,
     "accounts": Accounts,
     "bookkeeper": Bookkeeper,
     "cashier": Cashier,

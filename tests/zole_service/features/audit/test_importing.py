@@ -15,6 +15,7 @@ from tests.support.histories import (
     rechained,
     run_zole,
 )
+from zole.instants import format_instant
 from zole_service.features.audit import importing
 from zole_service.features.audit.imported_keys import IMPORTED_KEYS
 from zole_service.features.audit.samples import sample_files, sample_keys
@@ -155,3 +156,18 @@ def test_a_real_server_takes_a_large_import_in_chunks(server):
     for table, path in zip(ok(response)["tables"], paths, strict=True):
         exported = server.nobody.get(f"/v1/tables/{table['table']}/export")
         assert exported.content == path.read_bytes()
+
+
+def test_a_late_import_changes_no_past_period_of_the_ledgers(site, elsewhere, exported):
+    _, raw, key = exported
+    elsewhere.time.now = site.time.now + 60_000
+    until = format_instant(elsewhere.time.now - 1)
+
+    def lines(**period):
+        csv = elsewhere.operator.get("/v1/operator/export", format="ledgers", **period)
+        return len(csv.text.splitlines()) - 1
+
+    ok(send(elsewhere, raw, key))
+    elsewhere.run_due()
+    assert lines(until=until) == 0
+    assert lines(since=until) == lines() > 0

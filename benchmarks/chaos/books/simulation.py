@@ -1,0 +1,143 @@
+"""One store's life: random acts and faults, with the sums checked whenever it settles."""
+
+import secrets
+import tempfile
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+from benchmarks.chaos.books.acts import People
+from benchmarks.chaos.books.bank import Bank
+from benchmarks.chaos.books.world import World
+from zole_service import rebuilding, retries
+from zole_service.features.backup.reconciling import reconcile
+from zole_service.features.interventions.env import InterventionsEnv
+from zole_service.features.interventions.justification import Justification
+from zole_service.features.interventions.quarantining import free_chips
+from zole_service.features.ledger.checking import BooksCheck
+from zole_service.features.ledger.transfers import PAYMENTS, pool_of
+from zole_service.problems import ProblemError
+
+ACTS_A_LIFE = 150
+
+
+def simulate(servers, seed, seen: Counter):
+    """Raises AssertionError if the books go wrong. The seed also fixes ids, lots and deals."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.object(secrets, "token_bytes", Random(f"ids {seed}").randbytes),
+        patch.object(retries, "_ATTEMPTS", 3),  # Waiting for a stalled process helps nobody.
+        closing(World(servers, Path(folder), seen)) as world,
+    ):
+        Life(world, Random(seed)).run()
+
+
+class Life:
+    def __init__(self, world, chance):
+        self.world, self.chance, self.seen = world, chance, world.seen
+        self.bank, self.backup, self.lost = Bank(), None, set()
+        self.people = People(world, self.bank, chance)
+
+    def run(self):
+        mishaps = {self.back_up: 3, self.restore: 2, self.rebuild: 1, self.lose_a_history: 1}
+        for _ in range(ACTS_A_LIFE):
+            self.suffer_an_act()
+            if self.chance.random() < 0.05:
+                self._one_of(mishaps | {self.settle: 2})()
+        self.settle()
+
+    def act(self, site):
+        self.seen["acts"] += 1
+        self._one_of(self.people.acts())(site)
+
+    def suffer_an_act(self):
+        def other_process_acts():
+            for _ in range(3):
+                self.act(self.world.other)
+
+        by = self._one_of({None: 12, other_process_acts: 3, self.back_up_at_once: 1})
+        with self.world.interrupted(round(self.chance.expovariate(1 / 40)), by):
+            self.act(self.world.site)
+
+    def back_up_at_once(self):
+        self.backup = self.world.back_up(lambda: None)
+
+    def back_up(self):
+        def meanwhile():
+            if self.chance.random() < 0.4:
+                self.act(self.world.site)
+
+        self.backup = self.world.back_up(meanwhile)
+
+    def restore(self):
+        if not self.backup:
+            return
+        self.settle()  # So that the saved feed has all that the bank was told.
+        feed, paid = list(self.world.other.service.register.entries()), self._prizes()
+        self.world.restore(self.backup)
+        self.backup, other = None, self.world.other
+        assert (made := sum(self._balances().values())) == 0, f"the restore made {made} chips"
+        refusal = self.bank.pay(other, self.people.players[0].id, -1)
+        assert not refusal.is_success, "a withdrawal was paid before the store was reconciled"
+        report = reconcile(other.service, self.world.operator, iter(feed), "A simulation.")
+        assert not report.damaged, report.damaged
+        self.settle()
+        assert paid.items() <= self._prizes().items(), "a prize that was paid has changed"
+
+    def rebuild(self):
+        self.settle()
+        before = self._balances()
+        rebuilding.rebuild(self.world.other.service)
+        self.settle()
+        assert self._balances() == before, "a rebuild has moved chips"
+
+    def lose_a_history(self):
+        staked = [each for each in self.people.tables() if each.table.rules.stake]
+        if not (kind := self.chance.choice([staked, self.people.tournaments()])):
+            return
+        self.lost.add(id := self.chance.choice(kind).id)
+        self.world.lose(id)
+        self.rebuild()
+        env, why = self.world.other.service.get(InterventionsEnv), Justification("fault", "Lost.")
+        with suppress(ProblemError):  # It had no chips.
+            free_chips(env, self.world.operator, id, why)
+        self.settle()
+        assert not env.bookkeeper.accounts.named(pool_of(id)).chips, "a lost pool keeps chips"
+
+    def settle(self):
+        """Let all that is on its way arrive, and check the books."""
+        other = self.world.other
+        self.bank.repeat_unanswered(other)
+        for _ in range(2):
+            other.advance(61)  # Reservations, and the leases of crashed workers, run out.
+            other.run_due()
+        balances = self._balances()
+        paid_in, kept = -balances.pop(PAYMENTS), sum(balances.values())
+        assert kept == paid_in == self.bank.net, (
+            f"wallets, pools and the house have {kept} chips, the ledger has taken {paid_in}, "
+            f"and the bank has paid {self.bank.net}"
+        )
+        for cup in self.people.tournaments():
+            assert cup.state.ended_at is None or not balances.get(pool_of(cup.id)), cup.id
+        found = map(str, other.service.get(BooksCheck).disagreements())
+        # The register may have heard of a deal whose table was lost before it was paid.
+        assert not (wrong := [x for x in found if not any(id in x for id in self.lost)]), wrong
+        self.seen["checks"] += 1
+
+    def _balances(self):
+        return {name: each.chips for name, each in self.world.other.service.accounts.all()}
+
+    def _prizes(self):
+        accounts = self.world.other.service.accounts
+        prizes = Counter()
+        for name, _ in accounts.all():
+            for posted in accounts.posted(name):
+                if posted.transfer.kind == "prize" and posted.transfer.chips > 0:
+                    prizes[posted.transfer.account, name] += posted.transfer.chips
+        self.seen["prizes"] += len(prizes)
+        return prizes
+
+    def _one_of(self, weighted):
+        return self.chance.choices(list(weighted), list(weighted.values()))[0]

@@ -1,0 +1,53 @@
+"""A short simulation of the books, and proof that it finds chips that are made."""
+
+from collections import Counter
+
+import pytest
+
+from benchmarks.chaos.books.simulation import simulate
+from tests.support.redis_server import RedisServer
+from zole_service import rebuilding
+from zole_service.features.backup import saving
+from zole_service.features.ledger.deciding import Receive
+from zole_service.features.ledger.transfers import id_in
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    folders = (tmp_path_factory.mktemp("books") for _ in range(2))
+    with RedisServer(next(folders)) as first, RedisServer(next(folders)) as second:
+        yield first, second
+
+
+def run(servers, seeds):
+    seen = Counter()
+    for seed in seeds:
+        simulate(servers, seed, seen)
+    return seen
+
+
+def test_no_chip_is_made_or_lost(servers):
+    seen = run(servers, range(1, 4))
+    for what in ("crashes", "stalls", "restores", "lost histories", "deals", "entries", "checks"):
+        assert seen[what], what
+
+
+@pytest.mark.slow
+def test_it_fails_if_a_backup_is_not_one_cut(servers, monkeypatch):
+    monkeypatch.setattr(saving, "_cut", lambda *_: None)
+    with pytest.raises(AssertionError, match=r"the restore made -?\d+ chips"):
+        run(servers, range(1, 40))
+
+
+@pytest.mark.slow
+def test_it_fails_if_a_rebuild_refunds_the_fees_of_a_missing_tournament(servers, monkeypatch):
+    def rebuild_and_refund(service):
+        for pool, _ in service.accounts.all():
+            if (id := id_in(pool, "tournament")) and not service.tournaments.load_if_any(id):
+                for fee in (x.transfer for x in service.accounts.posted(pool)):
+                    refund = Receive(fee._replace(kind="refund", account=pool))
+                    service.accounts.take(fee.account, lambda _, steps=[refund]: steps)
+
+    monkeypatch.setattr(rebuilding, "rebuild", rebuild_and_refund)
+    with pytest.raises(AssertionError, match="wallets, pools and the house have"):
+        run(servers, range(1, 40))
