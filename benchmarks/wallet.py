@@ -38,7 +38,7 @@ def main():
     parser.add_argument("--transfers", type=int, default=100_000)
     many, worst = parser.parse_args().transfers, 0
     with tempfile.TemporaryDirectory() as scratch, RedisServer(Path(scratch)) as redis:
-        site = InProcess(redis.url, Path(scratch, "data"), credit_limit=0)
+        site = InProcess(redis.url, Path(scratch, "data"), credit_limit=0, request_log=False)
         requests = {
             "A deposit": lambda player: pay(site, player, 5),
             "The balance": lambda player: player.get("/v1/players/me/balance"),

@@ -25,7 +25,7 @@ class People:
             self.leave: 0.5,
             self.ask_for_a_rematch: 0.5,
             self.lose_a_deal: 6,
-            self.top_up: 1,
+            self.top_up: 2,
             self.reverse: 1,
             self.enter_a_tournament: 5,
             self.withdraw_or_cancel: 1,
@@ -64,14 +64,15 @@ class People:
             self._post(self._anyone(site), f"/v1/tables/{closed.id}/rematch", None, "seats")
 
     def lose_a_deal(self, site):
-        if (playing := self._table("playing")) and (turn := playing.table.current_turn):
+        playing = self._one_of([each for each in self.tables() if each.table.deal])
+        if playing and (turn := playing.table.current_turn):
             player = self._caller(site, playing.table.seats[turn.seat].player)
             self._count(player.send(playing.id, {"type": "bid", "contract": "zole"}), "bids")
             self._count(player.send(playing.id, {"type": "concede"}), "deals")
 
     def top_up(self, site):
         if playing := self._table("playing"):
-            player = self._caller(site, self.chance.choice(playing.table.seats).player)
+            player = self._caller(site, min(playing.table.seats, key=lambda s: s.score).player)
             self._post(player, f"/v1/tables/{playing.id}/top-ups", {"chips": 100}, "top-ups")
 
     def reverse(self, site):

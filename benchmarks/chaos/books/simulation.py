@@ -41,12 +41,13 @@ class Life:
         self.people = People(world, self.bank, chance)
 
     def run(self):
-        mishaps = {self.back_up: 3, self.restore: 2, self.rebuild: 1, self.lose_a_history: 1}
+        mishaps = {self.back_up: 3, self.restore: 4, self.rebuild: 1, self.lose_a_history: 1}
         for _ in range(ACTS_A_LIFE):
             self.suffer_an_act()
             if self.chance.random() < 0.05:
-                self._one_of(mishaps | {self.settle: 2})()
+                self._one_of(mishaps | {self.settle: 1})()
         self.settle()
+        self.seen["prizes"] += len(self._prizes())
 
     def act(self, site):
         self.seen["acts"] += 1
@@ -136,7 +137,6 @@ class Life:
             for posted in accounts.posted(name):
                 if posted.transfer.kind == "prize" and posted.transfer.chips > 0:
                     prizes[posted.transfer.account, name] += posted.transfer.chips
-        self.seen["prizes"] += len(prizes)
         return prizes
 
     def _one_of(self, weighted):

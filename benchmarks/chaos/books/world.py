@@ -85,7 +85,8 @@ class World:
 
     def _start(self):
         self.site, self.other = (
-            InProcess(**self._place(), time=self.time, credit_limit=0) for _ in range(2)
+            InProcess(**self._place(), time=self.time, credit_limit=0, request_log=False)
+            for _ in range(2)
         )
         before_each_step(self.site.service.redis, self._step)
 
