@@ -8,7 +8,9 @@ from dataclasses import replace
 from tests.support.faults import Crash, before_each_step
 from tests.support.in_process import InProcess, MovableTime
 from tests.support.service import Service
+from zole_service.app import FEATURES
 from zole_service.features.backup import saving
+from zole_service.features.backup.checking import check_file
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader
 from zole_service.features.backup.restoring import restore
@@ -59,6 +61,7 @@ class World:
         """`meanwhile` is called between any two keys that are read."""
         file = io.BytesIO()
         saving.back_up(self.other.service.get(BackupEnv), self.operator, file, meanwhile)
+        file.seek(0)
         self.seen["backups"] += 1
         return file
 
@@ -69,7 +72,8 @@ class World:
         self._servers[0].client.flushall()
         self._moves += 1
         settings = replace(self.site.settings, **self._place())
-        restore(settings, BackupReader(backup), lambda: closing(Service(settings, self.time)))
+        check_file(reader := BackupReader(backup), FEATURES)
+        restore(settings, reader, lambda: closing(Service(settings, self.time)))
         self._start()
         self.seen["restores"] += 1
 
