@@ -34,7 +34,9 @@ def main():
             if seen["steps"] >= flags.steps:
                 break
     print(", ".join(f"{number:,} {name}" for name, number in seen.most_common()))
-    print(f"The books balanced. {seed - flags.seed + 1} stores, {time.monotonic() - started:.0f} s.")
+    print(
+        f"The books balanced. {seed - flags.seed + 1} stores, {time.monotonic() - started:.0f} s."
+    )
 
 
 if __name__ == "__main__":
