@@ -9,6 +9,7 @@ from tests.support.service import catch_up, run_task
 from tests.support.tournaments import Club
 from zole.instants import format_instant
 from zole_service.features.tables.repository import Tables
+from zole_service.store_format import migrate
 
 WHY = {"reason": "dispute", "note": "A test."}
 
@@ -166,6 +167,21 @@ def test_a_crash_while_the_tables_are_being_made_makes_each_once(site, monkeypat
     assert club.view()["round"] == 0
     club.wait(5)
     assert sorted(site.service.tables.ids()) == sorted(table["id"] for table in club.tables(1))
+
+
+def test_a_round_that_format_2_had_still_to_direct_gets_its_tables(site):
+    club = Club(site, 6, starts_at=format_instant(site.time.now + 1))
+    site.advance(1)
+    run_task(site.service, *site.lease_due())
+    client, schedule = site.service.redis, site.service.schedule
+    client.delete(*client.keys("zole:*:outbox"))
+    for task in ("direct_round", "tournament_payouts"):
+        schedule.wake(task, {club.view()["id"]: 1}, site.time.now)
+    assert club.view()["round"] == 0
+
+    migrate(site.service, done=())
+    assert site.run_due() == []
+    assert sorted(seated(club, 1)) == sorted(club.players)
 
 
 def test_a_rebuild_collects_a_result_whose_outbox_entry_was_lost(site):
