@@ -18,7 +18,7 @@ PATH="$venv/bin:$PATH" "$venv/bin/pytest" -q -p no:cacheprovider "$@" \
     tests/zole_bots/kernels/test_solver.py \
     $service/features/audit/test_replaying.py \
     $service/features/players/test_jwts.py \
-    $service/features/ratings/test_rating.py \
+    $service/features/results/ratings/test_rating.py \
     $service/features/webhooks \
     $service/http/test_browsers.py \
     $service/monitoring/test_metrics.py

@@ -7,6 +7,7 @@ from zole import events
 from zole_service.eventstore.errors import TamperedError
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.outbox import Outbox
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
@@ -45,7 +46,7 @@ def check(service, testimony):
     for name, follower in service.get(Followers).named.items():
         for kind, id in service.get(Outbox).owed(follower):
             verdict.add("stuck", f"the follower {name} never handled {kind} {id}")
-    for found in verify_store(service, store_trust(service)):
+    for found in verify_store(service.get(AuditEnv), store_trust(service.get(AuditEnv))):
         if not isinstance(found, Report) or found.fault or (found.closed and found.doubts):
             verdict.add("unsound", str(found))
 

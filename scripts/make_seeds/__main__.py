@@ -17,12 +17,13 @@ from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from tests.support.service import Service
 from zole_service.app import Settings
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import as_ndjson, export_lines
 
 
 def results(service, table_id):
     loaded = service.tables.load(table_id)
-    lines = export_lines(service, loaded)
+    lines = export_lines(service.get(AuditEnv), loaded)
     finished = [line["data"] for line in lines if line["type"] == "deal_finished"]
     return {
         "table": table_id,
@@ -39,7 +40,7 @@ def write_samples(service, clock, folder):
     expected = {}
     for play in tables.SAMPLES:
         name, table_id = play.__name__.replace("_", "-") + ".ndjson", play(service, clock)
-        lines = export_lines(service, service.tables.load(table_id))
+        lines = export_lines(service.get(AuditEnv), service.tables.load(table_id))
         (folder / name).write_bytes(b"".join(as_ndjson(lines)))
         expected[name] = results(service, table_id)
     write_json(folder / "expected.json", expected)

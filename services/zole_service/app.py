@@ -13,35 +13,20 @@ FEATURES = Features(
     f"zole_service.features.{name}"
     for name in (
         "operators",
-        "house",
         "players",
-        "blocks",
         "tables",
         "register",
+        "messages",
         "ledger",
-        "notices",
-        "invitations",
-        "moves",
-        "turns",
-        "watching",
         "lobby",
-        "chat",
         "results",
-        "ratings",
-        "profiles",
-        "own_data",
-        "interventions",
-        "moderation",
+        "operations",
         "audit",
         "tournaments",
-        "archive",
         "backup",
         "review",
         "webhooks",
-        "health",
-        "api_docs",
-        "pages",
-        "arena",
+        "site",
     )
 )
 
@@ -50,7 +35,7 @@ FEATURES = Features(
 def settings_of(features: Features) -> Any:
     """One dataclass with every setting. It is a subclass of each section."""
     sections = [StoreSettings, ProcessSettings, HttpSettings, LiveSettings]
-    sections += features.declared("settings", Section)
+    sections += features.subclasses("settings", Section)
     return make_dataclass("Settings", (), bases=(*reversed(sections),), frozen=True, kw_only=True)
 
 

@@ -1,50 +1,72 @@
-"""Finding what features declare, by the names of their modules.
+"""What a feature has. Each one's `__init__.py` says so, in `FEATURE`."""
 
-A feature is a package. It may have any of these, each as a module or as a package of modules:
-
-    settings    a dataclass of settings            repository  its `Repository`
-    routes      `Routes`                           openapi     what its routes' docs share
-    commands    one module a command               tasks       jobs, each made with `@task`
-    followers   readers of aggregates' events      metrics     Prometheus metrics
-    hooks       how it is rebuilt, verified, backed up and erased (`lifecycle.py`)
-    verifier    how `zole audit verify` checks a history of its own (`features/audit/spanning.py`)
-    migrations  what brings an earlier release's store up to date (`store_format.py`)
-
-Each is imported only when it is needed, so that a worker never loads Flask.
-"""
-
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
-from importlib.util import find_spec
-from pkgutil import iter_modules
-from typing import TypeVar
+from typing import Literal, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
+
+Kind: TypeAlias = Literal[
+    "settings",
+    "repositories",
+    "routes",
+    "openapi",
+    "tasks",
+    "followers",
+    "register_sources",
+    "verifiers",
+    "hooks",
+    "migrations",
+    "metrics",
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    """Names the modules of a package that hold each kind of thing.
+
+    A module is imported only when its kind is needed, so that a worker never loads Flask.
+    """
+
+    settings: Sequence[str] = ()  # Dataclasses that derive from `Section`.
+    repositories: Sequence[str] = ()  # A `Repository` for each aggregate.
+    routes: Sequence[str] = ()  # `Routes`.
+    openapi: Sequence[str] = ()  # What the routes' docs share.
+    commands: Mapping[str, str] = field(default_factory=dict)  # By the words after `zole`.
+    tasks: Sequence[str] = ()  # Jobs, each made with `@task`.
+    followers: Sequence[str] = ()  # Readers of aggregates' events.
+    register_sources: Sequence[str] = ()  # Which of its events enter the register.
+    verifiers: Sequence[str] = ()  # How `zole audit verify` checks histories of its own.
+    hooks: Sequence[str] = ()  # How it is rebuilt, verified, backed up and erased.
+    migrations: Sequence[str] = ()  # What brings an earlier release's store up to date.
+    metrics: Sequence[str] = ()  # Prometheus metrics.
 
 
 class Features(tuple[str, ...]):
     """The packages of a service's features. A feature comes after those that it imports."""
 
-    def modules(self, part: str) -> Iterator[str]:
-        """The names of the features' modules of this kind, which are not imported yet."""
-        return (name for package in self for name in _modules_of(f"{package}.{part}"))
+    def modules(self, kind: Kind) -> Iterator[str]:
+        """The full names of the features' modules of this kind, which are not imported yet."""
+        return (f"{package}.{name}" for package, own in self._each() for name in getattr(own, kind))
 
-    def collect(self, part: str, kind: type[_T]) -> list[_T]:
+    def commands(self) -> dict[str, str]:
+        """The full name of each command's module."""
+        return {
+            words: f"{package}.{name}"
+            for package, own in self._each()
+            for words, name in own.commands.items()
+        }
+
+    def collect(self, kind: Kind, of_type: type[_T]) -> list[_T]:
         """Every object of this type in the features' modules of this kind, in order."""
-        values = (v for name in self.modules(part) for v in vars(import_module(name)).values())
-        return list({id(value): value for value in values if isinstance(value, kind)}.values())
+        values = (v for name in self.modules(kind) for v in vars(import_module(name)).values())
+        return list({id(value): value for value in values if isinstance(value, of_type)}.values())
 
-    def declared(self, part: str, base: type[_T]) -> list[type[_T]]:
+    def subclasses(self, kind: Kind, base: type[_T]) -> list[type[_T]]:
         """Every subclass of `base` that the features define in their modules of this kind."""
-        own = set(self.modules(part))
-        return [c for c in self.collect(part, type) if issubclass(c, base) and c.__module__ in own]
+        own = set(self.modules(kind))
+        return [c for c in self.collect(kind, type) if issubclass(c, base) and c.__module__ in own]
 
-
-@cache
-def _modules_of(name: str) -> tuple[str, ...]:
-    """The modules in this package, or this module itself, or none if it does not exist."""
-    if (spec := find_spec(name)) is None:
-        return ()
-    inner = iter_modules(spec.submodule_search_locations or [], f"{name}.")
-    return tuple(found.name for found in inner) or (name,)
+    def _each(self) -> Iterator[tuple[str, Feature]]:
+        return ((package, import_module(package).FEATURE) for package in self)

@@ -7,7 +7,7 @@ it needs, usually the feature's `Env`, and the rest are the hook's own.
 from collections.abc import Callable
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
-from zole_service.feature_list import Features
+from zole_service.feature_list import Features, Kind
 from zole_service.parts import Parts
 
 _R = TypeVar("_R")
@@ -22,18 +22,18 @@ class Implementation(NamedTuple):
 class Hook(Generic[_P, _R]):
     """A named point at which features are called.
 
-    `module` is the module of a feature in which implementations are looked for.
+    Implementations are in the features' modules of this `kind`.
     """
 
-    def __init__(self, module: str = "hooks") -> None:
-        self.module = module
+    def __init__(self, kind: Kind = "hooks") -> None:
+        self.kind = kind
 
     def __call__(self, function: Callable[Concatenate[Any, _P], _R]) -> Implementation:
         return Implementation(self, function)
 
     def functions(self, features: Features) -> list[Callable[Concatenate[Any, _P], _R]]:
         """The implementations as they were written, with no part built."""
-        found = features.collect(self.module, Implementation)
+        found = features.collect(self.kind, Implementation)
         return [each.function for each in found if each.hook is self]
 
 

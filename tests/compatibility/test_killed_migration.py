@@ -16,7 +16,7 @@ from zole_service.store_format import claim_store
 def migrate_with_crashes(settings):
     """Each attempt gets a little further than the last. Returns how many crashed."""
     with store_alone(settings):
-        for crashes in count():
+        for crashes in range(30):
             with closing(Service(settings)) as service, suppress(Crash):
                 steps, allowed = count(), 10 * 1.5**crashes
 
@@ -27,6 +27,7 @@ def migrate_with_crashes(settings):
                 before_each_step(service.redis, step)
                 claim_store(service)
                 return crashes
+    raise AssertionError("The migration never ends.")
 
 
 def test_a_store_opens_whole(release, tmp_path):

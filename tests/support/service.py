@@ -1,4 +1,4 @@
-"""The service with its parts as attributes, so that a test can pass it as any feature's `Env`."""
+"""The service with its usual parts as attributes. A feature is given its own: `get(ItsEnv)`."""
 
 import sys
 from contextlib import suppress
@@ -15,11 +15,13 @@ from zole_service.features.ledger.repository import Accounts
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
-from zole_service.features.ratings import checking as ratings
-from zole_service.features.ratings.store import Ratings
 from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
 from zole_service.features.results import checking as results
+from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.ratings import checking as ratings
+from zole_service.features.results.ratings.env import RatingsEnv
+from zole_service.features.results.ratings.store import Ratings
 from zole_service.features.tables.repository import Tables
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.hooks import Hooks
@@ -99,5 +101,5 @@ def catch_up(service):
 
 
 def disagreements(service):
-    yield from results.disagreements(service)
-    yield from ratings.disagreements(service)
+    yield from results.disagreements(service.get(ResultsEnv))
+    yield from ratings.disagreements(service.get(RatingsEnv))

@@ -13,11 +13,11 @@ from benchmarks.chaos.books.bank import Bank
 from benchmarks.chaos.books.world import World
 from zole_service import rebuilding, retries
 from zole_service.features.backup.reconciling import reconcile
-from zole_service.features.interventions.env import InterventionsEnv
-from zole_service.features.interventions.justification import Justification
-from zole_service.features.interventions.quarantining import free_chips
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.transfers import PAYMENTS, pool_of
+from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.justification import Justification
+from zole_service.features.operations.quarantining import free_chips
 from zole_service.problems import ProblemError
 
 ACTS_A_LIFE = 150

@@ -1,4 +1,4 @@
-"""Groups of commands that are found in `cli/commands` and in each feature's `commands`."""
+"""Groups of the commands that the features, and this package, declare."""
 
 from importlib import import_module
 
@@ -11,7 +11,7 @@ _PACKAGES = Features(("zole_service.cli", *FEATURES))
 
 
 class CommandGroup(click.Group):
-    """A module `a_b.py` is `zole a b`. Only the command that is run is imported."""
+    """Only the command that is run is imported."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted({*self.commands, *self._modules()})
@@ -25,8 +25,8 @@ class CommandGroup(click.Group):
 
     def _modules(self) -> dict[str, str]:
         found = {}
-        for module in _PACKAGES.modules("commands"):
-            group, _, name = module.rpartition(".")[2].rpartition("_")
+        for words, module in _PACKAGES.commands().items():
+            group, _, name = words.rpartition(" ")
             if (group or "zole") == self.name:
                 found[name] = module
         return found

@@ -273,4 +273,4 @@ class Repository(Generic[C, L]):
 
 
 def repositories(features: Features) -> list[type[Repository[Any, Any]]]:
-    return features.declared("repository", Repository)
+    return features.subclasses("repositories", Repository)

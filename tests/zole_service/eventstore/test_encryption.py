@@ -25,7 +25,7 @@ from zole_service.eventstore.errors import TamperedError
 from zole_service.eventstore.keys import outbox_key
 from zole_service.eventstore.macs import Mac
 from zole_service.eventstore.snapshots import Snapshot
-from zole_service.features.moves.refusal_store import Refusals
+from zole_service.features.tables.refusal_store import Refusals
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.redis import disk_files
 from zole_service.store_format import claim_store

@@ -17,6 +17,7 @@ from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.keys import outbox_key
 from zole_service.eventstore.outbox import ALL_SHARDS, Outbox
 from zole_service.eventstore.quarantine import quarantine
+from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sheets import stored_position
 from zole_service.jobs.follower_threads import LEASE_MS, ShardLeases
 from zole_service.jobs.following import Dispatcher
@@ -200,5 +201,5 @@ def test_results_that_an_earlier_release_had_due_as_a_task_are_projected(site):
     owing = {each.follower for each in site.service.get(Outbox).all_set_aside()}
     assert owing == {"ratings", "results"}
     site.run_due()
-    assert stored_position(site.service, table) is not None
+    assert stored_position(site.service.get(ResultsEnv), table) is not None
     assert list(disagreements(site.service)) == []

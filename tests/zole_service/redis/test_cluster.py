@@ -14,6 +14,7 @@ from tests.support.server import ZOLE, Server, zole_environment
 from tests.support.service import open_service
 from tests.support.waiting import eventually
 from zole_service.app import Settings
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.stored import store_trust
 from zole_service.features.audit.whole_store import verify_store
@@ -71,7 +72,7 @@ def test_playing_listing_rating_and_auditing_all_work_on_a_cluster(start_site, r
     assert site.operator.get("/metrics").status_code == 200
 
     assert rebuild(site.service).counts["rated_tables"] == 1
-    found = list(verify_store(site.service, store_trust(site.service)))
+    found = list(verify_store(site.service.get(AuditEnv), store_trust(site.service.get(AuditEnv))))
     assert all(isinstance(each, Report) and each.fault is None for each in found), found
     assert [each.verdict for each in found if each.table == table] == ["proved"]
 

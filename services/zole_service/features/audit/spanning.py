@@ -48,7 +48,7 @@ class SpanningVerifier(ABC):
 
 
 def spanning_verifiers(trust: Trust) -> list[SpanningVerifier]:
-    return [kind(trust) for kind in FEATURES.declared("verifier", SpanningVerifier)]
+    return [kind(trust) for kind in FEATURES.subclasses("verifiers", SpanningVerifier)]
 
 
 def verify_export(

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from zole.instants import format_instant, parse_instant
 from zole.terms import Actor
 from zole_service.features.backup.saved_feed import BadFeedError, lost_entries
-from zole_service.features.house.repository import House, StoreReconciled
-from zole_service.features.interventions.justification import Justification
+from zole_service.features.operations.justification import Justification
+from zole_service.features.operators.house import House, StoreReconciled
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.register.entries import Entry
 from zole_service.features.register.register import Register

@@ -19,12 +19,12 @@ from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Report
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
-from zole_service.features.interventions.env import InterventionsEnv
-from zole_service.features.interventions.justification import Justification
-from zole_service.features.interventions.lost_chips import RECOVERY
-from zole_service.features.interventions.players import correct_balance
-from zole_service.features.interventions.tables import intervene
 from zole_service.features.ledger.transfers import player_of, table_account
+from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.justification import Justification
+from zole_service.features.operations.lost_chips import RECOVERY
+from zole_service.features.operations.players import correct_balance
+from zole_service.features.operations.tables import intervene
 from zole_service.features.operators.log import LogEntry
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError

@@ -3,3 +3,21 @@
 `transfers.py` has the two nouns, `account.py` an account's rules, and `bookkeeper.py` the way in
 which chips cross from one history to another. `cashier.py` and `table_results.py` use them.
 """
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    repositories=["repository"],
+    routes=["routes.payments", "routes.statements", "routes.wallets"],
+    openapi=["openapi"],
+    commands={
+        "audit balances": "commands.audit_balances",
+        "audit statement": "commands.audit_statement",
+    },
+    tasks=["tasks"],
+    followers=["followers"],
+    register_sources=["register_entries"],
+    hooks=["hooks"],
+    migrations=["migrations"],
+    metrics=["metrics"],
+)

@@ -22,7 +22,6 @@ from zole.terms import Actor
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
-from zole_service.features.house.repository import House
 from zole_service.features.ledger import events as e
 from zole_service.features.ledger.account import Account, reserved_for
 from zole_service.features.ledger.deciding import (
@@ -44,6 +43,7 @@ from zole_service.features.ledger.transfers import (
     player_of,
     wallet_of,
 )
+from zole_service.features.operators.house import House
 from zole_service.features.players.records import Players
 from zole_service.hooks import Hooks
 from zole_service.http.callers import NOBODY, Caller, PlayerId

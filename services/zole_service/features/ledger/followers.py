@@ -7,8 +7,8 @@ from zole_service.features.ledger.events import TransferPosted
 from zole_service.features.ledger.repository import ACCOUNTS
 from zole_service.features.ledger.table_results import PAYING
 from zole_service.features.ledger.transfers import table_account
-from zole_service.features.notices import kinds
-from zole_service.features.notices.sending import Addressed, Notices
+from zole_service.features.messages import kinds
+from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.http.callers import PlayerId
 

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager, suppress
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.house.repository import StoreRestored
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.env import LedgerEnv
@@ -14,6 +13,7 @@ from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HI
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.features.ledger.repository import Accounts
 from zole_service.features.ledger.transfers import id_in, table_account
+from zole_service.features.operators.house import StoreRestored
 from zole_service.features.players.extension_points import (
     CONFIRM_ERASURE,
     HAS_HISTORY,

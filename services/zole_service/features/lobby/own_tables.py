@@ -1,8 +1,8 @@
 """A player's list of open tables: those that they sit at, and rematches that keep them a seat."""
 
 from zole_service.eventstore.index import Listing
-from zole_service.features.invitations.inviting import open_invitations
 from zole_service.features.lobby.env import LobbyEnv
+from zole_service.features.lobby.inviting import open_invitations
 from zole_service.features.tables.browsing import TablePage, browse
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.features.tables.rows import TableRow

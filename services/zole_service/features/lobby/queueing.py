@@ -1,7 +1,7 @@
 """Taking people out of quick match who should no longer be dealt in."""
 
-from zole_service.features.blocks.store import Blocks
 from zole_service.features.lobby.settings import LobbySettings
+from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.tables.leaving import leave_if_waiting
 from zole_service.features.tables.repository import Loaded, Tables

@@ -1,1 +1,11 @@
-"""Operators' tokens, and the log of all that operators do."""
+"""Operators' tokens, their log, and the house's policy."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    settings=["settings"],
+    repositories=["repository", "house"],
+    commands={"token": "commands.token"},
+    hooks=["hooks"],
+    migrations=["migrations"],
+)

@@ -1,19 +1,22 @@
-"""How operators' tokens are recognised, and where an unmigrated log comes in a backup."""
+"""How operators' tokens are recognised, the policy at a start, and an unmigrated log's backup."""
 
 import hmac
 from collections.abc import Sequence
+from contextlib import suppress
 
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.first_token import operator_token
+from zole_service.features.operators.house import CreditLimitSet, House
 from zole_service.features.operators.named_tokens import repeat_revocations
 from zole_service.features.operators.settings import OperatorSettings
 from zole_service.features.operators.tokens import OperatorTokens
 from zole_service.http.callers import IDENTIFY, Caller
 from zole_service.http.scopes import ALL_SCOPES
-from zole_service.lifecycle import RECONCILE_PEOPLE, KeyGroup, Rebuilt, Stage
+from zole_service.lifecycle import CHECK_SETTINGS, RECONCILE_PEOPLE, KeyGroup, Rebuilt, Stage
+from zole_service.redis.replicas import NotReplicatedError
 from zole_service.settings import ANNOUNCE
 
 # The log of formats 1 and 2, whose releases expect it in this part of a backup.
@@ -51,3 +54,17 @@ def repeat_lost_revocations(
 def where_the_token_is(settings: OperatorSettings) -> str:
     place = "ZOLE_OPERATOR_TOKEN" if settings.operator_token else settings.operator_token_file
     return f"The operator token is in {place}"
+
+
+@CHECK_SETTINGS
+def note_unlimited_credit(house: House) -> None:
+    """An API that starts on a store with no limit lets players stake on unlimited credit."""
+    # It starts while a replica is away: the primary then has a policy, if an unconfirmed one.
+    with suppress(NotReplicatedError):
+        if not house.policy().is_set:
+            house.record(Actor("service"), CreditLimitSet(None))
+
+
+@ANNOUNCE
+def announce_credit_limit(house: House) -> str:
+    return house.policy().describe()

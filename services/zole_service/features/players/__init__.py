@@ -1,1 +1,13 @@
-"""Players: guests, logins, names and erasure."""
+"""Players: guests, logins, their tokens and names, and whom they block."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    settings=["settings"],
+    repositories=["repository"],
+    routes=["routes.blocks", "routes.operators", "routes.own_account", "routes.search"],
+    openapi=["openapi"],
+    commands={"audit players": "commands.audit_players"},
+    hooks=["hooks"],
+    migrations=["migrations"],
+)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from zole_service.features.operators.log import OperatorLog
+from zole_service.features.players.blocks import Blocks
+from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.players.repository import Credentials
 from zole_service.features.players.settings import PlayerSettings
@@ -20,3 +22,10 @@ class PlayersEnv:
     log: OperatorLog
     hooks: Hooks
     now: Now
+
+
+@dataclass(frozen=True)
+class BlocksEnv:
+    blocks: Blocks
+    players: Players
+    lookup: PlayerLookup

@@ -1,13 +1,15 @@
-"""How players' tokens are recognised, how the index of names is kept, and their backup."""
+"""How players' tokens are recognised, and how their names and blocks are kept and erased."""
 
 from collections.abc import Iterable, Sequence
 
 from zole.codec import Json
 from zole.terms import Actor
+from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import OWN_DATA
+from zole_service.features.players.extension_points import ERASE, OWN_DATA
 from zole_service.features.players.lost_changes import LostChanges
 from zole_service.features.players.records import Players
+from zole_service.features.players.schemas.blocks import present_blocks
 from zole_service.features.players.searching import check_names, index_names
 from zole_service.features.players.sign_in import SignIn
 from zole_service.http.callers import IDENTIFY, Caller, PlayerId
@@ -56,3 +58,11 @@ def repeat_lost_changes(
 @OWN_DATA
 def own_former_names(players: Players, player: PlayerId) -> Json:
     return {"former_names": players.all_names([player])[player][1:]}
+
+
+own_blocks = OWN_DATA(present_blocks)
+
+
+@ERASE
+def forget_blocks(blocks: Blocks, player: PlayerId) -> None:
+    blocks.clear(player)

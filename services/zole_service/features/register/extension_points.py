@@ -37,4 +37,4 @@ class Source(NamedTuple):
 
 
 def declared_sources(features: Features) -> list[Source]:
-    return features.collect("register_entries", Source)
+    return features.collect("register_sources", Source)

@@ -1,10 +1,16 @@
-"""Taking the chips out of stored results, once the ledger has them."""
+"""Bringing the results and ratings of earlier formats up to date. Every rating stands."""
 
 from contextlib import suppress
 from typing import Any
 
+from zole_service.eventstore.earlier_followers import EarlierFollowers
 from zole_service.features.results import accounts, sheets
 from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.followers import RESULTS
+from zole_service.features.results.ratings.env import RatingsEnv
+from zole_service.features.results.ratings.followers import RATINGS
+from zole_service.features.results.ratings.hiding import update_hidden
+from zole_service.features.results.ratings.rating import rebuild_periods
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
 from zole_service.store_format import MIGRATION
 
@@ -28,3 +34,16 @@ def drop_chips_from_results(env: ResultsEnv) -> None:
 
 def _shorter(name: str, value: list[Any]) -> list[Any]:
     return value[-2:] if name == accounts.TOTAL else [value[0], *value[-2:]]
+
+
+@MIGRATION
+def add_leaderboards(env: RatingsEnv) -> None:
+    env.ratings.end_rules_1()
+    update_hidden(env, env.ratings.players())
+    rebuild_periods(env)
+
+
+@MIGRATION
+def follow_pending_results(earlier: EarlierFollowers) -> None:
+    """One task, `results`, both projected a table and rated it."""
+    earlier.hand_over("results", "table", RESULTS, RATINGS)

@@ -1,1 +1,13 @@
-"""Reviews of finished deals, and the report on payments given away."""
+"""The bots' judgement: reviews of deals, giveaways, and the arena."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    routes=["routes"],
+    commands={
+        "arena": "commands.arena",
+        "giveaways": "commands.giveaways",
+        "review": "commands.review",
+    },
+    tasks=["tasks"],
+)

@@ -1,1 +1,21 @@
-"""Tables: the aggregate, seats, views and lists."""
+"""Tables: seats, moves, the turn clock, bots, and watching."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    settings=["settings"],
+    repositories=["repository"],
+    routes=[
+        "routes.actions",
+        "routes.refusals",
+        "routes.seats",
+        "routes.shares",
+        "routes.views",
+        "routes.watching",
+    ],
+    openapi=["openapi"],
+    tasks=["tasks.bot", "tasks.outages", "tasks.timeout", "tasks.wait"],
+    hooks=["hooks"],
+    migrations=["migrations"],
+    metrics=["metrics"],
+)

@@ -4,6 +4,7 @@ from zole import Game, sight
 from zole.codec import Json, encode_event
 from zole_service.features.tables.schemas.events import register_events
 from zole_service.features.tables.schemas.legal_actions import register_legal_actions
+from zole_service.features.tables.schemas.moves import register_actions
 from zole_service.http.describing import Components, PathParameter
 from zole_service.http.fields import EXAMPLE_HASH, EXAMPLE_ID
 from zole_service.http.openapi.examples import EXAMPLE_TIME
@@ -48,3 +49,4 @@ DEAL_NUMBER = PathParameter(
 )
 COMPONENTS = Components(register_events, _from_a_real_deal)
 LEGAL_ACTIONS = Components(register_legal_actions)
+ACTIONS = Components(register_actions)

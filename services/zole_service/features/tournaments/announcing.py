@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.envelope import Commit
-from zole_service.features.notices.kinds import RoundStarted
-from zole_service.features.notices.sending import Addressed, Notices
+from zole_service.features.messages.kinds import RoundStarted
+from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.views import tables_by_entrant
 from zole_service.http.callers import PlayerId

@@ -14,7 +14,7 @@ from zole.tournaments.tables import table_id
 from zole.tournaments.timing import next_round_at
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
-from zole_service.features.blocks.store import Blocks
+from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.names import TournamentNames
 from zole_service.features.tournaments.repository import LoadedTournament

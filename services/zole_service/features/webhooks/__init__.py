@@ -1,1 +1,13 @@
 """Webhooks, with which the operator's push sender wakes apps that are closed."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    settings=["settings"],
+    commands={"webhooks": "commands.webhooks"},
+    tasks=["tasks"],
+    followers=["followers"],
+    hooks=["hooks"],
+    migrations=["migrations"],
+    metrics=["metrics"],
+)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
-from zole_service.features.notices.sending import Notices
+from zole_service.features.messages.notices import Notices
 from zole_service.features.tables.repository import Tables
 from zole_service.features.webhooks.holding import Holds
 from zole_service.features.webhooks.settings import WebhookSettings

@@ -2,7 +2,7 @@
 
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
-from zole_service.features.notices.followers import NEWS_TYPES
+from zole_service.features.messages.followers import NEWS_TYPES
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.tasks import webhook

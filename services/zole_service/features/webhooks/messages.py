@@ -6,8 +6,8 @@ from typing import NamedTuple
 from zole import events as e
 from zole.codec import Json
 from zole.instants import Instant, format_instant, parse_instant
-from zole_service.features.notices.sending import Notices, feed_of
-from zole_service.features.notices.turns import your_turn
+from zole_service.features.messages.notices import Notices, feed_of
+from zole_service.features.messages.turns import your_turn
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.http.callers import PlayerId
 

@@ -2,7 +2,7 @@
 
 import sys
 
-from zole_service.features.notices.sending import feed_of
+from zole_service.features.messages.notices import feed_of
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.tasks import POSITION_SECONDS, position_key, webhook
 from zole_service.http.callers import PlayerId

@@ -8,6 +8,7 @@ from tests.support.histories import parse, run_zole
 from zole import Actor
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.features.results import accounts
+from zole_service.features.results.env import ResultsEnv
 
 
 @pytest.fixture
@@ -84,9 +85,13 @@ def test_a_table_is_found_without_the_index_and_missed_without_its_stream(site, 
 
 def test_wrong_statistics_disagree(site, table):
     player = site.nobody.view(table)["seats"][0]["player"]
-    account = accounts.read_account(site.service, player, table)
+    account = accounts.read_account(site.service.get(ResultsEnv), player, table)
     assert accounts.post(
-        site.service, player, table, account, account.share._replace(counts={"points": 1000})
+        site.service.get(ResultsEnv),
+        player,
+        table,
+        account,
+        account.share._replace(counts={"points": 1000}),
     )
     assert verify(site) == (1, {}, {"account"})
 

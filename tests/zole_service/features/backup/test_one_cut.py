@@ -6,17 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import pytest
+from tests.zole_service.features.operations.commands import run
 
 from tests.support.in_process import InProcess
 from tests.support.jars import WITH_JARS
 from tests.support.jars.repository import JARS, Add, Jars
 from tests.support.redis_groups import Cluster
-from tests.zole_service.features.interventions.commands import run
 from tests.zole_service.features.results.club import play, quick_matched
 from zole.terms import Actor
 from zole_service import retries
 from zole_service.eventstore import cuts
-from zole_service.features.archive.archiving import archive_tables
+from zole_service.features.audit.archiving import archive_tables
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.backup import saving
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader
@@ -151,7 +152,7 @@ def test_a_table_that_ends_and_is_archived_after_the_cut_fails_the_backup(site, 
     def finish_and_archive():
         play(site, table)
         site.run_due()
-        list(archive_tables(site.service, site.service.now()))
+        list(archive_tables(site.service.get(AuditEnv), site.service.now()))
 
     after_step(monkeypatch, "recording", finish_and_archive)
     with pytest.raises(StartupError, match="archived during the backup"):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from tests.zole_service.features.operations.commands import run
 
 from tests.support import layout
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
@@ -15,7 +16,6 @@ from tests.support.redis_groups import Cluster
 from tests.support.redis_server import RedisServer
 from tests.support.server import Server
 from tests.support.service import open_service
-from tests.zole_service.features.interventions.commands import run
 from tests.zole_service.features.register.scenes import feed, play_table
 from tests.zole_service.features.results.club import (
     everything_shown,
@@ -24,7 +24,8 @@ from tests.zole_service.features.results.club import (
     quick_matched,
 )
 from zole_service.eventstore.keyring import Keyring
-from zole_service.features.archive.archiving import archive_tables
+from zole_service.features.audit.archiving import archive_tables
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.backup import restoring
 from zole_service.features.operators.first_token import operator_token
 from zole_service.features.register import keys as register_keys
@@ -289,7 +290,7 @@ def test_missing_archive_files_stop_a_restore_unless_it_is_told_to_go_on(
     table = quick_matched(players, deals=1)
     play(site, table)
     site.run_due()
-    list(archive_tables(site.service, site.service.now()))
+    list(archive_tables(site.service.get(AuditEnv), site.service.now()))
     assert "Copy" in run(site.settings, "backup", file).stdout
 
     assert "lacks 1 of" in run(target, "restore", file, status=1).output
@@ -307,7 +308,7 @@ def test_a_table_that_is_archived_while_it_is_being_copied_is_restored_as_archiv
     play(site, table)
     pieces = copying.read_keys(site.service.redis, [layout.stream(table).encode()])
     assert next(pieces).kind == "stream"
-    list(archive_tables(site.service, site.service.now()))
+    list(archive_tables(site.service.get(AuditEnv), site.service.now()))
     assert [(piece.kind, piece.first) for piece in pieces] == [("string", True)]
 
 

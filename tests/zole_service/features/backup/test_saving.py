@@ -8,14 +8,15 @@ import subprocess
 import sys
 
 import pytest
+from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Node
 from tests.support.redis_server import DURABLE
-from tests.zole_service.features.interventions.commands import run
 from tests.zole_service.features.results.club import of_player, play, quick_matched
-from zole_service.features.archive.archiving import archive_tables
+from zole_service.features.audit.archiving import archive_tables
+from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.finding import Search, table_ids
 from zole_service.features.backup import saving
 from zole_service.features.backup.env import BackupEnv
@@ -89,7 +90,7 @@ def test_one_command_saves_the_archive_too_and_names_a_damaged_file(
 ):
     play(site, table := quick_matched(site.players(), deals=1))
     site.run_due()
-    [archived] = archive_tables(site.service, site.service.now())
+    [archived] = archive_tables(site.service.get(AuditEnv), site.service.now())
     saved = json.loads(run(site.settings, "backup", file, "--with-archive", "--json").stdout)
     assert (saved["tables"], saved["archived_tables"], saved["archive_files"]) == (1, 1, 1)
     run(target, "restore", file)
@@ -106,7 +107,7 @@ def test_an_export_by_search_has_each_table_once_although_they_close_meanwhile(s
     walk = site.service.index.walk
     monkeypatch.setattr(site.service.index, "walk", lambda *a, **k: walk(*a, **k, page=1))
     tables = [site.operator.create() for _ in range(4)]
-    found = table_ids(site.service, Search(since=0))
+    found = table_ids(site.service.get(AuditEnv), Search(since=0))
     first = next(found)
     site.advance(1)
     for table in tables:

@@ -10,9 +10,9 @@ from tests.support.clients import Caller, ok, refused, seat_everyone
 from tests.zole_service.features.players.login import Login
 from zole.rules import MOST_CHIPS
 from zole_service.cli.main import zole
-from zole_service.features.interventions.credit import set_credit_limit
-from zole_service.features.interventions.env import InterventionsEnv
-from zole_service.features.interventions.justification import Justification
+from zole_service.features.operations.credit import set_credit_limit
+from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.justification import Justification
 from zole_service.problems import ProblemError
 
 DAY = 86_400

@@ -14,7 +14,7 @@ import pytest
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, seat_everyone
 from tests.support.notices import notices_of
 from tests.support.tournaments import Club
-from tests.zole_service.features.ratings.test_leaderboards import play_rated
+from tests.zole_service.features.results.ratings.test_leaderboards import play_rated
 from tests.zole_service.features.webhooks.test_webhooks import SECRET, receiver  # noqa: F401
 
 # "401" and "403" are refusals. "a/b" is a for a guest, and b for a login's player. A login's player

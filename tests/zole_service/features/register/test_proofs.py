@@ -126,8 +126,9 @@ def test_a_period_that_a_json_tool_saved_again_is_still_proved(days, resave):
     assert days.verify(parse(resave(as_bytes(days.export(**days.period))))) == (0, [])
 
 
-def test_a_reference_that_looks_like_a_time_is_hashed_as_it_was_typed(start_site, site, days):
-    start_site(credit_limit=0)
+def test_a_reference_that_looks_like_a_time_is_hashed_as_it_was_typed(site, days):
+    limit = "credit-limit", 0, "--balances", "keep", "--note", "A test."
+    assert run_zole("operator", *limit, site=site).exit_code == 0
     deposit = {"chips": 5, "reference": "2031-01-05T20:14:00Z"}
     ok(site.operator.post(f"/v1/operator/players/{site.player().id}/deposits", deposit), 201)
     feed(site)

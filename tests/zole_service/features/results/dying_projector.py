@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from zole_service.app import Settings
-from zole_service.features.ratings.store import Ratings
 from zole_service.features.results import sheets
+from zole_service.features.results.ratings.store import Ratings
 from zole_service.features.results.sealed_hash import SealedHash
 from zole_service.jobs.following import Dispatcher
 from zole_service.service import open_service

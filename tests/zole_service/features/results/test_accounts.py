@@ -5,6 +5,7 @@ from tests.support.clients import ok, refused, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, of_player, play
+from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.projecting import project_table
 
@@ -114,7 +115,11 @@ def test_jobs_that_repeat_and_race_with_play_count_each_deal_once(site):
     with ThreadPoolExecutor(6) as pool:
         playing = [pool.submit(play, site, table) for table in tables]
         while not all(game.done() for game in playing):
-            list(pool.map(lambda table: project_table(site.service, table), tables * 2))
+            list(
+                pool.map(
+                    lambda table: project_table(site.service.get(ResultsEnv), table), tables * 2
+                )
+            )
     site.run_due()
     scores = zip(*(game.result().scores for game in playing), strict=True)
     assert balances(site, players) == [5 * sum(own) for own in scores]

@@ -21,8 +21,9 @@ from tests.zole_service.features.results.club import (
     play,
     quick_matched,
 )
-from zole_service.features.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.results import accounts
+from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.tables.event_format import TABLE_EVENTS
 from zole_service.lifecycle import Rebuilt
 from zole_service.rebuilding import rebuild
@@ -211,8 +212,14 @@ def spoil(site, club, how):
         club.players[0],
         club.tables[0],
     )
-    account, book = f"zole:account:{{{player.id}}}", accounts.account_book(service, player.id)
-    opened, ratings = accounts.read_account(service, player.id, table), Ratings(service.redis)
+    account, book = (
+        f"zole:account:{{{player.id}}}",
+        accounts.account_book(service.get(ResultsEnv), player.id),
+    )
+    opened, ratings = (
+        accounts.read_account(service.get(ResultsEnv), player.id, table),
+        Ratings(service.redis),
+    )
     match how:
         case "a forged total":
             redis.hset(account, "total", b"0" * 12 + b"[1000,{},{}]")
@@ -222,9 +229,15 @@ def spoil(site, club, how):
             )
         case "a wrong share":
             wrong = opened.share._replace(counts={"points": 1000})
-            accounts.post(service, player.id, table, opened, wrong)
+            accounts.post(service.get(ResultsEnv), player.id, table, opened, wrong)
         case "a share of no table":
-            accounts.post(service, player.id, "0" * 20, opened._replace(share=None), opened.share)
+            accounts.post(
+                service.get(ResultsEnv),
+                player.id,
+                "0" * 20,
+                opened._replace(share=None),
+                opened.share,
+            )
         case "a lost account":
             redis.delete(account)
         case "an old account":

@@ -14,7 +14,7 @@ from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.reading import read_export
 from zole_service.features.audit.reports import UnreadableError
 from zole_service.features.backup.recovering import recover_tables
-from zole_service.features.interventions.justification import Justification
+from zole_service.features.operations.justification import Justification
 from zole_service.text.printable import printable
 
 

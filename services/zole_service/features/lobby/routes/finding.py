@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from zole import Rules
 from zole.codec import Json
-from zole_service.features.invitations.inviting import offer_rematch
 from zole_service.features.lobby.env import LobbyEnv
 from zole_service.features.lobby.filters import filter_of
+from zole_service.features.lobby.inviting import offer_rematch
 from zole_service.features.lobby.own_tables import own_tables
 from zole_service.features.lobby.queueing import MatchQueue
 from zole_service.features.lobby.quick_match import MatchRequest, quick_match
 from zole_service.features.lobby.rematch import find_rematch, rematch
-from zole_service.features.lobby.schemas import LobbyQuery, QuickMatch, Rematch, RematchOffer
+from zole_service.features.lobby.schemas.lobby import LobbyQuery, QuickMatch, Rematch, RematchOffer
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
 from zole_service.features.tables.ids import TableId

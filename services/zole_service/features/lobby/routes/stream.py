@@ -6,7 +6,7 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.lobby.env import LobbyEnv
-from zole_service.features.lobby.schemas import LobbyStreamQuery
+from zole_service.features.lobby.schemas.lobby import LobbyStreamQuery
 from zole_service.features.lobby.topic import LobbyTopic
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes

@@ -1,1 +1,0 @@
-"""Serving the OpenAPI document, and the page that shows it."""

@@ -1,1 +1,0 @@
-"""Moving old closed tables from Redis to files."""

@@ -1,1 +1,0 @@
-"""Measuring one bot against another."""

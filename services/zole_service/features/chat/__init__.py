@@ -1,1 +1,0 @@
-"""Messages at a table. They stay outside its history, so that they can be erased."""

@@ -1,1 +1,0 @@
-"""Probes and metrics, for whatever supervises the service."""

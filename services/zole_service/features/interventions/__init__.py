@@ -1,1 +1,0 @@
-"""What operators do to tables and players: pause, void, close, correct and suspend."""

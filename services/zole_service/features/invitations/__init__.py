@@ -1,1 +1,0 @@
-"""Invitations to a waiting table, and what its host may do."""

@@ -1,1 +1,0 @@
-"""Reports from players, and what operators do about them: muting and renaming."""

@@ -1,1 +1,0 @@
-"""Players' moves, and the record of those that were refused."""

@@ -1,1 +1,0 @@
-"""Notices: one feed a player, of all that they should hear of away from a table."""

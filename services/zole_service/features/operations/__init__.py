@@ -1,0 +1,14 @@
+"""What operators do about tables, chips and people, and players' reports and downloads."""
+
+from zole_service.feature_list import Feature
+
+FEATURE = Feature(
+    settings=["settings"],
+    routes=["routes.interventions", "routes.moderation", "routes.operator_log", "routes.own_data"],
+    openapi=["openapi"],
+    commands={"moderate": "commands.moderate", "operator": "commands.operator"},
+    tasks=["tasks"],
+    hooks=["hooks"],
+    migrations=["migrations"],
+    metrics=["metrics"],
+)

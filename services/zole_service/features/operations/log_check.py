@@ -1,0 +1,102 @@
+"""Verifying the operator log, and repairing what is derived from it."""
+
+from typing import NamedTuple
+
+from zole.codec import Json
+from zole_service.eventstore.tags import seq_of
+from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.intents import OUTCOME
+from zole_service.features.operators.log import DamagedLogError, LogEntry
+from zole_service.features.register.entries import OPERATOR_LOG
+from zole_service.http.callers import PlayerId
+from zole_service.problems import ProblemError
+
+SUSPENDS = {"suspend_player": True, "reinstate_player": False}
+# These are logged, then done, and then their outcome is logged.
+TWO_STEP = {"pause_table", "resume_table", "void_deal", "close_table", *SUSPENDS}
+TWO_STEP |= {"mute_player", "unmute_player", "rename_player", "close_report"}
+
+
+class LogVerdict(NamedTuple):
+    """The result of verifying the operator log.
+
+    `unconfirmed` are the interventions with no outcome: under way, or cut off by a crash.
+    """
+
+    entries: int
+    head: str | None
+    unconfirmed: list[int]
+    fault: str | None = None
+
+    @property
+    def sound(self) -> bool:
+        return self.fault is None
+
+    def as_json(self) -> Json:
+        return {"sound": self.sound, **self._asdict()}
+
+
+def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdict:
+    """Check every entry, the index and the suspensions.
+
+    The register catches a log that was cut short, and so does a `known_head`.
+    """
+    log, registered = env.log, _registered_head(env)
+    count, head, fault = 0, None, None
+    unconfirmed: set[int] = set()
+    suspensions: dict[str, LogEntry] = {}
+    try:
+        for entry in log.entries():
+            count, head = entry.seq, entry.hash
+            known_head = None if known_head == head else known_head
+            registered = None if registered == head else registered
+            if entry.action in TWO_STEP:
+                unconfirmed.add(entry.seq)
+            elif entry.action == OUTCOME:
+                unconfirmed.discard(entry.details["of"])
+            if entry.action in SUSPENDS:
+                suspensions[entry.details["player"]] = entry
+        unindexed, strays = log.index_differences()
+        if unindexed:
+            raise DamagedLogError(min(map(seq_of, unindexed)), "is missing from the index")
+        for entry in suspensions.values():
+            if entry.seq not in unconfirmed:
+                _check_suspension(env, entry)
+        if known_head is not None:
+            fault = f"No entry has the hash {known_head}: the log was cut short, or is another."
+        elif registered is not None:
+            fault = f"The register has an entry with the hash {registered}: the log was cut short."
+        elif strays:
+            fault = "The index names entries that the log does not hold: it may have been cut."
+    except DamagedLogError as error:
+        fault = error.detail
+    return LogVerdict(count, head, sorted(unconfirmed), fault)
+
+
+def rebuild_from_log(env: InterventionsEnv) -> None:
+    """Make the index and the suspensions agree with the log."""
+    env.log.rebuild_index()
+    suspended: dict[PlayerId, bool] = {}
+    for entry in env.log.entries():
+        if entry.action in SUSPENDS:
+            suspended[entry.details["player"]] = SUSPENDS[entry.action]
+    for player, flag in suspended.items():
+        if env.players.get(player):
+            env.players.set_suspended(player, flag)
+
+
+def _registered_head(env: InterventionsEnv) -> str | None:
+    try:
+        entry = env.register.latest_of(OPERATOR_LOG)
+    except ProblemError:
+        return None  # The register's own check names its damage.
+    return str(entry["log_head"]) if entry else None
+
+
+def _check_suspension(env: InterventionsEnv, entry: LogEntry) -> None:
+    player = env.players.get(entry.details["player"])
+    if player is None or player.suspended == SUSPENDS[entry.action]:
+        return
+    # Unless an operator has decided otherwise while the log was being read.
+    if not any(later.action in SUSPENDS for later in env.log.entries(entry.seq, player=player.id)):
+        raise DamagedLogError(entry.seq, f"is contradicted by the record of player {player.id}")

@@ -1,0 +1,162 @@
+"""Players report each other. Operators read and close reports, and mute or rename a player."""
+
+from collections.abc import Callable
+
+from marshmallow import Schema
+
+from zole.codec import Json
+from zole_service.features.operations import reports, sanctions
+from zole_service.features.operations.env import ModerationEnv
+from zole_service.features.operations.justification import Justification
+from zole_service.features.operations.schemas import moderation as schemas
+from zole_service.features.operations.schemas.interventions import Intervention
+from zole_service.features.players.accounts import present_profile
+from zole_service.features.players.schemas.players import OwnProfile
+from zole_service.http.callers import Access, PlayerId
+from zole_service.http.operation import Quota
+from zole_service.http.paging import cursor_text, page_of
+from zole_service.http.routing import Call, Handler, Routes
+from zole_service.problems import not_found
+
+routes = Routes(__name__, "Moderation", ModerationEnv)
+
+_LOGGED = {503: "operator_log_busy"}
+
+
+@routes.operation(
+    "POST",
+    "/v1/reports",
+    Access.PLAYER,
+    body=schemas.NewReport(),
+    answer=schemas.OwnReport,
+    status=201,
+    idempotent=True,
+    quota=Quota("reports", "reports_per_hour", 3600),
+    errors={404: "player_not_found table_not_found", 422: "that_is_you"},
+)
+def report_player(call: Call[ModerationEnv]) -> Json:
+    """Report a player
+
+    The operators get it with the player's name and what you both said at the table. The player is
+    not told.
+    """
+    body = call.body
+    return reports.as_its_reporter_sees_it(
+        reports.file_report(
+            call.env, call.caller, body["player"], body.get("table"), body["reason"], call.key
+        )
+    )
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/reports",
+    Access.OPERATOR,
+    scope="moderate",
+    query=schemas.ReportsQuery(),
+    answer=schemas.PlayerReports,
+    errors=_LOGGED,
+)
+def list_reports(call: Call[ModerationEnv]) -> Json:
+    """List reports
+
+    A page that has any is logged.
+    """
+    query = call.query
+    found = reports.find_reports(
+        call.env, query.get("status"), query.get("player"), query.get("after")
+    )
+    page = page_of(found, query["limit"], lambda report: cursor_text(report.filing.place))
+    return {
+        "reports": reports.read_reports(call.env, call.caller.actor, page.items),
+        "next": page.next,
+    }
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/reports/<report_id>",
+    Access.OPERATOR,
+    scope="moderate",
+    answer=schemas.PlayerReport,
+    errors=_LOGGED,
+)
+def get_report(call: Call[ModerationEnv], report_id: str) -> Json:
+    """Read a report
+
+    This is logged.
+    """
+    report = reports.require_report(call.env, report_id)
+    return reports.read_reports(call.env, call.caller.actor, [report])[0]
+
+
+@routes.operation(
+    "POST",
+    "/v1/operator/reports/<report_id>/close",
+    Access.OPERATOR,
+    scope="moderate",
+    body=schemas.ReportDecision(),
+    answer=schemas.PlayerReport,
+    idempotent=True,
+    errors=_LOGGED | {409: "report_closed"},
+)
+def close_report(call: Call[ModerationEnv], report_id: str) -> Json:
+    """Close a report
+
+    It does nothing to the player: mute, rename or suspend them for that.
+    """
+    resolution, note = call.body["resolution"], call.body["note"]
+    return reports.close_report(call.env, call.caller.actor, report_id, resolution, note, call.key)
+
+
+def _on_player(verb: str, body: Schema, answer: type[Schema]) -> Callable[[Handler], Handler]:
+    return routes.operation(
+        "POST",
+        f"/v1/operator/players/<player_id>/{verb}",
+        Access.OPERATOR,
+        scope="moderate",
+        body=body,
+        answer=answer,
+        idempotent=True,
+        errors=_LOGGED | {404: "player_not_found"},
+    )
+
+
+@_on_player("mute", schemas.NewMute(), schemas.Mute)
+def mute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+    """Mute a player
+
+    They play on, but cannot chat, change their name or create a tournament, and the names of their
+    tournaments are hidden. It replaces any earlier mute.
+    """
+    return _set_mute(call, player_id, muted=True)
+
+
+@_on_player("unmute", Intervention(), schemas.Mute)
+def unmute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+    """Lift a player's mute"""
+    return _set_mute(call, player_id, muted=False)
+
+
+@_on_player("rename", schemas.Renaming(), OwnProfile)
+def rename_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+    """Rename a player
+
+    A search still finds them by the old name. To keep them from changing it back, mute them too.
+    """
+    env, name = call.env, call.body["name"]
+    sanctions.rename(env, call.caller.actor, player_id, name, _justification(call), call.key)
+    if (profile := env.players.profile(player_id)) is None:
+        raise not_found("player")
+    return present_profile(profile)
+
+
+def _set_mute(call: Call[ModerationEnv], player: PlayerId, *, muted: bool) -> Json:
+    operator, why, minutes = call.caller.actor, _justification(call), call.body.get("minutes")
+    return sanctions.set_mute(
+        call.env, operator, player, why, muted=muted, minutes=minutes, key=call.key
+    )
+
+
+def _justification(call: Call[ModerationEnv]) -> Justification:
+    return Justification(call.body["reason"], call.body["note"])

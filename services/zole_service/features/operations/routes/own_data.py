@@ -1,0 +1,74 @@
+"""All that the service holds about the caller, as one file."""
+
+from flask import Response
+from marshmallow import fields
+
+from zole.codec import Json
+from zole.instants import format_instant
+from zole_service.features.ledger.schemas import LedgerLine
+from zole_service.features.lobby.schemas.invitations import Invitation
+from zole_service.features.messages.schemas.chat import OwnMessage
+from zole_service.features.operations.schemas.moderation import OwnReport
+from zole_service.features.players.accounts import own_profile, present_profile
+from zole_service.features.players.env import PlayersEnv
+from zole_service.features.players.extension_points import OWN_DATA
+from zole_service.features.players.schemas.blocks import Block
+from zole_service.features.players.schemas.players import OwnProfile
+from zole_service.features.results.schemas.ratings import PlayerRating
+from zole_service.features.results.schemas.results import Statistics
+from zole_service.http.answers import json_response
+from zole_service.http.callers import Access
+from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, time
+from zole_service.http.operation import EXPORTS
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Players", PlayersEnv)
+
+
+class OwnTable(Answer):
+    id = always(fields.String, "The table's id.", EXAMPLE_ID)
+    closed = always(fields.Boolean, "Whether it has closed.", True)
+    at = time("When it closed or, while it is open, when it was made.")
+    export = always(
+        fields.String, "The path of its signed history.", f"/v1/tables/{EXAMPLE_ID}/export"
+    )
+
+
+class OwnTournament(Answer):
+    id = always(fields.String, "The tournament's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null if its organiser was erased.", "Cup", null=True)
+    export = always(fields.String, "The path of its signed history.")
+
+
+class OwnData(Answer):
+    exported_at = time("When this was put together.")
+    player = always(OwnProfile, "You.")
+    tables = list_of(OwnTable, "Every table that you sit or sat at, private ones too.")
+    former_names = list_of(fields.String, "The latest first.", ["Anniņa"])
+    reports = list_of(OwnReport, "Those that you have made.")
+    messages = list_of(OwnMessage, "What you have said at tables, as far as it is still kept.")
+    blocks = list_of(Block, "Whom you have blocked.")
+    tournaments = list_of(OwnTournament, "Every tournament that you organised or entered.")
+    statistics = always(Statistics, "Private tables included.")
+    rating = always(PlayerRating, "Your rating.")
+    chips = always(fields.Integer, "Your balance.", 90)
+    ledger = list_of(LedgerLine, "Every line of that balance, newest first.")
+    invitations = list_of(Invitation, "Those that you can still accept.")
+    notices = list_of(fields.Dict, "The notices that are kept for you, oldest first.")
+
+
+@routes.operation(
+    "GET", "/v1/players/me/export", Access.PLAYER, answer=OwnData, quota=EXPORTS, costly=True
+)
+def export_my_data(call: Call[PlayersEnv]) -> Response:
+    """Download your data
+
+    Your profile, tables, statistics, rating and chips. Each table's moves are in its own export.
+    """
+    env, profile = call.env, own_profile(call.env, call.caller.player_id)
+    data: Json = {"exported_at": format_instant(env.now()), "player": present_profile(profile)}
+    for of_feature in env.hooks.of(OWN_DATA):
+        data |= of_feature(profile.player.id)
+    response = json_response(data)
+    response.headers["Content-Disposition"] = f'attachment; filename="zole-{call.caller.id}.json"'
+    return response

@@ -1,1 +1,0 @@
-"""A player's download of all that the service holds about them."""

@@ -1,1 +1,0 @@
-"""Serving the browser pages in `web/`."""

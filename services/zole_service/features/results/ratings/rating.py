@@ -1,0 +1,109 @@
+"""OpenSkill ratings: the rated tables in order of closing, whatever order they arrive in."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from openskill.models import PlackettLuce
+
+from zole_service.eventstore.index import Listing
+from zole_service.features.results.ratings.env import RatingsEnv
+from zole_service.features.results.ratings.hiding import update_hidden
+from zole_service.features.results.ratings.judging import judged
+from zole_service.features.results.ratings.periods import shown_periods
+from zole_service.features.results.ratings.store import RatedTable, Rating, Ratings
+from zole_service.features.tables.ids import TableId
+from zole_service.retries import retry
+
+# Spelled out, so that a new default in the library cannot change anybody's rating.
+_MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 300)
+_TABLES_PER_WRITE = 500
+
+
+def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[RatedTable]:
+    """Update `ratings` with each table in turn, and return the tables with their `before`."""
+    replayed = []
+    for table in tables:
+        before = [ratings.get(player, Rating()) for player in table.players]
+        teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
+        ranks = [float(sum(other > own for other in table.scores)) for own in table.scores]
+        after = _MODEL.rate(teams, ranks=ranks)
+        for seat, (player, old, (new,)) in enumerate(
+            zip(table.players, before, after, strict=True)
+        ):
+            rating = Rating(new.mu, new.sigma, old.tables + 1)
+            if not table.conceders:
+                ratings[player] = rating
+            elif seat in table.conceders:
+                gains = rating.ordinal > old.ordinal
+                ratings[player] = old._replace(tables=rating.tables) if gains else rating
+        replayed.append(table._replace(before=before))
+    return replayed
+
+
+def rate(env: RatingsEnv, table_id: TableId) -> None:
+    """Rate a table that `as_rated` accepts."""
+    ratings = env.ratings
+    # Each job takes on all that are pending, so quick ones cannot keep overtaking a long rewind.
+    pending = ratings.add_pending(table_id)
+    tables = _rated_among(env, pending)
+    update_hidden(env, {player for table in tables for player in table.players})
+    for period in shown_periods(env.now()):
+        if within := [table for table in tables if period.holds(table.closed_at)]:
+            _insert(ratings.of_period(period), within)
+    _insert(ratings, tables)
+    ratings.clear_pending(pending)
+
+
+def rebuild_ratings(env: RatingsEnv, tables: Iterable[RatedTable]) -> None:
+    """Rate these tables afresh out of sight, with any that close meanwhile, and then switch."""
+    _replace(env, env.ratings, tables)
+    rebuild_periods(env)
+    update_hidden(env, env.ratings.players())
+
+
+def rebuild_periods(env: RatingsEnv) -> None:
+    """Make the weeks' and months' ratings again, from the tables in those of all time."""
+    for period in shown_periods(env.now()):
+        since = env.ratings.tables_from(Listing(period.start, "").cursor)
+        _replace(
+            env, env.ratings.of_period(period), (t for t in since if period.holds(t.closed_at))
+        )
+
+
+def _replace(env: RatingsEnv, live: Ratings, tables: Iterable[RatedTable]) -> None:
+    draft, ordered = live.draft(), sorted(tables)
+    for start in range(0, len(ordered), _TABLES_PER_WRITE):
+        _insert(draft, ordered[start : start + _TABLES_PER_WRITE])
+    disowned: set[str] = set()
+    while missing := live.adopt(draft, disowned):
+        late = _rated_among(env, [place.rpartition("|")[2] for place in missing])
+        _insert(draft, late)
+        disowned |= set(missing) - {table.place for table in late}
+
+
+def stored_rated_tables(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable]:
+    """Those of the tables that are rated now, as the ratings themselves remember them."""
+    stored = env.ratings.tables_from("") if table_ids else []
+    return [table for table in stored if table.place.rpartition("|")[2] in table_ids]
+
+
+def _rated_among(env: RatingsEnv, table_ids: Iterable[str]) -> list[RatedTable]:
+    rated = (judged(env, loaded) for loaded in env.tables.load_readable(table_ids))
+    return [table for table in rated if table is not None]
+
+
+def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
+    """Rewind to the earliest of the tables that are new, and rate all from there in order."""
+
+    def attempt() -> bool | None:
+        revision = store.revision()
+        new = {table.place: table for table in tables if not store.has(table.place)}
+        if not new:
+            return True
+        later = store.tables_from(min(new))
+        ratings = store.of({player for table in new.values() for player in table.players})
+        for table in reversed(later):
+            ratings.update(zip(table.players, table.before, strict=True))
+        ordered = sorted((new | {table.place: table for table in later}).values())
+        return store.write(revision, replay(ordered, ratings), ratings) or None
+
+    retry(attempt, "ratings")

@@ -1,0 +1,131 @@
+"""A table's score sheet, and a player's history and statistics."""
+
+from zole.codec import Json
+from zole_service.features.results.accounts import read_total
+from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.schemas import results as schemas
+from zole_service.features.results.statistics import add, statistics
+from zole_service.features.results.views import present_sheet
+from zole_service.features.tables import listings
+from zole_service.features.tables.browsing import browse
+from zole_service.features.tables.finished_deals import explained_deal
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.schemas.lists import TableList
+from zole_service.features.tables.schemas.shares import ShareQuery
+from zole_service.features.tables.schemas.views import DealResult
+from zole_service.http.callers import Access, PlayerId
+from zole_service.http.paging import PageQuery
+from zole_service.http.routing import Call, Routes
+
+routes = Routes(__name__, "Results", ResultsEnv)
+
+_OF_A_PLAYER = {404: "player_not_found"}
+_OF_HISTORY = _OF_A_PLAYER | {403: "history_hidden"}
+
+
+@routes.operation(
+    "GET",
+    "/v1/tables/<table_id>/score-sheet",
+    Access.VIEWER,
+    query=schemas.SheetQuery(),
+    answer=schemas.ScoreSheet,
+    costly=True,
+)
+def get_score_sheet(call: Call[ResultsEnv], table_id: TableId) -> Json:
+    """Get the score sheet
+
+    A line a deal, with running totals and pules, and who owes whom once the table has closed.
+    """
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
+    return present_sheet(call.env, loaded, call.query["after"], call.query["limit"])
+
+
+@routes.operation(
+    "GET",
+    "/v1/tables/<table_id>/deals/<int:number>",
+    Access.VIEWER,
+    query=ShareQuery(),
+    answer=DealResult,
+    errors={404: "deal_not_found", 409: "deal_not_finished deal_voided"},
+)
+def get_deal_result(call: Call[ResultsEnv], table_id: TableId, number: int) -> Json:
+    """Get a finished deal's result
+
+    Any line of the score sheet in full: the cards, the tricks, and the `parts` of its payments.
+    """
+    loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
+    return explained_deal(call.env.tables, loaded, number)
+
+
+@routes.operation(
+    "GET",
+    "/v1/players/<player_id>/history",
+    Access.VIEWER,
+    query=PageQuery(),
+    answer=TableList,
+    costly=True,
+    errors=_OF_HISTORY,
+)
+def get_history(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
+    """List a player's closed tables
+
+    The last to close comes first. Only the player and operators get private tables, and those that
+    never began. `me` stands for your own id.
+    """
+    player = _find_history(call, player_id)
+    tables_of = listings.closed_tables_of if _sees_all(call, player) else listings.public_history_of
+    page = browse(call.env.tables, tables_of(player), call.query["limit"], call.query.get("after"))
+    return call.env.views.page(page, call.caller)
+
+
+@routes.operation(
+    "GET",
+    "/v1/players/<player_id>/statistics",
+    Access.VIEWER,
+    answer=schemas.Statistics,
+    errors=_OF_HISTORY,
+)
+def get_statistics(call: Call[ResultsEnv], player_id: PlayerId) -> Json:
+    """Get a player's statistics
+
+    By contract. Only the player and operators get private tables counted in. `me` stands for your
+    own id.
+    """
+    player = _find_history(call, player_id)
+    total = read_total(call.env, player)
+    counts = add(total.public, total.private) if _sees_all(call, player) else total.public
+    return {"player": player} | statistics(counts)
+
+
+@routes.operation("GET", "/v1/players/me/privacy", Access.PLAYER, answer=schemas.PrivacySettings)
+def get_privacy(call: Call[ResultsEnv]) -> Json:
+    """See whether your history is hidden"""
+    return call.env.privacy.of(call.caller.player_id)
+
+
+@routes.operation(
+    "PUT",
+    "/v1/players/me/privacy",
+    Access.PLAYER,
+    body=schemas.NewPrivacy(),
+    answer=schemas.PrivacySettings,
+)
+def set_privacy(call: Call[ResultsEnv]) -> Json:
+    """Hide or show your history
+
+    While it is hidden, only you and operators get your history and statistics. A public table still
+    shows who sat at it, and what they won.
+    """
+    call.env.privacy.hide(call.caller.player_id, hidden=call.body["hide_history"])
+    return call.env.privacy.of(call.caller.player_id)
+
+
+def _find_history(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:
+    player = call.env.lookup.find(call.caller, player_id)
+    if not _sees_all(call, player):
+        call.env.privacy.require_public(player)
+    return player
+
+
+def _sees_all(call: Call[ResultsEnv], player: PlayerId) -> bool:
+    return call.caller.role == "operator" or call.caller.player == player

@@ -1,0 +1,51 @@
+"""The answer to "I played in time": when a refused move arrived, and how the table then stood."""
+
+import redis
+import structlog
+
+from zole import sight
+from zole.codec import Json
+from zole.instants import Instant, format_instant
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.tables.env import MovesEnv
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.meant_turn import meant_turn
+from zole_service.features.tables.repository import Loaded
+from zole_service.http.callers import Caller, PlayerId
+
+_log = structlog.get_logger()
+
+
+def keep_refusal(
+    env: MovesEnv, loaded: Loaded, player: PlayerId | None, arrived: Instant, move: Json, code: str
+) -> None:
+    """Only a seated player's. Failing to keep it must not change the answer that they get."""
+    table, seat = loaded.table, loaded.table.seat_of(player)
+    if player is None or seat is None:
+        return
+    refusal = {
+        "arrived_at": format_instant(arrived),
+        "player": player,
+        "seat": seat,
+        "action": {name: value for name, value in move.items() if name != "entropy"},
+        "code": code,
+        "version": loaded.head.seq,
+        "deal": table.deal and table.deal.number,
+        "running_turn": sight.view(table)["turn"],
+    }
+    try:
+        refusal["turn"] = meant_turn(env.tables, loaded.id, refusal)
+        env.refusals.add(loaded.id, player, refusal)
+    except (redis.RedisError, *UNREADABLE) as error:
+        _log.warning("refusal_not_kept", table=loaded.id, error=type(error).__name__)
+
+
+def all_refusals(env: MovesEnv, operator: Caller, table_id: TableId) -> list[Json]:
+    """A refused card of the deal in hand is a live card, so showing one is logged as a look."""
+    table = env.tables.load(table_id).table
+    players = [PlayerId(seat.player) for seat in table.seats if seat.player]
+    found = [refusal for player in players for refusal in env.refusals.of(table_id, player)]
+    if any(each["deal"] and not sight.is_unsealed(table, each["deal"]) for each in found):
+        operator.require_scope("hands")
+        env.log.record(operator.actor, "look_at_refusals", table=table_id, deal=table.deals_started)
+    return sorted(found, key=lambda refusal: refusal["arrived_at"])

@@ -1,1 +1,0 @@
-"""The moves that the service makes: bots' moves, timeouts, and time given back after an outage."""

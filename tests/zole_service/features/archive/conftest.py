@@ -1,1 +1,0 @@
-from tests.zole_service.features.interventions.conftest import players, table  # noqa: F401
