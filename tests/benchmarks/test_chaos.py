@@ -69,6 +69,7 @@ def test_the_checker_finds_a_move_that_was_stored_more_often_than_acknowledged(s
 
 def test_the_checker_finds_a_table_that_was_made_twice(site, told):
     site.player().create()
+    site.run_due()
     assert kinds_found(site, told) == {"twice"}
 
 
