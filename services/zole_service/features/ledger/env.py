@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.ledger.balances import BookedBalances
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.cashier import Cashier
@@ -25,4 +26,5 @@ class LedgerEnv:
     tables: Tables
     lookup: PlayerLookup
     log: OperatorLog
+    outbox: Outbox
     hooks: Hooks

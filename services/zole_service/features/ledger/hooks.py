@@ -6,10 +6,12 @@ from contextlib import AbstractContextManager, suppress
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.ledger.arrears import accounts_in_arrears, tables_in_arrears
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HISTORY, Standing
+from zole_service.features.ledger.followers import LEDGER
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.features.ledger.repository import Accounts
 from zole_service.features.ledger.transfers import id_in, table_account
@@ -53,6 +55,9 @@ def settling(
 def rebuild(env: LedgerEnv, report: Rebuilt, progress: OnProgress) -> None:
     with suppress(ProblemError):  # The register's own rebuild names its damage.
         env.balances.rebuild()
+    # Their outbox entries may have been lost. A rebuild moves no chip, so the follower gets them.
+    owed = dict.fromkeys([*tables_in_arrears(env), *accounts_in_arrears(env)], 0)
+    env.outbox.set_aside(LEDGER.name, owed, failed=False)
 
 
 @RESTORED

@@ -6,13 +6,17 @@ from tests.support.chips import STAKED, WHY, balances, funded, pay, play_a_deal,
 from tests.support.clients import ok, refused, seat_everyone
 from tests.support.histories import run_zole
 from tests.support.tournaments import Club
+from zole_service.eventstore.keys import outbox_key
+from zole_service.eventstore.outbox import ALL_SHARDS, Outbox
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.deciding import Make, Receive
 from zole_service.features.ledger.events import HoldSet
+from zole_service.features.ledger.followers import LEDGER
 from zole_service.features.ledger.repository import ACCOUNTS
 from zole_service.features.ledger.transfers import Transfer, pool_of, table_account, wallet_of
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
+from zole_service.jobs.following import Dispatcher
 from zole_service.rebuilding import rebuild
 
 REASON = "--reason", "fault", "--note", "A test."
@@ -47,6 +51,40 @@ def club(site):
         club.enter(player)
     site.run_due()
     return club
+
+
+def lose_the_outboxes(site):
+    site.service.redis.delete(*map(outbox_key, ALL_SHARDS))
+
+
+@pytest.mark.parametrize("followed_steps", [0, 1], ids=["the table's", "its account's"])
+def test_a_rebuild_hands_lost_outbox_entries_back_and_moves_no_chip(site, followed_steps):
+    players = funded(site)
+    table = seat_everyone(players[0], players, rules=STAKED)
+    site.run_due()
+    play_a_deal(table, players)
+    for _ in range(followed_steps):
+        site.service.get(Dispatcher).dispatch()
+    lose_the_outboxes(site)
+    site.run_due()
+
+    def chips():
+        return [site.service.accounts.wallet(player.id).chips for player in players]
+
+    before = chips()
+    assert findings(site)
+    rebuild(site.service)
+    assert chips() == before
+    site.run_due()
+    seats = site.service.tables.load(table).table
+    won = [now - then for now, then in zip(chips(), before, strict=True)]
+    assert won == [score * seats.rules.stake for score in seats.scores]
+    assert findings(site) == []
+
+
+def test_a_rebuild_of_sound_books_hands_nothing_back(site, played):
+    rebuild(site.service)
+    assert not site.service.get(Outbox).owed(LEDGER)
 
 
 def test_chips_that_no_other_account_gave_are_found(site, played):
