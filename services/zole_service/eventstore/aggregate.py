@@ -30,6 +30,7 @@ class Aggregate(ABC, Generic[S, C]):
     state_type: type[S]  # Snapshots are made of it by `zole.codec.to_json`.
     has_tags = False  # Whether `tags` ever gives any.
     tasks: tuple[str, ...] = ()  # Every name that `due_times` can give.
+    routine_types: frozenset[str] = frozenset()  # Followed only on request: `subscriptions.py`.
     snapshot_version = 1  # Raise it when `evolve` changes: older snapshots are then ignored.
     row_version = 1  # Likewise, when `row` changes.
 
@@ -60,6 +61,10 @@ class Aggregate(ABC, Generic[S, C]):
 
     def permit_of(self, command: C) -> str | None:
         """The permit without which the command must not be stored, if any. See `permits.py`."""
+        return None
+
+    def awaited_player(self, state: S) -> str | None:
+        """The player whom the routine event that led to this state concerns, if any."""
         return None
 
     def due_times(self, state: S) -> Mapping[str, Due]:

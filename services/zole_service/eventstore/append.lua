@@ -8,7 +8,7 @@ local expected, seq, head, mac, body, request, answer, state = unpack(ARGV, 1, 8
 -- values, with '' for none.
 local fields = tonumber(ARGV[9])
 local own_keys = fields > 0 and #KEYS - 1 or #KEYS
-local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 10, own_keys)
+local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 11, own_keys)
 local DAY = 86400000
 local id = seq .. '-0'
 

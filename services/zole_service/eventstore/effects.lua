@@ -1,7 +1,11 @@
 -- What follows from a change to a history, for append.lua, import.lua and rederive.lua to include.
 -- Their last argument is a Plan of effects.py.
-local stream, snapshot, index, due, marks, attempts, outbox, rows, tags = unpack(KEYS, 1, 9)
+local stream, snapshot, index, due, marks, attempts, outbox, rows, tags, subscribers = unpack(KEYS, 1, 10)
 local plan = cjson.decode(ARGV[#ARGV])
+if plan.if_subscribed then -- See subscriptions.py.
+  local found = redis.call('SMISMEMBER', subscribers, plan.if_subscribed, '*')
+  if found[1] + found[2] == 0 then plan.outbox = nil end
+end
 
 local function last_hash()
   local last = redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1]
@@ -10,7 +14,8 @@ end
 
 -- Lua does not roll back, so call this before the first write. `state` is any new snapshot.
 local function require_types(state)
-  local kinds = { [due] = 'zset', [marks] = 'hash', [attempts] = 'hash' }
+  local kinds = {}
+  if plan.schedule or plan.clear then kinds = { [due] = 'zset', [marks] = 'hash', [attempts] = 'hash' } end
   if state ~= '' then kinds[snapshot] = 'hash' end
   if plan.list or plan.unlist then kinds[index] = 'zset' end
   if plan.tag then kinds[tags] = 'zset' end

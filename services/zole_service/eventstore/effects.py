@@ -23,6 +23,7 @@ class Plan(TypedDict, total=False):
     clear: Sequence[str]  # Members of the schedule.
     schedule: Sequence[tuple[str, str, str]]
     outbox: str
+    if_subscribed: str  # The outbox gets the commit only if this player has subscribed.
     publish: dict[str, str]
 
 
@@ -40,16 +41,22 @@ class Effects(Generic[S]):
         aggregate, now = self._aggregate, head.at
         due = aggregate.due_times(after)
         publish = {aggregate.keys.channel(id): str(head.seq)}
-        plan: Plan = {"schedule": _scheduled(id, due), "publish": publish}
+        plan: Plan = {"publish": publish}
+        if due:
+            plan["schedule"] = _scheduled(id, due)
         if row := self._rows.pack(id, after, head.seq):
             plan["row"] = id, row
-        if before is not None:
-            plan["clear"] = [member(id, t) for t in aggregate.due_times(before) if t not in due]
+        if before is not None and (ended := aggregate.due_times(before).keys() - due.keys()):
+            plan["clear"] = [member(id, task) for task in ended]
         if before is None or aggregate.may_change_lists(before, after):
             listed = self.index_members(id, after)
             was_listed = set() if before is None else self.index_members(id, before)
             plan["list"], plan["unlist"] = sorted(listed - was_listed), sorted(was_listed - listed)
-        if self._for_outbox and (types is None or not self._for_outbox.isdisjoint(types)):
+        followed = self._for_outbox if types is None else self._for_outbox.intersection(types)
+        always = followed - aggregate.routine_types
+        if followed and not always and (player := aggregate.awaited_player(after)):
+            plan["if_subscribed"] = player
+        if always or "if_subscribed" in plan:
             plan["outbox"] = " ".join([aggregate.keys.kind, id, str(head.seq), *(types or ())])
         soonest = min((each.at for each in due.values()), default=None)
         if soonest is not None and soonest < now + ANNOUNCE_WITHIN_MS:

@@ -22,6 +22,9 @@ class AggregateKeys:
     def tags(self, id: str) -> str:
         return layout.key_of(id, f"{self.prefix}tags")
 
+    def subscribers(self, id: str) -> str:
+        return layout.key_of(id, f"{self.prefix}subscribers")
+
     def index(self, shard: int) -> str:
         return layout.in_shard(shard, f"{self.prefix}index")
 
@@ -44,7 +47,7 @@ class AggregateKeys:
         """The keys of effects.lua."""
         shard = layout.shard_of(id)
         own = self.stream(id), self.snapshot(id), self.index(shard)
-        return *own, *shared_keys(shard), self.rows(shard), self.tags(id)
+        return *own, *shared_keys(shard), self.rows(shard), self.tags(id), self.subscribers(id)
 
     def to_append(self, id: str, scope: str) -> tuple[str, ...]:
         """The keys of append.lua, but for a permit's."""

@@ -22,6 +22,7 @@ from zole_service.eventstore.index import Index
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.rows import Rows
 from zole_service.eventstore.snapshots import Snapshot
+from zole_service.eventstore.subscriptions import Subscriptions
 from zole_service.eventstore.tags import Tags
 from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
@@ -88,6 +89,7 @@ class Repository(Generic[C, L]):
         self.index = Index(client, self.aggregate.keys)
         self.tags = Tags(client, self.aggregate, self.streams)
         self.rows = Rows(client, keyring, self.aggregate)
+        self.subscriptions = Subscriptions(client, self.aggregate.keys)
         self.effects = Effects(self.aggregate, followers, self.rows)
         self._keyring = keyring
         self._loaded: Callable[..., L] = self.loaded_type

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.features.messages.chat import Messages
 from zole_service.features.messages.notices import Notices
+from zole_service.features.messages.turns import TurnNotices
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.tables.chat_modes import ChatModes
@@ -18,6 +19,7 @@ class NoticesEnv:
     live: Live
     tickets: Tickets
     notices: Notices
+    turns: TurnNotices
     views: Views
 
 

@@ -8,7 +8,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.features.messages import kinds
 from zole_service.features.messages.notices import Addressed, Notices
-from zole_service.features.messages.turns import TURN_TYPES, your_turn
+from zole_service.features.messages.turns import TURN_TYPES, turn_key, your_turn
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Tables
@@ -27,33 +27,37 @@ class _Env:
 def _tell_players(env: _Env, commits: list[Commit]) -> None:
     # Seats are fixed by the time of each of these events, so the table as it is now will do.
     # Its row has the seats, so the moves since the last batch need not be replayed.
-    stored = env.tables.rows.stored({commit.id for commit in commits})
-    rows = (env.tables.row_of(id, packed) for id, packed in stored.items())
-    row_of = {row.id: row for row in rows if row}
+    rows = {row.id: row for row in env.tables.rows_of({commit.id for commit in commits})}
+    subscribers = env.tables.subscriptions.of(rows)
     env.notices.send_all(
         [
-            # The hash, since after a restore the same `seq` can be another event.
-            Addressed(PlayerId(player), notice, f"{commit.head.hash} {seq}")
+            Addressed(PlayerId(player), notice, key)
             for commit in commits
-            if (row := row_of.get(TableId(commit.id)))
-            for seq, event in commit.events(NEWS_TYPES)
-            for seat, notice in _news(env.tables, commit, event, row)
+            if (row := rows.get(TableId(commit.id)))
+            for _, event in commit.events(NEWS_TYPES)
+            for seat, notice, key in _news(env.tables, commit, event, row)
             if (player := row.seats[seat].player)
+            and (not isinstance(notice, kinds.YourTurn) or player in subscribers[row.id])
         ]
     )
+    for commit in commits:
+        if "table_closed" in commit.types:
+            env.tables.subscriptions.end(commit.id)
 
 
 def _news(
     tables: Tables, commit: Commit, event: e.Event, row: TableRow
-) -> Iterator[tuple[int, kinds.Notice]]:
-    id, seats = commit.id, range(len(row.seats))
+) -> Iterator[tuple[int, kinds.Notice, str]]:
+    """Each notice with its seat, and the key by which it is sent once."""
+    id, seats, head = commit.id, range(len(row.seats)), commit.head
     match event:
         case e.TableStarted():
-            yield from ((seat, kinds.TableStarted(id, seat)) for seat in seats)
+            yield from ((seat, kinds.TableStarted(id, seat), id) for seat in seats)
         case e.TableClosed(reason=reason, scores=scores):
-            yield from ((seat, kinds.TableClosed(id, seat, reason, scores)) for seat in seats)
-        case _ if turn := your_turn(tables, row, event, commit.head.at):
-            yield turn.seat, turn
+            for seat in seats:
+                yield seat, kinds.TableClosed(id, seat, reason, scores), head.hash
+        case _ if turn := your_turn(tables, row, event, head.at):
+            yield turn.seat, turn, turn_key(turn, head.at)
 
 
 NOTICES = Follower("notices", {TABLES: NEWS_TYPES}, _tell_players, reads_imports=False)

@@ -1,4 +1,4 @@
-"""A notice as its feed stores it: JSON, or 24 bytes for `your_turn`, which every move makes."""
+"""A notice as its feed stores it: JSON, or 24 bytes for `your_turn`, which is the commonest."""
 
 import re
 import struct

@@ -35,6 +35,7 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
     events = TABLE_EVENTS
     state_type = Table
     tasks = ("bot", "search", "unattended", "timeout", "wait")
+    routine_types = frozenset({"turn_started"})
     row_version = ROW_VERSION
     keys = AggregateKeys("table", prefix="")
 
@@ -58,6 +59,12 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
 
     def permit_of(self, command: CommandRequest) -> str | None:
         return command.permit
+
+    def awaited_player(self, state: Table) -> str | None:
+        if state.status != "playing" or state.turn is None:
+            return None
+        seat = state.seats[state.turn.seat]
+        return None if seat.is_automatic or seat.left else seat.player
 
     def due_times(self, state: Table) -> dict[str, Due]:
         due, turn = {}, state.turns_started

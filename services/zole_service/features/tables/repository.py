@@ -1,6 +1,6 @@
 """Loading and changing tables. People, bots, timeouts and operators all come through here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Self
 
 from zole.commands import Move
@@ -93,6 +93,10 @@ class Tables(Repository[CommandRequest, Loaded]):
         if (values := self.rows.unpack(table_id, packed)) is not None:
             return TableRow(TableId(table_id), *values)
         return next((loaded.row for loaded in self.load_readable([table_id])), None)
+
+    def rows_of(self, table_ids: Iterable[str]) -> list[TableRow]:
+        rows = (self.row_of(id, packed) for id, packed in self.rows.stored(table_ids).items())
+        return [row for row in rows if row]
 
     def on_stored(self, command: CommandRequest) -> None:
         if isinstance(command.action, Move):

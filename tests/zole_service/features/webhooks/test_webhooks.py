@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from click.testing import CliRunner
 from standardwebhooks import Webhook
-from tests.zole_service.features.operations.commands import run
+from tests.zole_service.features.operations.interventions.commands import run
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.server import Server

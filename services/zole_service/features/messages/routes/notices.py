@@ -1,6 +1,9 @@
 """Reading one's notices: by the page, by long poll, or as a stream."""
 
+from contextlib import suppress
+
 from flask import Response
+from redis import RedisError
 
 from zole.codec import Json
 from zole_service.features.messages.env import NoticesEnv
@@ -14,10 +17,6 @@ from zole_service.live.stream import open_stream
 from zole_service.live.tickets import accept_tickets
 
 routes = Routes(__name__, "Notices", NoticesEnv)
-
-
-def _topic(call: Call[NoticesEnv]) -> NoticesTopic:
-    return NoticesTopic(call.env.notices, call.env.views, call.caller.player_id)
 
 
 @routes.operation(
@@ -34,7 +33,10 @@ def list_notices(call: Call[NoticesEnv]) -> Json:
     Oldest first. The last 500 are kept, for a week. With `wait`, the answer comes as soon as there
     is one.
     """
-    return poll_events(call.env.live, call, _topic(call))
+    env, player = call.env, call.caller.player_id
+    with suppress(RedisError):  # A full Redis can still be read, and the next request tries again.
+        env.turns.subscribe_to_all(player)
+    return poll_events(env.live, call, NoticesTopic(env.notices, env.views, player))
 
 
 @routes.operation(
@@ -49,7 +51,9 @@ def stream_notices(call: Call[NoticesEnv]) -> Response:
     Server-sent events, each once and in order. If the stream ends, open it again from the last
     notice that you have.
     """
-    return open_stream(call.env.live, call, _topic(call))
+    env, player = call.env, call.caller.player_id
+    env.turns.subscribe_to_all(player)
+    return open_stream(env.live, call, NoticesTopic(env.notices, env.views, player, env.turns))
 
 
 @routes.operation(

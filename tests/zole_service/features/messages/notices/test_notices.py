@@ -1,11 +1,15 @@
 import json
 import re
+from contextlib import ExitStack
 
 from tests.contract.document import validate
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.notices import NOTICES, notices_of
+from tests.support.service import catch_up
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.messages.kinds import RoundStarted, YourTurn
 from zole_service.features.messages.notices import KEEP_MS, KEPT, Notices, feed_of
+from zole_service.features.tables.aggregate import TABLES
 
 
 def send_rounds(site, player, rounds):
@@ -16,6 +20,8 @@ def send_rounds(site, player, rounds):
 def test_a_player_hears_of_the_start_each_of_their_turns_and_the_close_and_of_no_card(site):
     players = site.players()
     table = seat_everyone(players[0], players, rules=QUICK | {"deals": 1, "turn_seconds": 60})
+    for player in players:
+        ok(player.get(NOTICES))
     view = play_until(table, players, is_closed)
     turns = [e["data"] for e in site.nobody.events(table) if e["type"] == "turn_started"]
     for seat, player in enumerate(players):
@@ -30,6 +36,41 @@ def test_a_player_hears_of_the_start_each_of_their_turns_and_the_close_and_of_no
         assert not re.search('"[AKQJT789][CSHD]"', json.dumps(notices))
         validate(ok(player.get(NOTICES)), "NoticePage")
     assert notices_of(site, site.player()) == []
+    assert not site.service.redis.exists(TABLES.keys.subscribers(table))
+
+
+def pass_once(table, players):
+    players[players[0].view(table)["turn"]["seat"]].act(table, {"type": "bid", "contract": "pass"})
+    return players[0].view(table)["turn"]
+
+
+def test_a_turn_wakes_no_follower_and_is_worked_out_once_for_a_player_who_comes_back(site):
+    players, outbox = site.players(), site.service.get(Outbox)
+    table = seat_everyone(players[0], players, rules=QUICK)
+    first = players[players[0].view(table)["turn"]["seat"]]
+    catch_up(site.service)
+    assert notices_of(site, first, "your_turn")  # This subscribes one player, and not the others.
+    turn = pass_once(table, players)
+    assert outbox.oldest_unread() is None
+    for _ in range(2):
+        notices = notices_of(site, players[turn["seat"]], "your_turn")
+        assert [notice["turn"] for notice in notices] == [turn["number"]]
+
+
+def test_a_stream_hears_of_the_turns_at_a_table_that_starts_while_it_is_open(server):
+    players = [server.player() for _ in range(3)]
+    streams = [
+        player.http.stream("GET", f"{NOTICES}/stream", headers=player.headers) for player in players
+    ]
+    with ExitStack() as stack:
+        lines = [stack.enter_context(stream).iter_lines() for stream in streams]
+        table = seat_everyone(players[0], players, rules=QUICK)
+        turn = players[0].view(table)["turn"]
+        for is_last in (False, False, True):
+            heard = (json.loads(x[6:]) for x in lines[turn["seat"]] if x.startswith("data: "))
+            assert next(heard)["type"] == "table_started"
+            assert next(heard)["turn"] == turn["number"]
+            turn = turn if is_last else pass_once(table, players)
 
 
 def test_a_turn_with_no_deadline_reads_the_same_packed_and_stored_as_json(site):
@@ -43,6 +84,8 @@ def test_a_turn_with_no_deadline_reads_the_same_packed_and_stored_as_json(site):
 def test_a_turn_is_announced_again_when_play_is_resumed(site):
     players = site.players()
     table = seat_everyone(players[0], players, rules=QUICK | {"turn_seconds": 60})
+    for player in players:
+        ok(player.get(NOTICES))
     for act in ("pause", "resume"):
         site.advance(5)
         ok(
