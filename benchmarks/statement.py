@@ -15,7 +15,7 @@ from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from zole.instants import format_instant
 from zole_service.features.ledger.env import LedgerEnv
-from zole_service.features.ledger.periods import Span
+from zole_service.features.ledger.statements import Span
 from zole_service.features.register.register import Register
 
 PLAYERS = [f"{number:020x}" for number in range(30)]

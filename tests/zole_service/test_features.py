@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 from pkgutil import walk_packages
 
+import click
 import pytest
 from flask import Blueprint
 
@@ -12,7 +13,7 @@ from zole_service.app import FEATURES
 from zole_service.eventstore.followers import Follower
 from zole_service.eventstore.repository import Repository
 from zole_service.features.audit.spanning import SpanningVerifier
-from zole_service.features.register.extension_points import Source
+from zole_service.features.register.sources import Source
 from zole_service.hooks import Implementation
 from zole_service.http.describing import Components
 from zole_service.jobs.tasks import Task
@@ -60,7 +61,7 @@ def test_no_class_is_left_out(modules, kind, base):
 def test_no_hook_or_command_is_left_out(modules):
     for hook, function in values_of(modules, Implementation):
         assert function in hook.functions(FEATURES)
-    commands = {module.__name__ for module in modules if ".commands." in module.__name__}
+    commands = {module.__name__ for module in modules if values_of([module], click.Command)}
     assert commands == set(FEATURES.commands().values())
 
 

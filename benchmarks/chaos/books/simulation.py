@@ -15,7 +15,7 @@ from zole_service import rebuilding, retries
 from zole_service.features.backup.reconciling import reconcile
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.transfers import PAYMENTS, pool_of
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.quarantining import free_chips
 from zole_service.problems import ProblemError
@@ -101,7 +101,7 @@ class Life:
         self.lost.add(id := self.chance.choice(kind).id)
         self.world.lose(id)
         self.rebuild()
-        env, why = self.world.other.service.get(InterventionsEnv), Justification("fault", "Lost.")
+        env, why = self.world.other.service.get(OperationsEnv), Justification("fault", "Lost.")
         with suppress(ProblemError):  # It had no chips.
             free_chips(env, self.world.operator, id, why)
         self.settle()

@@ -11,7 +11,7 @@ from tests.support.clients import QUICK, is_closed, ok, play_until, refused, sea
 from tests.support.server import Server
 from tests.support.waiting import eventually
 from zole_service.features.audit import verdict_cache
-from zole_service.features.audit.routes import exports
+from zole_service.features.audit.routes import public
 from zole_service.features.backup.file import BackupReader, BadBackupError
 from zole_service.http.pacing import SLICE, Pacer
 from zole_service.problems import ProblemError
@@ -68,10 +68,10 @@ def test_work_stops_when_its_caller_has_hung_up(site):
 
 
 def test_a_long_table_is_verified_once_for_each_head(site, monkeypatch):
-    players, runs, verify = site.players(), [], exports.verify_public
+    players, runs, verify = site.players(), [], public.verify_public
     monkeypatch.setattr(verdict_cache, "_LONG", 1)
     monkeypatch.setattr(verdict_cache, "_KEEP_SECONDS", 10**12)
-    monkeypatch.setattr(exports, "verify_public", lambda *a: runs.append(1) or verify(*a))
+    monkeypatch.setattr(public, "verify_public", lambda *a: runs.append(1) or verify(*a))
     table = seat_everyone(players[0], players, rules=QUICK)
 
     def events():

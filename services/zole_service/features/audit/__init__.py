@@ -3,8 +3,8 @@
 from zole_service.feature_list import Feature
 
 FEATURE = Feature(
-    routes=["routes.exports", "routes.keys", "routes.operators", "routes.state"],
-    openapi=["openapi"],
+    routes=["routes.public", "routes.operators", "routes.state"],
+    openapi=["schemas"],
     commands={
         "audit": "commands.audit",
         "audit archive": "commands.audit_archive",

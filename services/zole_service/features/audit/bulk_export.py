@@ -5,13 +5,15 @@ from functools import partial
 from itertools import chain
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
+from zole.codec import Json
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.audit import spreadsheets
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import as_ndjson, export_lines
 from zole_service.features.audit.finding import Search, paying_tables, table_ids
 from zole_service.features.audit.looks import log_look
-from zole_service.features.audit.period_export import PeriodExport
+from zole_service.features.register.entries import booked_at
+from zole_service.features.register.proofs import Proofs
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import Caller
@@ -22,6 +24,21 @@ Format: TypeAlias = Literal["ndjson", "score-sheets", "ledgers"]
 
 
 _T = TypeVar("_T")
+
+
+class PeriodExport:
+    """Once `lines` has been read, `tables` are all those that have an entry in the period."""
+
+    def __init__(self, proofs: Proofs, search: Search, tree_size: int | None) -> None:
+        self._search, self._lines = search, proofs.of_period(search.since, search.until, tree_size)
+        self.tables: dict[TableId, None] = {}
+
+    def lines(self) -> Iterator[Json]:
+        for line in self._lines:
+            entry = line.get("entry", {})
+            if entry.get("source") == "table" and self._search.spans(booked_at(entry)):
+                self.tables[entry["table"]] = None
+            yield line
 
 
 class Selection(NamedTuple):

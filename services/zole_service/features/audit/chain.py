@@ -15,9 +15,8 @@ from zole.instants import Instant, parse_instant
 from zole.shuffle import Seed
 from zole.terms import Actor, ActorKind
 from zole_service.eventstore.envelope import Content, EventFormat, Head, canonical, digest
-from zole_service.features.audit.reading import Line
+from zole_service.features.audit.reading import Line, as_first_written
 from zole_service.features.audit.reports import UnsoundError
-from zole_service.features.audit.respelling import as_first_written
 from zole_service.features.tables.event_format import TABLE_EVENTS
 
 TABLE_ID = re.compile(r"[0-9a-f]{20}")

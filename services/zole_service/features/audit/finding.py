@@ -12,10 +12,9 @@ from zole.terms import Status
 from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError
 from zole_service.eventstore.index import Listing
 from zole_service.features.audit.env import AuditEnv
-from zole_service.features.audit.playing_times import started_at, timeouts
 from zole_service.features.tables import listings
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.repository import Loaded
+from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 from zole_service.redis.scanning import ServerWatch
@@ -183,3 +182,21 @@ def _lists_for(search: Search) -> dict[str, bool]:
     return {
         (closed if s == "closed" else unfinished)(search.player): s == "closed" for s in statuses
     }
+
+
+def started_at(tables: Tables, loaded: Loaded) -> Instant | None:
+    """When play began. None if it has not."""
+    if not loaded.table.deals_started:
+        return None
+    commits = tables.streams.commits(loaded.id, loaded.head.seq)
+    return next((commit.head.at for commit in commits if "table_started" in commit.types), None)
+
+
+def timeouts(tables: Tables, loaded: Loaded) -> Iterator[tuple[Instant, Json]]:
+    """Each turn that ran out, oldest first: when, and its `seq`, `seat` and `player`."""
+    if loaded.table.rules.turn_seconds is None:
+        return
+    for commit in tables.streams.commits(loaded.id, loaded.head.seq):
+        for seq, event in commit.events({"turn_timed_out"}):
+            player = loaded.table.seats[event.seat].player
+            yield commit.head.at, {"seq": seq, "seat": event.seat, "player": player}

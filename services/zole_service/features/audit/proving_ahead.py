@@ -9,11 +9,10 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, starmap
 
-from zole_service.features.audit.forks import ForkCheck
 from zole_service.features.audit.reading import Line, NumberedText, Proof, parse_line
 from zole_service.features.audit.reports import Report, UnreadableError
 from zole_service.features.audit.trust import Trust
-from zole_service.features.audit.verify import Verifier
+from zole_service.features.audit.verify import ForkCheck, Verifier
 from zole_service.processes.cores import Children
 
 BATCH = 250_000  # Bytes of memory, or up to the end of a table.

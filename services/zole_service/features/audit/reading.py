@@ -1,12 +1,15 @@
 """Reading an export into events, with an error that says what is wrong with which line."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import IO, Any, NamedTuple, TypeAlias
 
 import orjson
 
 from zole.codec import Json
+from zole.instants import format_instant, parse_instant
 from zole_service.features.audit.reports import Report, UnreadableError
 from zole_service.text.lines import BadLineError, numbered_lines
 
@@ -20,6 +23,8 @@ _BAD_GZIP = "the gzip data is cut short or damaged here."
 _EVENT_FIELDS = frozenset({"table", "seq", "prev", "hash"})
 
 NumberedText: TypeAlias = tuple[int, str]  # A line that is not parsed yet, and its number.
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,3}0*)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_FREE_TEXT = {"reference"}  # It may look like a time, and is hashed as it was typed.
 
 
 class Proof(NamedTuple):
@@ -136,3 +141,25 @@ def _plain_integer(text: str) -> int:
 
 
 _STRICT = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_plain_integer)
+
+
+def as_first_written(value: Any) -> Any:
+    """The JSON value with its times and whole numbers spelled as the service spells them.
+
+    That undoes what JSON tools do to a file that they save again: PowerShell drops a time's
+    trailing zeros, and libraries that have only floats write 1 as 1.0.
+    """
+    match value:
+        case dict():
+            return {
+                name: inner if name in _FREE_TEXT else as_first_written(inner)
+                for name, inner in value.items()
+            }
+        case list():
+            return [as_first_written(inner) for inner in value]
+        case float() if value.is_integer() and abs(value) < 2**53:
+            return int(value)
+        case str() if _TIME.fullmatch(value):
+            with suppress(ValueError, OverflowError):
+                return format_instant(parse_instant(value))
+    return value

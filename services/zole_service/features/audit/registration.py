@@ -6,9 +6,8 @@ from contextlib import contextmanager
 
 from zole.codec import Json
 from zole_service.features.audit.period_proof import BadProofError, PeriodProof, hashes
-from zole_service.features.audit.reading import Line, is_of_the_register
+from zole_service.features.audit.reading import Line, as_first_written, is_of_the_register
 from zole_service.features.audit.reports import Registered
-from zole_service.features.audit.respelling import as_first_written
 from zole_service.features.audit.trust import Trust
 from zole_service.features.register.checkpoints import Checkpoint, NoteKey
 from zole_service.features.register.entries import Entry, leaf_of

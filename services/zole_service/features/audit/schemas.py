@@ -11,6 +11,7 @@ from zole_service.features.audit.finding import Search
 from zole_service.features.audit.importing import Outcome
 from zole_service.features.audit.replaying import Moment
 from zole_service.features.audit.reports import CaveatCode, Verdict
+from zole_service.http.describing import Components
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
@@ -189,3 +190,15 @@ class ImportedTable(Answer):
 
 class ImportedTables(Answer):
     tables = list_of(ImportedTable, "In the order of the file.")
+
+
+def _register(spec: Any) -> None:
+    spec.components.schema("ImportedTable", schema=ImportedTable)
+    spec.components.schemas["Problem"]["properties"]["tables"] = {
+        "type": "array",
+        "description": "With a failed import: the tables read.",
+        "items": {"$ref": "#/components/schemas/ImportedTable"},
+    }
+
+
+COMPONENTS = Components(_register)

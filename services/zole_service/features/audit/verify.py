@@ -7,15 +7,34 @@ from zole.events import CardPlayed, TableClosed, TrickTaken, TurnStarted
 from zole_service.eventstore.envelope import Head
 from zole_service.features.audit.chain import check_link
 from zole_service.features.audit.fairness import Fairness
-from zole_service.features.audit.forks import ForkCheck
 from zole_service.features.audit.judging import Judge, Observer
 from zole_service.features.audit.reading import Line, parse_line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnreadableError, UnsoundError
 from zole_service.features.audit.signatures import SignatureCheck
 from zole_service.features.audit.trust import Trust
 
+_KEPT_BYTES = 16
 # Most events are these, which are never sealed or signed.
 _ROUTINE = frozenset({CardPlayed, TurnStarted, TrickTaken})
+
+
+class ForkCheck:
+    """Compares one history's signed events with those that its table has had in this file.
+
+    `known` has a short hash of each, and grows. A copy, or an earlier export, is no fork.
+    """
+
+    def __init__(self, known: bytearray) -> None:
+        self._known, self._read = known, 0
+
+    def check(self, signed: Head) -> None:
+        hash = bytes.fromhex(signed.hash)[:_KEPT_BYTES]
+        if self._read == len(self._known):
+            self._known += hash
+        elif self._known[self._read : self._read + _KEPT_BYTES] != hash:
+            reason = "it is a fork: another signed history of this table comes earlier in the file"
+            raise UnsoundError(signed.seq, reason)
+        self._read += _KEPT_BYTES
 
 
 class Verifier:

@@ -9,9 +9,9 @@ from zole_service import secret_files
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.keyring import KEYS_FILE, Keyring
 from zole_service.feature_list import Features
+from zole_service.features.backup.archive_copy import NeededFile, files_needed_by
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.file import BackupReader, BadBackupError, Secrets
-from zole_service.features.backup.needed_files import NeededFile, files_needed_by
 from zole_service.problems import StartupError
 from zole_service.settings import StoreSettings
 

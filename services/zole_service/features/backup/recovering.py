@@ -20,11 +20,11 @@ from zole_service.features.audit.reports import Report
 from zole_service.features.audit.trust import Trust
 from zole_service.features.audit.verify import verify_tables
 from zole_service.features.ledger.transfers import player_of, table_account
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import correct_balance
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.lost_chips import RECOVERY
-from zole_service.features.operations.players import correct_balance
-from zole_service.features.operations.tables import intervene
+from zole_service.features.operations.table_interventions import intervene
 from zole_service.features.operators.log import LogEntry
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
@@ -76,7 +76,7 @@ def _recover(
         return {}
     if env.tables.replay(stored.id, 1).head.hash != real.first.head.hash:
         raise _refusal("It is another table than the stored one of that id.")
-    interventions = env.parts.get(InterventionsEnv)
+    interventions = env.parts.get(OperationsEnv)
     for player in _chips(real.table):
         if env.players.get(PlayerId(player)) is None:
             raise _refusal(f"The store does not know its player {player}. Correct by hand.")

@@ -19,11 +19,15 @@ from zole_service.eventstore.cuts import (
     take_cut,
 )
 from zole_service.eventstore.errors import TamperedError
-from zole_service.features.backup.archive_copy import Chunk, read_chunks
+from zole_service.features.backup.archive_copy import (
+    Chunk,
+    NeededFile,
+    files_needed_by,
+    read_chunks,
+)
 from zole_service.features.backup.contents import Contents
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import Header, Secrets, write_backup
-from zole_service.features.backup.needed_files import NeededFile, files_needed_by
 from zole_service.lifecycle import Stage
 from zole_service.problems import StartupError
 from zole_service.redis.copying import Piece, read_keys

@@ -9,7 +9,7 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     repositories=["repository"],
     routes=["routes.payments", "routes.statements", "routes.wallets"],
-    openapi=["openapi"],
+    openapi=["schemas"],
     commands={
         "audit balances": "commands.audit_balances",
         "audit statement": "commands.audit_statement",
@@ -19,5 +19,5 @@ FEATURE = Feature(
     register_sources=["register_entries"],
     hooks=["hooks"],
     migrations=["migrations"],
-    metrics=["metrics"],
+    metrics=["bookkeeper"],
 )

@@ -17,6 +17,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import redis
+from prometheus_client import Counter
 
 from zole.terms import Actor
 from zole_service.eventstore.envelope import Commit
@@ -33,7 +34,6 @@ from zole_service.features.ledger.deciding import (
     Step,
 )
 from zole_service.features.ledger.extension_points import ENDED, POST_HISTORY, Standing
-from zole_service.features.ledger.metrics import REFUSALS
 from zole_service.features.ledger.repository import POSTED, SERVICE, Accounts
 from zole_service.features.ledger.transfers import (
     REMAINDERS,
@@ -47,8 +47,12 @@ from zole_service.features.operators.house import House
 from zole_service.features.players.records import Players
 from zole_service.hooks import Hooks
 from zole_service.http.callers import NOBODY, Caller, PlayerId
+from zole_service.metrics import REGISTRY
 from zole_service.problems import ProblemError
 
+REFUSALS = Counter(
+    "zole_insufficient_chips", "Requests refused for lack of chips.", registry=REGISTRY
+)
 _STEPS_AN_APPEND = 100
 
 

@@ -8,9 +8,8 @@ from zole.rules import MOST_CHIPS
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.ledger import events as e
-from zole_service.features.ledger.bookkeeper import Bookkeeper
+from zole_service.features.ledger.bookkeeper import REFUSALS, Bookkeeper
 from zole_service.features.ledger.deciding import Make, refusal_of, too_high
-from zole_service.features.ledger.metrics import REFUSALS
 from zole_service.features.ledger.transfers import PAYMENTS, LoggedAct, Transfer, wallet_of
 from zole_service.features.operators.log import LogEntry, OperatorLog
 from zole_service.http.callers import PlayerId

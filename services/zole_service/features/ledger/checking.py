@@ -20,8 +20,7 @@ from zole_service.features.ledger.transfers import (
     table_account,
     wallet_of,
 )
-from zole_service.features.register.entries import OPERATOR_LOG, chips_moved
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import OPERATOR_LOG, DamagedRegisterError, chips_moved
 from zole_service.features.register.register import Register
 from zole_service.features.register.sources import Sources
 from zole_service.http.callers import PlayerId

@@ -7,7 +7,7 @@ from zole_service.features.ledger.events import TransferPosted
 from zole_service.features.ledger.repository import ACCOUNTS
 from zole_service.features.ledger.table_results import PAYING
 from zole_service.features.ledger.transfers import table_account
-from zole_service.features.messages import kinds
+from zole_service.features.messages import notice_types
 from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.http.callers import PlayerId
@@ -40,7 +40,7 @@ def _tell_players(notices: Notices, commits: list[Commit]) -> None:
         for seq, posted in commit.events({"transfer_posted"}):
             kind, chips, table = posted.transfer.kind, posted.transfer.chips, posted.transfer.table
             if posted.owner is None and chips and kind != "carried_over" and not posted.made_at:
-                notice = kinds.ChipsMoved(table, chips, kind)
+                notice = notice_types.ChipsMoved(table, chips, kind)
                 news.append(Addressed(PlayerId(commit.id), notice, f"{commit.head.hash} {seq}"))
     notices.send_all(news)
 

@@ -7,7 +7,7 @@ from zole_service.features.ledger import events as e
 from zole_service.features.ledger.repository import ACCOUNTS, POSTED, Accounts
 from zole_service.features.ledger.transfers import player_of
 from zole_service.features.operators.log import CORRECTION
-from zole_service.features.register.extension_points import Source
+from zole_service.features.register.sources import Source
 
 
 def _entries(_: Accounts, id: str, event: e.Answer) -> Iterator[Json]:

@@ -6,6 +6,7 @@ from marshmallow import Schema, fields, validate
 
 from zole import terms
 from zole_service.features.ledger.transfers import TransferKind
+from zole_service.http.describing import Components
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
@@ -152,3 +153,20 @@ class Balances(Answer):
     final = always(fields.Boolean, "That moment has passed, so the list never changes.", True)
     balances = list_of(AccountBalance, "By name. A table's account is always at zero.")
     next = always(fields.String, "The `after` of the next page. Null on the last.", null=True)
+
+
+_MEMBERS = {
+    "needed": "With `insufficient_chips`: the chips that the request takes.",
+    "available": "With `insufficient_chips`: the player's chips that are not held.",
+    "missing": "With `insufficient_chips`: how many more would do.",
+    "chips": "With `chips_left`: the chips that would be given up.",
+}
+
+
+def _register(spec: Any) -> None:
+    for name, description in _MEMBERS.items():
+        member = {"type": "integer", "description": description}
+        spec.components.schemas["Problem"]["properties"][name] = member
+
+
+COMPONENTS = Components(_register)

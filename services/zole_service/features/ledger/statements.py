@@ -1,18 +1,21 @@
-"""Statements: the register's entries of a period, as lines between two balances."""
+"""Statements: a period in a time zone, and the register's entries of it between two balances."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from zole.codec import Json
-from zole.instants import format_instant
+from zole.instants import Instant, format_instant, parse_instant
 from zole_service.features.ledger.balances import BookedBalances, account_of
-from zole_service.features.ledger.periods import Span
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
 from zole_service.features.register.entries import OPERATOR_LOG, Entry, booked_at, chips_moved
 from zole_service.features.register.register import Period, Register
+from zole_service.problems import ProblemError
 from zole_service.text.printable import as_csv
-from zole_service.text.times import local_time
+from zole_service.text.times import end_instant, first_instant, local_time, time_zone
 
+# From the first day of 1970 in any zone.
+_EARLIEST, _LATEST = parse_instant("1969-12-31T00:00Z"), parse_instant("9000-01-02T00:00Z")
 _KINDS = {"deal_settled": "deal", "pules_settled": "pules", "operator_acted": "correction"}
 _COLUMNS = (
     "index", "booked_at", "local_time", "at", "player", "kind", "chips", "balance", "account",
@@ -20,6 +23,51 @@ _COLUMNS = (
 )  # fmt: skip
 # So that a page of a period in which few chips moved is still answered quickly.
 _MOST_LOOKED_AT = 20_000
+
+
+class Span(NamedTuple):
+    """From `since`, included, to `until`, not included. None leaves that end open."""
+
+    since: Instant | None
+    until: Instant | None
+    zone: ZoneInfo
+
+    @classmethod
+    def of(cls, since: str | None, until: str | None, zone: str) -> "Span":
+        """A day is included whole. A time with no offset is in the zone."""
+        try:
+            place = time_zone(zone)
+        except ValueError as error:
+            raise _invalid("zone", str(error)) from None
+        start = _read("since", since, place, first_instant)
+        span = cls(start, _read("until", until, place, end_instant), place)
+        if span.since is not None and span.until is not None and span.until < span.since:
+            raise _invalid("until", "Must not be before `since`.")
+        return span
+
+    @classmethod
+    def until_end_of(cls, at: str | None, zone: str) -> "Span":
+        span = cls.of(None, None, zone)
+        return span._replace(until=_read("at", at, span.zone, end_instant))
+
+
+def _read(
+    field: str, text: str | None, zone: ZoneInfo, read: Callable[[str, ZoneInfo], Instant]
+) -> Instant | None:
+    if text is None:
+        return None
+    try:
+        instant = read(text, zone)
+    except ValueError as error:
+        raise _invalid(field, str(error)) from None
+    if not _EARLIEST <= instant <= _LATEST:
+        raise _invalid(field, "Must be in the years 1970 to 8999.")
+    return instant
+
+
+def _invalid(field: str, fault: str) -> ProblemError:
+    errors = [{"field": field, "detail": fault}]
+    return ProblemError(422, "invalid_request", f"{field}: {fault}", errors=errors)
 
 
 class Statement(NamedTuple):

@@ -5,7 +5,7 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     settings=["settings"],
     routes=["routes.finding", "routes.invitations", "routes.stream"],
-    openapi=["openapi"],
+    openapi=["schemas"],
     followers=["followers"],
     hooks=["hooks"],
 )

@@ -7,9 +7,9 @@ from zole_service.features.lobby.inviting import invitations_at
 from zole_service.features.players.blocks import BLOCKED
 from zole_service.features.players.extension_points import ERASE, OWN_DATA
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.leaving import leave_if_waiting, waiting_tables
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.features.tables.seat_plan import PLAN_SEATS, SeatPlan
+from zole_service.features.tables.seating import leave_if_waiting, waiting_tables
 from zole_service.http.callers import PlayerId
 
 

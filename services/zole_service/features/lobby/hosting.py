@@ -5,7 +5,7 @@ from zole.errors import NotAllowedError
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.lobby.env import InvitationsEnv
 from zole_service.features.lobby.invitations import Invitation
-from zole_service.features.messages.kinds import Unseated
+from zole_service.features.messages.notice_types import Unseated
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded

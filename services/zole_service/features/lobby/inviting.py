@@ -6,7 +6,7 @@ from zole.errors import IllegalError, NotAllowedError
 from zole_service.features.lobby.env import InvitationsEnv
 from zole_service.features.lobby.hosting import require_host
 from zole_service.features.lobby.invitations import Invitation
-from zole_service.features.messages import kinds
+from zole_service.features.messages import notice_types
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import has_assigned_seats
 from zole_service.features.tables.repository import Loaded
@@ -39,7 +39,7 @@ def invite(
         invitation = _hidden_if_blocked(env, player, invitation)
         env.invitations.put(loaded, player, invitation)
     if invitation.state == "open":
-        notice = kinds.Invited(loaded.id, invitation.by, invitation.seat)
+        notice = notice_types.Invited(loaded.id, invitation.by, invitation.seat)
         env.notices.send(player, notice, f"{loaded.id} {invitation.at}")
     return invitation
 
@@ -58,7 +58,7 @@ def offer_rematch(env: InvitationsEnv, old: Loaded, loaded: Loaded, by: PlayerId
             invitation = _hidden_if_blocked(env, player, Invitation("open", by, loaded.now, seat))
             env.invitations.put(loaded, player, invitation)
         if invitation.state == "open":
-            notice = kinds.RematchOffered(old.id, loaded.id, invitation.by)
+            notice = notice_types.RematchOffered(old.id, loaded.id, invitation.by)
             env.notices.send(player, notice, f"{loaded.id} {invitation.by}")
 
 
@@ -70,7 +70,7 @@ def decline(env: InvitationsEnv, table_id: TableId, caller: Caller) -> None:
         raise not_found("invitation")
     env.invitations.put(loaded, player, invitation._replace(state="declined"))
     if loaded.table.status == "waiting" and player not in loaded.players:
-        notice = kinds.InvitationDeclined(table_id, player)
+        notice = notice_types.InvitationDeclined(table_id, player)
         env.notices.send(invitation.by, notice, f"{table_id} {player} {invitation.at}")
 
 

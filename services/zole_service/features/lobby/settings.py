@@ -11,8 +11,4 @@ class LobbySettings(Section):
     queue_seconds: int = setting(
         120, "How long quick match keeps a player with no request and no open stream.", least=60
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class InvitationSettings(Section):
     invitations_per_hour: int = rate(120, "Invitations that one player sends.")

@@ -4,7 +4,7 @@ from zole.errors import NotAllowedError
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.messages.chat import Message
 from zole_service.features.messages.env import ChatEnv
-from zole_service.features.players.muting import refuse_if_muted
+from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Caller, invalid_token, while_suspended
 from zole_service.problems import ProblemError

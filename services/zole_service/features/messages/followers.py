@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zole import events as e
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
-from zole_service.features.messages import kinds
+from zole_service.features.messages import notice_types
 from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.messages.turns import TURN_TYPES, turn_key, your_turn
 from zole_service.features.tables.aggregate import TABLES
@@ -37,7 +37,7 @@ def _tell_players(env: _Env, commits: list[Commit]) -> None:
             for _, event in commit.events(NEWS_TYPES)
             for seat, notice, key in _news(env.tables, commit, event, row)
             if (player := row.seats[seat].player)
-            and (not isinstance(notice, kinds.YourTurn) or player in subscribers[row.id])
+            and (not isinstance(notice, notice_types.YourTurn) or player in subscribers[row.id])
         ]
     )
     for commit in commits:
@@ -47,15 +47,15 @@ def _tell_players(env: _Env, commits: list[Commit]) -> None:
 
 def _news(
     tables: Tables, commit: Commit, event: e.Event, row: TableRow
-) -> Iterator[tuple[int, kinds.Notice, str]]:
+) -> Iterator[tuple[int, notice_types.Notice, str]]:
     """Each notice with its seat, and the key by which it is sent once."""
     id, seats, head = commit.id, range(len(row.seats)), commit.head
     match event:
         case e.TableStarted():
-            yield from ((seat, kinds.TableStarted(id, seat), id) for seat in seats)
+            yield from ((seat, notice_types.TableStarted(id, seat), id) for seat in seats)
         case e.TableClosed(reason=reason, scores=scores):
             for seat in seats:
-                yield seat, kinds.TableClosed(id, seat, reason, scores), head.hash
+                yield seat, notice_types.TableClosed(id, seat, reason, scores), head.hash
         case _ if turn := your_turn(tables, row, event, head.at):
             yield turn.seat, turn, turn_key(turn, head.at)
 

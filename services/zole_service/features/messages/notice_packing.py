@@ -8,7 +8,7 @@ import orjson
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.features.messages.kinds import Notice, YourTurn
+from zole_service.features.messages.notice_types import Notice, YourTurn
 
 # The mark, the table, the seat, the turn's number, and the deadline or 0.
 _YOUR_TURN, _MARK = struct.Struct(">c10sBIQ"), b"T"

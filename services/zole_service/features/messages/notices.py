@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zole.codec import Json
-from zole_service.features.messages.extension_points import NOTICE_SENT
-from zole_service.features.messages.kinds import Invited, Notice
 from zole_service.features.messages.metrics import NOTICES
 from zole_service.features.messages.notice_packing import pack, type_of, unpack
+from zole_service.features.messages.notice_types import Invited, Notice
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
-from zole_service.hooks import Hooks
+from zole_service.hooks import Hook, Hooks
 from zole_service.http.callers import PlayerId
 from zole_service.live.feeds import Feed, Feeds
 from zole_service.redis import layout
 
+# The player's feed may have grown. It is also called when a notice is sent again.
+NOTICE_SENT: Hook[[PlayerId], None] = Hook()
 KEPT = 500
 KEEP_MS = 7 * 24 * 3600 * 1000
 

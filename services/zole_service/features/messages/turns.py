@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from zole.events import Event, TableResumed, TurnStarted
 from zole.instants import Instant
-from zole_service.features.messages.kinds import TableStarted, YourTurn
+from zole_service.features.messages.notice_types import TableStarted, YourTurn
 from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.listings import open_tables_of

@@ -5,10 +5,10 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     settings=["settings"],
     routes=["routes.interventions", "routes.moderation", "routes.operator_log", "routes.own_data"],
-    openapi=["openapi"],
+    openapi=["schemas.moderation"],
     commands={"moderate": "commands.moderate", "operator": "commands.operator"},
     tasks=["tasks"],
     hooks=["hooks"],
     migrations=["migrations"],
-    metrics=["metrics"],
+    metrics=["reports"],
 )

@@ -8,10 +8,10 @@ from zole.commands import EndCredit
 from zole.terms import Actor
 from zole_service.features.ledger.extension_points import CANCEL_POOL
 from zole_service.features.ledger.transfers import history_id, id_in, player_of, table_account
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import correct_balance
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operations.players import correct_balance
-from zole_service.features.operations.tables import close_if_open
+from zole_service.features.operations.table_interventions import close_if_open
 from zole_service.features.operators.house import (
     CreditLimitEnforced,
     CreditLimitSet,
@@ -38,7 +38,7 @@ class Tally(NamedTuple):
 
 
 def set_credit_limit(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     operator: Actor,
     chips: int | None,
     why: Justification,
@@ -68,7 +68,7 @@ def set_credit_limit(
     return enforce_limit(env)
 
 
-def enforce_limit(env: InterventionsEnv) -> Policy:
+def enforce_limit(env: OperationsEnv) -> Policy:
     """End each open table that holds no chips for its seats, or more than a player may stake."""
     house = env.bookkeeper.house
     if house.policy().is_enforced:
@@ -82,7 +82,7 @@ def enforce_limit(env: InterventionsEnv) -> Policy:
 
 
 def _write_off(
-    env: InterventionsEnv, operator: Actor, policy: Policy, tally: Tally, why: Justification
+    env: OperationsEnv, operator: Actor, policy: Policy, tally: Tally, why: Justification
 ) -> None:
     for loaded in tally.open_tables:
         close_if_open(env, operator, loaded.id, why)
@@ -94,7 +94,7 @@ def _write_off(
         correct_balance(env, operator, player, -chips, reference, why, overdraw=True)
 
 
-def _tally(env: InterventionsEnv, policy: Policy) -> Tally:
+def _tally(env: OperationsEnv, policy: Policy) -> Tally:
     since, until = policy.tally_since, policy.tally_until or env.tables.now()
     if since is None:
         return Tally([], set(), {})
@@ -127,7 +127,7 @@ def _tally(env: InterventionsEnv, policy: Policy) -> Tally:
     return Tally(in_play, pools, {player: chips for player, chips in won.items() if chips})
 
 
-def _open_tables(env: InterventionsEnv) -> Iterator[Loaded]:
+def _open_tables(env: OperationsEnv) -> Iterator[Loaded]:
     """Waiting ones first, so that none is missed by starting meanwhile."""
     for status in ("waiting", "playing", "paused"):
         listed = [id for _, id in env.tables.index.walk(every(status))]

@@ -21,7 +21,7 @@ from zole_service.redis.now import Now
 
 
 @dataclass(frozen=True)
-class InterventionsEnv:
+class OperationsEnv:
     settings: HouseSettings
     keyring: Keyring
     tables: Tables
@@ -35,10 +35,6 @@ class InterventionsEnv:
     table_results: TableResults
     hooks: Hooks
     register: Register
-
-
-@dataclass(frozen=True)
-class ModerationEnv(InterventionsEnv):
     reports: Reports
     messages: Messages
     now: Now

@@ -6,14 +6,19 @@ from functools import partial
 
 from zole.codec import Json
 from zole.terms import Actor
-from zole_service.features.operations.env import InterventionsEnv, ModerationEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import SUSPENDS, rebuild_from_log, verify_log
 from zole_service.features.operations.lost_chips import LostChips
 from zole_service.features.operations.lost_decisions import Sanction, repeat_decisions
-from zole_service.features.operations.players import apply_suspension, suspended_in_log
 from zole_service.features.operations.report_store import Reports, by
 from zole_service.features.operations.reports import as_its_reporter_sees_it
-from zole_service.features.operations.sanctions import follow_log, muted_in_log, mutes_in
+from zole_service.features.operations.sanctions import (
+    apply_suspension,
+    follow_log,
+    muted_in_log,
+    mutes_in,
+    suspended_in_log,
+)
 from zole_service.features.operators.acts import LOG_ID
 from zole_service.features.operators.log import DamagedLogError
 from zole_service.features.players.extension_points import ARRIVAL, ERASE, OWN_DATA
@@ -30,7 +35,7 @@ from zole_service.lifecycle import (
 
 
 @REBUILD
-def rebuild_suspensions(env: InterventionsEnv, report: Rebuilt, progress: OnProgress) -> None:
+def rebuild_suspensions(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
     try:
         rebuild_from_log(env)
     except DamagedLogError as error:
@@ -40,28 +45,28 @@ def rebuild_suspensions(env: InterventionsEnv, report: Rebuilt, progress: OnProg
 
 
 @VERIFY
-def verify_suspensions(env: InterventionsEnv) -> Iterator[Disagreement]:
+def verify_suspensions(env: OperationsEnv) -> Iterator[Disagreement]:
     if fault := verify_log(env).fault:
         yield Disagreement("operator_log", fault)
 
 
 @RECONCILE
 def book_lost_chips(
-    env: InterventionsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+    env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
 ) -> None:
     LostChips(env, operator, note, report).book(entries)
 
 
 @RECONCILE_PEOPLE
 def repeat_lost_suspensions(
-    env: InterventionsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+    env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
 ) -> None:
     suspension = Sanction("suspensions", SUSPENDS, partial(apply_suspension, env))
     repeat_decisions(env, suspension, entries, operator, note, report)
 
 
 @ARRIVAL
-def suspend_as_logged(env: InterventionsEnv, player: PlayerId) -> None:
+def suspend_as_logged(env: OperationsEnv, player: PlayerId) -> None:
     if suspended_in_log(env, player):
         apply_suspension(env, player)
 
@@ -77,14 +82,14 @@ def own_reports(reports: Reports, player: PlayerId) -> Json:
 
 
 @REBUILD
-def rebuild_reports(env: ModerationEnv, report: Rebuilt, progress: OnProgress) -> None:
+def rebuild_reports(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
     env.reports.reindex()
     for player in _ever_muted(env):
         follow_log(env, player)
 
 
 @VERIFY
-def verify_reports(env: ModerationEnv) -> Iterator[Disagreement]:
+def verify_reports(env: OperationsEnv) -> Iterator[Disagreement]:
     for player in _ever_muted(env):
         if env.players.get(player) and env.players.muted_until(player) != muted_in_log(env, player):
             yield Disagreement("mute", "differs from what the operator log gives", player=player)
@@ -92,19 +97,19 @@ def verify_reports(env: ModerationEnv) -> Iterator[Disagreement]:
 
 @RECONCILE_PEOPLE
 def repeat_lost_mutes(
-    env: ModerationEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+    env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
 ) -> None:
     mute = Sanction("mutes", ("mute_player", "unmute_player"), partial(follow_log, env))
     repeat_decisions(env, mute, entries, operator, note, report)
 
 
 @ARRIVAL
-def mute_as_logged(env: ModerationEnv, player: PlayerId) -> None:
+def mute_as_logged(env: OperationsEnv, player: PlayerId) -> None:
     if muted_in_log(env, player):
         follow_log(env, player)
 
 
-def _ever_muted(env: ModerationEnv) -> set[PlayerId]:
+def _ever_muted(env: OperationsEnv) -> set[PlayerId]:
     with suppress(DamagedLogError):  # The log's own check reports that.
         return {player for player, _ in mutes_in(env.log.entries())}
     return set()

@@ -13,7 +13,7 @@ from zole import ZoleError
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operators.log import LogEntry
 from zole_service.problems import ProblemError
 
@@ -29,7 +29,7 @@ class Intent(NamedTuple):
 
 @contextmanager
 def intervention(
-    env: InterventionsEnv, actor: Actor, action: str, details: Json, *, is_new: bool = False
+    env: OperationsEnv, actor: Actor, action: str, details: Json, *, is_new: bool = False
 ) -> Iterator[Intent]:
     """Log the act, let the block do it, and log whether it was done or refused.
 
@@ -48,7 +48,7 @@ def intervention(
     _record_outcome(env, actor, intent.entry, {"result": "done", **intent.outcome})
 
 
-def request_mark(env: InterventionsEnv, subject: str, key: IdempotencyKey | None) -> Json:
+def request_mark(env: OperationsEnv, subject: str, key: IdempotencyKey | None) -> Json:
     """The detail by which a retry finds its first try."""
     if key is None:
         return {}
@@ -56,7 +56,7 @@ def request_mark(env: InterventionsEnv, subject: str, key: IdempotencyKey | None
 
 
 def first_try(
-    env: InterventionsEnv, action: str, details: Json, *, is_new: bool = False
+    env: OperationsEnv, action: str, details: Json, *, is_new: bool = False
 ) -> LogEntry | None:
     """The entry of this very request, if it has been sent before and was not refused."""
     if "request" not in details:
@@ -72,11 +72,11 @@ def first_try(
     return None
 
 
-def outcome_of(env: InterventionsEnv, entry: LogEntry) -> LogEntry | None:
+def outcome_of(env: OperationsEnv, entry: LogEntry) -> LogEntry | None:
     return next(env.log.entries(of=entry.seq), None)
 
 
-def _record_outcome(env: InterventionsEnv, actor: Actor, entry: LogEntry, outcome: Json) -> None:
+def _record_outcome(env: OperationsEnv, actor: Actor, entry: LogEntry, outcome: Json) -> None:
     subject = {name: entry.details.get(name) for name in ("table", "player")}
     details = {"of": entry.seq, **subject, **outcome}
     env.log.record_once(actor, OUTCOME, details, partial(outcome_of, env, entry))

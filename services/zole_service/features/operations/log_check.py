@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole_service.eventstore.tags import seq_of
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import OUTCOME
 from zole_service.features.operators.log import DamagedLogError, LogEntry
 from zole_service.features.register.entries import OPERATOR_LOG
@@ -36,7 +36,7 @@ class LogVerdict(NamedTuple):
         return {"sound": self.sound, **self._asdict()}
 
 
-def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdict:
+def verify_log(env: OperationsEnv, known_head: str | None = None) -> LogVerdict:
     """Check every entry, the index and the suspensions.
 
     The register catches a log that was cut short, and so does a `known_head`.
@@ -73,7 +73,7 @@ def verify_log(env: InterventionsEnv, known_head: str | None = None) -> LogVerdi
     return LogVerdict(count, head, sorted(unconfirmed), fault)
 
 
-def rebuild_from_log(env: InterventionsEnv) -> None:
+def rebuild_from_log(env: OperationsEnv) -> None:
     """Make the index and the suspensions agree with the log."""
     env.log.rebuild_index()
     suspended: dict[PlayerId, bool] = {}
@@ -85,7 +85,7 @@ def rebuild_from_log(env: InterventionsEnv) -> None:
             env.players.set_suspended(player, flag)
 
 
-def _registered_head(env: InterventionsEnv) -> str | None:
+def _registered_head(env: OperationsEnv) -> str | None:
     try:
         entry = env.register.latest_of(OPERATOR_LOG)
     except ProblemError:
@@ -93,7 +93,7 @@ def _registered_head(env: InterventionsEnv) -> str | None:
     return str(entry["log_head"]) if entry else None
 
 
-def _check_suspension(env: InterventionsEnv, entry: LogEntry) -> None:
+def _check_suspension(env: OperationsEnv, entry: LogEntry) -> None:
     player = env.players.get(entry.details["player"])
     if player is None or player.suspended == SUSPENDS[entry.action]:
         return

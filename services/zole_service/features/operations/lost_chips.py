@@ -20,11 +20,10 @@ from zole_service.features.ledger.transfers import (
     table_account,
     wallet_of,
 )
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import make_correction, recall_chips
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operations.overdrafts import recall_chips
-from zole_service.features.operations.players import make_correction
-from zole_service.features.operations.tables import close_if_open
+from zole_service.features.operations.table_interventions import close_if_open
 from zole_service.features.operators.log import CORRECTION, LogEntry
 from zole_service.features.register.entries import chips_moved
 from zole_service.http.callers import PlayerId
@@ -37,7 +36,7 @@ RECOVERY = "recover_table"  # The log's action for a table whose real ending has
 class LostChips:
     """Every transfer has the id that it had, so a second run books nothing twice."""
 
-    def __init__(self, env: InterventionsEnv, operator: Actor, note: str, report: Rebuilt) -> None:
+    def __init__(self, env: OperationsEnv, operator: Actor, note: str, report: Rebuilt) -> None:
         self._env, self._operator, self._report = env, operator, report
         self._books, self._accounts = env.bookkeeper, env.bookkeeper.accounts
         self._why = Justification("fault", note)

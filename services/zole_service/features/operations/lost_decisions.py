@@ -7,7 +7,7 @@ from zole.codec import Json
 from zole.instants import Instant, parse_instant
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import intervention
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operators.log import PUBLISHED, LogEntry
@@ -25,7 +25,7 @@ class Sanction(NamedTuple):
 
 
 def repeat_decisions(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     sanction: Sanction,
     entries: Sequence[Json],
     operator: Actor,
@@ -53,7 +53,7 @@ def decided_at(entry: LogEntry) -> Instant:
     return parse_instant(entry.details["decided_at"]) if "repeats" in entry.details else entry.at
 
 
-def _is_news(env: InterventionsEnv, sanction: Sanction, lost: Json) -> bool:
+def _is_news(env: OperationsEnv, sanction: Sanction, lost: Json) -> bool:
     at = parse_instant(lost.get("decided_at") or lost["at"])
     return not any(
         lost["log_head"] in (own.hash, own.details.get("repeats")) or decided_at(own) > at

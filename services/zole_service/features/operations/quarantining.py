@@ -9,7 +9,7 @@ from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError
 from zole_service.eventstore.quarantine import end_quarantine, quarantine
 from zole_service.features.ledger.extension_points import ENDED
 from zole_service.features.ledger.transfers import pool_of, table_account
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.ids import TableId
@@ -18,7 +18,7 @@ from zole_service.problems import ProblemError
 
 
 def quarantine_table(
-    env: InterventionsEnv, actor: Actor, table_id: TableId, why: Justification
+    env: OperationsEnv, actor: Actor, table_id: TableId, why: Justification
 ) -> Json:
     """Its clock stops, it leaves its players' lists, and frees their chips. Payments stand."""
     try:
@@ -34,9 +34,7 @@ def quarantine_table(
     return found | {"quarantined": True}
 
 
-def release_table(
-    env: InterventionsEnv, actor: Actor, table_id: TableId, why: Justification
-) -> Json:
+def release_table(env: OperationsEnv, actor: Actor, table_id: TableId, why: Justification) -> Json:
     """For a history that has been repaired, or that this release can now read."""
     try:
         env.tables.replay(table_id)
@@ -51,7 +49,7 @@ def release_table(
     return {"table": table_id, "seq": None, "finding": None, "quarantined": False}
 
 
-def free_chips(env: InterventionsEnv, actor: Actor, id: str, why: Justification) -> Json:
+def free_chips(env: OperationsEnv, actor: Actor, id: str, why: Justification) -> Json:
     """Give back what a table or a tournament keeps, whose history is damaged or missing."""
     books = env.bookkeeper
     for account in (table_account(id), pool_of(id)):

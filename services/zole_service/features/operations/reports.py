@@ -2,27 +2,30 @@
 
 from collections.abc import Iterator
 
+from prometheus_client import Counter
+
 from zole.codec import Json
 from zole.instants import format_instant
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.index import Listing
-from zole_service.features.operations.env import ModerationEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import first_try, intervention, request_mark
 from zole_service.features.operations.justification import LONGEST_NOTE, require_words
-from zole_service.features.operations.metrics import REPORTS
 from zole_service.features.operations.report_store import Filing, Report, Resolution, Status, about
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Caller, PlayerId
+from zole_service.metrics import REGISTRY
 from zole_service.problems import ProblemError, not_found
 from zole_service.redis import layout
 
+REPORTS = Counter("zole_reports", "Reports that players have made.", registry=REGISTRY)
 LONGEST_REASON = 1_000
 MESSAGES_KEPT = 50  # The latest, of each of the two.
 
 
 def file_report(
-    env: ModerationEnv,
+    env: OperationsEnv,
     caller: Caller,
     player: PlayerId,
     table: TableId | None,
@@ -53,20 +56,20 @@ def file_report(
     return report
 
 
-def require_report(env: ModerationEnv, id: str) -> Report:
+def require_report(env: OperationsEnv, id: str) -> Report:
     if not layout.is_id(id) or (report := env.reports.get(id)) is None:
         raise not_found("report")
     return report
 
 
 def find_reports(
-    env: ModerationEnv, status: Status | None, player: PlayerId | None, after: Listing | None = None
+    env: OperationsEnv, status: Status | None, player: PlayerId | None, after: Listing | None = None
 ) -> Iterator[Report]:
     found = env.reports.walk(about(player) if player else status or "all", after)
     return (report for report in found if status in (None, _status(report)))
 
 
-def read_reports(env: ModerationEnv, operator: Actor, reports: list[Report]) -> list[Json]:
+def read_reports(env: OperationsEnv, operator: Actor, reports: list[Report]) -> list[Json]:
     """Reports hold private tables' talk, so showing them is logged."""
     if reports:
         env.log.record(operator, "look_at_reports", reports=[each.filing.id for each in reports])
@@ -74,7 +77,7 @@ def read_reports(env: ModerationEnv, operator: Actor, reports: list[Report]) -> 
 
 
 def close_report(
-    env: ModerationEnv,
+    env: OperationsEnv,
     operator: Actor,
     id: str,
     resolution: Resolution,
@@ -119,7 +122,7 @@ def _in_full(report: Report) -> Json:
 
 
 def _said_at(
-    env: ModerationEnv, caller: Caller, player: PlayerId, table: TableId | None
+    env: OperationsEnv, caller: Caller, player: PlayerId, table: TableId | None
 ) -> dict[PlayerId, Json]:
     """The messages of the reporter and of the player."""
     messages = env.messages.read(env.tables.load_visible(table, caller).id) if table else []

@@ -9,9 +9,9 @@ from zole_service.features.ledger.account import Account
 from zole_service.features.ledger.deciding import Make
 from zole_service.features.ledger.table_results import Payment, takings_first
 from zole_service.features.ledger.transfers import Transfer, table_account, wallet_of
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import recall_chips
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operations.overdrafts import recall_chips
 from zole_service.features.operators.log import REVERSAL, LogEntry
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
@@ -20,7 +20,7 @@ from zole_service.problems import ProblemError
 
 
 def reverse_payments(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     actor: Actor,
     table_id: TableId,
     justification: Justification,
@@ -65,7 +65,7 @@ def reverse_payments(
     return entry
 
 
-def _payments(env: InterventionsEnv, loaded: Loaded, deal: int | None) -> list[Payment]:
+def _payments(env: OperationsEnv, loaded: Loaded, deal: int | None) -> list[Payment]:
     if not loaded.table.is_for_chips:
         raise ProblemError(409, "nothing_to_reverse", "This table is not played for chips.")
     if deal is None and loaded.table.status != "closed":

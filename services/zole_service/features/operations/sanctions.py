@@ -1,4 +1,4 @@
-"""Muting and renaming a player. The operator log is the truth of a mute, and holds no name."""
+"""Suspending, muting and renaming a player. The operator log is the truth of the first two."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,20 +6,62 @@ from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.operations.env import ModerationEnv
-from zole_service.features.operations.intents import intervention, outcome_of, request_mark
+from zole_service.features.operations.env import OperationsEnv
+from zole_service.features.operations.intents import (
+    intervention,
+    outcome_of,
+    request_mark,
+)
 from zole_service.features.operations.justification import Justification
+from zole_service.features.operations.log_check import SUSPENDS
 from zole_service.features.operations.lost_decisions import decided_at
 from zole_service.features.operators.log import PUBLISHED, LogEntry
-from zole_service.features.players.muting import FOR_GOOD
+from zole_service.features.players.accounts import FOR_GOOD
+from zole_service.features.players.extension_points import SUSPENSION
+from zole_service.features.tables.listings import open_tables_of
 from zole_service.http.callers import PlayerId
 from zole_service.problems import not_found
 
 LONGEST_MUTE_MINUTES = 366 * 24 * 60
 
 
+def set_suspension(
+    env: OperationsEnv,
+    actor: Actor,
+    player: PlayerId,
+    suspended: bool,
+    justification: Justification,
+    key: IdempotencyKey | None = None,
+) -> Json:
+    """Returns the player's standing, with the tables that they still sit at."""
+    if env.players.get(player) is None:
+        raise not_found("player")
+    action = "suspend_player" if suspended else "reinstate_player"
+    details = {"player": player, **justification.details(), **request_mark(env, player, key)}
+    with intervention(env, actor, action, details):
+        applied = apply_suspension(env, player)
+    open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]
+    return {"player": player, "suspended": applied, "open_tables": open_tables}
+
+
+def apply_suspension(env: OperationsEnv, player: PlayerId) -> bool:
+    """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
+    applied = None
+    while (latest := suspended_in_log(env, player)) != applied:
+        env.players.set_suspended(player, latest)
+        for react in env.hooks.of(SUSPENSION):
+            react(player, latest)
+        applied = latest
+    return latest
+
+
+def suspended_in_log(env: OperationsEnv, player: PlayerId) -> bool:
+    actions = [e.action for e in env.log.entries(player=player) if e.action in SUSPENDS]
+    return bool(actions) and SUSPENDS[actions[-1]]
+
+
 def set_mute(
-    env: ModerationEnv,
+    env: OperationsEnv,
     operator: Actor,
     player: PlayerId,
     justification: Justification,
@@ -41,7 +83,7 @@ def set_mute(
 
 
 def rename(
-    env: ModerationEnv,
+    env: OperationsEnv,
     operator: Actor,
     player: PlayerId,
     name: str,
@@ -54,7 +96,7 @@ def rename(
             env.players.rename(player, name)
 
 
-def follow_log(env: ModerationEnv, player: PlayerId) -> Instant:
+def follow_log(env: OperationsEnv, player: PlayerId) -> Instant:
     """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
     applied = None
     while (latest := muted_in_log(env, player)) != applied:
@@ -63,7 +105,7 @@ def follow_log(env: ModerationEnv, player: PlayerId) -> Instant:
     return latest
 
 
-def muted_in_log(env: ModerationEnv, player: PlayerId) -> Instant:
+def muted_in_log(env: OperationsEnv, player: PlayerId) -> Instant:
     return dict(mutes_in(env.log.entries(player=player))).get(player, 0)
 
 
@@ -78,7 +120,7 @@ def mutes_in(entries: Iterable[LogEntry]) -> Iterator[tuple[PlayerId, Instant]]:
             yield entry.details["player"], 0
 
 
-def _about(env: ModerationEnv, player: PlayerId, key: IdempotencyKey | None) -> Json:
+def _about(env: OperationsEnv, player: PlayerId, key: IdempotencyKey | None) -> Json:
     """The details that name the player, who must exist, and the request."""
     if env.players.get(player) is None:
         raise not_found("player")

@@ -5,7 +5,7 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     settings=["settings"],
     repositories=["repository", "house"],
-    commands={"token": "commands.token"},
+    commands={"token": "command"},
     hooks=["hooks"],
     migrations=["migrations"],
 )

@@ -7,12 +7,10 @@ from contextlib import suppress
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.keyring import Keyring
-from zole_service.features.operators.env import OperatorsEnv
-from zole_service.features.operators.first_token import operator_token
 from zole_service.features.operators.house import CreditLimitSet, House
-from zole_service.features.operators.named_tokens import repeat_revocations
+from zole_service.features.operators.named_tokens import OperatorsEnv, repeat_revocations
 from zole_service.features.operators.settings import OperatorSettings
-from zole_service.features.operators.tokens import OperatorTokens
+from zole_service.features.operators.tokens import OperatorTokens, operator_token
 from zole_service.http.callers import IDENTIFY, Caller
 from zole_service.http.scopes import ALL_SCOPES
 from zole_service.lifecycle import CHECK_SETTINGS, RECONCILE_PEOPLE, KeyGroup, Rebuilt, Stage

@@ -1,18 +1,26 @@
 """Making and revoking named operator tokens. Both go into the operator log."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from zole.codec import Json
 from zole.instants import parse_instant
 from zole.terms import Actor
-from zole_service.features.operators.env import OperatorsEnv
-from zole_service.features.operators.log import PUBLISHED
-from zole_service.features.operators.tokens import OperatorToken
+from zole_service.features.operators.log import PUBLISHED, OperatorLog
+from zole_service.features.operators.tokens import OperatorToken, OperatorTokens
 from zole_service.http.scopes import Scope
 from zole_service.problems import ProblemError
+from zole_service.redis.now import Now
 from zole_service.text.names import clean_name
 
 _REVOKE = "revoke_token"
+
+
+@dataclass(frozen=True)
+class OperatorsEnv:
+    tokens: OperatorTokens
+    log: OperatorLog
+    now: Now
 
 
 def create_operator_token(

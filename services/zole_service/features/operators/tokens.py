@@ -1,4 +1,7 @@
-"""Named operator tokens. Only a MAC of each is kept, which a writer to Redis cannot compute."""
+"""Operators' tokens: the first, from a setting or a file, and named ones.
+
+Only a MAC of a named token is kept, which a writer to Redis cannot compute.
+"""
 
 import hmac
 import secrets
@@ -8,8 +11,11 @@ from typing import NamedTuple
 import orjson
 
 from zole.instants import Instant
+from zole_service import secret_files
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.operators.settings import OperatorSettings
 from zole_service.http.scopes import DEFAULT_SCOPES, Scope
+from zole_service.problems import StartupError
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 
@@ -92,3 +98,16 @@ def _decode(stored: bytes) -> OperatorToken | None:
             token = OperatorToken(*(fields[name] for name in OperatorToken._fields[:-1]))
             return token._replace(limited_to=tuple(scopes))
     return None
+
+
+def operator_token(settings: OperatorSettings) -> str:
+    if settings.operator_token:
+        return settings.operator_token
+    path = settings.operator_token_file
+    try:
+        token = secret_files.read_or_create(path, lambda: f"zo_{secrets.token_hex(24)}\n").strip()
+    except (OSError, UnicodeError) as error:
+        raise StartupError(f"Cannot read the operator token in {path}: {error}") from error
+    if not token:
+        raise StartupError(f"{path} is empty. Delete it to have a new operator token made.")
+    return token

@@ -6,8 +6,8 @@ FEATURE = Feature(
     settings=["settings"],
     repositories=["repository"],
     routes=["routes.blocks", "routes.operators", "routes.own_account", "routes.search"],
-    openapi=["openapi"],
-    commands={"audit players": "commands.audit_players"},
+    openapi=["schemas"],
+    commands={"audit players": "command"},
     hooks=["hooks"],
     migrations=["migrations"],
 )

@@ -1,18 +1,25 @@
 """What players do with their own accounts."""
 
 from zole.codec import Json
-from zole.instants import Instant, format_instant
+from zole.instants import Instant, format_instant, parse_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import REVOCATION
-from zole_service.features.players.muting import refuse_if_muted
-from zole_service.features.players.records import Player, Profile, owner_of
+from zole_service.features.players.records import Player, Players, Profile, owner_of
 from zole_service.features.players.repository import TokensRevoked
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
 from zole_service.retries import retry
 
+FOR_GOOD = parse_instant("9999-01-01T00:00:00Z")
 _SIGN_UP_SECONDS = 25 * 3600
+
+
+def refuse_if_muted(players: Players, player: PlayerId, now: Instant) -> None:
+    """A muted player plays on, but can put no words before others: no chat, new name or title."""
+    if now < (until := players.muted_until(player)):
+        how_long = "" if until == FOR_GOOD else f" until {format_instant(until)}"
+        raise ProblemError(403, "player_muted", f"An operator has muted you{how_long}.")
 
 
 def create_guest(env: PlayersEnv, name: str, key: IdempotencyKey | None) -> tuple[Player, str]:

@@ -1,9 +1,9 @@
 """Erasing a person. Histories hold only an id, so they stay as they are, and still verify."""
 
+from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, ERASE, MAY_ERASE_ONESELF
 from zole_service.features.players.logins import point_login
-from zole_service.features.players.muting import refuse_if_muted
 from zole_service.features.players.records import Profile
 from zole_service.features.players.repository import PlayerErased
 from zole_service.http.callers import PlayerId, while_suspended

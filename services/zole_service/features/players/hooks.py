@@ -9,7 +9,7 @@ from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import ERASE, OWN_DATA
 from zole_service.features.players.lost_changes import LostChanges
 from zole_service.features.players.records import Players
-from zole_service.features.players.schemas.blocks import present_blocks
+from zole_service.features.players.schemas import present_blocks
 from zole_service.features.players.searching import check_names, index_names
 from zole_service.features.players.sign_in import SignIn
 from zole_service.http.callers import IDENTIFY, Caller, PlayerId

@@ -1,11 +1,10 @@
 """A guest who signs in stays the same player, so that every history and chip stays theirs."""
 
-from zole_service.features.players.arriving import dropped_for
+from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase
 from zole_service.features.players.extension_points import HAS_HISTORY
-from zole_service.features.players.logins import point_login
-from zole_service.features.players.muting import refuse_if_muted
+from zole_service.features.players.logins import dropped_for, point_login
 from zole_service.features.players.records import Profile, owner_of
 from zole_service.features.players.repository import LoginMoved
 from zole_service.http.callers import PlayerId, while_suspended

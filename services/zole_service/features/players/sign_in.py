@@ -1,10 +1,9 @@
 """From a bearer token to its player. A login's player is made at first sight of its JWT."""
 
 from zole_service.eventstore.keyring import Keyring
-from zole_service.features.players.arriving import arrive
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.jwts import Jwts, Login, configured_jwts
-from zole_service.features.players.logins import player_of_login, point_login
+from zole_service.features.players.logins import arrive, player_of_login, point_login
 from zole_service.features.players.records import SignedIn
 from zole_service.http.callers import Caller, invalid_token, unauthorized
 from zole_service.retries import retry

@@ -4,7 +4,7 @@ from zole_service.feature_list import Feature
 
 FEATURE = Feature(
     routes=["routes.feed", "routes.public"],
-    openapi=["openapi"],
+    openapi=["schemas"],
     commands={
         "audit enter": "commands.audit_enter",
         "audit feed": "commands.audit_feed",

@@ -10,8 +10,7 @@ import orjson
 
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.envelope import canonical
-from zole_service.features.register.entries import Entry, leaf_of
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import DamagedRegisterError, Entry, leaf_of
 from zole_service.features.register.packing import Packer
 from zole_service.problems import ProblemError
 from zole_service.whole_files import make_folder, written_whole

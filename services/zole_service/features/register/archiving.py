@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from zole.instants import Instant
 from zole_service.features.register import keys
 from zole_service.features.register.archive_files import BundleFiles, bundle_name
-from zole_service.features.register.entries import booked_at
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import DamagedRegisterError, booked_at
 from zole_service.features.register.merkle import TILE_WIDTH, Tile
 from zole_service.features.register.store import RegisterStore
 from zole_service.redis.protocol import Client

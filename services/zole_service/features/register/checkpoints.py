@@ -1,9 +1,11 @@
 """Signed checkpoints, as in C2SP's signed-note and tlog-checkpoint. Reading one needs no store."""
 
+import json
 import re
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from cryptography.exceptions import InvalidSignature
@@ -119,3 +121,14 @@ def sign_checkpoint(keyring: Keyring, head: RegisterHead) -> str:
 def _origin(keyring: Keyring) -> str:
     """It names the service for good: neither a new address nor a new signing key changes it."""
     return f"zole-register/{keyring.mac('register-origin', b'').hex()[:16]}"
+
+
+def read_checkpoint(path: str | Path) -> Checkpoint:
+    """However an editor or a shell saved it. Raises ValueError with the cause."""
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(LONGEST_NOTE + 1)
+        text = raw.decode(json.detect_encoding(raw))
+        return Checkpoint.parse(text.replace("\r\n", "\n").strip() + "\n")
+    except (OSError, ValueError) as error:
+        raise ValueError(f"Cannot use {path}: {getattr(error, 'strerror', error)}.") from None

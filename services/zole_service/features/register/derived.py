@@ -6,13 +6,13 @@ from typing import NamedTuple
 from zole_service.features.register import keys
 from zole_service.features.register.entries import (
     BREAK,
+    DamagedRegisterError,
     Entry,
     booked_at,
     chips_moved,
     leaf_of,
     origin_of,
 )
-from zole_service.features.register.errors import DamagedRegisterError
 from zole_service.features.register.head import Break, RegisterHead
 from zole_service.features.register.merkle import TILE_WIDTH, Tile, leaf_hash
 

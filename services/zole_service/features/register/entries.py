@@ -14,6 +14,7 @@ from zole.instants import Instant, parse_instant
 from zole_service.eventstore.envelope import canonical
 from zole_service.eventstore.outbox import History
 from zole_service.features.operators.acts import ACTS, LOG_ID
+from zole_service.problems import ProblemError
 
 Entry: TypeAlias = Json
 
@@ -64,3 +65,10 @@ def chips_moved(entry: Entry) -> Iterator[tuple[str, int]]:
     for part in (entry, *entry.get("players", ())):
         if isinstance(part, dict) and part.get("player") and part.get("chips"):
             yield part["player"], part["chips"]
+
+
+class DamagedRegisterError(ProblemError):
+    def __init__(self, finding: str) -> None:
+        detail = f"The register is damaged: {finding}. The operator must run `zole rebuild`."
+        super().__init__(503, "register_damaged", detail)
+        self.finding = finding

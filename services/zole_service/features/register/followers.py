@@ -8,9 +8,9 @@ from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.feature_list import Features
-from zole_service.features.register.extension_points import declared_sources
 from zole_service.features.register.filling import FOLLOWER_NAME, Filler
 from zole_service.features.register.register import Register
+from zole_service.features.register.sources import declared_sources
 
 
 @dataclass(frozen=True)

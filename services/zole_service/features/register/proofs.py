@@ -8,8 +8,7 @@ from zole.instants import Instant, format_instant
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.outbox import History
 from zole_service.features.register.checkpoints import Checkpoint, sign_checkpoint
-from zole_service.features.register.entries import leaf_of
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import DamagedRegisterError, leaf_of
 from zole_service.features.register.filling import Filler
 from zole_service.features.register.merkle import root_from_proof
 from zole_service.features.register.register import Register

@@ -11,8 +11,13 @@ from zole.codec import Json
 from zole.instants import Instant
 from zole_service.eventstore.outbox import History
 from zole_service.eventstore.schedule import Schedule
-from zole_service.features.register.entries import BREAK, Entry, booked_at, origin_of
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import (
+    BREAK,
+    DamagedRegisterError,
+    Entry,
+    booked_at,
+    origin_of,
+)
 from zole_service.features.register.head import CURSOR_STEP, RegisterHead
 from zole_service.features.register.last_seen import LastSeen
 from zole_service.features.register.merkle import subtrees

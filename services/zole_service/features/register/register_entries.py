@@ -12,7 +12,7 @@ from zole_service.features.operators.acts import ACTED, Act
 from zole_service.features.operators.log import CORRECTION, PUBLISHED
 from zole_service.features.operators.repository import LOG, LogRepository
 from zole_service.features.players import repository as credentials
-from zole_service.features.register.extension_points import Source
+from zole_service.features.register.sources import Source
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.repository import Tables
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from zole_service.features.register import keys
 from zole_service.features.register.derived import Derived
-from zole_service.features.register.entries import Entry
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import DamagedRegisterError, Entry
 from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.merkle import Tile
 from zole_service.features.register.register import Register

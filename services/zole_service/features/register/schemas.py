@@ -5,6 +5,7 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from zole_service.features.register.feed import START
+from zole_service.http.describing import Components, PathParameter
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
@@ -82,3 +83,19 @@ class Inclusion(Answer):
     entry = always(RegisterEntry, "The table's latest entry.")
     proof = list_of(fields.String(), "The audit path of RFC 6962, in base64.", [f"{'A' * 43}="])
     checkpoint = always(fields.String, "The signed checkpoint that the proof leads to.", "zole-…")
+
+
+def _register(spec: Any) -> None:
+    spec.components.schemas["Problem"]["properties"] |= {
+        name: {"type": "integer", "description": f"With `cursor_beyond_break`: {meaning}"}
+        for name, meaning in (
+            ("kept", "how many of the register's entries are as they were."),
+            ("resume_after", "the `after` to go on with."),
+        )
+    }
+
+
+TILE = PathParameter(
+    "tile", "`LEVEL/N` or `entries/N`, and for a partial one `.p/WIDTH`.", "0/x001/234.p/17"
+)
+COMPONENTS = Components(_register)

@@ -14,8 +14,7 @@ from zole_service.eventstore.outbox import History
 from zole_service.features.register import keys
 from zole_service.features.register.archive_files import BundleFiles
 from zole_service.features.register.derived import INDEX_BYTES, Derived, Mark
-from zole_service.features.register.entries import Entry, leaf_of
-from zole_service.features.register.errors import DamagedRegisterError
+from zole_service.features.register.entries import DamagedRegisterError, Entry, leaf_of
 from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.merkle import (
     HASH_BYTES,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.results import accounts, sheets
+from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.score_sheet import Line
@@ -40,7 +40,7 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
     posted = {}
     for player in loaded.players:
         try:
-            posted[player] = accounts.read_account(env, player, loaded.id).share
+            posted[player] = player_totals.read_account(env, player, loaded.id).share
         except DamagedResultsError:
             continue  # The check of the whole account reports it.
     try:
@@ -65,7 +65,7 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
             right_sheet = stored == position and kept_lines == lines
         if position.tally.counted_to >= commit.first_seq:
             for player, share in posted.items():
-                true = accounts.share_of(position, player)
+                true = player_totals.share_of(position, player)
                 if true == share:
                     right_shares.add(player)
                 if true is not None and commit.head.seq <= loaded.head.seq:
@@ -81,7 +81,7 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
             yield Disagreement("account", detail, loaded.id, player)
 
 
-def _amount(share: accounts.Share | None) -> str:
+def _amount(share: player_totals.Share | None) -> str:
     return (
         "nothing"
         if share is None
@@ -91,13 +91,15 @@ def _amount(share: accounts.Share | None) -> str:
 
 def _check_account(env: ResultsEnv, player: PlayerId) -> Iterator[Disagreement]:
     try:
-        fields = accounts.account_book(env, player).read_all()
+        fields = player_totals.account_book(env, player).read_all()
     except DamagedResultsError:
         yield Disagreement("account", _FORGED, player=player)
         return
-    total = accounts.total_from_stored(fields.pop(accounts.TOTAL, None))
-    shares = {TableId(table_id): accounts.Share(*stored) for table_id, stored in fields.items()}
-    if total != accounts.sum_of(shares.values()):
+    total = player_totals.total_from_stored(fields.pop(player_totals.TOTAL, None))
+    shares = {
+        TableId(table_id): player_totals.Share(*stored) for table_id, stored in fields.items()
+    }
+    if total != player_totals.sum_of(shares.values()):
         yield Disagreement("account", "its total is not the sum of its tables", player=player)
     seated = {t.id for t in env.tables.load_readable(shares) if t.table.seat_of(player) is not None}
     for table_id in sorted(shares.keys() - seated):

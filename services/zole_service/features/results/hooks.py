@@ -2,14 +2,17 @@
 
 from zole.codec import Json
 from zole_service.features.players.extension_points import ERASE, OWN_DATA, SUSPENSION
-from zole_service.features.results.accounts import read_total
 from zole_service.features.results.checking import disagreements
 from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.player_totals import read_total
 from zole_service.features.results.ratings import checking as ratings
 from zole_service.features.results.ratings.env import RatingsEnv
-from zole_service.features.results.ratings.hiding import set_hidden
 from zole_service.features.results.ratings.judging import judged
-from zole_service.features.results.ratings.rating import rebuild_ratings, stored_rated_tables
+from zole_service.features.results.ratings.rating import (
+    rebuild_ratings,
+    set_hidden,
+    stored_rated_tables,
+)
 from zole_service.features.results.ratings.views import present_ratings
 from zole_service.features.results.rebuilding import rebuild_results
 from zole_service.features.results.statistics import add, statistics

@@ -4,13 +4,12 @@ from contextlib import suppress
 from typing import Any
 
 from zole_service.eventstore.earlier_followers import EarlierFollowers
-from zole_service.features.results import accounts, sheets
+from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.ratings.env import RatingsEnv
 from zole_service.features.results.ratings.followers import RATINGS
-from zole_service.features.results.ratings.hiding import update_hidden
-from zole_service.features.results.ratings.rating import rebuild_periods
+from zole_service.features.results.ratings.rating import rebuild_periods, update_hidden
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
 from zole_service.store_format import MIGRATION
 
@@ -19,7 +18,7 @@ from zole_service.store_format import MIGRATION
 def drop_chips_from_results(env: ResultsEnv) -> None:
     """Values in the old form are longer. `zole rebuild` mends a damaged one."""
     for player in set(account_holders(env.redis)):
-        book = accounts.account_book(env, player)
+        book = player_totals.account_book(env, player)
         with suppress(DamagedResultsError):
             revision, stored = book.revision(), book.read_all()
             book.write(revision, {name: _shorter(name, value) for name, value in stored.items()})
@@ -33,7 +32,7 @@ def drop_chips_from_results(env: ResultsEnv) -> None:
 
 
 def _shorter(name: str, value: list[Any]) -> list[Any]:
-    return value[-2:] if name == accounts.TOTAL else [value[0], *value[-2:]]
+    return value[-2:] if name == player_totals.TOTAL else [value[0], *value[-2:]]
 
 
 @MIGRATION

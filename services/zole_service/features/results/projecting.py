@@ -1,6 +1,6 @@
 """Bringing every projection of one table up to date. Safe to repeat, and to stop at any point."""
 
-from zole_service.features.results import accounts, sheets
+from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import DamagedResultsError
 from zole_service.features.tables.ids import TableId
@@ -20,15 +20,15 @@ def project_table(env: ResultsEnv, table_id: TableId) -> None:
         opened = {}
         for player in unposted:
             try:
-                opened[player] = accounts.read_account(env, player, table_id)
+                opened[player] = player_totals.read_account(env, player, table_id)
             except DamagedResultsError as error:
                 damage.append(error)
         position = sheets.write_up(env, table_id)
         unposted[:] = [
             player
             for player, account in opened.items()
-            if (share := accounts.share_of(position, player))
-            and not accounts.post(env, player, table_id, account, share)
+            if (share := player_totals.share_of(position, player))
+            and not player_totals.post(env, player, table_id, account, share)
         ]
         return None if unposted else True
 

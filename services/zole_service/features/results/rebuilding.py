@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.results import accounts, sheets
+from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
 from zole_service.features.tables.ids import TableId
@@ -43,33 +43,35 @@ def _rebuild_account(
     damaged: Collection[str],
 ) -> bool:
     """Returns whether the player has an account."""
-    book = accounts.account_book(env, player)
+    book = player_totals.account_book(env, player)
     positions = ((table_id, sheets.stored_position(env, table_id)) for table_id in table_ids)
-    rebuilt = ((t, accounts.share_of(position, player)) for t, position in positions if position)
+    rebuilt = (
+        (t, player_totals.share_of(position, player)) for t, position in positions if position
+    )
     final = {table_id: share for table_id, share in rebuilt if share and share.is_final}
 
     def attempt() -> bool | None:
         # The revision comes before the sheets, as in projecting, so no share is ever set back.
         revision, shares = book.revision(), dict(final)
         for table_id in (
-            {*table_ids, *map(TableId, book.fields())} - {accounts.TOTAL} - final.keys()
+            {*table_ids, *map(TableId, book.fields())} - {player_totals.TOTAL} - final.keys()
         ):
             if share := _share(env, player, table_id, table_id in damaged):
                 shares[table_id] = share
-        return bool(shares) if accounts.replace(env, player, revision, shares) else None
+        return bool(shares) if player_totals.replace(env, player, revision, shares) else None
 
     return retry(attempt, "account")
 
 
 def _share(
     env: ResultsEnv, player: PlayerId, table_id: TableId, damaged: bool
-) -> accounts.Share | None:
+) -> player_totals.Share | None:
     if damaged:
         # What was posted while the history was sound is the best that is known of it.
         try:
-            return accounts.read_account(env, player, table_id).share
+            return player_totals.read_account(env, player, table_id).share
         except DamagedResultsError:
             return None
     if env.tables.load_if_any(table_id) is None:
         return None
-    return accounts.share_of(sheets.write_up(env, table_id), player)
+    return player_totals.share_of(sheets.write_up(env, table_id), player)

@@ -5,5 +5,5 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     settings=["settings"],
     routes=["routes.api_docs", "routes.health", "routes.pages"],
-    commands={"replicas": "commands.replicas"},
+    commands={"replicas": "command"},
 )

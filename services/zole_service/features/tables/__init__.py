@@ -14,7 +14,7 @@ FEATURE = Feature(
         "routes.watching",
     ],
     openapi=["openapi"],
-    tasks=["tasks.bot", "tasks.outages", "tasks.timeout", "tasks.wait"],
+    tasks=["tasks"],
     hooks=["hooks"],
     migrations=["migrations"],
     metrics=["metrics"],

@@ -17,9 +17,9 @@ from zole_service.features.players.extension_points import (
 )
 from zole_service.features.players.records import Profile
 from zole_service.features.tables.aggregate import CommandRequest
-from zole_service.features.tables.leaving import leave_if_waiting, waiting_tables
 from zole_service.features.tables.listings import closed_tables_of, open_tables_of
 from zole_service.features.tables.repository import Loaded, Tables
+from zole_service.features.tables.seating import leave_if_waiting, waiting_tables
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import RESTORE, OnProgress, Rebuilt
 from zole_service.problems import ProblemError

@@ -13,8 +13,8 @@ from zole_service.eventstore.schedule import Schedule
 from zole_service.feature_list import Features
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import every
-from zole_service.features.tables.meant_turn import meant_turn
 from zole_service.features.tables.refusal_store import Refusals
+from zole_service.features.tables.refusals import meant_turn
 from zole_service.features.tables.repository import Tables
 from zole_service.parts import Parts
 from zole_service.redis import layout

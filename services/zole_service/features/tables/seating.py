@@ -1,21 +1,22 @@
-"""Sitting down: at a new table, at another's, or by quick match or rematch."""
+"""Sitting down at a table, and leaving one that has not begun."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from zole.buy_in import default_buy_in
-from zole.commands import CreateTable, Join, TopUp
+from zole.commands import CreateTable, Join, Leave, TopUp
 from zole.instants import Instant
 from zole.rules import Rules
+from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.funding import funding_for
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import open_tables_of
-from zole_service.features.tables.repository import Loaded
-from zole_service.http.callers import Caller, while_suspended
+from zole_service.features.tables.repository import Loaded, Tables
+from zole_service.http.callers import Caller, PlayerId, while_suspended
 from zole_service.problems import ProblemError, busy
 from zole_service.redis.locks import locked
 
@@ -154,3 +155,17 @@ def seating_for(
 def refuse_if_suspended(caller: Caller) -> None:
     if caller.suspended:
         raise while_suspended("fill a seat")
+
+
+def waiting_tables(tables: Tables, player: PlayerId) -> Iterator[Loaded]:
+    listed = [id for _, id in tables.index.walk(open_tables_of(player))]
+    return (each for each in tables.load_readable(listed) if each.table.status == "waiting")
+
+
+def leave_if_waiting(tables: Tables, table_id: TableId, player: PlayerId) -> Loaded:
+    def leave(loaded: Loaded) -> CommandRequest | None:
+        if loaded.table.status != "waiting" or loaded.table.seat_of(player) is None:
+            return None
+        return CommandRequest(Leave(), Actor("player", player))
+
+    return tables.change(table_id, leave)

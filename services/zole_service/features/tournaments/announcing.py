@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from zole_service.eventstore.envelope import Commit
-from zole_service.features.messages.kinds import RoundStarted
+from zole_service.features.messages.notice_types import RoundStarted
 from zole_service.features.messages.notices import Addressed, Notices
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.views import tables_by_entrant

@@ -7,8 +7,7 @@ from zole.tournaments import Command
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
-from zole_service.features.tournaments.repository import LoadedTournament
+from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
 from zole_service.http.callers import Caller, PlayerId, while_suspended
 from zole_service.problems import ProblemError
 

@@ -7,10 +7,9 @@ from zole.codec import Json
 from zole.tournaments import Command, Regulations
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.players.muting import refuse_if_muted
+from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
-from zole_service.features.tournaments.repository import LoadedTournament
+from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
 from zole_service.http.callers import Caller, PlayerId, while_suspended
 from zole_service.problems import ProblemError
 from zole_service.redis import layout

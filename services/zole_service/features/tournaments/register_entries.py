@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from zole.codec import Json
 from zole.tournaments import events as e
-from zole_service.features.register.extension_points import Source
+from zole_service.features.register.sources import Source
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.repository import Tournaments
 

@@ -1,6 +1,8 @@
 """Loading and changing tournaments."""
 
-from typing import Self
+from typing import NewType, Self
+
+from prometheus_client import Counter
 
 from zole.terms import Actor
 from zole.tournaments import Command, Tournament
@@ -8,10 +10,17 @@ from zole.tournaments import commands as c
 from zole.tournaments.deciding import may_organise
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
-from zole_service.features.tournaments.metrics import ROUNDS, WRITTEN_OFF
 from zole_service.http.callers import Caller, PlayerId
+from zole_service.metrics import REGISTRY
 from zole_service.problems import not_found
 
+TournamentId = NewType("TournamentId", str)
+ROUNDS = Counter("zole_tournament_rounds", "Tournament rounds started.", registry=REGISTRY)
+WRITTEN_OFF = Counter(
+    "zole_tournament_tables_written_off",
+    "Tournament tables that could not be read, and so scored nothing.",
+    registry=REGISTRY,
+)
 SERVICE = Actor("service")
 
 

@@ -9,6 +9,7 @@ from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.terms import MOST_PRIZES, RANGES
 from zole_bots import LEVELS
 from zole_service.features.tables.schemas.rules import RuleOptions, Rules
+from zole_service.http.describing import PathParameter
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
@@ -201,3 +202,14 @@ class TournamentEventPage(Answer):
     head = always(fields.String, "The hash of the event `next`.", EXAMPLE_HASH)
     closed = always(fields.Boolean, "It has ended, and you have every event.", False)
     view = fields.Nested(Tournament, metadata=about("With `view=true`, on the last page."))
+
+
+TOURNAMENT_ID = PathParameter(
+    "tournament_id",
+    "A tournament's `id`.",
+    errors={404: "tournament_not_found", 500: "history_damaged"},
+)
+ROUND = PathParameter(
+    "round", "A round's number, counted from 1.", 1, {"type": "integer", "minimum": 1}
+)
+ENTRANT_ID = PathParameter("entrant_id", "The `player` of a row of the standings.")

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 from zole.shuffle import NO_ENTROPY
 from zole.tournaments import Tournament
+from zole.tournaments import events as e
 from zole.tournaments.events import RoundSeated
 from zole.tournaments.tables import table_id
 from zole_service.eventstore.envelope import Commit
+from zole_service.features.audit.chain import Link
 from zole_service.features.audit.judging import Observer
 from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import Caveat, Fault, Report, UnsoundError
 from zole_service.features.audit.spanning import SpanningVerifier
 from zole_service.features.audit.trust import Trust
-from zole_service.features.tournaments.proof.acts import interference_in
 from zole_service.features.tournaments.proof.history import HistoryCheck
 from zole_service.features.tournaments.proof.tables import CrossCheck, TableRecord
 
@@ -97,3 +98,37 @@ def _caveats(
     for table in tables.written_off:
         detail = f"The service says that table {table} could not be read. It scored no points."
         yield Caveat("written_off", detail)
+
+
+def interference_in(link: Link) -> Caveat | None:
+    """For an event of a tournament that has started: what an organiser or an operator did."""
+    if isinstance(event := link.event, e.OperatorIntervened):
+        act = f"{event.act.replace('_', ' ')} ({event.reason})"
+        told = f"an operator intervened at table {event.table} of round {event.round}: {act}"
+    elif link.by.kind != "service" and (done := _describe(event)):
+        who = "operator" if link.by.kind == "operator" else "organiser"
+        told = f"{who} {link.by.id} {done}"
+    elif isinstance(event, e.EntrantRemoved):
+        told = f"the service removed {event.entrant}, whose fee was charged back"
+    else:
+        return None
+    return Caveat("intervention", f"At seq {link.head.seq}, {told}.")
+
+
+def _describe(event: e.Event) -> str | None:
+    match event:
+        case e.EntrantRemoved():
+            return f"removed {event.entrant}"
+        case e.BotEntered():
+            return f"added {event.entrant} ({event.level})"
+        case e.TournamentPaused():
+            return "paused the tournament"
+        case e.TournamentResumed():
+            return "resumed the tournament"
+        case e.TimeCalled():
+            return f"called time in round {event.round}"
+        case e.RoundStopped():
+            return f"stopped round {event.round}"
+        case e.TournamentCancelled():
+            return "cancelled the tournament"
+    return None

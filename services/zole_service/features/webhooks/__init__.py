@@ -4,10 +4,10 @@ from zole_service.feature_list import Feature
 
 FEATURE = Feature(
     settings=["settings"],
-    commands={"webhooks": "commands.webhooks"},
+    commands={"webhooks": "command"},
     tasks=["tasks"],
     followers=["followers"],
     hooks=["hooks"],
     migrations=["migrations"],
-    metrics=["metrics"],
+    metrics=["tasks"],
 )

@@ -1,7 +1,6 @@
 """Checking the webhooks' settings at start, and owing a webhook for a player's notices."""
 
-from zole_service.features.messages.extension_points import NOTICE_SENT
-from zole_service.features.messages.notices import feed_of
+from zole_service.features.messages.notices import NOTICE_SENT, feed_of
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.receiver import check_webhook_settings
 from zole_service.features.webhooks.tasks import webhook

@@ -6,18 +6,22 @@ What fails stays owed, and the clock brings the job back.
 from collections.abc import Iterable
 
 import structlog
+from prometheus_client import Counter
 
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.webhooks.connections import AT_ONCE
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.messages import WebhookMessage, notice_messages, table_messages
-from zole_service.features.webhooks.metrics import WEBHOOKS
 from zole_service.features.webhooks.receiver import post
 from zole_service.http.callers import PlayerId
 from zole_service.jobs.tasks import task
+from zole_service.metrics import REGISTRY
 from zole_service.redis import layout
 from zole_service.redis.locks import locked
 
+WEBHOOKS = Counter("zole_webhooks", "Attempts to post a webhook.", ["outcome"], registry=REGISTRY)
+for _outcome in ("delivered", "refused", "gone", "unreachable", "timed_out", "given_up"):
+    WEBHOOKS.labels(_outcome)
 _GIVE_UP_AFTER_MS = 24 * 3600 * 1000
 _EVENTS_A_JOB = 2_000
 _LOCK_SECONDS = 30

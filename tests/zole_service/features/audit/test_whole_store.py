@@ -7,7 +7,7 @@ from tests.support.clients import ok
 from tests.support.histories import parse, run_zole
 from zole import Actor
 from zole_service.eventstore.snapshots import Snapshot
-from zole_service.features.results import accounts
+from zole_service.features.results import player_totals
 from zole_service.features.results.env import ResultsEnv
 
 
@@ -85,8 +85,8 @@ def test_a_table_is_found_without_the_index_and_missed_without_its_stream(site, 
 
 def test_wrong_statistics_disagree(site, table):
     player = site.nobody.view(table)["seats"][0]["player"]
-    account = accounts.read_account(site.service.get(ResultsEnv), player, table)
-    assert accounts.post(
+    account = player_totals.read_account(site.service.get(ResultsEnv), player, table)
+    assert player_totals.post(
         site.service.get(ResultsEnv),
         player,
         table,

@@ -20,8 +20,11 @@ from zole_service.eventstore import cuts
 from zole_service.eventstore.streams import Streams
 from zole_service.features.backup import saving
 from zole_service.features.ledger.repository import Accounts
-from zole_service.features.operators.env import OperatorsEnv
-from zole_service.features.operators.named_tokens import create_operator_token, repeat_revocations
+from zole_service.features.operators.named_tokens import (
+    OperatorsEnv,
+    create_operator_token,
+    repeat_revocations,
+)
 
 ME = "/v1/players/me"
 

@@ -27,7 +27,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.features.audit.archiving import archive_tables
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.backup import restoring
-from zole_service.features.operators.first_token import operator_token
+from zole_service.features.operators.tokens import operator_token
 from zole_service.features.register import keys as register_keys
 from zole_service.problems import StartupError
 from zole_service.redis import copying

@@ -11,7 +11,7 @@ from tests.zole_service.features.players.login import Login
 from zole.rules import MOST_CHIPS
 from zole_service.cli.main import zole
 from zole_service.features.operations.credit import set_credit_limit
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.problems import ProblemError
 
@@ -91,7 +91,7 @@ def test_a_write_off_leaves_what_was_paid_for_before_the_limit_was_lifted(site, 
     refused(pay(friendly, players[0], -1), 409, "credit_unlimited")
     play_a_deal(seat_everyone(players[0], players, rules=STAKED | {"deals": 1}), players)
 
-    env = site.service.get(InterventionsEnv)
+    env = site.service.get(OperationsEnv)
     set_credit_limit(env, env.log.command_line_operator(), 0, Justification(**WHY), "write-off")
     assert [wallet(player)[0] for player in players] == [1000 + chips for chips in won]
 

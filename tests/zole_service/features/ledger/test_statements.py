@@ -10,7 +10,7 @@ from tests.support.clients import ok, refused, seat_everyone
 from zole.instants import format_instant, parse_instant
 from zole_service.cli.main import zole
 from zole_service.features.ledger import balances
-from zole_service.features.ledger.periods import Span
+from zole_service.features.ledger.statements import Span
 
 STATEMENT = "/v1/operator/statement"
 

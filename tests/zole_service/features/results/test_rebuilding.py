@@ -21,7 +21,7 @@ from tests.zole_service.features.results.club import (
     play,
     quick_matched,
 )
-from zole_service.features.results import accounts
+from zole_service.features.results import player_totals
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.tables.event_format import TABLE_EVENTS
@@ -214,10 +214,10 @@ def spoil(site, club, how):
     )
     account, book = (
         f"zole:account:{{{player.id}}}",
-        accounts.account_book(service.get(ResultsEnv), player.id),
+        player_totals.account_book(service.get(ResultsEnv), player.id),
     )
     opened, ratings = (
-        accounts.read_account(service.get(ResultsEnv), player.id, table),
+        player_totals.read_account(service.get(ResultsEnv), player.id, table),
         Ratings(service.redis),
     )
     match how:
@@ -229,9 +229,9 @@ def spoil(site, club, how):
             )
         case "a wrong share":
             wrong = opened.share._replace(counts={"points": 1000})
-            accounts.post(service.get(ResultsEnv), player.id, table, opened, wrong)
+            player_totals.post(service.get(ResultsEnv), player.id, table, opened, wrong)
         case "a share of no table":
-            accounts.post(
+            player_totals.post(
                 service.get(ResultsEnv),
                 player.id,
                 "0" * 20,

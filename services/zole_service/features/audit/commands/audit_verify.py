@@ -20,8 +20,7 @@ from zole_service.features.audit.registration import RegistrationCheck
 from zole_service.features.audit.reports import Registered, Report, Summary, UnreadableError
 from zole_service.features.audit.spanning import spanning_verifiers, verify_export
 from zole_service.features.audit.trust import Trust, read_inclusion, read_receipts
-from zole_service.features.register.checkpoint_files import read_checkpoint
-from zole_service.features.register.checkpoints import Checkpoint
+from zole_service.features.register.checkpoints import Checkpoint, read_checkpoint
 from zole_service.lifecycle import Disagreement
 from zole_service.problems import StartupError
 from zole_service.processes.cores import cores

@@ -8,8 +8,8 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
+from zole_service.features.audit.commands.audit_import import run_import
 from zole_service.features.audit.env import AuditEnv
-from zole_service.features.audit.import_output import run_import
 from zole_service.features.audit.samples import sample_files, sample_keys
 
 

@@ -8,8 +8,7 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import service_to_read
-from zole_service.features.ledger.periods import Span
-from zole_service.features.ledger.statements import Statements
+from zole_service.features.ledger.statements import Span, Statements
 
 
 @click.command("balances")

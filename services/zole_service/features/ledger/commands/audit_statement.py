@@ -11,8 +11,7 @@ from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import service_to_read
 from zole_service.features.ledger.env import LedgerEnv
-from zole_service.features.ledger.periods import Span
-from zole_service.features.ledger.statements import Statement, Statements
+from zole_service.features.ledger.statements import Span, Statement, Statements
 from zole_service.http.callers import PlayerId
 
 

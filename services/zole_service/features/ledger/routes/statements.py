@@ -4,8 +4,8 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.ledger.env import LedgerEnv
-from zole_service.features.ledger.periods import Span
 from zole_service.features.ledger.schemas import Balances, BalancesQuery, Statement, StatementQuery
+from zole_service.features.ledger.statements import Span
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.paging import page_of

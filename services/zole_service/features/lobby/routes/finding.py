@@ -5,19 +5,16 @@ from dataclasses import dataclass
 from zole import Rules
 from zole.codec import Json
 from zole_service.features.lobby.env import LobbyEnv
-from zole_service.features.lobby.filters import filter_of
 from zole_service.features.lobby.inviting import offer_rematch
-from zole_service.features.lobby.own_tables import own_tables
-from zole_service.features.lobby.queueing import MatchQueue
-from zole_service.features.lobby.quick_match import MatchRequest, quick_match
+from zole_service.features.lobby.quick_match import MatchQueue, MatchRequest, quick_match
 from zole_service.features.lobby.rematch import find_rematch, rematch
-from zole_service.features.lobby.schemas.lobby import LobbyQuery, QuickMatch, Rematch, RematchOffer
+from zole_service.features.lobby.schemas import LobbyQuery, QuickMatch, Rematch, RematchOffer
+from zole_service.features.lobby.table_lists import filter_of, own_tables
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.schemas.lists import TableList
 from zole_service.features.tables.schemas.seating import NEW_TABLES, seating_errors
-from zole_service.features.tables.schemas.views import ViewWithReceipt
+from zole_service.features.tables.schemas.views import TableList, ViewWithReceipt
 from zole_service.features.tables.seating import seating_for
 from zole_service.features.tables.view_types import TableView
 from zole_service.http.callers import Access

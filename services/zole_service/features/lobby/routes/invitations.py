@@ -4,13 +4,13 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.lobby import invitation_views as views
-from zole_service.features.lobby import inviting
+from zole_service.features.lobby import inviting, schemas
 from zole_service.features.lobby.env import InvitationsEnv
 from zole_service.features.lobby.hosting import free_seat
-from zole_service.features.lobby.schemas import invitations as schemas
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
+from zole_service.http.answers import no_content
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
@@ -87,7 +87,7 @@ def decline_invitation(call: Call[InvitationsEnv], table_id: TableId) -> Respons
     Its sender gets an `invitation_declined` notice, and a kept seat is kept no longer.
     """
     inviting.decline(call.env, table_id, call.caller)
-    return Response(status=204)
+    return no_content()
 
 
 @routes.operation(
@@ -106,7 +106,7 @@ def withdraw_invitation(
     For its sender and the host. At a private table, the `invite` stops working for that player.
     """
     inviting.withdraw(call.env, call.env.tables.load(table_id), call.caller, player_id)
-    return Response(status=204)
+    return no_content()
 
 
 @routes.operation(

@@ -3,16 +3,16 @@
 from flask import Response
 
 from zole.codec import Json
+from zole_service.features.messages import schemas
 from zole_service.features.messages.chat_topic import ChatTopic
 from zole_service.features.messages.chatting import send
 from zole_service.features.messages.env import ChatEnv
-from zole_service.features.messages.schemas import chat as schemas
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Access
 from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID, messages_of
+from zole_service.live.schemas import stream_of
 from zole_service.live.stream import open_stream
 from zole_service.live.tickets import accept_tickets
 
@@ -63,11 +63,7 @@ def list_messages(call: Call[ChatEnv], table_id: TableId) -> Json:
     "GET",
     f"{_PATH}/stream",
     Access.VIEWER,
-    query=schemas.MessageStreamQuery(),
-    answer=messages_of("ChatMessage"),
-    media_type="text/event-stream",
-    errors={401: "invalid_ticket", 429: "too_many_streams", 503: "server_full"},
-    doc={"parameters": [{"in": "query", "schema": schemas.MessageStreamQuery}, LAST_EVENT_ID]},
+    **stream_of("ChatMessage", schemas.MessageStreamQuery()),
 )
 def stream_messages(call: Call[ChatEnv], table_id: TableId) -> Response:
     """Stream a table's messages

@@ -8,7 +8,7 @@ from redis import RedisError
 from zole.codec import Json
 from zole_service.features.messages.env import NoticesEnv
 from zole_service.features.messages.notice_topic import NoticesTopic
-from zole_service.features.messages.schemas.notices import NoticePage
+from zole_service.features.messages.schemas import NoticePage
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events

@@ -15,7 +15,7 @@ from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.operations import sanctions
-from zole_service.features.operations.env import ModerationEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.flags import with_justification
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.report_store import Report, Resolution, Status
@@ -50,7 +50,7 @@ def list_reports(
     """List reports with their messages, oldest first. This is logged."""
     if is_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
-    env = service_to_read(settings).get(ModerationEnv)
+    env = service_to_read(settings).get(OperationsEnv)
     reports = _read(env, find_reports(env, status, player))
     if is_csv:
         sys.stdout.buffer.writelines(as_csv(_COLUMNS, map(_row, reports), separator))
@@ -67,7 +67,7 @@ def list_reports(
 @with_store_settings
 def close(settings: Settings, report: str, resolution: Resolution, note: str) -> None:
     """Close a report."""
-    env = existing_service(settings).get(ModerationEnv)
+    env = existing_service(settings).get(OperationsEnv)
     close_report(env, env.log.command_line_operator(), report, resolution, note)
     click.echo(f"Report {report} is closed.")
 
@@ -79,9 +79,9 @@ def close(settings: Settings, report: str, resolution: Resolution, note: str) ->
     type=click.IntRange(1, sanctions.LONGEST_MUTE_MINUTES),
     help="How long. Without it, until it is lifted.",
 )
-@with_justification(ModerationEnv)
+@with_justification
 def mute(
-    env: ModerationEnv, by: Actor, why: Justification, player: PlayerId, minutes: int | None
+    env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, minutes: int | None
 ) -> None:
     """Keep a player from chatting and from changing their name."""
     until = sanctions.set_mute(env, by, player, why, muted=True, minutes=minutes)["until"]
@@ -90,8 +90,8 @@ def mute(
 
 @command.command("unmute")
 @click.argument("player", type=flags.an_id)
-@with_justification(ModerationEnv)
-def unmute(env: ModerationEnv, by: Actor, why: Justification, player: PlayerId) -> None:
+@with_justification
+def unmute(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId) -> None:
     """Lift a player's mute."""
     sanctions.set_mute(env, by, player, why, muted=False)
     click.echo(f"Player {player} may chat again.")
@@ -100,14 +100,14 @@ def unmute(env: ModerationEnv, by: Actor, why: Justification, player: PlayerId) 
 @command.command("rename")
 @click.argument("player", type=flags.an_id)
 @click.argument("name", callback=flags.parsed_by(clean_name))
-@with_justification(ModerationEnv)
-def rename(env: ModerationEnv, by: Actor, why: Justification, player: PlayerId, name: str) -> None:
+@with_justification
+def rename(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, name: str) -> None:
     """Give a player another name."""
     sanctions.rename(env, by, player, name, why)
     click.echo(f"Player {player} is renamed.")
 
 
-def _read(env: ModerationEnv, reports: Iterator[Report]) -> Iterator[Json]:
+def _read(env: OperationsEnv, reports: Iterator[Report]) -> Iterator[Json]:
     while page := list(islice(reports, 100)):
         yield from read_reports(env, env.log.command_line_operator(), page)
 

@@ -16,19 +16,20 @@ from zole_service.cli.groups import CommandGroup
 from zole_service.cli.options import NumberOrWord, with_store_settings
 from zole_service.cli.periods import period_flags
 from zole_service.cli.stores import existing_service, service_to_read
+from zole_service.features.operations.corrections import correct_balance
 from zole_service.features.operations.credit import set_credit_limit
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.flags import with_justification
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
-from zole_service.features.operations.players import correct_balance, set_suspension
 from zole_service.features.operations.quarantining import (
     free_chips,
     quarantine_table,
     release_table,
 )
 from zole_service.features.operations.reversals import reverse_payments
-from zole_service.features.operations.tables import TableAction, intervene
+from zole_service.features.operations.sanctions import set_suspension
+from zole_service.features.operations.table_interventions import TableAction, intervene
 from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.house import TallyChoice
 from zole_service.features.operators.log import OperatorLog
@@ -36,9 +37,6 @@ from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.refusals import all_refusals
 from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
-
-_with_justification = with_justification(InterventionsEnv)
-
 
 _overdraw = click.option(
     "--overdraw", is_flag=True, help="Do it even if that takes a player past the credit limit."
@@ -52,16 +50,16 @@ def command() -> None:
 
 @command.command("pause")
 @click.argument("table", type=flags.an_id)
-@_with_justification
-def pause(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
+@with_justification
+def pause(env: OperationsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Stop play and the clock at a table."""
     _intervene(env, by, table, "pause_table", justification)
 
 
 @command.command("resume")
 @click.argument("table", type=flags.an_id)
-@_with_justification
-def resume(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
+@with_justification
+def resume(env: OperationsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Let a paused table play on."""
     _intervene(env, by, table, "resume_table", justification)
 
@@ -69,9 +67,9 @@ def resume(env: InterventionsEnv, by: Actor, justification: Justification, table
 @command.command("void")
 @click.argument("table", type=flags.an_id)
 @click.argument("deal", type=click.IntRange(1))
-@_with_justification
+@with_justification
 def void(
-    env: InterventionsEnv, by: Actor, justification: Justification, table: TableId, deal: int
+    env: OperationsEnv, by: Actor, justification: Justification, table: TableId, deal: int
 ) -> None:
     """Throw in the deal in hand, if its number is DEAL."""
     _intervene(env, by, table, "void_deal", justification, deal)
@@ -79,18 +77,16 @@ def void(
 
 @command.command("close")
 @click.argument("table", type=flags.an_id)
-@_with_justification
-def close(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
+@with_justification
+def close(env: OperationsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Close a table, voiding the deal in hand."""
     _intervene(env, by, table, "close_table", justification)
 
 
 @command.command("quarantine")
 @click.argument("table", type=flags.an_id)
-@_with_justification
-def quarantine(
-    env: InterventionsEnv, by: Actor, justification: Justification, table: TableId
-) -> None:
+@with_justification
+def quarantine(env: OperationsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Take a table whose history cannot be read out of play."""
     found = quarantine_table(env, by, table, justification)
     click.echo(f"Table {table} is quarantined. At event {found['seq']}, {found['finding']}.")
@@ -98,8 +94,8 @@ def quarantine(
 
 @command.command("release")
 @click.argument("table", type=flags.an_id)
-@_with_justification
-def release(env: InterventionsEnv, by: Actor, justification: Justification, table: TableId) -> None:
+@with_justification
+def release(env: OperationsEnv, by: Actor, justification: Justification, table: TableId) -> None:
     """Put a quarantined table back, once its history can be read."""
     release_table(env, by, table, justification)
     click.echo(f"Table {table} is back in use.")
@@ -107,8 +103,8 @@ def release(env: InterventionsEnv, by: Actor, justification: Justification, tabl
 
 @command.command("free-chips")
 @click.argument("id", type=flags.an_id)
-@_with_justification
-def free(env: InterventionsEnv, by: Actor, justification: Justification, id: str) -> None:
+@with_justification
+def free(env: OperationsEnv, by: Actor, justification: Justification, id: str) -> None:
     """Give back the holds or fees of a table or tournament whose history is damaged or lost."""
     freed = free_chips(env, by, id, justification)
     click.echo(
@@ -122,9 +118,9 @@ def free(env: InterventionsEnv, by: Actor, justification: Justification, id: str
 @click.option("--reference", required=True, help="Your name for it. A repeat adds nothing.")
 @click.option("--table", type=flags.an_id, metavar="ID", help="The table that it concerns.")
 @_overdraw
-@_with_justification
+@with_justification
 def correct(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     by: Actor,
     justification: Justification,
     player: PlayerId,
@@ -145,9 +141,9 @@ def correct(
 @click.argument("table", type=flags.an_id)
 @click.argument("deal", type=click.IntRange(1), required=False)
 @_overdraw
-@_with_justification
+@with_justification
 def reverse(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     by: Actor,
     justification: Justification,
     table: TableId,
@@ -185,7 +181,7 @@ def credit_limit(
         if chips is None
         else existing_service(replace(settings, credit_limit=None))
     )
-    env = service.get(InterventionsEnv)
+    env = service.get(OperationsEnv)
     policy = env.bookkeeper.house.policy()
     if chips is not None:
         limit, why = chips if isinstance(chips, int) else None, Justification("other", note)
@@ -200,10 +196,8 @@ def credit_limit(
 
 @command.command("suspend")
 @click.argument("player", type=flags.an_id)
-@_with_justification
-def suspend(
-    env: InterventionsEnv, by: Actor, justification: Justification, player: PlayerId
-) -> None:
+@with_justification
+def suspend(env: OperationsEnv, by: Actor, justification: Justification, player: PlayerId) -> None:
     """Bar a player from sitting down and from moving."""
     tables = set_suspension(env, by, player, True, justification)["open_tables"]
     click.echo(f"Player {player} is suspended.")
@@ -213,9 +207,9 @@ def suspend(
 
 @command.command("reinstate")
 @click.argument("player", type=flags.an_id)
-@_with_justification
+@with_justification
 def reinstate(
-    env: InterventionsEnv, by: Actor, justification: Justification, player: PlayerId
+    env: OperationsEnv, by: Actor, justification: Justification, player: PlayerId
 ) -> None:
     """Lift a player's suspension."""
     set_suspension(env, by, player, False, justification)
@@ -228,7 +222,7 @@ def reinstate(
 @with_store_settings
 def refusals(settings: Settings, table: TableId, as_json: bool) -> None:
     """List a table's refused moves, with the time that each arrived."""
-    env = service_to_read(settings, least_format=3).get(InterventionsEnv)
+    env = service_to_read(settings, least_format=3).get(OperationsEnv)
     for move in all_refusals(env.moves, env.log.command_line_caller(), table):
         where = f"seat {move['seat']}  {move['code']} after event {move['version']}"
         deadline = (move["turn"] or {}).get("deadline")
@@ -279,7 +273,7 @@ def list_log(
 @with_store_settings
 def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -> None:
     """Verify the operator log. The exit status is 1 if it is not sound."""
-    env = (existing_service if rebuild else service_to_read)(settings).get(InterventionsEnv)
+    env = (existing_service if rebuild else service_to_read)(settings).get(OperationsEnv)
     if rebuild:
         rebuild_from_log(env)
     verdict = verify_log(env, head and head.strip().lower())
@@ -292,7 +286,7 @@ def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -
 
 
 def _intervene(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     by: Actor,
     table: TableId,
     action: TableAction,

@@ -3,20 +3,21 @@
 from collections.abc import Callable
 
 from zole.codec import Json
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import correct_balance
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operations.players import correct_balance, set_suspension
 from zole_service.features.operations.quarantining import quarantine_table, release_table
 from zole_service.features.operations.reversals import reverse_payments
+from zole_service.features.operations.sanctions import set_suspension
 from zole_service.features.operations.schemas import interventions as schemas
-from zole_service.features.operations.tables import TableAction, intervene
+from zole_service.features.operations.table_interventions import TableAction, intervene
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Handler, Routes
 
-routes = Routes(__name__, "Operator", InterventionsEnv)
+routes = Routes(__name__, "Operator", OperationsEnv)
 
 
 def _on_table(
@@ -48,7 +49,7 @@ def _on_player(verb: str) -> Callable[[Handler], Handler]:
 
 
 @_on_table("pause", "table_waiting table_paused table_closed")
-def pause_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
+def pause_table(call: Call[OperationsEnv], table_id: TableId) -> TableView:
     """Pause a table
 
     Moves are refused and the clock stands still.
@@ -57,7 +58,7 @@ def pause_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
 
 
 @_on_table("resume", "table_waiting table_playing table_closed")
-def resume_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
+def resume_table(call: Call[OperationsEnv], table_id: TableId) -> TableView:
     """Resume a paused table
 
     The turn keeps the time that it had left.
@@ -66,7 +67,7 @@ def resume_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
 
 
 @_on_table("void", "stale_turn table_waiting table_closed", schemas.Voiding)
-def void_deal(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
+def void_deal(call: Call[OperationsEnv], table_id: TableId) -> TableView:
     """Void the deal in hand
 
     Nothing is paid, and the same dealer deals again. The guard keeps a retry off the next deal.
@@ -75,7 +76,7 @@ def void_deal(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
 
 
 @_on_table("close", "table_closed")
-def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
+def close_table(call: Call[OperationsEnv], table_id: TableId) -> TableView:
     """Close a table
 
     The deal in hand is voided. Finished deals stand, and personal pules are settled.
@@ -98,7 +99,7 @@ def close_table(call: Call[InterventionsEnv], table_id: TableId) -> TableView:
         503: "operator_log_busy wallet_busy",
     },
 )
-def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
+def create_correction(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Correct a balance
 
     The answer is its entry in the operator log. To undo one, add its opposite.
@@ -131,7 +132,7 @@ def create_correction(call: Call[InterventionsEnv], player_id: PlayerId) -> Json
         503: "operator_log_busy wallet_busy table_busy",
     },
 )
-def create_reversal(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+def create_reversal(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """Reverse a finished deal, or a whole table
 
     It gives every player the opposite of what they were paid, all or nothing. The
@@ -152,7 +153,7 @@ def create_reversal(call: Call[InterventionsEnv], table_id: TableId) -> Json:
     answer=schemas.Quarantine,
     errors={409: "history_readable", 503: "operator_log_busy"},
 )
-def quarantine_damaged_table(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+def quarantine_damaged_table(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """Take a table whose history cannot be read out of play
 
     Its clock stops, it leaves its players' lists, and their held chips are freed. The history is
@@ -170,13 +171,13 @@ def quarantine_damaged_table(call: Call[InterventionsEnv], table_id: TableId) ->
     answer=schemas.Quarantine,
     errors={409: "history_unreadable", 503: "operator_log_busy table_busy"},
 )
-def release_quarantined_table(call: Call[InterventionsEnv], table_id: TableId) -> Json:
+def release_quarantined_table(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """Put a quarantined table back, once its history can be read"""
     return release_table(call.env, call.caller.actor, table_id, _justification(call))
 
 
 @_on_player("suspend")
-def suspend_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
+def suspend_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Suspend a player
 
     They can no longer sit down or move, and they leave the leaderboards and every waiting table.
@@ -188,13 +189,13 @@ def suspend_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
 
 
 @_on_player("reinstate")
-def reinstate_player(call: Call[InterventionsEnv], player_id: PlayerId) -> Json:
+def reinstate_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Lift a player's suspension"""
     actor = call.caller.actor
     return set_suspension(call.env, actor, player_id, False, _justification(call), call.key)
 
 
-def _intervene(call: Call[InterventionsEnv], table_id: TableId, action: TableAction) -> TableView:
+def _intervene(call: Call[OperationsEnv], table_id: TableId, action: TableAction) -> TableView:
     loaded = intervene(
         call.env,
         call.caller.actor,
@@ -207,5 +208,5 @@ def _intervene(call: Call[InterventionsEnv], table_id: TableId, action: TableAct
     return call.env.views.change(loaded, call.caller)
 
 
-def _justification(call: Call[InterventionsEnv]) -> Justification:
+def _justification(call: Call[OperationsEnv]) -> Justification:
     return Justification(call.body["reason"], call.body["note"])

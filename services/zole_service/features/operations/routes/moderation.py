@@ -6,19 +6,19 @@ from marshmallow import Schema
 
 from zole.codec import Json
 from zole_service.features.operations import reports, sanctions
-from zole_service.features.operations.env import ModerationEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.schemas import moderation as schemas
 from zole_service.features.operations.schemas.interventions import Intervention
 from zole_service.features.players.accounts import present_profile
-from zole_service.features.players.schemas.players import OwnProfile
+from zole_service.features.players.schemas import OwnProfile
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.operation import Quota
 from zole_service.http.paging import cursor_text, page_of
 from zole_service.http.routing import Call, Handler, Routes
 from zole_service.problems import not_found
 
-routes = Routes(__name__, "Moderation", ModerationEnv)
+routes = Routes(__name__, "Moderation", OperationsEnv)
 
 _LOGGED = {503: "operator_log_busy"}
 
@@ -34,7 +34,7 @@ _LOGGED = {503: "operator_log_busy"}
     quota=Quota("reports", "reports_per_hour", 3600),
     errors={404: "player_not_found table_not_found", 422: "that_is_you"},
 )
-def report_player(call: Call[ModerationEnv]) -> Json:
+def report_player(call: Call[OperationsEnv]) -> Json:
     """Report a player
 
     The operators get it with the player's name and what you both said at the table. The player is
@@ -57,7 +57,7 @@ def report_player(call: Call[ModerationEnv]) -> Json:
     answer=schemas.PlayerReports,
     errors=_LOGGED,
 )
-def list_reports(call: Call[ModerationEnv]) -> Json:
+def list_reports(call: Call[OperationsEnv]) -> Json:
     """List reports
 
     A page that has any is logged.
@@ -81,7 +81,7 @@ def list_reports(call: Call[ModerationEnv]) -> Json:
     answer=schemas.PlayerReport,
     errors=_LOGGED,
 )
-def get_report(call: Call[ModerationEnv], report_id: str) -> Json:
+def get_report(call: Call[OperationsEnv], report_id: str) -> Json:
     """Read a report
 
     This is logged.
@@ -100,7 +100,7 @@ def get_report(call: Call[ModerationEnv], report_id: str) -> Json:
     idempotent=True,
     errors=_LOGGED | {409: "report_closed"},
 )
-def close_report(call: Call[ModerationEnv], report_id: str) -> Json:
+def close_report(call: Call[OperationsEnv], report_id: str) -> Json:
     """Close a report
 
     It does nothing to the player: mute, rename or suspend them for that.
@@ -123,7 +123,7 @@ def _on_player(verb: str, body: Schema, answer: type[Schema]) -> Callable[[Handl
 
 
 @_on_player("mute", schemas.NewMute(), schemas.Mute)
-def mute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+def mute_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Mute a player
 
     They play on, but cannot chat, change their name or create a tournament, and the names of their
@@ -133,13 +133,13 @@ def mute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
 
 
 @_on_player("unmute", Intervention(), schemas.Mute)
-def unmute_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+def unmute_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Lift a player's mute"""
     return _set_mute(call, player_id, muted=False)
 
 
 @_on_player("rename", schemas.Renaming(), OwnProfile)
-def rename_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
+def rename_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Rename a player
 
     A search still finds them by the old name. To keep them from changing it back, mute them too.
@@ -151,12 +151,12 @@ def rename_player(call: Call[ModerationEnv], player_id: PlayerId) -> Json:
     return present_profile(profile)
 
 
-def _set_mute(call: Call[ModerationEnv], player: PlayerId, *, muted: bool) -> Json:
+def _set_mute(call: Call[OperationsEnv], player: PlayerId, *, muted: bool) -> Json:
     operator, why, minutes = call.caller.actor, _justification(call), call.body.get("minutes")
     return sanctions.set_mute(
         call.env, operator, player, why, muted=muted, minutes=minutes, key=call.key
     )
 
 
-def _justification(call: Call[ModerationEnv]) -> Justification:
+def _justification(call: Call[OperationsEnv]) -> Justification:
     return Justification(call.body["reason"], call.body["note"])

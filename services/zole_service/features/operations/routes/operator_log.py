@@ -3,7 +3,7 @@
 from itertools import islice
 
 from zole.codec import Json
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import verify_log
 from zole_service.features.operations.schemas.interventions import (
     LogCheckQuery,
@@ -14,13 +14,13 @@ from zole_service.features.operations.schemas.interventions import (
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Operator", InterventionsEnv)
+routes = Routes(__name__, "Operator", OperationsEnv)
 
 
 @routes.operation(
     "GET", "/v1/operator/log", Access.OPERATOR, scope="read", query=LogQuery(), answer=LogPage
 )
-def get_operator_log(call: Call[InterventionsEnv]) -> Json:
+def get_operator_log(call: Call[OperationsEnv]) -> Json:
     """List the operator log"""
     query = call.query
     filters = {name: query.get(name) for name in ("table", "player", "action", "since", "until")}
@@ -37,6 +37,6 @@ def get_operator_log(call: Call[InterventionsEnv]) -> Json:
     query=LogCheckQuery(),
     answer=LogVerification,
 )
-def verify_operator_log(call: Call[InterventionsEnv]) -> Json:
+def verify_operator_log(call: Call[OperationsEnv]) -> Json:
     """Verify the operator log"""
     return verify_log(call.env, call.query.get("head")).as_json()

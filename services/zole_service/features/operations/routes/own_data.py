@@ -6,16 +6,14 @@ from marshmallow import fields
 from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.ledger.schemas import LedgerLine
-from zole_service.features.lobby.schemas.invitations import Invitation
-from zole_service.features.messages.schemas.chat import OwnMessage
+from zole_service.features.lobby.schemas import Invitation
+from zole_service.features.messages.schemas import OwnMessage
 from zole_service.features.operations.schemas.moderation import OwnReport
 from zole_service.features.players.accounts import own_profile, present_profile
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import OWN_DATA
-from zole_service.features.players.schemas.blocks import Block
-from zole_service.features.players.schemas.players import OwnProfile
-from zole_service.features.results.schemas.ratings import PlayerRating
-from zole_service.features.results.schemas.results import Statistics
+from zole_service.features.players.schemas import Block, OwnProfile
+from zole_service.features.results.schemas import PlayerRating, Statistics
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, time

@@ -4,13 +4,14 @@ from typing import get_args
 
 from marshmallow import Schema, fields, validate
 
-from zole_service.features.messages.schemas.chat import ChatMessage
+from zole_service.features.messages.schemas import ChatMessage
 from zole_service.features.operations.justification import LONGEST_NOTE
 from zole_service.features.operations.report_store import Resolution, Status
 from zole_service.features.operations.reports import LONGEST_REASON
 from zole_service.features.operations.sanctions import LONGEST_MUTE_MINUTES
 from zole_service.features.operations.schemas.interventions import Intervention
-from zole_service.features.players.schemas.players import PlayerName
+from zole_service.features.players.schemas import PlayerName
+from zole_service.http.describing import PathParameter
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
@@ -91,3 +92,6 @@ class Mute(Answer):
 
 class Renaming(PlayerName, Intervention):
     """The name is not logged."""
+
+
+REPORT_ID = PathParameter("report_id", "A report's `id`.", errors={404: "report_not_found"})

@@ -4,7 +4,7 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.players.env import BlocksEnv
-from zole_service.features.players.schemas.blocks import BlockList, present_blocks
+from zole_service.features.players.schemas import BlockList, present_blocks
 from zole_service.http.answers import no_content
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.routing import Call, Routes

@@ -8,7 +8,7 @@ from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.erasure import erase_oneself
 from zole_service.features.players.linking import link_guest
 from zole_service.features.players.records import Profile
-from zole_service.features.players.schemas.players import (
+from zole_service.features.players.schemas import (
     ErasureQuery,
     GuestLink,
     OwnProfile,

@@ -6,7 +6,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 
 from zole.codec import Json
 from zole_service.features.players.name_index import NameEntry
-from zole_service.features.players.schemas.players import OwnProfile
+from zole_service.features.players.schemas import OwnProfile
 from zole_service.features.players.searching import PlayerSearch
 from zole_service.http.callers import Access
 from zole_service.http.fields import Answer, about, always, list_of, some_id

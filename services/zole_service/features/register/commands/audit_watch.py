@@ -7,8 +7,7 @@ from pathlib import Path
 import click
 
 from zole_service.cli import flags
-from zole_service.features.register.checkpoint_files import read_checkpoint
-from zole_service.features.register.checkpoints import NoteKey
+from zole_service.features.register.checkpoints import NoteKey, read_checkpoint
 from zole_service.features.register.watching import Observation, RemoteRegister, UnwatchableError
 from zole_service.text.printable import printable
 from zole_service.whole_files import written_whole

@@ -1,15 +1,19 @@
 """What anyone may read of the register: its checkpoint, its tiles, and a table's proof."""
 
+import re
+
 from flask import Response
 
 from zole.codec import Json
 from zole_service.features.register.env import RegisterEnv
+from zole_service.features.register.merkle import HASH_BYTES, TILE_WIDTH, Tile
+from zole_service.features.register.register import Register
 from zole_service.features.register.schemas import Inclusion
-from zole_service.features.register.tiles import read_tile
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
+from zole_service.problems import ProblemError
 
 routes = Routes(__name__, "Audit", RegisterEnv)
 
@@ -17,6 +21,10 @@ _CHECKPOINT = {
     "type": "string",
     "examples": [f"zole-register/3be1c07a52d9f846\n42\n{'A' * 43}=\n\n— zole-register/… …\n"],
 }
+_TILE_PATH = re.compile(
+    r"(entries|[0-9]{1,2})/((?:x[0-9]{3}/){0,6}[0-9]{3})(?:\.p/([1-9][0-9]{0,2}))?"
+)
+_LEAF_LENGTH = HASH_BYTES.to_bytes(2)
 
 
 @routes.operation(
@@ -53,7 +61,7 @@ def get_tile(call: Call[RegisterEnv], tile: str) -> Response:
     As in C2SP tlog-tiles. A leaf is the SHA-256 of a salted entry, and tells nothing of it.
     """
     return Response(
-        read_tile(call.env.register, tile),
+        _read_tile(call.env.register, tile),
         content_type="application/octet-stream",
         headers={"Cache-Control": "public, max-age=31536000, immutable"},
     )
@@ -74,3 +82,18 @@ def get_inclusion(call: Call[RegisterEnv], table_id: TableId) -> Json:
     """
     loaded = call.env.shares.load_shared(table_id, call.caller, call.query.get("share"))
     return call.env.proofs.of_table(loaded)
+
+
+def _read_tile(register: Register, path: str) -> bytes:
+    """What is served at `tile/PATH`. Each tile has one spelling, and never changes."""
+    if found := _TILE_PATH.fullmatch(path):
+        is_bundle, number = found[1] == "entries", int(re.sub("[x/]", "", found[2]))
+        tile = Tile(0 if is_bundle else int(found[1]), number, int(found[3] or TILE_WIDTH))
+        if tile.path == path.replace("entries", "0") and tile.width <= tile.width_at(
+            register.head().size
+        ):
+            if is_bundle:
+                return b"".join(_LEAF_LENGTH + leaf for leaf in register.store.leaves(tile))
+            return register.store.tile(tile)
+    detail = "The register has no such tile. Work out its path from the checkpoint's size."
+    raise ProblemError(404, "tile_not_found", detail)

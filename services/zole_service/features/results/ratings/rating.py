@@ -6,11 +6,11 @@ from openskill.models import PlackettLuce
 
 from zole_service.eventstore.index import Listing
 from zole_service.features.results.ratings.env import RatingsEnv
-from zole_service.features.results.ratings.hiding import update_hidden
 from zole_service.features.results.ratings.judging import judged
 from zole_service.features.results.ratings.periods import shown_periods
 from zole_service.features.results.ratings.store import RatedTable, Rating, Ratings
 from zole_service.features.tables.ids import TableId
+from zole_service.http.callers import PlayerId
 from zole_service.retries import retry
 
 # Spelled out, so that a new default in the library cannot change anybody's rating.
@@ -107,3 +107,22 @@ def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
         return store.write(revision, replay(ordered, ratings), ratings) or None
 
     retry(attempt, "ratings")
+
+
+def set_hidden(env: RatingsEnv, player: PlayerId, is_hidden: bool) -> None:
+    """Suspended and erased players keep their ratings, but are on no leaderboard."""
+    for board in (env.ratings, *map(env.ratings.of_period, shown_periods(env.now()))):
+        board.set_hidden(player, is_hidden)
+
+
+def update_hidden(env: RatingsEnv, players: Iterable[str]) -> None:
+    """Hide or show each player as their record says. An imported player has none."""
+    for player in map(PlayerId, players):
+        # It looks again after a change, in case an operator acted meanwhile.
+        while (wanted := _must_hide(env, player)) != env.ratings.is_hidden(player):
+            set_hidden(env, player, wanted)
+
+
+def _must_hide(env: RatingsEnv, player: PlayerId) -> bool:
+    record = env.players.get(player)
+    return record is None or record.suspended

@@ -6,12 +6,11 @@ from marshmallow import fields
 
 from zole.codec import Json
 from zole.instants import format_instant
-from zole_service.features.results.accounts import read_total
 from zole_service.features.results.env import ResultsEnv
+from zole_service.features.results.player_totals import read_total
 from zole_service.features.results.ratings.env import RatingsEnv
 from zole_service.features.results.ratings.views import present_ratings
-from zole_service.features.results.schemas.ratings import PlayerRating
-from zole_service.features.results.schemas.results import Statistics
+from zole_service.features.results.schemas import PlayerRating, Statistics
 from zole_service.features.results.statistics import statistics
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, time

@@ -4,11 +4,7 @@ from zole.codec import Json
 from zole_service.features.results.ratings.env import RatingsEnv
 from zole_service.features.results.ratings.periods import period_at
 from zole_service.features.results.ratings.views import present_ratings
-from zole_service.features.results.schemas.ratings import (
-    Leaderboard,
-    LeaderboardQuery,
-    PlayerRating,
-)
+from zole_service.features.results.schemas import Leaderboard, LeaderboardQuery, PlayerRating
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.paging import page_of
 from zole_service.http.routing import Call, Routes

@@ -1,20 +1,23 @@
 """A table's score sheet, and a player's history and statistics."""
 
+from zole import sight
 from zole.codec import Json
-from zole_service.features.results.accounts import read_total
+from zole.instants import format_instant
+from zole_service.features.results import schemas
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.schemas import results as schemas
+from zole_service.features.results.player_totals import read_total
+from zole_service.features.results.score_sheet import Line, debts
+from zole_service.features.results.sheets import sheet_lines
 from zole_service.features.results.statistics import add, statistics
-from zole_service.features.results.views import present_sheet
 from zole_service.features.tables import listings
 from zole_service.features.tables.browsing import browse
 from zole_service.features.tables.finished_deals import explained_deal
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.schemas.lists import TableList
+from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.schemas.shares import ShareQuery
-from zole_service.features.tables.schemas.views import DealResult
+from zole_service.features.tables.schemas.views import DealResult, TableList
 from zole_service.http.callers import Access, PlayerId
-from zole_service.http.paging import PageQuery
+from zole_service.http.paging import PageQuery, page_of
 from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Results", ResultsEnv)
@@ -129,3 +132,32 @@ def _find_history(call: Call[ResultsEnv], player_id: PlayerId) -> PlayerId:
 
 def _sees_all(call: Call[ResultsEnv], player: PlayerId) -> bool:
     return call.caller.role == "operator" or call.caller.player == player
+
+
+def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Json:
+    table, lines = loaded.table, sheet_lines(env, loaded, after, limit + 1)
+    page = page_of(enumerate(lines, start=after + 1), limit, lambda numbered: numbered[0])
+    view = env.views.with_context(loaded, sight.view(table))
+    owed = [
+        debt._asdict() | {"chips": debt.points * table.rules.stake * table.counts}
+        for debt in debts(table.scores)
+    ]
+    return {
+        "table": loaded.id,
+        "version": loaded.head.seq,
+        "status": table.status,
+        "stake": table.rules.stake,
+        "counts": table.counts,
+        "seats": view["seats"],
+        "lines": [_present_line(*numbered) for numbered in page.items],
+        "totals": table.scores,
+        "pules": view["pules"],
+        "closing_parts": view["closing_parts"],
+        "debts": owed if table.status == "closed" else None,
+        "next": page.next,
+    }
+
+
+def _present_line(number: int, line: Line) -> Json:
+    written = {"at": format_instant(line.at), "pules": line.pules._asdict()}
+    return {"line": number} | line._asdict() | written

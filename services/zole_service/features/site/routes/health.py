@@ -8,15 +8,20 @@ from marshmallow import fields
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from zole.codec import Json
+from zole_service.features.register import keys as register_keys
 from zole_service.features.site.env import HealthEnv
 from zole_service.features.site.exposition import metrics_text
-from zole_service.features.site.readiness import require_ready
 from zole_service.http.callers import Access
 from zole_service.http.fields import Answer, always
 from zole_service.http.rate_limits import RateLimits
 from zole_service.http.routing import Call, Routes, current_parts
+from zole_service.problems import ProblemError
+from zole_service.redis.checks import require_writable
+from zole_service.redis.protocol import QueueClient
 
 routes = Routes(__name__, "Service", HealthEnv)
+# Not the search worker, which compiles for a while at its first start.
+_NEEDED = {"clock": "a clock", "timeouts": "a worker for timeouts", "bots": "a worker for bots"}
 
 
 class Health(Answer):
@@ -73,3 +78,15 @@ def _admit_scraper(token: str | None) -> None:
         current_parts().get(RateLimits).admit(
             flask.request, operation._replace(access=Access.OPERATOR, scope="read")
         )
+
+
+def require_ready(env: HealthEnv) -> None:
+    require_writable(env.redis)
+    env.parts.get(QueueClient).ping()
+    if env.redis.hget(register_keys.STATE, register_keys.RESTORED):
+        detail = "A restore could not read the register. Put its files back and run `zole rebuild`."
+        raise ProblemError(503, "not_ready", detail, headers={"Retry-After": "1"})
+    alive = env.heartbeats.alive()
+    if missing := [role for role in _NEEDED if not alive[role]]:
+        detail = f"The service lacks {' and '.join(_NEEDED[role] for role in missing)}."
+        raise ProblemError(503, "not_ready", detail, headers={"Retry-After": "1"})

@@ -7,6 +7,7 @@ from zole.errors import NotAllowedError
 from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.shares import ShareLink
+from zole_service.http.answers import no_content
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes
 
@@ -44,7 +45,7 @@ def revoke_share(call: Call[TablesEnv], table_id: TableId) -> Response:
     """
     _require_seat(call, table_id)
     call.env.shares.revoke(table_id)
-    return Response(status=204)
+    return no_content()
 
 
 def _require_seat(call: Call[TablesEnv], table_id: TableId) -> None:

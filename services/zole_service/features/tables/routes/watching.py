@@ -4,7 +4,7 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.tables.ids import TableId
-from zole_service.features.tables.schemas.watching import EventPage
+from zole_service.features.tables.schemas.events import EventPage
 from zole_service.features.tables.table_topic import TableTopic, WatchingEnv
 from zole_service.http.callers import Access
 from zole_service.http.routing import Call, Routes

@@ -1,12 +1,16 @@
-"""The schema of every event type, derived from the engine's own definitions."""
+"""The schema of every event type, derived from the engine's own, and of a page of events."""
 
 from inspect import cleandoc
 from typing import Any
+
+from marshmallow import fields
 
 from zole.codec import EVENT_TYPES, Json, field_types
 from zole.events import Event
 from zole.sight import SHOWN_TO_OWNER
 from zole.terms import Actor
+from zole_service.features.tables.schemas.views import View
+from zole_service.http.fields import EXAMPLE_HASH, Answer, about, always
 from zole_service.http.openapi.typed_schemas import describe, record, reference, register_union
 
 ANY_EVENT = reference("AnyEvent")
@@ -42,3 +46,13 @@ def _data(kind: type[Event], records: dict[str, Json]) -> Json:
     if own := SHOWN_TO_OWNER.get(kind):
         public[own] = tuple[str, ...] | None
     return record({name: describe(hint, records) for name, hint in public.items()})
+
+
+class EventPage(Answer):
+    events = fields.List(fields.Raw(metadata={"allOf": [ANY_EVENT]}), required=True)
+    next = always(fields.Integer, "The `after` to send next.", 14)
+    head = always(fields.String, "The `head` to send next.", EXAMPLE_HASH)
+    closed = always(fields.Boolean, "The table has closed, and no event follows these.", False)
+    view = fields.Nested(
+        View, metadata=about("With `view=true`, unless more events follow at once.")
+    )

@@ -3,7 +3,7 @@
 from zole.codec import Json
 from zole_service.features.tournaments.entering import enter, withdraw
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
+from zole_service.features.tournaments.repository import TournamentId
 from zole_service.features.tournaments.schemas import NewEntry, Tournament
 from zole_service.http.callers import Access
 from zole_service.http.operation import Quota

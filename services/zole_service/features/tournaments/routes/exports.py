@@ -5,7 +5,7 @@ from flask import Response
 from zole_service.features.audit.exporting import NDJSON, as_ndjson
 from zole_service.features.audit.schemas import LINES
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
-from zole_service.features.tournaments.ids import TournamentId
+from zole_service.features.tournaments.repository import TournamentId
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.operation import EXPORTS

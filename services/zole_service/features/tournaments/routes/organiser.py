@@ -11,8 +11,8 @@ from flask import Response
 from zole.codec import Json
 from zole.tournaments import commands as c
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
 from zole_service.features.tournaments.organising import create, organise
+from zole_service.features.tournaments.repository import TournamentId
 from zole_service.features.tournaments.schemas import (
     NewBotEntry,
     NewTournament,

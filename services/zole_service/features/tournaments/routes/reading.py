@@ -5,8 +5,8 @@ from flask import Response
 from zole.codec import Json
 from zole_service.features.tournaments import listings
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
-from zole_service.features.tournaments.protocol import protocol_csv
+from zole_service.features.tournaments.exporting import protocol_csv
+from zole_service.features.tournaments.repository import TournamentId
 from zole_service.features.tournaments.schemas import (
     ResultsQuery,
     Tournament,

@@ -6,16 +6,43 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.ids import TournamentId
+from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
 from zole_service.features.tournaments.schemas import TournamentEventPage
-from zole_service.features.tournaments.topic import TournamentTopic
-from zole_service.http.callers import Access
+from zole_service.features.tournaments.views import present_event
+from zole_service.http.callers import NOBODY, Access, Caller
 from zole_service.http.routing import Call, Routes
 from zole_service.live.poll import poll_events
-from zole_service.live.schemas import LAST_EVENT_ID, EventsQuery, StreamQuery, Ticket, messages_of
+from zole_service.live.schemas import EventsQuery, StreamQuery, Ticket, stream_of
 from zole_service.live.stream import open_stream
 from zole_service.live.subscription import Live
 from zole_service.live.tickets import Tickets, accept_tickets
+from zole_service.live.topics import HistoryTopic, Update
+
+
+class TournamentTopic(HistoryTopic[LoadedTournament]):
+    """Everyone is sent the same view, with no `you`, so that a large field costs one."""
+
+    __slots__ = ("_views",)
+
+    def __init__(self, env: TournamentsEnv, tournament_id: TournamentId) -> None:
+        super().__init__(env.tournaments, tournament_id)
+        self._views = env.views
+
+    def viewer(self, latest: LoadedTournament, caller: Caller) -> Caller:
+        return caller if latest.require_visible(caller).state.regulations.private else NOBODY
+
+    def present(
+        self, update: Update[LoadedTournament], viewer: Caller, with_view: bool
+    ) -> tuple[list[Json], Json | None]:
+        events = [present_event(update.latest, record) for record in update.records]
+        if not (with_view and update.is_latest):
+            return events, None
+        if "view" not in update.made:
+            update.made["view"] = self._views.view(update.latest, NOBODY)
+        return events, update.made["view"]
+
+    def is_over(self, latest: LoadedTournament) -> bool:
+        return latest.state.ended_at is not None
 
 
 @dataclass(frozen=True)
@@ -47,19 +74,12 @@ def list_tournament_events(call: Call[LiveEnv], tournament_id: TournamentId) -> 
     "GET",
     "/v1/tournaments/<tournament_id>/stream",
     Access.VIEWER,
-    query=StreamQuery(),
-    answer=messages_of("TournamentEvent"),
-    media_type="text/event-stream",
-    errors={
-        401: "invalid_ticket",
-        409: "history_diverged",
-        429: "too_many_streams",
-        503: "server_full",
-    },
-    doc={
-        "parameters": [{"in": "query", "schema": StreamQuery}, LAST_EVENT_ID],
-        "responses": {"204": {"description": "It has ended, and you have every event."}},
-    },
+    **stream_of(
+        "TournamentEvent",
+        StreamQuery(),
+        {409: "history_diverged"},
+        responses={"204": {"description": "It has ended, and you have every event."}},
+    ),
 )
 def stream_tournament_events(call: Call[LiveEnv], tournament_id: TournamentId) -> Response:
     """Stream a tournament's events

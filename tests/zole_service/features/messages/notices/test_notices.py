@@ -7,7 +7,7 @@ from tests.support.clients import QUICK, is_closed, ok, play_until, refused, sea
 from tests.support.notices import NOTICES, notices_of
 from tests.support.service import catch_up
 from zole_service.eventstore.outbox import Outbox
-from zole_service.features.messages.kinds import RoundStarted, YourTurn
+from zole_service.features.messages.notice_types import RoundStarted, YourTurn
 from zole_service.features.messages.notices import KEEP_MS, KEPT, Notices, feed_of
 from zole_service.features.tables.aggregate import TABLES
 

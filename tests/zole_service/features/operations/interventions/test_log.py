@@ -10,10 +10,11 @@ from tests.support.histories import run_zole
 from zole import Actor
 from zole.instants import format_instant
 from zole_service.eventstore.envelope import GENESIS, digest
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.corrections import correct_balance
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
-from zole_service.features.operations.players import correct_balance, set_suspension
+from zole_service.features.operations.sanctions import set_suspension
 from zole_service.rebuilding import rebuild
 
 OPERATOR = Actor("operator", "0" * 20)
@@ -26,9 +27,7 @@ def anna(site):
     """She has three corrections, of 1, 2 and 3 chips."""
     player = site.player().id
     for chips in (1, 2, 3):
-        correct_balance(
-            site.service.get(InterventionsEnv), OPERATOR, player, chips, f"#{chips}", WHY
-        )
+        correct_balance(site.service.get(OperationsEnv), OPERATOR, player, chips, f"#{chips}", WHY)
     return player
 
 
@@ -58,7 +57,7 @@ def test_entries_written_at_once_form_one_chain_that_a_reader_can_check(site):
         claimed = entry.pop("hash")
         assert (entry["prev"], digest(entry)) == (prev, claimed)
         prev = claimed
-    assert verify_log(site.service.get(InterventionsEnv)) == (20, prev, [], None)
+    assert verify_log(site.service.get(OperationsEnv)) == (20, prev, [], None)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +71,7 @@ def test_entries_written_at_once_form_one_chain_that_a_reader_can_check(site):
 )
 def test_a_changed_log_fails_and_changes_no_balance(site, anna, change, fault):
     rewrite(site, change)
-    assert verify_log(site.service.get(InterventionsEnv)).fault.startswith(fault)
+    assert verify_log(site.service.get(OperationsEnv)).fault.startswith(fault)
     refused(site.operator.get("/v1/operator/log", player=anna), 500, "operator_log_damaged")
     assert total(site, anna) == 6
 
@@ -114,10 +113,10 @@ def test_the_log_is_filtered_by_date_and_action(site):
 
 
 def test_a_kept_head_catches_a_log_that_was_cut_with_its_index(site, anna):
-    head = verify_log(site.service.get(InterventionsEnv)).head
-    assert verify_log(site.service.get(InterventionsEnv), head).sound
+    head = verify_log(site.service.get(OperationsEnv)).head
+    assert verify_log(site.service.get(OperationsEnv), head).sound
     rewrite(site, lambda stored: stored[:2])
-    rebuild_from_log(site.service.get(InterventionsEnv))
+    rebuild_from_log(site.service.get(OperationsEnv))
     answer = ok(site.operator.get("/v1/operator/log/verification", head=head))
     assert not answer["sound"]
     assert "cut short" in answer["fault"]
@@ -138,13 +137,13 @@ def test_an_entry_cannot_be_moved_to_another_player_through_the_index(site, anna
 
 
 def test_the_index_and_suspensions_are_checked_against_the_log_and_rebuilt_from_it(site, anna):
-    set_suspension(site.service.get(InterventionsEnv), OPERATOR, anna, True, WHY)
+    set_suspension(site.service.get(OperationsEnv), OPERATOR, anna, True, WHY)
     site.service.redis.hdel(layout.player(anna), "suspended")
-    assert "contradicted" in verify_log(site.service.get(InterventionsEnv)).fault
+    assert "contradicted" in verify_log(site.service.get(OperationsEnv)).fault
     site.service.redis.delete(INDEX)
-    assert "missing from the index" in verify_log(site.service.get(InterventionsEnv)).fault
+    assert "missing from the index" in verify_log(site.service.get(OperationsEnv)).fault
 
-    rebuild_from_log(site.service.get(InterventionsEnv))
-    assert verify_log(site.service.get(InterventionsEnv)).sound
+    rebuild_from_log(site.service.get(OperationsEnv))
+    assert verify_log(site.service.get(OperationsEnv)).sound
     assert site.service.players.get(anna).suspended
     assert total(site, anna) == 6

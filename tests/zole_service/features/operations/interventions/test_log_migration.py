@@ -13,7 +13,7 @@ from tests.support.service import Service, catch_up, open_service
 from zole import Actor
 from zole_service.app import FEATURES, Settings
 from zole_service.cli.stores import store_alone
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import verify_log
 from zole_service.features.operators import migrations
 from zole_service.features.operators.log import DamagedLogError
@@ -72,7 +72,7 @@ def test_entries_keep_their_hashes_and_are_in_the_register_once(old, settings):
     with closing(open_service(settings)) as service:
         assert [entry.line() for entry in service.log.entries()][: len(lines)] == lines != []
         last = service.log.record(OPERATOR, "backup")
-        assert verify_log(service.get(InterventionsEnv), lines[-1]["hash"]).sound
+        assert verify_log(service.get(OperationsEnv), lines[-1]["hash"]).sound
         catch_up(service)
         entries, check = list(service.register.entries()), HistoryCheck(service)
         logged = [entry["log_seq"] for entry in entries if entry.get("source") == "operator_log"]

@@ -1,4 +1,4 @@
-"""The lobby's filters, quick match and rematches."""
+"""The lobby's filters and changes, quick match, rematches, invitations and previews."""
 
 from typing import get_args
 
@@ -7,16 +7,21 @@ from marshmallow import Schema, fields
 from zole import terms
 from zole.rules import CHOICES, RANGES
 from zole_bots import LEVELS
-from zole_service.features.tables.schemas.lists import ListedTable
 from zole_service.features.tables.schemas.rules import RuleOptions
+from zole_service.features.tables.schemas.shares import ShareQuery
+from zole_service.features.tables.schemas.views import ListedTable
+from zole_service.http.describing import Components, PathParameter
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
+    Flag,
     about,
     always,
     entropy,
+    list_of,
     one_of,
     open_enum,
+    some_id,
     time,
     whole,
 )
@@ -74,3 +79,49 @@ class LobbyChange(Answer):
     )
     table = always(fields.String, "The table's id. Null with `missed`.", EXAMPLE_ID, null=True)
     listing = always(ListedTable, "The table now, or null if it has stopped waiting.", null=True)
+
+
+class NewInvitation(Schema):
+    player = some_id("Whom to invite.")
+    player.required = True
+    keep_seat = Flag(
+        load_default=False, metadata=about("The host only: let nobody else have one seat.", False)
+    )
+
+
+class Invitation(Answer):
+    table = always(fields.String, "The waiting table.", EXAMPLE_ID)
+    player = always(fields.String, "Who is invited.", EXAMPLE_ID)
+    by = always(fields.String, "Who invited them.", EXAMPLE_ID)
+    at = time("When.")
+    seat = always(fields.Integer, "The seat that is kept for them.", 1, null=True)
+
+
+class InvitationList(Answer):
+    invitations = list_of(Invitation, "The newest table first. At most 100.")
+
+
+class PreviewQuery(ShareQuery):
+    invite = fields.String(metadata=about("A private table's `invite`."))
+
+
+class Host(Answer):
+    id = always(fields.String, "The player's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null once the player is erased.", "Anna", null=True)
+
+
+class KeptSeat(Answer):
+    seat = always(fields.Integer, "An empty seat.", 1)
+    player = always(fields.String, "The only one who can take it.", EXAMPLE_ID)
+    name = always(fields.String, "Their name.", "Jānis", null=True)
+
+
+class TablePreview(ListedTable):
+    host = always(Host, "The player who made it, while they have seat 0.", null=True)
+    kept_seats = list_of(KeptSeat, "The seats that wait for invited players.")
+
+
+COMPONENTS = Components(lambda spec: spec.components.schema("LobbyChange", schema=LobbyChange))
+
+
+SEAT = PathParameter("seat", "A seat, counted from 0.", 1, {"type": "integer", "minimum": 0})

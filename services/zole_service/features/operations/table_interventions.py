@@ -8,7 +8,7 @@ from zole import commands as c
 from zole.codec import Json
 from zole.terms import Actor, Reason
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.operations.env import InterventionsEnv
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import intervention, request_mark
 from zole_service.features.operations.justification import Justification
 from zole_service.features.tables.aggregate import CommandRequest
@@ -28,7 +28,7 @@ _COMMANDS: dict[TableAction, Callable[[Reason], c.Intervention]] = {
 
 
 def intervene(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     actor: Actor,
     table_id: TableId,
     action: TableAction,
@@ -57,7 +57,7 @@ def intervene(
 
 
 def close_if_open(
-    env: InterventionsEnv, actor: Actor, table_id: TableId, justification: Justification
+    env: OperationsEnv, actor: Actor, table_id: TableId, justification: Justification
 ) -> Loaded:
     try:
         return intervene(env, actor, table_id, "close_table", justification)

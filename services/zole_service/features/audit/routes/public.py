@@ -1,16 +1,20 @@
-"""A table's history for anyone who may watch it, and the service's own check of that history."""
+"""What anyone may audit: a table's history, the service's check of it, and the public keys."""
 
 from flask import Response
+from marshmallow import fields
+from redis import RedisError
 
 from zole.codec import Json
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import NDJSON, as_ndjson, export_lines
 from zole_service.features.audit.schemas import LINES, Verification
 from zole_service.features.audit.stored import store_trust, verify_public
+from zole_service.features.register.checkpoints import register_keys
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
+from zole_service.http.fields import EXAMPLE_HASH, Answer, always, list_of
 from zole_service.http.operation import EXPORTS
 from zole_service.http.routing import Call, Routes
 
@@ -57,3 +61,37 @@ def verify_table(call: Call[AuditEnv], table_id: TableId) -> Json:
     return call.env.verdicts.get(
         loaded, trust, lambda: verify_public(call.env, loaded, trust)
     ).as_json()
+
+
+class PublicKey(Answer):
+    id = always(fields.String, "How signatures and receipts name the key.", "3be1c07a52d9f846")
+    public_key = always(fields.String, "An Ed25519 key, in hex.", EXAMPLE_HASH)
+
+
+class PublicKeys(Answer):
+    keys = list_of(PublicKey, "The key in use first, then those that signed older histories.")
+    imported_keys = list_of(PublicKey, "Other services' keys, which signed the imported tables.")
+    register_key = always(
+        fields.String,
+        "The key in use, as C2SP signed-note spells it.",
+        "zole-register/3be1+c07a52d9+AX…",
+    )
+    retired_register_keys = list_of(fields.String(), "Those that signed older checkpoints.", [])
+
+
+@routes.operation("GET", "/v1/keys", Access.PUBLIC, answer=PublicKeys)
+def list_keys(call: Call[AuditEnv]) -> Json:
+    """List the signing keys"""
+    keyring = call.env.keyring
+    try:
+        imported = call.env.imported_keys.all()
+    except RedisError:
+        # Those who check a receipt during an outage need only the service's own keys.
+        imported = []
+    in_use, *retired = map(str, register_keys(keyring))
+    return {
+        "keys": [key._asdict() for key in keyring.public_keys],
+        "imported_keys": [key._asdict() for key in imported],
+        "register_key": in_use,
+        "retired_register_keys": retired,
+    }

@@ -1,27 +1,30 @@
-"""Correcting a balance, and suspending and reinstating a player."""
+"""Correcting a balance, and taking chips out of play once a wallet no longer covers them."""
+
+from contextlib import suppress
 
 from zole.codec import Json
 from zole.terms import Actor
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.ledger.deciding import Make
+from zole_service.features.ledger.extension_points import RECALL_FEES
 from zole_service.features.ledger.transfers import CORRECTIONS, Transfer
-from zole_service.features.operations.env import InterventionsEnv
-from zole_service.features.operations.intents import first_try, intervention, request_mark
+from zole_service.features.operations.env import OperationsEnv
+from zole_service.features.operations.intents import first_try, request_mark
 from zole_service.features.operations.justification import Justification, require_words
-from zole_service.features.operations.log_check import SUSPENDS
-from zole_service.features.operations.overdrafts import recall_chips
+from zole_service.features.operations.table_interventions import close_if_open
 from zole_service.features.operators.log import CORRECTION, LogEntry
-from zole_service.features.players.extension_points import SUSPENSION
-from zole_service.features.tables.listings import open_tables_of
+from zole_service.features.tables.ids import TableId
+from zole_service.features.tables.seating import leave_if_waiting
 from zole_service.http.callers import PlayerId
-from zole_service.problems import ProblemError, not_found
+from zole_service.problems import ProblemError
 
 MOST_CHIPS = 10**12
 LONGEST_REFERENCE = 100
 
 
 def correct_balance(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     actor: Actor,
     player: PlayerId,
     chips: int,
@@ -50,7 +53,7 @@ def correct_balance(
 
 
 def make_correction(
-    env: InterventionsEnv,
+    env: OperationsEnv,
     actor: Actor,
     player: PlayerId,
     correction: Transfer,
@@ -75,42 +78,20 @@ def make_correction(
     env.cashier.make(actor, player, step._replace(force=overdraw), log, key)
 
 
-def _asked_for(env: InterventionsEnv, player: PlayerId, correction: Transfer) -> list[LogEntry]:
+def _asked_for(env: OperationsEnv, player: PlayerId, correction: Transfer) -> list[LogEntry]:
     wanted = correction.reference, correction.chips
     logged = env.log.entries(player=player, action=CORRECTION)
     return [x for x in logged if (x.details["reference"], x.details["chips"]) == wanted]
 
 
-def set_suspension(
-    env: InterventionsEnv,
-    actor: Actor,
-    player: PlayerId,
-    suspended: bool,
-    justification: Justification,
-    key: IdempotencyKey | None = None,
-) -> Json:
-    """Returns the player's standing, with the tables that they still sit at."""
-    if env.players.get(player) is None:
-        raise not_found("player")
-    action = "suspend_player" if suspended else "reinstate_player"
-    details = {"player": player, **justification.details(), **request_mark(env, player, key)}
-    with intervention(env, actor, action, details):
-        applied = apply_suspension(env, player)
-    open_tables = [id for _, id in env.tables.index.walk(open_tables_of(player))]
-    return {"player": player, "suspended": applied, "open_tables": open_tables}
-
-
-def apply_suspension(env: InterventionsEnv, player: PlayerId) -> bool:
-    """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
-    applied = None
-    while (latest := suspended_in_log(env, player)) != applied:
-        env.players.set_suspended(player, latest)
-        for react in env.hooks.of(SUSPENSION):
-            react(player, latest)
-        applied = latest
-    return latest
-
-
-def suspended_in_log(env: InterventionsEnv, player: PlayerId) -> bool:
-    actions = [e.action for e in env.log.entries(player=player) if e.action in SUSPENDS]
-    return bool(actions) and SUSPENDS[actions[-1]]
+def recall_chips(env: OperationsEnv, operator: Actor, player: PlayerId, why: Justification) -> None:
+    """After a chargeback: close an overdrawn player's tables, before they can lose on purpose."""
+    if not env.bookkeeper.is_overdrawn(player):
+        return
+    for recall_fees in env.hooks.of(RECALL_FEES):
+        recall_fees(player)
+    for table_id in map(TableId, env.bookkeeper.accounts.wallet(player).seats):
+        with suppress(*UNREADABLE):
+            if player in leave_if_waiting(env.tables, table_id, player).players:
+                close_if_open(env, operator, table_id, why)
+    env.bookkeeper.settle_wallet(player)

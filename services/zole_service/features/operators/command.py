@@ -10,8 +10,8 @@ from zole.instants import format_instant
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_or_first_service, existing_service, service_to_read
-from zole_service.features.operators.env import OperatorsEnv
 from zole_service.features.operators.named_tokens import (
+    OperatorsEnv,
     create_operator_token,
     revoke_operator_token,
 )

@@ -1,4 +1,4 @@
-"""Chat messages, and the phrases that clients translate."""
+"""Chat messages, the phrases that clients translate, and a page of notices."""
 
 from typing import Any
 
@@ -25,6 +25,7 @@ PHRASES = (
     "good_luck", "hello", "well_played", "thanks", "sorry", "oops", "one_moment", "your_turn",
     "good_game", "play_again", "goodbye",
 )  # fmt: skip
+ANY_NOTICE = {"$ref": "#/components/schemas/AnyNotice"}
 
 
 class NewMessage(Schema):
@@ -69,3 +70,8 @@ class MessagesQuery(EventsQuery):
 class MessageStreamQuery(StreamQuery):
     class Meta:
         exclude = ("head", "view")
+
+
+class NoticePage(Answer):
+    notices = fields.List(fields.Raw(metadata={"allOf": [ANY_NOTICE]}), required=True)
+    next = always(fields.Integer, "The `after` to send next.", 1799172002120)

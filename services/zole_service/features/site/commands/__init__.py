@@ -1,1 +1,0 @@
-"""This feature's commands. `a_b.py` is `zole a b`."""

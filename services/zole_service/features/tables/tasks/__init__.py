@@ -1,1 +1,0 @@
-"""This feature's jobs. Any may run twice, early or late."""
