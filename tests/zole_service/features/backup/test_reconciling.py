@@ -7,13 +7,13 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
 from tests.support.clients import Caller, ok, refused, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Cluster
 from tests.support.tournaments import Club
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.players.login import Login
 from tests.zole_service.features.results.club import of_player
 from zole_service.eventstore import cuts
