@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support import layout
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
@@ -16,6 +15,7 @@ from tests.support.redis_groups import Cluster
 from tests.support.redis_server import RedisServer
 from tests.support.server import Server
 from tests.support.service import open_service
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.register.scenes import feed, play_table
 from tests.zole_service.features.results.club import (
     everything_shown,

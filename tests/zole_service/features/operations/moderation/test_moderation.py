@@ -3,9 +3,9 @@ import io
 import json
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import QUICK, ok, refused, seat_everyone
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.results.club import delete
 from zole_service.features.operations import hooks
 from zole_service.rebuilding import rebuild
