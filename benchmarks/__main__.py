@@ -4,12 +4,10 @@ import argparse
 import subprocess
 import sys
 
-# `strength` and `chaos` are left out: one needs an opponent, and the other is `make chaos`.
+# Those that set the service's targets. The others here are where the docs' other figures come from.
 NAMES = (
-    *("moves", "timeouts", "streams", "footprint", "long_table", "listing", "admission"),
-    *("notice_streams", "followers"),
-    *("scale_out", "fair_share", "name_search", "statement", "wallet", "register"),
-    *("verify", "backup", "shuffle", "solver", "move_time", "collusion", "tournament"),
+    *("moves", "move_cpu", "streams", "timeouts"),
+    *("fair_share", "footprint", "wallet", "followers"),
 )
 
 
@@ -24,7 +22,7 @@ def main():
         print(f"\n== {name}", flush=True)
         if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
             failed.append(name)
-    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
+    sys.exit(f"Missed or failed: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":

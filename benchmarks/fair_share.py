@@ -1,4 +1,4 @@
-"""One caller uses each operation as hard as the default limits allow, while bystanders play."""
+"""One caller uses a costly operation as hard as the default limits allow, while bystanders play."""
 
 import argparse
 import asyncio
@@ -12,20 +12,36 @@ from pathlib import Path
 
 import orjson
 
-from benchmarks.long_table import play_ahead
 from benchmarks.moves.connection import Connection
 from benchmarks.moves.games import Game
+from benchmarks.targets import conclude
 from tests.contract.document import OPERATIONS, example_in
 from tests.support.clients import OPERATOR_TOKEN, QUICK, ok, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
+from zole import Actor, legal_actions, parse_move
+from zole_service.features.tables.aggregate import CommandRequest
 
 MOVE_MS, BOT_MS = 250, 1_000
 EXPERTS = "190 tables of experts, left"
+COSTLY = (
+    *(f"GET /v1/tables/{{table_id}}/{part}" for part in ("events", "export", "verification")),
+    *("GET /v1/operator/export", "POST /v1/tables"),
+)
 # Each round's caller comes from a loopback address of its own, and so with its limits unspent.
 FLOODERS = map(str, ip_network("127.1.0.0/16").hosts())
 WITH_EXPERTS = {"bots": ["expert"] * 2, "rules": QUICK | {"deals": 100, "turn_seconds": 3}}
+
+
+def play_ahead(site, table, deals):
+    def order(loaded):
+        state, seat = loaded.table, loaded.table.turn.seat
+        move = parse_move(legal_actions(state, seat)[0])
+        return CommandRequest(move, Actor("player", state.seats[seat].player))
+
+    while site.service.tables.change(table, order).table.deals_played < deals:
+        pass
 
 
 def request_for(route, values, token):
@@ -124,12 +140,17 @@ def main():
     parser.add_argument("--deals", type=int, default=1_000)
     parser.add_argument("--seconds", type=float, default=6)
     parser.add_argument("--connections", type=int, default=100)
-    parser.add_argument("--only", default="", help="a pattern that the operation must match")
+    parser.add_argument("--only", help="a pattern of operations, in place of the costly few")
     options = parser.parse_args()
 
+    routes = [*COSTLY, EXPERTS]
+    if options.only:
+        routes = [route for route in (*OPERATIONS, EXPERTS) if re.search(options.only, route)]
+    if not routes:
+        parser.error("no operation matches --only")
     missed, last_views = [], []
     with tempfile.TemporaryDirectory() as scratch, RedisServer(scratch, *DURABLE) as redis:
-        site = InProcess(redis.url, Path(scratch, "data"))
+        site = InProcess(redis.url, Path(scratch, "data"), credit_limit=0)
         with closing(site.service):
             players = site.players()
             table = seat_everyone(players[0], players, rules=QUICK)
@@ -143,7 +164,7 @@ def main():
             Path(scratch, "data"), redis_url=redis.url, rate_limits="on", **shared
         ) as server:
             server.settle()
-            for route in (r for r in (*OPERATIONS, EXPERTS) if re.search(options.only, r)):
+            for route in routes:
                 guest, request = server.player(), None
                 if route == EXPERTS:
                     leave_tables_of_experts(guest)
@@ -166,8 +187,8 @@ def main():
                     flush=True,
                 )
             lost = turns_lost(server, last_views)
-    print(f"Turns lost: {lost}. Over {MOVE_MS} ms a move or {BOT_MS} ms a bot: {missed or 'none'}")
-    raise SystemExit(1 if lost or missed else 0)
+    slow = f"over {MOVE_MS} ms a move at p99, or {BOT_MS} ms a bot: {missed or 'none'}"
+    conclude({slow: not missed, f"{lost} turns lost, of none": not lost})
 
 
 if __name__ == "__main__":

@@ -7,29 +7,49 @@ the commits in the store. Then it kills one worker, and plays on. Exits with 1 a
 """
 
 import argparse
+import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from benchmarks.register import play
+from benchmarks.targets import conclude
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import ZOLE, zole_environment
 from tests.support.service import open_service
 from tests.support.waiting import eventually
+from zole import Actor, Rules
+from zole import commands as c
 from zole_service.app import FEATURES, Settings
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.outbox import Outbox
 from zole_service.eventstore.repository import repositories
+from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.monitoring.samples import sample_name
 from zole_service.redis import heartbeat_keys
 from zole_service.redis.layout import SHARDS, new_id
 
 MOST_TIMES = 1.05
 MOST_TAKEOVER_SECONDS = 10
+
+
+def play(service, players, deals):
+    """A staked table, at which each deal is a zole that is given up at once."""
+    rules = Rules.of(deals=deals, stake=10, turn_seconds=None, deal_pause_ms=0, melnais=False)
+    seated = [Actor("player", id) for id in random.sample(players, 3)]
+    loaded = service.tables.create(lambda _: CommandRequest(c.CreateTable(rules, 3), seated[0]))
+
+    def send(action, by):
+        return service.tables.change(loaded.id, lambda _: CommandRequest(action, by))
+
+    for player in seated[1:]:
+        loaded = send(c.Join(), player)
+    while loaded.table.status != "closed":
+        declarer = seated[loaded.table.turn.seat]
+        send(c.Bid("zole"), declarer)
+        loaded = send(c.Concede(), declarer)
 
 
 def commits_followed(service):
@@ -62,19 +82,19 @@ def measure(service, workers, tables):
     eventually(lambda: shares(service) == [SHARDS // 2] * 2, 120)
     play_and_wait(service, tables)
     time.sleep(5)  # Workers upload their counts every two seconds.
-    is_met = True
+    targets = {}
     for name, commits in commits_followed(service).items():
         times = commits_handled(service, name) / commits
-        print(f"{name:18} {commits:6,} commits, each handled {times:.3f} times")
-        is_met &= 1 <= times <= MOST_TIMES
+        target = f"{name} handled {commits:,} commits {times:.3f} times each, of 1 to {MOST_TIMES}"
+        targets[target] = 1 <= times <= MOST_TIMES
 
     workers[0].kill()
     killed_at = time.monotonic()
     eventually(lambda: shares(service) == [SHARDS], 120)
     seconds = time.monotonic() - killed_at
     play_and_wait(service, tables // 4)
-    print(f"A killed worker's shards were taken over after {seconds:.1f} s")
-    return is_met and seconds <= MOST_TAKEOVER_SECONDS
+    target = f"a killed worker is replaced in {seconds:.1f} s, of at most {MOST_TAKEOVER_SECONDS}"
+    return targets | {target: seconds <= MOST_TAKEOVER_SECONDS}
 
 
 def main():
@@ -94,9 +114,8 @@ def main():
                 stack.enter_context(subprocess.Popen(command, env=zole_environment(**store)))
             )
             stack.callback(workers[-1].terminate)
-        is_met = measure(service, workers, tables)
-    print("met:   " if is_met else "MISSED:", f"{MOST_TIMES} times, and {MOST_TAKEOVER_SECONDS} s")
-    sys.exit(0 if is_met else 1)
+        targets = measure(service, workers, tables)
+    conclude(targets)
 
 
 if __name__ == "__main__":

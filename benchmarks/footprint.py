@@ -8,24 +8,23 @@ from pathlib import Path
 
 import redis
 
-from benchmarks.moves.games import Game
+from benchmarks.moves.games import DEALS_A_TABLE, REAL_USE, Game
+from benchmarks.targets import conclude
 from tests.support.server import Server
 from zole_service.processes.private_redis import private_redis_url
 
-GAMES, MOVES_A_DEAL, IDLE_SECONDS, STAGES = 20, 27, 20, 4
+IDLE_SECONDS, STAGES = 10, 3
+MOST_IDLE, MOST_BYTES_A_DEAL, MOST_GROWTH = 0.03, 12_000, 0.05
 
 
-def play(server, tables, deals, **options):
-    """Each game plays this many tables. Returns the moves and the deals played in all."""
+def play(server, games, deals):
+    """A table for each game, and the work that follows from it."""
 
     async def run():
-        games = [Game(server.port, moves, deals=deals, **options) for _ in range(GAMES)]
-        await asyncio.gather(*(game.play_on(tables) for game in games))
+        await asyncio.gather(*(Game(server.port, [], deals=deals).play_on(1) for _ in range(games)))
 
-    moves = []
     asyncio.run(run())
-    time.sleep(2)  # For the projections, which take memory too.
-    return len(moves), GAMES * tables * deals
+    server.settle()
 
 
 def own_memory(server):
@@ -43,30 +42,33 @@ def idle_share(server):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--moves", type=int, default=100_000)
-    tables = -(-parser.parse_args().moves // (STAGES * GAMES * 24 * MOVES_A_DEAL))
-    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch, "data")) as server:
+    parser.add_argument("--games", type=int, default=6, help=f"in each of {STAGES} stages")
+    games = parser.parse_args().games
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        Server(Path(scratch, "data"), **REAL_USE) as server,
+    ):
         store = redis.Redis.from_url(private_redis_url(server.data_dir))
 
         def used():
             return store.info("memory")["used_memory"]
 
-        print(f"Idle: {idle_share(server):.1%} of a core in all, Redis included (target 3%)")
-        play(server, 1, 2)
-        before, moves, deals = used(), 0, 0
-        print(f"Processes after warming up: {own_memory(server):.1f} MiB")
-        for _ in range(STAGES):
-            more_moves, more_deals = play(server, tables, 24)
-            moves, deals = moves + more_moves, deals + more_deals
-            print(f"Processes after {moves} moves: {own_memory(server):.1f} MiB")
-        print(f"Redis, tables of 24 deals: {(used() - before) / deals:.0f} B a deal (target 12000)")
-        for title, shape, options in (
-            ("the same with entropy on every move", (1, 24), {"always_entropy": True}),
-            ("tables of one deal", (20, 1), {}),
-        ):
-            before = used()
-            _, deals = play(server, *shape, **options)
-            print(f"Redis, {title}: {(used() - before) / deals:.0f} B a deal")
+        idle = idle_share(server)
+        play(server, games, 2)  # To warm up.
+        before, mebibytes = used(), []
+        for stage in range(1, STAGES + 1):
+            play(server, games, DEALS_A_TABLE)
+            mebibytes.append(own_memory(server))
+            print(f"Processes after {stage * games * DEALS_A_TABLE} deals: {mebibytes[-1]:.1f} MiB")
+        size = (used() - before) / (STAGES * games * DEALS_A_TABLE)
+    growth = mebibytes[-1] / mebibytes[0] - 1
+    conclude(
+        {
+            f"idle, {idle:.1%} of a core, of under {MOST_IDLE:.0%}": idle < MOST_IDLE,
+            f"{size:,.0f} B a deal, of at most {MOST_BYTES_A_DEAL:,}": size <= MOST_BYTES_A_DEAL,
+            f"the processes grew {growth:+.1%}, of under {MOST_GROWTH:+.0%}": growth < MOST_GROWTH,
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What a move costs Redis Cluster with 1, 2 and 4 primaries, and how evenly that is spread.
 
-All of `zole serve` plays the move benchmark's games, with a stream for each player. Commands are
+All of `zole serve` plays the move benchmark's games, in real use. Commands are
 counted by Redis, those inside scripts too. A second, shorter run is watched with MONITOR, to find
 the key that the most calls touch. Exits with 1 if a target is missed.
 """
@@ -14,7 +14,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.moves.games import Game
+from benchmarks.moves.games import REAL_USE, Game
+from benchmarks.targets import conclude
 from tests.support.redis_groups import Cluster
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
@@ -43,7 +44,7 @@ class Result(NamedTuple):
 async def play(port, tables, deals):
     """The number of moves made."""
     moves = []
-    games = [Game(port, moves, streams=True, deals=deals) for _ in range(_AT_ONCE)]
+    games = [Game(port, moves, deals=deals) for _ in range(_AT_ONCE)]
     await asyncio.gather(*(game.play_on(tables=tables // _AT_ONCE) for game in games))
     return len(moves)
 
@@ -90,7 +91,7 @@ def measure(primaries, tables, deals):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         cluster = stack.enter_context(Cluster(folder, *DURABLE, primaries=primaries))
         queue = stack.enter_context(RedisServer(folder))
-        server = Server(folder / "data", redis_url=cluster.url, queue_url=queue.url)
+        server = Server(folder / "data", redis_url=cluster.url, queue_url=queue.url, **REAL_USE)
         stack.enter_context(server).settle()
         before = [usage(node) for node in cluster.nodes]
         moves = asyncio.run(play(server.port, tables, deals))
@@ -134,9 +135,12 @@ def main():
         "busiest primary over the mean": (max(r.imbalance for r in results), MOST_IMBALANCE),
         "calls a move to one key": (max(r.calls_to_it for r in results), MOST_CALLS_TO_ONE_KEY),
     }
-    for name, (value, most) in targets.items():
-        print("met:   " if value <= most else "MISSED:", f"{name}: {value:.2f}, of at most {most}")
-    raise SystemExit(any(value > most for value, most in targets.values()))
+    conclude(
+        {
+            f"{name}: {value:.2f}, of at most {most}": value <= most
+            for name, (value, most) in targets.items()
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -12,22 +12,22 @@ with 1 if a target is missed.
 import argparse
 import http.client
 import json
+import resource
 import socket
 import statistics
 import struct
-import sys
 import tempfile
 import time
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 
+from benchmarks.targets import conclude
 from tests.support.clients import QUICK
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
 from tests.support.streams import read_until, send_get
 from tests.support.waiting import eventually
-from zole_service.http.serving.server import allow_many_files
 
 MOST_KIB_A_STREAM = 30
 MOST_SLOWDOWN = 2
@@ -147,7 +147,9 @@ class Processes:
 
     def __init__(self, server, redis):
         self._redis = redis.client
-        self._all = eventually(lambda: len(found := server.processes()[1:]) == 2 and found)
+        server.settle()
+        self._all = [child for child in server.processes()[1:] if child.net_connections()]
+        assert len(self._all) == 2, self._all
 
     def mib(self):
         return sum(process.memory_info().rss for process in self._all) / 2**20
@@ -174,7 +176,7 @@ def measure(server, api, count, seconds, rate):
     server.http.close()
     tables = make_tables(port, -(-count // 3))
     in_play = tables[:TABLES_IN_PLAY]
-    without = time_moves(port, in_play, seconds, rate)
+    without = time_moves(port, in_play, seconds / 4, rate)
     time.sleep(1)  # For the server to notice that those clients have left.
     mib_before, files_before, redis_before = api.mib(), api.files(), api.to_redis()
 
@@ -190,7 +192,7 @@ def measure(server, api, count, seconds, rate):
     freed_in, files_after = time.monotonic() - vanished, api.files()
     time.sleep(SETTLE_SECONDS)
     mib_after, redis_after = api.mib(), api.to_redis()
-    without += time_moves(port, in_play, seconds, rate)
+    without += time_moves(port, in_play, seconds / 4, rate)
 
     again = open_streams(port, tables, count)
     time_moves(port, in_play, seconds, rate)
@@ -226,11 +228,13 @@ def main():
         "--seconds",
         type=float,
         default=HEARTBEAT_SECONDS + 1,
-        help="of moves in each of the four phases; the default spans every stream's heartbeat",
+        help="of moves beside each crowd; the default spans every stream's heartbeat",
     )
     parser.add_argument("--rate", type=float, default=200, help="moves a second, at most")
     flags = parser.parse_args()
-    allow_many_files()
+    most_files = flags.streams + 1_000
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most_files), hard))
     with (
         tempfile.TemporaryDirectory() as folder,
         RedisServer(folder, *DURABLE) as redis,
@@ -239,9 +243,7 @@ def main():
         targets = measure(
             server, Processes(server, redis), flags.streams, flags.seconds, flags.rate
         )
-    for target, met in targets.items():
-        print("met:   " if met else "MISSED:", target)
-    sys.exit(not all(targets.values()))
+    conclude(targets)
 
 
 if __name__ == "__main__":

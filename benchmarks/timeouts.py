@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 
+from benchmarks.targets import conclude
 from tests.support import layout
 from tests.support.clients import QUICK
 from tests.support.server import Server
@@ -18,7 +19,8 @@ from zole.events import TurnStarted, TurnTimedOut
 from zole_service.app import Settings
 from zole_service.features.tables.aggregate import CommandRequest
 
-PER_SECOND, TURN_SECONDS, ROUNDS, EXPERT_TABLES = 20, 10, 3, 20
+PER_SECOND, TURN_SECONDS, ROUNDS, EXPERT_TABLES = 20, 6, 2, 20
+MOST_LATE_MS = 250
 
 
 def start_table(service, turn_seconds):
@@ -47,13 +49,16 @@ def measure(server, service, title):
         tables.append(start_table(service, TURN_SECONDS))
     time.sleep(ROUNDS * TURN_SECONDS + 2)
     late = [ms for table in tables for ms in lateness(service, table)]
-    print(
-        f"{title}: {len(late)} of {len(tables) * ROUNDS} timeouts came, "
-        f"{sum(ms < 0 for ms in late)} early; late by {median(late):.0f} ms at p50, "
-        f"{quantiles(late, n=100)[98]:.0f} ms at p99 (target 250), {max(late)} ms at most"
-    )
+    early, due = sum(ms < 0 for ms in late), len(tables) * ROUNDS
+    p99 = quantiles(late, n=100, method="inclusive")[98]
+    print(f"{title}: late by {median(late):.0f} ms at p50, {p99:.0f} at p99, {max(late)} at most")
     for table in tables:
         server.operator.post(f"/v1/operator/tables/{table}/close", {"reason": "other", "note": "-"})
+    return {
+        f"{title}: {len(late)} of {due} timeouts came, {early} early": len(late) == due
+        and not early,
+        f"{title}: {p99:.0f} ms late at p99, of at most {MOST_LATE_MS}": p99 <= MOST_LATE_MS,
+    }
 
 
 def main():
@@ -68,15 +73,16 @@ def main():
         server.settle()
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda _: start_table(service, 3_600), range(tables)))
-        measure(server, service, f"{tables} live tables")
+        targets = measure(server, service, f"{tables} live tables")
 
         rules = QUICK | {"deals": 10_000}
         experts = [
             server.operator.create(bots=["expert"] * 3, rules=rules) for _ in range(EXPERT_TABLES)
         ]
-        measure(server, service, f"and {EXPERT_TABLES} tables of experts with no delay")
+        targets |= measure(server, service, f"and {EXPERT_TABLES} tables of experts")
         turns = sum(service.tables.load(table).table.turns_started for table in experts)
         print(f"The experts made {turns} moves meanwhile.")
+    conclude(targets)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """Whether reading or changing a wallet costs the same after 100,000 transfers as after 1,000."""
 
 import argparse
-import sys
 import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+from benchmarks.targets import conclude
 from tests.support.chips import pay
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
@@ -59,7 +59,7 @@ def main():
                         f"{name}, {'cold' if cold else 'warm'}: {small * 1000:.2f} ms at 1,000, "
                         f"{large * 1000:.2f} ms at {many:,}, ratio {large / small:.2f}"
                     )
-    sys.exit(f"Missed: the target is {TARGET}." if worst > TARGET else 0)
+    conclude({f"the worst ratio is {worst:.2f}, of at most {TARGET}": worst <= TARGET})
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Durable moves a second, beside the bare-route ceiling and boardgame.io."""
+"""Durable moves a second, beside boardgame.io."""

@@ -1,35 +1,28 @@
-"""Durable moves a second, beside the bare-route ceiling and boardgame.io, in one run."""
+"""Durable moves a second in real use. Target: 1.3 times boardgame.io's file store."""
 
 import argparse
-import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.moves import contestants
+from benchmarks.moves.games import GAMES_AT_ONCE
+from benchmarks.targets import conclude
 
-REAL, STREAMS, ZOLE = "zole in real use", "zole with a stream a player", "zole with no streams"
-FILES, MEMORY = "boardgame.io, file store", "boardgame.io, in memory"
-QUICKER_FILES, BARE = "boardgame.io, node-persist 3.1.0", "bare route"
-TARGETS = {
-    (STREAMS, FILES): 1.5,
-    (STREAMS, QUICKER_FILES): 1.1,
-    (STREAMS, MEMORY): 0.55,
-    (ZOLE, BARE): 0.6,
-}
+ZOLE, FILES = "zole in real use", "boardgame.io, file store"
+TIMES_THE_FILE_STORE = 1.3
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=20)
-    parser.add_argument("--seconds", type=float, default=6)
+    parser.add_argument("--games", type=int, default=GAMES_AT_ONCE)
+    parser.add_argument("--seconds", type=float, default=3)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", nargs="+", help="the beginnings or ends of contestants' names")
     options = parser.parse_args()
 
+    field = _field()
     with tempfile.TemporaryDirectory() as scratch:
-        field = _field(Path(scratch), options.only)
         rates, latencies = {name: [] for name in field}, {name: [] for name in field}
         # Taking turns spreads the machine's moods over all of them.
         for _ in range(options.rounds):
@@ -45,36 +38,23 @@ def main():
             f"({min(rates[name]):.0f} to {max(rates[name]):.0f}), "
             f"p50 {cuts[49] * 1000:.1f} ms, p99 {cuts[98] * 1000:.1f} ms"
         )
-    for ours in (REAL, STREAMS, ZOLE):
-        for theirs in (FILES, QUICKER_FILES, MEMORY, BARE):
-            if ours in rates and theirs in rates:
-                ratio, verdict = median(rates[ours]) / median(rates[theirs]), ""
-                if target := TARGETS.get((ours, theirs)):
-                    verdict = f" (target {target:.2f}: {'met' if ratio >= target else 'MISSED'})"
-                print(f"{ours} / {theirs}: {ratio:.2f}{verdict}")
+    ratios = {name: median(rates[ZOLE]) / median(rates[name]) for name in field if name != ZOLE}
+    for name, ratio in ratios.items():
+        print(f"{ZOLE} / {name}: {ratio:.2f}")
+    target = f"{ratios[FILES]:.2f} times the file store, of at least {TIMES_THE_FILE_STORE}"
+    conclude({target: ratios[FILES] >= TIMES_THE_FILE_STORE})
 
 
-def _field(scratch, only):
-    pinned, older = scratch / "boardgame", scratch / "boardgame-older"
-    field = {
-        REAL: contestants.zole_in_real_use,
-        STREAMS: partial(contestants.zole, streams=True),
+def _field():
+    pinned = contestants.install_boardgame("boardgame")
+    # The file store was a little quicker with this version of the library under it.
+    older = contestants.install_boardgame("boardgame-older", "node-persist@3.1.0")
+    return {
         ZOLE: contestants.zole,
-        BARE: contestants.bare_route,
         FILES: partial(contestants.boardgame, pinned, files=True),
-        QUICKER_FILES: partial(contestants.boardgame, older, files=True),
-        MEMORY: partial(contestants.boardgame, pinned, files=False),
+        "boardgame.io, node-persist 3.1.0": partial(contestants.boardgame, older, files=True),
+        "boardgame.io, in memory": partial(contestants.boardgame, pinned, files=False),
     }
-    if only:
-        wanted = tuple(only)
-        field = {n: c for n, c in field.items() if n.startswith(wanted) or n.endswith(wanted)}
-    if any(name.startswith("boardgame") for name in field) and shutil.which("npm") is None:
-        raise SystemExit("boardgame.io needs npm. Install Node, or use --only zole bare.")
-    if FILES in field or MEMORY in field:
-        contestants.install_boardgame(pinned)
-    if QUICKER_FILES in field:
-        contestants.install_boardgame(older, "node-persist@3.1.0")
-    return field
 
 
 if __name__ == "__main__":

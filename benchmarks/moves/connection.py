@@ -1,4 +1,4 @@
-"""An HTTP client that leaves nearly all of the CPU to the server: requests, and streams of events."""
+"""HTTP requests and streams of events, by a client that leaves the CPU to the server."""
 
 import asyncio
 import itertools

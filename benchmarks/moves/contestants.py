@@ -5,71 +5,33 @@ import json
 import shutil
 import socket
 import subprocess
-import sys
-import time
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
-from benchmarks.moves.connection import Connection
-from benchmarks.moves.games import Game
+from benchmarks.baseline import INSTALLED
+from benchmarks.moves.games import REAL_USE, Game
 from tests.support.server import Server
 from tests.support.waiting import eventually, free_port
-from zole_service.app import Settings
-from zole_service.processes.redis_binary import find_redis
 
 WARM_UP_SECONDS = 3
-BUY_IN = 10_000
 
 
-def zole(folder, games, seconds, *, streams=False, like_apps=False, **settings):
-    """All of `zole serve`, with its private Redis."""
-    with Server(folder / "data", **settings) as server:
+def zole(folder, games, seconds):
+    """All of `zole serve`, with its private Redis, in real use."""
+    with Server(folder / "data", **REAL_USE) as server:
         server.settle()
-        habits = {"own_connections": like_apps, "waits_for_stream": like_apps}
-        game = partial(Game, server.port, streams=streams, **habits)
-        rules = {"buy_in": BUY_IN} if "credit_limit" in settings else {}
-        return measure(lambda log: game(log).play_on(**rules), games, seconds)
+        return measure(lambda latencies: Game(server.port, latencies).play_on(), games, seconds)
 
 
-def zole_in_real_use(folder, games, seconds):
-    """Each player has a connection and waits on a stream, chips are held, and limits count."""
-    # All the players are at one address here, and none of them stops to think.
-    limits = {"address_requests_per_minute": 10_000_000, "requests_per_minute": 10_000_000}
-    settings = {"rate_limits": "on", "credit_limit": 0, **limits}
-    return zole(folder, games, seconds, streams=True, like_apps=True, **settings)
-
-
-def bare_route(folder, games, seconds):
-    """On the same kind of Redis, socket and HTTP server, with as many processes."""
-    port, unix = free_port(), folder / "redis.sock"
-    redis = [find_redis(), "--port", "0", "--unixsocket", unix, "--dir", folder, "--save", ""]
-    redis += ["--appendonly", "yes", "--appendfsync", "always"]
-    app = f"benchmarks.moves.bare:create_app('unix://{unix}')"
-    gunicorn = [sys.executable, "-m", "gunicorn", "-k", "gevent", "--no-control-socket"]
-    gunicorn += ["-w", str(Settings().api_processes), "-b", f"127.0.0.1:{port}", app]
-
-    async def append_on(latencies):
-        http, version = await Connection.open(port), 0
-        try:
-            while True:
-                sent = time.perf_counter()
-                move = {"type": "play", "card": "QC", "version": version}
-                version = (await http.call(f"/{id(http)}", body=move))["version"]
-                latencies.append(time.perf_counter() - sent)
-        finally:
-            http.transport.close()
-
-    with _running(redis, unix.exists), _running(gunicorn, lambda: _listens(port)):
-        time.sleep(2)  # Both workers must be up, or the first would get every connection.
-        return measure(append_on, games, seconds)
-
-
-def install_boardgame(folder, *packages):
-    """`packages` take the place of those in package.json."""
-    shutil.copytree(Path(__file__).with_name("boardgame"), folder)
-    install = ["npm", "install", "--silent", "--no-package-lock", "--ignore-scripts", "--no-audit"]
+def install_boardgame(name, *packages):
+    """Returns its folder. `packages` take the place of those in package.json."""
+    if shutil.which("npm") is None:
+        raise SystemExit("boardgame.io needs Node and npm.")
+    folder = INSTALLED / name
+    shutil.copytree(Path(__file__).with_name("boardgame"), folder, dirs_exist_ok=True)
+    install = ["npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--prefer-offline"]
     subprocess.run([*install, *packages], cwd=folder, check=True)
+    return folder
 
 
 def boardgame(installed, folder, games, seconds, *, files):
@@ -84,8 +46,6 @@ def measure(play, games, seconds):
     async def run():
         latencies, tasks = [], []
         for _ in range(games):
-            # Connections that arrive in one instant can all go to one of the server's processes.
-            await asyncio.sleep(0.05)
             tasks.append(asyncio.create_task(play(latencies)))
         for span in (WARM_UP_SECONDS, seconds):
             latencies.clear()
