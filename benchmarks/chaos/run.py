@@ -66,10 +66,11 @@ async def _play(stage, faults, moves, random, clubs, testimony, struck, report):
             break
         started = time.monotonic()
         await asyncio.to_thread(fault, stage, random)
+        undone = time.monotonic()  # Until now it waited for Redis or Sentinel, and not for Zole.
         await asyncio.to_thread(stage.await_ready)
         struck[fault.__name__] += 1
-        seconds = time.monotonic() - started
-        report(f"{number:4} {fault.__name__:18} {seconds:4.1f} s {testimony.moves:7} moves")
+        times = f"lasted {undone - started:4.1f} s, ready {time.monotonic() - undone:4.1f} s later"
+        report(f"{number:4} {fault.__name__:18} {times} {testimony.moves:7} moves")
     else:
         await _moves_reach(max(testimony.moves + 20, moves), testimony)
 

@@ -6,7 +6,12 @@ import redis
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode
 from redis.retry import Retry
-from redis.sentinel import Sentinel, SentinelConnectionPool, SentinelManagedSSLConnection
+from redis.sentinel import (
+    Sentinel,
+    SentinelConnectionPool,
+    SentinelManagedConnection,
+    SentinelManagedSSLConnection,
+)
 
 from zole_service.problems import StartupError
 from zole_service.processes.private_redis import private_redis_url
@@ -77,8 +82,10 @@ def _connect(address: Address) -> Any:
         if address.tls is not None:
             asking |= {"ssl": True, **address.tls}
         tls = _group_tls(address, SentinelManagedSSLConnection)
+        connection = leaving_replicas(tls.get("connection_class", SentinelManagedConnection))
+        options |= tls | {"connection_class": connection}
         sentinels = Sentinel(address.hosts, sentinel_kwargs=asking)
-        pool = _SentinelPool(address.path, sentinels, **options | tls)  # type: ignore[no-untyped-call]
+        pool = _SentinelPool(address.path, sentinels, **options)  # type: ignore[no-untyped-call]
         return ServerClient(connection_pool=pool)
     if not address.hosts:
         options |= {"connection_class": redis.UnixDomainSocketConnection, "path": address.path}

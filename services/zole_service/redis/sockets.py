@@ -15,7 +15,7 @@ _WRONG_NAME = (62, 64)  # OpenSSL's codes for a certificate of another host name
 def leaving_replicas(base: Any) -> Any:
     """A connection class for one pool, to which READONLY means that the connection is dead.
 
-    Behind one endpoint, a failover leaves open connections on the old primary. When one of them
+    A failover can leave open connections on the old primary. When one of them
     finds that out, the others connect again too: they would read stale data, and hear no news.
     """
 
@@ -33,6 +33,8 @@ def leaving_replicas(base: Any) -> Any:
 
         def send_packed_command(self, *arguments: Any, **options: Any) -> None:
             self._leave_if_demoted()
+            if not self.is_connected:
+                self.connect()  # This asks Sentinel. Sending would try the old address.
             super().send_packed_command(*arguments, **options)
 
         def read_response(self, *arguments: Any, **options: Any) -> Any:
@@ -40,8 +42,10 @@ def leaving_replicas(base: Any) -> Any:
                 self._leave_if_demoted()
             try:
                 return super().read_response(*arguments, **options)
-            except redis.ResponseError as error:
-                if not _means_demoted(error):
+            except (redis.ResponseError, redis.ConnectionError) as error:
+                # redis-py's connection for Sentinel has made a ConnectionError of it.
+                is_wrapped = isinstance(error, redis.ConnectionError)
+                if not _means_demoted(error.__context__ if is_wrapped else error):
                     raise
                 Connection.demotions = max(Connection.demotions, self._demotions_at_connect + 1)
                 self.disconnect()
@@ -55,7 +59,7 @@ def leaving_replicas(base: Any) -> Any:
     return Connection
 
 
-def _means_demoted(error: redis.ResponseError) -> bool:
+def _means_demoted(error: BaseException | None) -> bool:
     return isinstance(error, ReadOnlyError | MasterDownError) or any(
         words in str(error) for words in _DEMOTED
     )

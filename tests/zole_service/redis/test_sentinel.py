@@ -78,3 +78,25 @@ def test_play_and_the_queue_follow_a_failover_with_every_acknowledged_move(tmp_p
 
         # The promoted one was the only replica, so there is none left to wait for.
         assert site.player().create()
+
+
+def test_connections_leave_a_primary_that_was_demoted_without_closing_them(tmp_path):
+    """As when the old primary is back, and is made a replica, before Sentinel names the new one."""
+    with Sentinelled(tmp_path) as group:
+        site = InProcess(group.url, tmp_path, replicas=0)
+        table, mover = dealt(site)
+        group.primary.client.set("in step", 1)
+        assert group.primary.client.wait(1, 30_000)
+
+        group.sentinel.client.sentinel_remove("zole")
+        group.replica.client.replicaof("NO", "ONE")
+        group.primary.client.replicaof("127.0.0.1", group.replica.port)
+        group.sentinel.client.sentinel_monitor("zole", "127.0.0.1", group.replica.port, 1)
+        eventually(lambda: group.sentinel.client.sentinel_master("zole")["flags"] == "master")
+
+        # The write's one retry must ask Sentinel, and the connection for batches must leave too.
+        client = site.service.redis
+        assert client.set("zole:after", 1)
+        (role,) = client.execute_many([("ROLE",)])
+        assert role[0] == b"master"
+        assert mover.act(table, PASS)
