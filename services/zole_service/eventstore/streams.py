@@ -1,7 +1,7 @@
 """Reading and appending the streams of one kind of aggregate. All that is read is authenticated."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ _lua = Scripts(__file__)
 
 _BATCH = 256
 _BUSY_HISTORIES = 256
+_UNPACKED_COMMITS = 2_048  # Several followers read each commit of a finished deal.
 _CREATIONS = "new"
 
 
@@ -47,6 +48,7 @@ class Streams:
         self.keys = aggregate.keys
         self.snapshots = Snapshots(client, keyring, aggregate)
         self._entries = Entries(keyring, f"{self.keys.prefix}entry", self._format)
+        self._unpack = lru_cache(_UNPACKED_COMMITS)(self._entries.unpack)
         self._keys_to_append = lru_cache(_BUSY_HISTORIES)(self.keys.to_append)
         self._keys_to_load = lru_cache(_BUSY_HISTORIES)(self.keys.to_load)
 
@@ -54,7 +56,7 @@ class Streams:
         return self._entries.pack(commit)
 
     def unpack(self, id: str, entry: Entry) -> Commit:
-        return self._entries.unpack(id, entry)
+        return self._unpack(id, entry)
 
     def append(
         self,
@@ -114,12 +116,14 @@ class Streams:
 
     def commits_with(self, id: str, seqs: Sequence[int]) -> list[Commit | None]:
         """The commit that holds each of these events, if any, in one round trip."""
-        pipeline, unpacked = self._client.pipeline(transaction=False), cache(self.unpack)
+        if not seqs:
+            return []
+        pipeline = self._client.pipeline(transaction=False)
         for seq in seqs:
             pipeline.xrange(self.keys.stream(id), f"{seq}-0", "+", count=1)
         count_work(len(seqs))
         commits = (
-            found and unpacked(id, Entry.from_reply(*found[0])) for found in pipeline.execute()
+            found and self.unpack(id, Entry.from_reply(*found[0])) for found in pipeline.execute()
         )
         return [
             c if c and c.first_seq <= seq else None for seq, c in zip(seqs, commits, strict=True)

@@ -58,16 +58,12 @@ class Tags:
                 return
             start = f"({members[-1].decode()}"
 
-    def find_each(self, id: str, tags: Iterable[str]) -> list[Tagged]:
-        """The events that have any of these tags, in two round trips."""
+    def find_each(self, id: str, tags: Iterable[str], counted: str) -> tuple[list[Tagged], int]:
+        """The events that have any of these tags, and how many have the tag `counted`."""
         ranges = [("ZRANGE", self._key(id), f"[{tag}|", f"({tag}}}", "BYLEX") for tag in tags]
-        found = self._client.execute_many(ranges)
-        return self._events(id, [member for members in found for member in members])
-
-    def count(self, id: str, tag: str) -> int:
-        return int(
-            self._client.execute_command("ZLEXCOUNT", self._key(id), f"[{tag}|", f"({tag}}}")
-        )
+        counting = "ZLEXCOUNT", self._key(id), f"[{counted}|", f"({counted}}}"
+        count, *found = self._client.execute_many([counting, *ranges])
+        return self._events(id, [member for members in found for member in members]), count
 
     def differences(self, id: str) -> tuple[set[str], set[str]]:
         """The members that the history's tags lack, and those that no event accounts for."""

@@ -15,7 +15,7 @@ from zole_service.redis.durability import Durability, Policy
 from zole_service.redis.replicas import WRITES, execute_replicated
 from zole_service.redis.scanning import WholeScans
 
-_BATCHED = frozenset({"EVALSHA", "HMGET", "XRANGE"})
+_BATCHED = frozenset({"EVALSHA", "HGET", "HMGET", "TIME", "XRANGE", "XREVRANGE"})
 _SEARCH_SECONDS = 0.25
 
 
@@ -50,7 +50,8 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
             (reply,) = self._batches.send([command])
             if isinstance(reply, Exception):
                 raise reply
-            return self.response_callbacks["XRANGE"](reply) if command[0] == "XRANGE" else reply
+            parse = self.response_callbacks.get(command[0])  # type: ignore[no-untyped-call]
+            return parse(reply) if parse else reply
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:

@@ -15,6 +15,7 @@ from zole_service.features.ledger.transfers import (
     wallet_of,
 )
 from zole_service.features.register.entries import Entry, chips_moved
+from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.register import Register
 from zole_service.problems import ProblemError
 from zole_service.redis.protocol import Client
@@ -80,7 +81,8 @@ class BookedBalances:
 
     def save_checkpoint(self) -> bool:
         """Save the balances after the next page, if it is full. It is safe to repeat."""
-        key, size = self._key(), self._register.head().size
+        head = self._register.head()
+        key, size = self._key(head), head.size
         start, _ = self._checkpoint(key, ALL_WALLETS, size)
         if (stop := start + PAGE) > size:
             return False
@@ -121,7 +123,7 @@ class BookedBalances:
     def _sealed(self, key: str, text: str) -> str:
         return f"{text}|{self._mac.tag(key, text.encode()).hex()}"
 
-    def _key(self) -> str:
+    def _key(self, head: RegisterHead | None = None) -> str:
         """After a break other entries may have the same indexes, so the checkpoints begin again."""
-        breaks = self._register.head().breaks
+        breaks = (head or self._register.head()).breaks
         return KEYS.replace("*", str(breaks[-1].cursor_offset if breaks else 0))

@@ -142,15 +142,18 @@ class Bookkeeper:
         """Make the transfers that the account's table or tournament has ordered."""
         return next(filter(None, (post(account) for post in self._hooks.of(POST_HISTORY))), ENDED)
 
-    def make_in_order(self, account: str, batches: Iterable[list[Make]]) -> None:
-        """Make transfers from the account. Those of one batch are stored together."""
+    def make_in_order(self, account: str, batches: Iterable[list[Make]]) -> Account | None:
+        """Make transfers from the account, and return it if there were any.
+
+        Those of one batch are stored together.
+        """
         steps: list[Make] = []
+        after = None
         for batch in batches:
             steps += batch
             if len(steps) >= _STEPS_AN_APPEND:
-                self._take_all(account, steps)
-                steps = []
-        self._take_all(account, steps)
+                after, steps = self._take_all(account, steps), []
+        return self._take_all(account, steps) or after
 
     def deliver(self, commits: Iterable[Commit]) -> None:
         """Post the other side of each transfer that these commits of accounts have made."""
@@ -214,6 +217,5 @@ class Bookkeeper:
 
         self.accounts.take(pool, steps)
 
-    def _take_all(self, account: str, steps: Sequence[Step], by: Actor = SERVICE) -> None:
-        if steps:
-            self.accounts.take(account, lambda _: steps, by)
+    def _take_all(self, account: str, steps: Sequence[Step], by: Actor = SERVICE) -> Account | None:
+        return self.accounts.take(account, lambda _: steps, by) if steps else None

@@ -166,11 +166,12 @@ class Accounts(Repository[AccountCommand, Current[Account]]):
     def _answers(self, id: str, state: Account, transfers: Sequence[Transfer]) -> list[Tagged]:
         if not (transfers and state.answers):
             return []
+        found, indexed = self.tags.find_each(id, map(_tag_of, transfers), counted="id")
         # Without its id in the index, a transfer would be made a second time.
-        if self.tags.count(id, "id") < state.answers:
+        if indexed < state.answers:
             finding = "its index of transfers is incomplete: run `zole rebuild`"
             raise TamperedError(self.kind, id, 1, finding)
-        return self.tags.find_each(id, map(_tag_of, transfers))
+        return found
 
 
 def _tag_of(transfer: Transfer) -> str:

@@ -39,10 +39,12 @@ class TableResults:
         table, account = loaded.table, table_account(loaded.id)
         if table.is_for_chips and table.deals_played:
             recovered = self._accounts.of_kind(account, "recovered")
-            payments = self.payments(loaded, after=self._accounts.named(account).cause)
+            before = self._accounts.named(account)
+            payments = self.payments(loaded, after=before.cause)
             batches = (_transfers(loaded, payment, recovered) for payment in payments)
-            self._bookkeeper.make_in_order(account, batches)
-            self._accounts.take(account, partial(self._adjustments, loaded))
+            after = self._bookkeeper.make_in_order(account, batches) or before
+            if self._adjustments(loaded, after):
+                self._accounts.take(account, partial(self._adjustments, loaded))
         brought = {p: chips_brought(table, table.seat_of(p) or 0) or 0 for p in loaded.players}
         return Standing(brought, is_over=table.status == "closed")
 

@@ -5,10 +5,11 @@ makes each event count exactly once although a table and its players cannot be w
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.sealed_hash import SealedHash
+from zole_service.features.results.sealed_hash import DamagedResultsError, SealedHash, write_all
 from zole_service.features.results.sheets import Position
 from zole_service.features.results.statistics import Counts, add
 from zole_service.features.tables.ids import TableId
@@ -79,19 +80,37 @@ def read_total(env: ResultsEnv, player: PlayerId) -> Total:
 
 
 def read_account(env: ResultsEnv, player: PlayerId, table_id: TableId) -> Account:
-    revision, (total, share) = account_book(env, player).read(TOTAL, table_id)
-    return Account(revision, total_from_stored(total), share and Share(*share))
+    if (account := read_accounts(env, [player], table_id).get(player)) is None:
+        raise DamagedResultsError
+    return account
+
+
+def read_accounts(
+    env: ResultsEnv, players: Iterable[PlayerId], table_id: TableId
+) -> dict[PlayerId, Account]:
+    """In one round trip. A damaged account is left out."""
+    books, fields = {player: account_book(env, player) for player in players}, (TOTAL, table_id)
+    replies = env.redis.execute_many([book.reading(*fields) for book in books.values()])
+    accounts = {}
+    for (player, book), reply in zip(books.items(), replies, strict=True):
+        with suppress(DamagedResultsError):
+            revision, (total, share) = book.opened(fields, reply)
+            accounts[player] = Account(revision, total_from_stored(total), share and Share(*share))
+    return accounts
 
 
 def post(
-    env: ResultsEnv, player: PlayerId, table_id: TableId, account: Account, share: Share
-) -> bool:
-    """False if the account has changed since it was read."""
-    if share == account.share:
-        return True
-    total = account.total.plus(account.share, -1).plus(share)
-    fields = {TOTAL: tuple(total), table_id: tuple(share)}
-    return account_book(env, player).write(account.revision, fields)
+    env: ResultsEnv, table_id: TableId, shares: Iterable[tuple[PlayerId, Account, Share | None]]
+) -> list[PlayerId]:
+    """Store each player's share. Returns those whose accounts have changed since they were read."""
+    writes = {}
+    for player, account, share in shares:
+        if share and share != account.share:
+            total = account.total.plus(account.share, -1).plus(share)
+            fields = {TOTAL: tuple(total), table_id: tuple(share)}
+            writes[player] = account_book(env, player).writing(account.revision, fields)
+    stored = write_all(env.redis, list(writes.values()))
+    return [player for player, is_stored in zip(writes, stored, strict=True) if not is_stored]
 
 
 def replace(

@@ -13,25 +13,19 @@ def project_table(env: ResultsEnv, table_id: TableId) -> None:
     if not loaded.table.deals_started:
         return
     unposted = loaded.players
-    damage: list[DamagedResultsError] = []
+    damaged: set[str] = set()
 
     def attempt() -> bool | None:
         # Accounts are read before the sheet is, so an older share never overwrites a newer one.
-        opened = {}
-        for player in unposted:
-            try:
-                opened[player] = player_totals.read_account(env, player, table_id)
-            except DamagedResultsError as error:
-                damage.append(error)
+        opened = player_totals.read_accounts(env, unposted, table_id)
+        damaged.update(player for player in unposted if player not in opened)
         position = sheets.write_up(env, table_id)
-        unposted[:] = [
-            player
-            for player, account in opened.items()
-            if (share := player_totals.share_of(position, player))
-            and not player_totals.post(env, player, table_id, account, share)
+        shares = [
+            (p, account, player_totals.share_of(position, p)) for p, account in opened.items()
         ]
+        unposted[:] = player_totals.post(env, table_id, shares)
         return None if unposted else True
 
     retry(attempt, "account")
-    if damage:
-        raise damage[0]
+    if damaged:
+        raise DamagedResultsError

@@ -5,8 +5,8 @@ worked out from, and is refused if there has been another since.
 """
 
 import secrets
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 import orjson
 
@@ -25,6 +25,8 @@ _lua = Scripts(__file__)
 _PURPOSE = "results-1"
 _REVISION = "revision"
 _ACCOUNT = "zole:account:"
+
+Write: TypeAlias = tuple[list[str], list[Any]]  # The keys and arguments of revise.lua.
 
 
 class DamagedResultsError(ProblemError):
@@ -54,7 +56,14 @@ class SealedHash:
 
     def read(self, *fields: str) -> tuple[bytes, list[Any]]:
         """The revision, and each field's value or None."""
-        revision, *values = self._client.hmget(self._key, [_REVISION, *fields])
+        return self.opened(fields, self._client.hmget(self._key, [_REVISION, *fields]))
+
+    def reading(self, *fields: str) -> tuple[str, ...]:
+        """The command of `read`, to be sent with others. `opened` takes its reply."""
+        return "HMGET", self._key, _REVISION, *fields
+
+    def opened(self, fields: Sequence[str], reply: list[bytes | None]) -> tuple[bytes, list[Any]]:
+        revision, *values = reply
         return revision or b"", [self._open(*pair) for pair in zip(fields, values, strict=True)]
 
     def read_all(self) -> dict[str, Any]:
@@ -74,9 +83,14 @@ class SealedHash:
         replace: bool = False,
     ) -> bool:
         """All or nothing. With `replace`, whatever else the hash held is dropped."""
+        keys, arguments = self.writing(revision, fields, replace=replace)
+        return bool(_lua.run(self._client, "revise", keys, *arguments))
+
+    def writing(
+        self, revision: bytes, fields: Mapping[str, Any], *, replace: bool = False
+    ) -> Write:
         pairs = [part for field in fields for part in (field, self._seal(field, fields[field]))]
-        head = revision, secrets.token_hex(8), int(replace)
-        return bool(_lua.run(self._client, "revise", [self._key], *head, *pairs))
+        return [self._key], [revision, secrets.token_hex(8), int(replace), *pairs]
 
     def _seal(self, field: str, value: Any) -> bytes:
         return self._mac.seal(f"{self._key} {field} ", orjson.dumps(value))
@@ -87,6 +101,11 @@ class SealedHash:
         if (body := self._mac.open(f"{self._key} {field} ", sealed)) is None:
             raise DamagedResultsError
         return orjson.loads(body)
+
+
+def write_all(client: Client, writes: Sequence[Write]) -> list[bool]:
+    """Whether each was stored. They share a round trip, but each succeeds or fails alone."""
+    return [bool(stored) for stored in _lua.run_many(client, "revise", writes)]
 
 
 def account_holders(client: Client) -> Iterator[PlayerId]:

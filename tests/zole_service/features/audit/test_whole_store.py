@@ -86,12 +86,10 @@ def test_a_table_is_found_without_the_index_and_missed_without_its_stream(site, 
 def test_wrong_statistics_disagree(site, table):
     player = site.nobody.view(table)["seats"][0]["player"]
     account = player_totals.read_account(site.service.get(ResultsEnv), player, table)
-    assert player_totals.post(
+    assert not player_totals.post(
         site.service.get(ResultsEnv),
-        player,
         table,
-        account,
-        account.share._replace(counts={"points": 1000}),
+        [(player, account, account.share._replace(counts={"points": 1000}))],
     )
     assert verify(site) == (1, {}, {"account"})
 

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from zole_service.app import Settings
-from zole_service.features.results import sheets
+from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.ratings.store import Ratings
 from zole_service.features.results.sealed_hash import SealedHash
 from zole_service.jobs.following import Dispatcher
@@ -27,6 +27,9 @@ def main(redis_url, data_dir, last_write):
         return write_and_die
 
     SealedHash.write, Ratings.write = dying(SealedHash.write), dying(Ratings.write)
+    # One account at a time, as on a cluster, so that it can die between two of them.
+    write_one = dying(player_totals.write_all)
+    player_totals.write_all = lambda client, all: [write_one(client, [x])[0] for x in all]
     sheets.LINES_PER_WRITE = 3
     service = open_service(Settings(redis_url=redis_url, data_dir=Path(data_dir)))
     while service.get(Dispatcher).dispatch():

@@ -89,6 +89,7 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
         "wallets": 4,
         "tournaments": 0,
         "operator_logs": 0,
+        "credentials": 0,
         "damaged": {},
     }
     assert "5/5" in done.stderr
@@ -229,14 +230,12 @@ def spoil(site, club, how):
             )
         case "a wrong share":
             wrong = opened.share._replace(counts={"points": 1000})
-            player_totals.post(service.get(ResultsEnv), player.id, table, opened, wrong)
+            player_totals.post(service.get(ResultsEnv), table, [(player.id, opened, wrong)])
         case "a share of no table":
             player_totals.post(
                 service.get(ResultsEnv),
-                player.id,
                 "0" * 20,
-                opened._replace(share=None),
-                opened.share,
+                [(player.id, opened._replace(share=None), opened.share)],
             )
         case "a lost account":
             redis.delete(account)

@@ -14,7 +14,7 @@ from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyon
 from tests.support.server import Server
 from tests.support.service import open_service, run_task
 from tests.support.waiting import eventually, free_port
-from tests.zole_service.features.operations.interventions.commands import run
+from tests.zole_service.features.operations.commands import run
 from zole_service.app import Settings
 from zole_service.cli.main import zole
 from zole_service.features.webhooks import receiver as posting
