@@ -198,7 +198,6 @@ paths:
                 event: message
                 data: {"seq":14}
 
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
@@ -478,7 +477,6 @@ paths:
                 event: message
                 data: {"seq":14}
 
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -838,7 +836,7 @@ paths:
               examples: {LogEntry: {$ref: '#/components/examples/LogEntry'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -887,7 +885,7 @@ paths:
               examples: {Payment: {$ref: '#/components/examples/Payment'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -938,7 +936,7 @@ paths:
               examples: {Mute: {$ref: '#/components/examples/Mute'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -983,7 +981,7 @@ paths:
               examples: {Suspension: {$ref: '#/components/examples/Suspension'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1029,7 +1027,7 @@ paths:
               examples: {OwnProfile: {$ref: '#/components/examples/OwnProfile'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1078,7 +1076,7 @@ paths:
               examples: {Suspension: {$ref: '#/components/examples/Suspension'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1150,7 +1148,7 @@ paths:
               examples: {Mute: {$ref: '#/components/examples/Mute'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1198,7 +1196,7 @@ paths:
               examples: {Payment: {$ref: '#/components/examples/Payment'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1330,7 +1328,7 @@ paths:
               examples: {PlayerReport: {$ref: '#/components/examples/PlayerReport'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1545,7 +1543,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1652,7 +1650,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -1880,7 +1878,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -2059,7 +2057,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -2135,7 +2133,7 @@ paths:
               examples: {PlayerWithToken: {$ref: '#/components/examples/PlayerWithToken'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '403': {$ref: '#/components/responses/Forbidden', description: '`guests_off`'}
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
@@ -2471,7 +2469,6 @@ paths:
                 event: message
                 data: {"seq":14}
 
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
@@ -2913,7 +2910,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3012,7 +3009,7 @@ paths:
               examples: {OwnReport: {$ref: '#/components/examples/OwnReport'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3054,7 +3051,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3243,7 +3240,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3295,7 +3292,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3659,7 +3656,7 @@ paths:
               examples: {ChatMessage: {$ref: '#/components/examples/ChatMessage'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -3773,7 +3770,6 @@ paths:
                 event: message
                 data: {"seq":14}
 
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
@@ -3885,7 +3881,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4008,7 +4004,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4050,9 +4046,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/ViewWithReceipt'}
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4091,9 +4085,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/ViewWithReceipt'}
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4258,7 +4250,6 @@ paths:
                 data: {"seq":14}
 
         '204': {description: 'The table has closed, and you have every event.'}
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'
@@ -4334,7 +4325,7 @@ paths:
               examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4419,7 +4410,7 @@ paths:
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4541,7 +4532,7 @@ paths:
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4585,9 +4576,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4636,7 +4625,7 @@ paths:
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4680,9 +4669,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4720,9 +4707,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4848,9 +4833,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -4931,9 +4914,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -5013,7 +4994,7 @@ paths:
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
         '400':
           $ref: '#/components/responses/BadRequest'
-          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`, `invalid_http`'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -5055,9 +5036,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Tournament'}
               examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
-        '400':
-          $ref: '#/components/responses/BadRequest'
-          description: '`invalid_idempotency_key`, `invalid_http`'
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
@@ -5141,7 +5120,6 @@ paths:
                 data: {"seq":14}
 
         '204': {description: 'It has ended, and you have every event.'}
-        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_http`'}
         '401':
           $ref: '#/components/responses/Unauthorized'
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`, `invalid_ticket`'

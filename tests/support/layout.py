@@ -32,5 +32,5 @@ __all__ = [
 ]
 
 stream, snapshot, index = TABLES.keys.stream, TABLES.keys.snapshot, TABLES.keys.index
-requests, table_channel = TABLES.keys.requests, TABLES.keys.channel
+requests, table_channel = TABLES.keys.requests, TABLES.keys.stream
 operator_log, operator_log_tags = LOG.keys.stream(LOG_ID), LOG.keys.tags(LOG_ID)

@@ -4,11 +4,7 @@
 --include effects.lua
 --include cuts.lua
 local expected, seq, head, mac, body, request, answer, state = unpack(ARGV, 1, 8)
--- So many fields of one more key, the last, must be unchanged. Their names follow, and then their
--- values, with '' for none.
-local fields = tonumber(ARGV[9])
-local own_keys = fields > 0 and #KEYS - 1 or #KEYS
-local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 11, own_keys)
+local quarantine, cuts, requests, older_requests, permit = unpack(KEYS, 11)
 local DAY = 86400000
 local id = seq .. '-0'
 
@@ -30,11 +26,6 @@ if quarantine and redis.call('EXISTS', quarantine, cuts) > 0 then
   end
 end
 if permit and redis.call('EXISTS', permit) == 0 then return { 'conflict' } end
-if fields > 0 then
-  for i, value in ipairs(redis.call('HMGET', KEYS[#KEYS], unpack(ARGV, 10, 9 + fields))) do
-    if (value or '') ~= ARGV[9 + fields + i] then return { 'conflict' } end
-  end
-end
 require_types(state)
 
 redis.call('XADD', stream, id, 'h', head, 'm', mac, 'b', body)

@@ -19,7 +19,6 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.eventstore.streams import Streams, Tail
 from zole_service.redis import layout
-from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import redis_time
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
@@ -58,10 +57,9 @@ class ArchivedStreams(Streams):
         snapshot: Snapshot | None,
         key: IdempotencyKey | None,
         permit: str | None = None,
-        unchanged: HashFields | None = None,
     ) -> Appended:
         try:
-            return super().append(commit, plan, snapshot, key, permit, unchanged)
+            return super().append(commit, plan, snapshot, key, permit)
         except ResponseError as error:
             self._stub_behind(error, commit.id)
             return Appended("conflict")

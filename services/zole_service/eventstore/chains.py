@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 import orjson
 
 from zole_service.eventstore.effects import Plan
-from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
 
@@ -44,22 +43,9 @@ def append_entry(
     plan: Plan,
     remember: tuple[bytes, bytes] | None = None,
     snapshot: bytes = b"",
-    unchanged: HashFields | None = None,
 ) -> Appended:
     """Run append.lua. `remember` is an idempotency key's digest, and what to answer a repeat."""
-    conditions: tuple[int | str | bytes, ...] = (0,)
-    if unchanged:
-        keys = (*keys, unchanged.key)
-        values = [value or b"" for value in unchanged.values]
-        conditions = (len(values), *unchanged.names, *values)
-    arguments = (
-        expected,
-        *entry,
-        *(remember or (b"", b"")),
-        snapshot,
-        *conditions,
-        orjson.dumps(plan),
-    )
+    arguments = expected, *entry, *(remember or (b"", b"")), snapshot, orjson.dumps(plan)
     outcome, *remembered = _lua.run(client, "append", keys, *arguments)
     return Appended(outcome.decode(), *remembered)
 

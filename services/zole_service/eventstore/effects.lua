@@ -51,5 +51,8 @@ local function apply_effects(seq, head, state, mac, body)
     redis.call('XADD', outbox, '*', 'h', head, 'm', mac or '', 'b', body or '', 'of', plan.outbox)
   end
   -- Readers also poll, so a refused announcement must not fail what is already written.
+  if plan.announce then -- As `announced_entry` in entries.py reads it.
+    redis.pcall('SPUBLISH', stream, plan.announce .. (body and ' ' .. head .. mac .. body or ''))
+  end
   for channel, message in pairs(plan.publish or {}) do redis.pcall('PUBLISH', channel, message) end
 end

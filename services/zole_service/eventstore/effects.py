@@ -24,6 +24,7 @@ class Plan(TypedDict, total=False):
     schedule: Sequence[tuple[str, str, str]]
     outbox: str
     if_subscribed: str  # The outbox gets the commit only if this player has subscribed.
+    announce: str  # The `seq`, for watchers. The entry is sent with it.
     publish: dict[str, str]
 
 
@@ -40,8 +41,7 @@ class Effects(Generic[S]):
         """`types` are those of the new events, or None for a whole history that is imported."""
         aggregate, now = self._aggregate, head.at
         due = aggregate.due_times(after)
-        publish = {aggregate.keys.channel(id): str(head.seq)}
-        plan: Plan = {"publish": publish}
+        plan: Plan = {"announce": str(head.seq)}
         if due:
             plan["schedule"] = _scheduled(id, due)
         if row := self._rows.pack(id, after, head.seq):
@@ -60,7 +60,7 @@ class Effects(Generic[S]):
             plan["outbox"] = " ".join([aggregate.keys.kind, id, str(head.seq), *(types or ())])
         soonest = min((each.at for each in due.values()), default=None)
         if soonest is not None and soonest < now + ANNOUNCE_WITHIN_MS:
-            publish[layout.DUE_CHANNEL] = announcement(id, soonest)
+            plan["publish"] = {layout.DUE_CHANNEL: announcement(id, soonest)}
         return plan
 
     def of_rebuild(self, id: str, state: S, seq: int, listed: Collection[str]) -> Plan:
@@ -80,7 +80,7 @@ class Effects(Generic[S]):
         return {
             "clear": [member(id, task) for task in self._aggregate.tasks],
             "drop_row": id,
-            "publish": {self._aggregate.keys.channel(id): "0"},
+            "announce": "0",
         }
 
     def index_members(self, id: str, state: S) -> set[str]:

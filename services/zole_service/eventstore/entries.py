@@ -36,6 +36,15 @@ def is_encrypted(entry: Entry) -> bool:
     return len(entry.mac) == OVERHEAD_BYTES
 
 
+def announced_entry(announcement: bytes) -> Entry | None:
+    """An append announces its `seq`, a space, and then `h`, `m` and `b`. Other news is no entry."""
+    seq, _, rest = announcement.partition(b" ")
+    if not (rest and seq.isdigit() and len(seq) < 20):
+        return None
+    head, stored = rest[:32], rest[32:]
+    return Entry(int(seq), head, stored[:OVERHEAD_BYTES], stored[OVERHEAD_BYTES:])
+
+
 class Entries:
     """Turns the commits of one kind of aggregate into entries, and back."""
 

@@ -39,10 +39,6 @@ class AggregateKeys:
         name = f"requests:{self.prefix}{scope}"
         return layout.in_shard(shard, name), layout.in_shard(shard, f"older-{name}")
 
-    def channel(self, id: str) -> str:
-        """Each append publishes the new `seq` here."""
-        return f"zole:{self.kind}:{id}"
-
     def for_effects(self, id: str) -> tuple[str, ...]:
         """The keys of effects.lua."""
         shard = layout.shard_of(id)

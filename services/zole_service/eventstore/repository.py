@@ -14,8 +14,14 @@ from zole_service.eventstore.aggregate import Aggregate, C, S
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.archived_streams import ArchivedStreams
 from zole_service.eventstore.effects import Effects
+from zole_service.eventstore.entries import announced_entry
 from zole_service.eventstore.envelope import Commit, Head, Record, make_commit
-from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError, QuarantinedError
+from zole_service.eventstore.errors import (
+    UNREADABLE,
+    DamagedHistoryError,
+    QuarantinedError,
+    TamperedError,
+)
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.index import Index
@@ -28,7 +34,6 @@ from zole_service.feature_list import Features
 from zole_service.problems import ProblemError, not_found
 from zole_service.recent import Recent
 from zole_service.redis import layout
-from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.retries import retry
@@ -53,18 +58,6 @@ class Current(NamedTuple, Generic[S]):
 
 
 L = TypeVar("L", bound=Current[Any])
-
-
-class Shortcut(NamedTuple, Generic[L, C]):
-    """A first try of a change on the state that this process last saw, which saves a round trip.
-
-    The append stores it only if that is still the latest state, and the `unchanged` fields are as
-    they were. Otherwise `on_miss` is called, and the change is made in the usual way.
-    """
-
-    command: Callable[[L], C]
-    unchanged: HashFields | None
-    on_miss: Callable[[], None]
 
 
 class _Reading(NamedTuple):
@@ -94,7 +87,8 @@ class Repository(Generic[C, L]):
         self._keyring = keyring
         self._loaded: Callable[..., L] = self.loaded_type
         self._cache: Recent[str, Snapshot] = Recent(CACHE_SIZE)
-        self._recent: Recent[tuple[str, str], Commit] = Recent(_RECENT_COMMITS)
+        # By id and hash, with the state after each. One may not have been stored.
+        self._recent: Recent[tuple[str, str], tuple[Commit, Any]] = Recent(_RECENT_COMMITS)
         self._reading = _Reading(0, float("-inf"), 0)
 
     def load(self, id: str) -> L:
@@ -120,6 +114,27 @@ class Repository(Generic[C, L]):
         # Never ahead of Redis's clock, and behind it by no more than that reading's round trip.
         now = self.now.adjust(reading.now + int((moment - reading.answered) * 1000))
         return self._loaded(id, *known, max(now, known.head.at))
+
+    def announced(self, id: str, announcement: bytes) -> L | None:
+        """As it was after the commit that an append announced. None if that takes a load."""
+        entry, known = announced_entry(announcement), self._cache.get(id)
+        if entry is None or known is None:
+            return None
+        if known.head.hash == entry.head.hex():
+            return self._loaded(id, *known, known.head.at)
+        if self.client.has_replicas:  # They may not have it yet, and a load waits until they do.
+            return None
+        own = self._recent.get((id, entry.head.hex()))
+        try:
+            commit = own[0] if own else self.streams.unpack(id, entry)
+        except TamperedError:
+            return None
+        if commit.prev != known.head.hash:
+            return None
+        state = own[1] if own else self._apply(known.state, commit, commit.head.seq)
+        self._recent.put((id, commit.head.hash), (commit, state))
+        self._cache.put(id, Snapshot(state, commit.head))
+        return self._loaded(id, state, commit.head, commit.head.at)
 
     def load_readable(self, ids: Iterable[str]) -> Iterator[L]:
         """Those that exist and can be read. Each that cannot is named in the log."""
@@ -151,9 +166,9 @@ class Repository(Generic[C, L]):
         records: list[Record] = []
         head = latest.head.hash
         while head != hash:
-            if (commit := self._recent.get((latest.id, head))) is None:
+            if (found := self._recent.get((latest.id, head))) is None:
                 return None
-            records[:0], head = commit.records(), commit.prev
+            records[:0], head = found[0].records(), found[0].prev
         return records if latest.head.seq - len(records) == seq else None
 
     def new_id(self, key: IdempotencyKey | None) -> str:
@@ -181,21 +196,22 @@ class Repository(Generic[C, L]):
         key: IdempotencyKey | None = None,
         *,
         may_be_new: bool = False,
-        shortcut: Shortcut[L, C] | None = None,
+        try_cached: bool = False,
     ) -> L:
         """Carry out the command that is given for the latest state, and return the state after.
 
         `command` is asked again whenever someone else got in first. It may raise, or return None to
         change nothing. A request whose key was accepted before is not carried out twice. A history
         that `may_be_new` has the state None until its first event.
+
+        `try_cached` saves the load if the state that this process last saw is still the latest.
         """
-        if shortcut and (known := self.as_known(id)):
+        if try_cached and (known := self.as_known(id)):
             with suppress(ZoleError, ProblemError):  # A refusal here could be out of date.
-                changed = self._try(known, shortcut.command(known), key, shortcut.unchanged)
+                given = command(known)
+                changed = None if given is None else self._try(known, given, key)
                 if changed and changed.head != known.head:
                     return changed
-        if shortcut:
-            shortcut.on_miss()
 
         def attempt() -> L | None:
             loaded, remembered = self._load(id, key)
@@ -219,9 +235,7 @@ class Repository(Generic[C, L]):
     def on_stored(self, command: C) -> None:
         """For metrics. Anything that must not be lost belongs in a follower."""
 
-    def _try(
-        self, loaded: L, command: C, key: IdempotencyKey | None, unchanged: HashFields | None = None
-    ) -> L | None:
+    def _try(self, loaded: L, command: C, key: IdempotencyKey | None) -> L | None:
         """None if someone else got in first, perhaps with a copy of this request."""
         id, before, head, now = loaded
         events, state = self.aggregate.carry_out(before, command, now)
@@ -235,13 +249,14 @@ class Repository(Generic[C, L]):
         if self.aggregate.has_tags:
             plan["tag"] = self.tags.members(enumerate(events, commit.first_seq), commit)
         snapshot = after if self.wants_snapshot(Snapshot(before, head), after) else None
+        # Before the append, whose announcement can be heard before its answer.
+        self._recent.put((id, commit.head.hash), (commit, state))
         appended = self.streams.append(
-            commit, plan, snapshot, key, self.aggregate.permit_of(command), unchanged
+            commit, plan, snapshot, key, self.aggregate.permit_of(command)
         )
         if appended.outcome != "stored":
             return None
         self._cache.put(id, after)
-        self._recent.put((id, commit.head.hash), commit)
         self.on_stored(command)
         return self._loaded(id, *after, now)
 
@@ -254,7 +269,7 @@ class Repository(Generic[C, L]):
         state, head = tail.base or (None, Head())
         for commit in tail.commits:
             state, head = self._apply(state, commit, commit.head.seq), commit.head
-            self._recent.put((id, commit.head.hash), commit)
+            self._recent.put((id, commit.head.hash), (commit, state))
         if state is not None:
             self._cache.put(id, Snapshot(state, head))
         # Times in a history never go backwards, even if a new primary's clock is behind.

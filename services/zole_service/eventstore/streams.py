@@ -17,7 +17,6 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.permits import permit_key
 from zole_service.eventstore.snapshots import Snapshot, Snapshots
 from zole_service.redis import layout
-from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.protocol import Client
 from zole_service.redis.replicas import NotReplicatedError
 from zole_service.redis.scripts import Scripts
@@ -65,7 +64,6 @@ class Streams:
         snapshot: Snapshot | None,
         key: IdempotencyKey | None,
         permit: str | None = None,
-        unchanged: HashFields | None = None,
     ) -> Appended:
         """Store the commit with all its effects, if the history still ends where it begins."""
         id, creating = commit.id, bool(key and key.creates)
@@ -79,7 +77,6 @@ class Streams:
             # A repeated creation is answered with the id that the first one made.
             key and (key.digest, key.fingerprint + (id.encode() if creating else b"")),
             self.snapshots.pack(id, snapshot) if snapshot else b"",
-            unchanged=unchanged,
         )
 
     def tail(self, id: str, known: Snapshot | None, key: IdempotencyKey | None = None) -> Tail:

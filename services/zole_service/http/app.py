@@ -1,6 +1,9 @@
 """The Flask application."""
 
-from flask import Blueprint, Flask
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from flask import Blueprint, Flask, request
 
 from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
@@ -8,10 +11,10 @@ from zole_service.hooks import Hooks
 from zole_service.http.authentication import Authenticator
 from zole_service.http.browsers import add_security_headers, allow_origins
 from zole_service.http.errors import handle_errors
-from zole_service.http.fast_path import FastPath
-from zole_service.http.parsing import MAX_BODY_BYTES
+from zole_service.http.parsing import MAX_BODY_BYTES, check_head
 from zole_service.http.request_log import RequestLog
 from zole_service.http.settings import HttpSettings
+from zole_service.http.sockets import SOCKET_KEY
 from zole_service.lifecycle import CHECK_SETTINGS
 from zole_service.parts import Parts
 from zole_service.redis.batching import Gather
@@ -33,8 +36,27 @@ def create_app(parts: Parts, gather: Gather = None) -> Flask:
     add_security_headers(app)
     allow_origins(app, settings.cors_origins)
     handle_errors(app)
+
+    @app.before_request
+    def apply_limits() -> None:
+        environ = request.environ
+        if client := environ.get(SOCKET_KEY):
+            client.settimeout(settings.client_timeout_seconds)  # For each read and each write.
+        check_head(environ)
+
     for routes in features.collect("routes", Blueprint):
         app.register_blueprint(routes)
     kinds = [repository.aggregate.keys.kind for repository in repositories(features)]
-    app.wsgi_app = RequestLog(FastPath(app, parts), settings.request_log, kinds)  # type: ignore[method-assign]
+    app.wsgi_app = RequestLog(_forgiving_slashes(app.wsgi_app), settings.request_log, kinds)  # type: ignore[method-assign]
     return app
+
+
+def _forgiving_slashes(app: WSGIApplication) -> WSGIApplication:
+    """Joining a base URL and a path often leaves a slash too many, at either end."""
+
+    def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if (path := environ["PATH_INFO"].strip("/")).startswith("v1/"):
+            environ["PATH_INFO"] = f"/{path}"
+        return app(environ, start_response)
+
+    return serve

@@ -46,15 +46,6 @@ def allow_origins(app: Flask, configured: str | None) -> None:
     )
 
 
-def headers_for_unread_requests(configured: str | None) -> list[tuple[str, str]]:
-    """For a refusal of a request whose Origin was never read. It holds nothing of any caller's."""
-    origins = (configured or "").replace(",", " ").split()
-    if not origins:
-        return [*SECURITY_HEADERS]
-    allowed = _as_sent(origins[0]) if len(origins) == 1 else "*"
-    return [*SECURITY_HEADERS, ("Access-Control-Allow-Origin", allowed)]
-
-
 def _as_sent(origin: str) -> str:
     return _DEFAULT_PORT.sub(r"\1\2", origin.lower().removesuffix("/"))
 

@@ -8,7 +8,6 @@ from zole.terms import Actor
 from zole_service.hooks import Hook
 from zole_service.http.scopes import DEFAULT_SCOPES, Scope, describe_scopes, out_of_scope
 from zole_service.problems import ProblemError
-from zole_service.redis.hash_fields import HashFields
 
 
 def unauthorized(code: str, detail: str) -> ProblemError:
@@ -48,10 +47,7 @@ class Caller(NamedTuple):
     guest: bool = True
     guessable: bool = False  # A person may have chosen the token.
     scopes: frozenset[Scope] = frozenset()  # An operator's.
-    # What Redis said of the token. While that stays so, and until the Unix time `expires`, the
-    # token stands for this same caller.
-    evidence: HashFields | None = None
-    expires: float = math.inf
+    expires: float = math.inf  # The Unix time by which the token must be verified again.
 
     def require_scope(self, *any_of: Scope) -> None:
         """Refuse an operator who has none of these. With none given, they need the defaults."""

@@ -112,7 +112,6 @@ def error_codes(operation: Operation, parameters: list[PathParameter]) -> dict[i
         (operation.body, 408, "request_timeout"),
         (operation.body, 413, "body_too_large"),
         (operation.query or "<" in operation.path, 414, "url_too_long"),
-        (reads_headers, 400, "invalid_http"),
         (reads_headers, 431, "headers_too_large"),
         (operation.body or operation.query, 422, "invalid_request"),
         (operation.idempotent, 422, "idempotency_key_reused"),

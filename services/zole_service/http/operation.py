@@ -41,10 +41,7 @@ class Operation(NamedTuple):
     costly: bool = False  # Whether its work counts against --work-per-minute: see `pacing.py`.
     is_limited: bool = True  # Probes are not, or a flood through the proxy would fail them.
     doc: Json | None = None  # Laid over the generated OpenAPI operation.
-    fast: bool = False  # Whether it takes the way of `fast_path.py`.
-    # A move is never paced, and to save a round trip its caller may be only presumed. So its
-    # handler must append with `Caller.evidence` as a condition, or else use `Call.confirm`.
-    is_move: bool = False
+    is_move: bool = False  # A move is never paced.
     scope: Scope | tuple[Scope, ...] = ()  # What an operator's token needs: any one of these.
 
     @property

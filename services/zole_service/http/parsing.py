@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
+import gevent
 import orjson
 from flask import Request
 from marshmallow import EXCLUDE, RAISE, Schema, ValidationError
 
 from zole.codec import Json
-from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.normalising import normalised_body, normalised_query
+from zole_service.http.sockets import SOCKET_KEY, close_after_answer
 from zole_service.problems import ProblemError
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_KEY_LENGTH = 255
 _QUOTED = re.compile(r'"(.+)"')  # As the header's specification writes a key.
+_MAX_URL_BYTES = 4094
+_MAX_HEADER_BYTES = 8190
 _MAX_DEPTH = 8
 _MOST_FAULTS = 10
 
@@ -25,11 +28,19 @@ def body_too_large() -> ProblemError:
     return ProblemError(413, "body_too_large", "The body is too large. Send at most 64 KiB.")
 
 
+def check_head(environ: WSGIEnvironment) -> None:
+    """Refuse a long URL or header. The HTTP server itself refuses far longer ones."""
+    if len(environ.get("RAW_URI", "")) > _MAX_URL_BYTES:
+        raise ProblemError(414, "url_too_long", "The URL is too long. Keep it under 4,000 bytes.")
+    for value in environ.values():
+        if type(value) is str and len(value) > _MAX_HEADER_BYTES:
+            detail = "The headers are too large. Send at most 100, each under 8,000 bytes."
+            raise ProblemError(431, "headers_too_large", detail)
+
+
 def parse_body(request: Request, schema: Schema) -> Json:
     """The body is JSON whatever its Content-Type says, and no body counts as `{}`."""
-    connection: Connection | None = request.environ.get(ENVIRON_KEY)
-    with connection.in_time() if connection else nullcontext():
-        raw = request.get_data(cache=False)
+    raw = _read_in_time(request)
     if len(raw) > MAX_BODY_BYTES:
         raise body_too_large()
     try:
@@ -67,6 +78,19 @@ def idempotency_key(request: Request) -> str | None:
         detail = f"Idempotency-Key must have 1 to {MAX_KEY_LENGTH} characters. A UUID will do."
         raise ProblemError(400, "invalid_idempotency_key", detail)
     return key
+
+
+def _read_in_time(request: Request) -> bytes:
+    """The socket's timeout is for the whole body, which a client could send a byte at a time."""
+    if (client := request.environ.get(SOCKET_KEY)) is None:
+        return request.get_data(cache=False)
+    seconds = client.gettimeout()
+    client.settimeout(seconds + 1)  # Werkzeug would report this one as a client that has left.
+    with gevent.Timeout(seconds, False):
+        return request.get_data(cache=False)
+    close_after_answer(client)
+    detail = "The body did not arrive in time. Send the request again."
+    raise ProblemError(408, "request_timeout", detail)
 
 
 def _load(schema: Schema, data: Json, **options: Any) -> Json:

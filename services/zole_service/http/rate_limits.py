@@ -23,13 +23,13 @@ class RateLimits:
 
     def admit(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in and they are within their limits."""
-        caller = self.identify(request, operation)
-        self.count(request, operation, caller)
+        caller = self._identify(request, operation)
+        self._count(request, operation, caller)
         if caller.role == "operator":
             caller.require_scope(*operation.scopes)
         return caller
 
-    def identify(self, request: Request, operation: Operation) -> Caller:
+    def _identify(self, request: Request, operation: Operation) -> Caller:
         """The caller, if the operation lets them in. A refusal counts against their address."""
         authorization = request.environ.get("HTTP_AUTHORIZATION")
         try:
@@ -42,12 +42,12 @@ class RateLimits:
                 self._limiter.spend(limit, self.address_of(request))
             raise
 
-    def count(self, request: Request, operation: Operation, caller: Caller) -> None:
+    def _count(self, request: Request, operation: Operation, caller: Caller) -> None:
         """Refuse a caller who is over a limit."""
         if not (self._on and operation.is_limited):
             return
         if caller.role != "operator":
-            self._count(operation, caller.id, self.address_of(request))
+            self._spend(operation, caller.id, self.address_of(request))
         elif caller.guessable:
             # A person may have chosen this token, so a right guess must look like the wrong ones.
             self._limiter.refuse_if_spent(self._bad_tokens, self.address_of(request))
@@ -61,7 +61,7 @@ class RateLimits:
         forwarded_for = environ.get("HTTP_X_FORWARDED_FOR", "")
         return client_address(environ.get("REMOTE_ADDR", ""), forwarded_for, self._proxies)
 
-    def _count(self, operation: Operation, player: str | None, address: str) -> None:
+    def _spend(self, operation: Operation, player: str | None, address: str) -> None:
         spend, subject = self._limiter.spend, player or address
         # A player's own limit comes first, so that one flood leaves the rest of a club its share.
         spend(self._requests, subject)

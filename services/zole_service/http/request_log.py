@@ -13,8 +13,6 @@ from structlog.contextvars import bind_contextvars, reset_contextvars
 from zole_service.logs import log_plainly
 from zole_service.metrics import REQUEST_SECONDS, REQUESTS
 
-OPERATION_KEY = "zole.operation"  # For a request that Flask does not route.
-
 _GIVEN_ID = re.compile(r"[\w.:=-]{1,100}", re.ASCII)
 _PROBES = frozenset({"check_alive", "check_ready", "read_metrics"})
 
@@ -39,9 +37,7 @@ class RequestLog:
 
         def respond(status: str, headers: list[tuple[str, str]], *error: Any) -> Any:
             rule = getattr(environ.get("werkzeug.request"), "url_rule", None)
-            operation = (
-                rule.endpoint.rpartition(".")[2] if rule else environ.get(OPERATION_KEY, "unknown")
-            )
+            operation = rule.endpoint.rpartition(".")[2] if rule else "unknown"
             self._record(ids, operation, int(status[:3]), time.perf_counter() - started)
             return start_response(status, [*headers, ("X-Request-Id", ids["request"])], *error)
 

@@ -13,13 +13,12 @@ from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.keyring import Keyring
 from zole_service.feature_list import Features
 from zole_service.http.answers import json_response
-from zole_service.http.authentication import Authenticator
 from zole_service.http.callers import Access, Caller
-from zole_service.http.connection import ENVIRON_KEY, Connection
 from zole_service.http.operation import Operation
 from zole_service.http.pacing import Pacer
 from zole_service.http.parsing import idempotency_key, parse_body, parse_query
 from zole_service.http.rate_limits import RateLimits
+from zole_service.http.sockets import SOCKET_KEY, has_left
 from zole_service.parts import Parts
 
 E = TypeVar("E")
@@ -36,8 +35,6 @@ class Call(NamedTuple, Generic[E]):
     query: Json
     key: IdempotencyKey | None
     request: flask.Request
-    # While the caller is only presumed: checks their token, and gives the call as it then is.
-    confirm: "Callable[[], Call[E]] | None" = None
 
 
 Answer: TypeAlias = Mapping[str, object] | Response
@@ -67,9 +64,8 @@ class Routes(Blueprint):
 
             @wraps(handler)
             def serve(**parameters: Any) -> Response:
-                answer = run_operation(
-                    current_parts(), flask.request, operation, partial(handler, **parameters)
-                )
+                request = flask.request._get_current_object()  # type: ignore[attr-defined]
+                answer = _run(current_parts(), request, operation, partial(handler, **parameters))
                 return (
                     answer
                     if isinstance(answer, Response)
@@ -93,42 +89,18 @@ def current_parts() -> Parts:
     return parts
 
 
-def run_operation(
+def _run(
     parts: Parts,
     request: flask.Request,
     operation: Operation,
     handler: Callable[[Call[Any]], Answer],
 ) -> Answer:
     """Admit the request, read it, and give it to its handler."""
-    limits = parts.get(RateLimits)
-    if not operation.is_move:
-        call = _read_call(parts, request, operation, limits.admit(request, operation))
-        with _paced(parts, operation, call):
-            return handler(call)
-    authorization = request.environ.get("HTTP_AUTHORIZATION", "")
-    with parts.get(Authenticator).presuming(authorization) as presumed:
-        if presumed:
-            return handler(_read_presumed_call(parts, request, operation, presumed))
-    return handler(_read_call(parts, request, operation, limits.admit(request, operation)))
-
-
-def _read_presumed_call(
-    parts: Parts, request: flask.Request, operation: Operation, presumed: Caller
-) -> Call[Any]:
-    limits = parts.get(RateLimits)
-    try:
-        limits.count(request, operation, presumed)
-        call = _read_call(parts, request, operation, presumed)
-    except Exception:
-        limits.identify(request, operation)  # A revoked token is refused as that, and forgotten.
-        raise
-
-    def confirm() -> Call[Any]:
-        if (caller := limits.identify(request, operation)) is presumed:
-            return call
-        return call._replace(caller=caller, key=_key(parts, request, operation, caller, call.body))
-
-    return call._replace(confirm=confirm)
+    call = _read_call(parts, request, operation, parts.get(RateLimits).admit(request, operation))
+    if operation.is_move:
+        return handler(call)
+    with _paced(parts, operation, call):
+        return handler(call)
 
 
 def _read_call(
@@ -156,10 +128,10 @@ def _key(
 def _paced(parts: Parts, operation: Operation, call: Call[Any]) -> Iterator[None]:
     caller, request = call.caller, call.request
     pacer, subject = parts.get(Pacer), caller.id or parts.get(RateLimits).address_of(request)
-    connection: Connection | None = request.environ.get(ENVIRON_KEY)
+    client = request.environ.get(SOCKET_KEY)
     limited = operation.costly and caller.role != "operator"
     with (
         pacer.starting(subject),
-        pacer.pacing(subject, limited, connection.has_left if connection else bool),
+        pacer.pacing(subject, limited, partial(has_left, client) if client else bool),
     ):
         yield

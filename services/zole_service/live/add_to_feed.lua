@@ -18,5 +18,5 @@ redis.call('LTRIM', added, 0, whole(2 * most - 1))
 redis.call('PEXPIRE', feed, ARGV[5])
 redis.call('PEXPIRE', added, ARGV[5])
 -- Readers also poll, so a refused announcement must not fail what is already written.
-redis.pcall('PUBLISH', feed, seq)
+redis.pcall('SPUBLISH', feed, seq)
 return tonumber(seq)

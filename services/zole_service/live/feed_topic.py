@@ -25,11 +25,11 @@ class FeedTopic(Topic[FeedHead]):
     """A reader whose position the feed no longer holds is first sent the message `missed`."""
 
     __slots__ = ("_feed", "_feeds")
-    reports_gaps = True
+    reports_gaps = is_short = True
 
     def __init__(self, feeds: Feeds, feed: Feed) -> None:
         self._feeds, self._feed = feeds, feed
-        self.channel = self.stream = feed.key
+        self.channel = feed.key
 
     def load(self) -> FeedHead:
         return FeedHead(self._feeds.head(self._feed))

@@ -6,183 +6,172 @@ Under the gevent server the threads are greenlets. Nothing waits while it holds 
 import threading
 import time
 from collections import OrderedDict
-from typing import Any
+from contextlib import suppress
+from itertools import islice
+from typing import Any, Protocol
 
 import redis
 import structlog
 
-from zole_service.http.authentication import Authenticator
-from zole_service.live.keep_alive import KeepAlive
-from zole_service.live.relay import Relay
 from zole_service.live.settings import LiveSettings
 from zole_service.live.slots import StreamSlot, StreamSlots
 from zole_service.live.subscriber import Subscriber
-from zole_service.live.topics import Cursor, Topic
-from zole_service.live.watcher import Watcher
+from zole_service.live.topics import Cursor, News, Topic
 from zole_service.redis.protocol import Client
 
-_RELAYS = 8
+_TICK_SECONDS = 0.05
+_AT_A_TIME = 16  # Watchers or topics that are looked after at once, so that no move waits.
 _CROWD = 200
-_RETRY_SECONDS = 0.5
 # A client that polls comes straight back, and should find its topic still subscribed to.
 _LINGER_SECONDS = 2.0
 _log = structlog.get_logger()
 
 
-class _Watched:
-    """A topic with its watchers. `head` is where it was last seen to end."""
+class Watcher(Protocol):
+    """What the hub needs of a stream or a long poll. Neither method waits."""
 
-    __slots__ = ("being_read", "head", "topic", "watchers")
+    topic: Topic[Any]
+    cursor: Cursor
+    slot: StreamSlot | None
+    goes_first: bool
 
-    def __init__(self, topic: Topic[Any], head: Cursor) -> None:
-        self.topic = topic
-        self.watchers: set[Watcher] = set()
-        self.head: Cursor | None = head
-        self.being_read = False
+    def tell(self, news: News) -> None: ...
+    def end(self) -> None: ...
 
 
 class Hub:
-    """Passes each topic's news to all of this process's streams and long polls that watch it."""
+    """Passes each topic's news to all of this process's streams and long polls that watch it.
 
-    def __init__(
-        self, client: Client, settings: LiveSettings, relay: Relay, authenticator: Authenticator
-    ) -> None:
-        self._relay, self.authenticator = relay, authenticator
+    Once a heartbeat it also renews each watcher's slot, and looks for news that was not announced.
+    """
+
+    def __init__(self, client: Client, settings: LiveSettings) -> None:
         self.client, self.settings = client, settings
         self.slots = StreamSlots(client, settings.heartbeat_seconds)
+        self.subscriber = Subscriber(client, self._hear, self._doubt)
         self._lock = threading.Lock()
-        self._watched: dict[str, _Watched] = {}
+        self._watchers: dict[str, dict[Watcher, None]] = {}  # By channel.
+        self._due: OrderedDict[Watcher, float] = OrderedDict()
         self._unwatched_since: OrderedDict[str, float] = OrderedDict()
-        self._woken: dict[str, int | None] = {}  # With the `seq` that was announced.
+        self._in_doubt: OrderedDict[str, None] = OrderedDict()
         self._left_slots: list[StreamSlot] = []
-        self._relays = self._most_watchers = 0
-        self._threads: tuple[Subscriber, KeepAlive] | None = None
-        self._closed = False
+        self._most_watchers = 0
+        self._is_running = self._is_closed = False
 
-    def add(self, watcher: Watcher, head: Cursor) -> None:
-        """Serve the watcher from its cursor on. `head` is where its request found the topic."""
+    @property
+    def watcher_count(self) -> int:
+        return len(self._due)
+
+    def add(self, watcher: Watcher) -> None:
         channel = watcher.topic.channel
         with self._lock:
-            starting = self._threads is None
-            if self._threads is None:
-                keep_alive = KeepAlive(self)
-                self._threads = Subscriber(self.client, self.wake, keep_alive.look_at), keep_alive
-            subscriber, keep_alive = self._threads
-            if (watched := self._watched.get(channel)) is None:
-                watched = self._watched[channel] = _Watched(watcher.topic, head)
-                subscriber.follow(channel)
-            watched.watchers.add(watcher)
+            if channel not in self._watchers:
+                self._watchers[channel] = {}
+                self.subscriber.follow(channel)
+            self._watchers[channel][watcher] = None
             self._unwatched_since.pop(channel, None)
-            keep_alive.add(watcher)
-            self._most_watchers = max(self._most_watchers, len(keep_alive))
-            may_lag = watched.being_read or watched.head != watcher.cursor
-        if starting:
-            threading.Thread(target=subscriber.run, daemon=True).start()
-            threading.Thread(target=keep_alive.run, daemon=True).start()
-        if self._closed:
+            self._in_doubt[channel] = None  # News may have come since the request read the topic.
+            self._due[watcher] = time.monotonic() + self.settings.heartbeat_seconds
+            self._most_watchers = max(self._most_watchers, len(self._due))
+            was_running, self._is_running = self._is_running, True
+        if not was_running:
+            threading.Thread(target=self._run, daemon=True).start()
+        if self._is_closed:
             watcher.end()
-        elif may_lag:
-            self.wake(channel)
 
     def remove(self, watcher: Watcher) -> None:
-        """Never waits, so the event loop itself may call it."""
+        channel = watcher.topic.channel
         with self._lock:
-            watched = self._watched.get(watcher.topic.channel)
-            if watched is None or self._threads is None or watcher not in watched.watchers:
-                return
-            watched.watchers.remove(watcher)
-            self._threads[1].remove(watcher)
-            if not watched.watchers:
-                self._unwatched_since[watcher.topic.channel] = time.monotonic()
             if watcher.slot is not None:
                 self._left_slots.append(watcher.slot)
-
-    def wake(self, channel: str, announced: int | None = None) -> None:
-        """The topic may have news. However often it is woken meanwhile, it is read once more."""
-        with self._lock:
-            if (watched := self._watched.get(channel)) is None:
-                return
-            if not watched.watchers:
-                watched.head = None
-                return
-            self._woken[channel] = announced
-            if watched.being_read or self._relays >= _RELAYS:
-                return
-            self._relays += 1
-        threading.Thread(target=self._relay_woken, daemon=True).start()
-
-    def wake_if_changed(self, channels: list[str]) -> None:
-        """Wake the topics whose streams seem to have moved. That is only a cue to load."""
-        watched = [found for channel in channels if (found := self._watched.get(channel))]
-        pipeline = self.client.pipeline(transaction=False)
-        for each in watched:
-            pipeline.xrevrange(each.topic.stream, count=1)
-        # An archived history's key is no stream, and its error must not hide the others' heads.
-        for each, last in zip(watched, pipeline.execute(raise_on_error=False), strict=True):
-            stored = last[0][1].get(b"h", b"").hex() if last and isinstance(last, list) else ""
-            if each.head is None or each.head.hash != stored:
-                self.wake(each.topic.channel)
+            if self._due.pop(watcher, None) is not None:
+                del self._watchers[channel][watcher]
+                if not self._watchers[channel]:
+                    self._unwatched_since[channel] = time.monotonic()
 
     def free_slots(self) -> None:
         with self._lock:
             left, self._left_slots = self._left_slots, []
         self.slots.free(left)
 
-    def tidy(self) -> None:
-        """Forget the topics that nobody watches, and stop the threads when none is left."""
+    def close(self) -> None:
+        """End every watch, now and from now on. Clients resume on another process."""
+        self._is_closed = True
+        for watcher in list(self._due):
+            watcher.end()
+
+    def _hear(self, channel: str, announcement: bytes) -> None:
+        news, watchers = News(announcement=announcement), list(self._watchers.get(channel, ()))
+        for watcher in sorted(watchers, key=lambda each: not each.goes_first):
+            watcher.tell(news)
+
+    def _doubt(self, channel: str) -> None:
+        with self._lock:
+            self._in_doubt[channel] = None
+
+    def _run(self) -> None:
+        while self._tidy():
+            is_busy = False
+            try:
+                with suppress(redis.RedisError):  # The subscriber reports an outage.
+                    self.subscriber.route()
+                    self.free_slots()
+                    is_busy = self._renew_slots() | self._look_for_unannounced()
+            except Exception as error:  # noqa: BLE001 - the other watchers still need their rounds.
+                _log.error("unexpected_error", exc_info=error)
+            time.sleep(0.002 if is_busy else _TICK_SECONDS)
+
+    def _renew_slots(self) -> bool:
+        """Returns whether more may be due."""
+        now = time.monotonic()
+        with self._lock:
+            due = [each for each, at in islice(self._due.items(), _AT_A_TIME) if at <= now]
+            for watcher in due:
+                self._due[watcher] = now + self.settings.heartbeat_seconds
+                self._due.move_to_end(watcher)
+                # One watcher stands for all of a topic's, so that it is read once a heartbeat.
+                if watcher is next(iter(self._watchers[watcher.topic.channel])):
+                    self._in_doubt[watcher.topic.channel] = None
+        self.slots.renew([watcher.slot for watcher in due if watcher.slot])
+        return len(due) == _AT_A_TIME
+
+    def _look_for_unannounced(self) -> bool:
+        """Wake those who are not at their stream's end. Returns whether more are in doubt."""
+        with self._lock:
+            count = min(_AT_A_TIME, len(self._in_doubt))
+            channels = [self._in_doubt.popitem(last=False)[0] for _ in range(count)]
+        if not channels:
+            return False
+        pipeline = self.client.pipeline(transaction=False)
+        for channel in channels:
+            pipeline.xrevrange(channel, count=1)
+        try:
+            # An archived history's key is no stream, and its error must not hide the others' heads.
+            ends = pipeline.execute(raise_on_error=False)
+        except redis.RedisError:
+            for channel in channels:
+                self._doubt(channel)
+            raise
+        for channel, last in zip(channels, ends, strict=True):
+            stored = last[0][1].get(b"h", b"").hex() if last and isinstance(last, list) else ""
+            news = News()
+            for watcher in list(self._watchers.get(channel, ())):
+                if watcher.cursor.hash != stored:
+                    watcher.tell(news)
+        return bool(self._in_doubt)
+
+    def _tidy(self) -> bool:
+        """Forget the topics that nobody watches. Returns whether any is left."""
         long_ago = time.monotonic() - _LINGER_SECONDS
         with self._lock:
-            if self._threads is None:
-                return
             while self._unwatched_since and next(iter(self._unwatched_since.values())) < long_ago:
                 channel, _ = self._unwatched_since.popitem(last=False)
-                del self._watched[channel]
-                self._woken.pop(channel, None)
-                self._threads[0].drop(channel)
-            left = len(self._threads[1])
-            crowd_has_left = (
-                self._most_watchers > max(_CROWD, 10 * left) and not self._unwatched_since
-            )
-            if not self._watched:
-                for thread in self._threads:
-                    thread.stop()
-                # New ones, since a dict never shrinks.
-                self._threads, self._watched, self._unwatched_since = None, {}, OrderedDict()
-        if crowd_has_left:
-            self._most_watchers = left
+                del self._watchers[channel]
+                self.subscriber.drop(channel)
+            is_running = self._is_running = bool(self._watchers)
+        if self._most_watchers > max(_CROWD, 10 * len(self._due)) and not self._unwatched_since:
+            self._most_watchers = len(self._due)
             # A crowd's arrival fills the pool of connections, which never shrinks by itself.
             for server in self.client.servers():
                 server.connection_pool.disconnect(inuse_connections=False)
-
-    def close(self) -> None:
-        """End every watch, now and from now on. Clients resume on another process."""
-        with self._lock:
-            self._closed = True
-            watchers = [w for watched in self._watched.values() for w in watched.watchers]
-        for watcher in watchers:
-            watcher.end()
-
-    def _relay_woken(self) -> None:
-        time.sleep(0)  # If this process made the change, the answer to its append comes first.
-        while taken := self._take_woken():
-            channel, watched, watchers, announced = taken
-            try:
-                watched.head, again = self._relay.run(watched.topic, watchers, announced)
-            except redis.RedisError as error:
-                _log.warning("redis_unavailable", error=str(error), channel=channel)
-                time.sleep(_RETRY_SECONDS)
-                again = True
-            with self._lock:
-                watched.being_read = False
-                if again and channel in self._watched:
-                    self._woken[channel] = None
-
-    def _take_woken(self) -> tuple[str, _Watched, list[Watcher], int | None] | None:
-        with self._lock:
-            for channel in self._woken:
-                if not (watched := self._watched[channel]).being_read:
-                    watched.being_read = True
-                    # Listed before the topic is read, so that none is ahead of what is read.
-                    return channel, watched, list(watched.watchers), self._woken.pop(channel)
-            self._relays -= 1
-            return None
+        return is_running

@@ -1,25 +1,29 @@
 """Server-sent events."""
 
 import re
-from functools import partial
+import resource
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import orjson
+import redis
+import structlog
 from flask import Response, request
 
-from zole_service.http.authentication import Recognise
 from zole_service.http.callers import NOBODY, Caller
-from zole_service.http.connection import ENVIRON_KEY, Connection
-from zole_service.http.open_response import OpenResponse
 from zole_service.http.routing import Call
-from zole_service.live.relay import EVENTS_AT_A_TIME
-from zole_service.live.subscription import Live, Subscription
-from zole_service.live.topics import Cursor, Topic, Update
+from zole_service.http.sockets import close_after_answer, limit_backlog
+from zole_service.live.subscription import EVENTS_AT_A_TIME, Live, Subscription
+from zole_service.live.topics import News, Topic, Update
 from zole_service.metrics import OPEN_STREAMS
 from zole_service.problems import ProblemError
 
+_SHARE_OF_FILES = 0.9  # The rest are left for moves, and for Redis.
+_HEARTBEAT = b": heartbeat\n\n"
 _OPENING = b"retry: 1000\n\n"
 _HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+_log = structlog.get_logger()
 
 
 def open_stream(live: Live, call: Call[Any], topic: Topic[Any]) -> Response:
@@ -39,73 +43,65 @@ def open_stream(live: Live, call: Call[Any], topic: Topic[Any]) -> Response:
     return _Stream(live, call, topic, cursor).answer(latest)
 
 
-class _Stream(Subscription):
-    __slots__ = ("_response",)
-    _response: OpenResponse
+class _Stream(Subscription[bytes]):
+    """The body of a stream's response. The server iterates over it, and then closes it."""
 
     def answer(self, latest: Any) -> Response:
-        connection: Connection | None = request.environ.get(ENVIRON_KEY)
-        body = []
-        if connection is None:
-            # Another WSGI server cannot hand over. It sends what there is; the client comes back.
+        body: Any = self
+        if self._socket is None or request.method == "HEAD":
+            # With no socket, a client's leaving would go unnoticed. So send what there is.
             update = self.topic.read(latest, *self.cursor, EVENTS_AT_A_TIME)
-            body = [_OPENING, self._messages(update, self._viewer(update))]
-        elif request.method == "GET":
-            if not connection.has_spare_descriptors:
+            body = iter([_OPENING, self._render(update, self.topic.viewer(latest, self._caller))])
+        else:
+            files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+            if 0 < files * _SHARE_OF_FILES <= self._live.hub.watcher_count:
                 detail = "This server has all the streams that it can hold. Try again."
                 raise ProblemError(503, "server_full", detail, headers={"Retry-After": "5"})
             self._take_slot()
-            connection.limit_backlog(2 * self._live.hub.settings.heartbeat_seconds)
-            connection.take_over = partial(self._start, self.topic.head(latest))
-        return Response(iter(body), headers=_HEADERS, content_type="text/event-stream")
-
-    @property
-    def is_ready(self) -> bool:
-        return self._response.is_ready
-
-    def take(self, update: Update[Any], recognise: Recognise) -> None:
-        caller = self._viewer(update)
-        if caller is not NOBODY:
-            self.check_token(recognise)
-            if not self._wants_view and self.topic.is_alike_for_all(update):
-                caller = NOBODY
-        key = "messages", caller, self._wants_view
-        if key not in update.made:
-            update.made[key] = self._messages(update, caller)
-        self.cursor = update.end
-        self._response.send(update.made[key])
-        if update.is_final:
-            self._response.end()
-
-    def end(self, reason: Exception | None = None) -> None:
-        """The client hears the reason when it reconnects, as a problem."""
-        self._response.end()
-
-    def on_drained(self) -> None:
-        self._live.hub.wake(self.topic.channel)
-
-    def on_closed(self) -> None:
-        OPEN_STREAMS.dec()
-        self._live.hub.remove(self)
-
-    def _start(self, head: Cursor, fd: int, chunked: bool) -> None:
-        OPEN_STREAMS.inc()
-        self._response = OpenResponse(fd, chunked, self._live.hub.settings.heartbeat_seconds, self)
-        self._response.send(_OPENING)
-        if self._response.is_open:
-            self._live.hub.add(self, head)
-        elif self.slot is not None:
-            self._live.hub.slots.free([self.slot])
-
-    def _messages(self, update: Update[Any], caller: Caller) -> bytes:
-        events, view = self.topic.present(update, caller, self._wants_view)
-        if events and view is not None:
-            events = [*events[:-1], {**events[-1], "view": view}]
-        return b"".join(
-            b"id: %d\nevent: message\ndata: %b\n\n"
-            % (self.topic.message_id(update, event), orjson.dumps(event))
-            for event in events
+            limit_backlog(self._socket, 2 * self._live.hub.settings.heartbeat_seconds)
+            self.tell(News(latest))
+            OPEN_STREAMS.inc()
+        return Response(
+            body, headers=_HEADERS, content_type="text/event-stream", direct_passthrough=True
         )
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._start()
+        yield _OPENING
+        try:
+            while not self._has_ended:
+                yield self._next(self._live.hub.settings.heartbeat_seconds) or self._heartbeat()
+        except ProblemError:
+            pass  # The client hears the reason when it reconnects.
+        except Exception as error:  # noqa: BLE001
+            _log.error("watch_failed", exc_info=error)
+
+    def close(self) -> None:
+        super().close()
+        OPEN_STREAMS.dec()
+        close_after_answer(self._socket)
+
+    def _heartbeat(self) -> bytes:
+        if self._has_ended:
+            return b""
+        with suppress(redis.RedisError):
+            self._check_token(unless_known=True)
+        return _HEARTBEAT
+
+    def _render(self, update: Update[Any], viewer: Caller) -> bytes:
+        if not self._wants_view and self.topic.is_alike_for_all(update):
+            viewer = NOBODY
+        key = "messages", viewer, self._wants_view
+        if (messages := update.made.get(key)) is None:
+            events, view = self.topic.present(update, viewer, self._wants_view)
+            if events and view is not None:
+                events = [*events[:-1], {**events[-1], "view": view}]
+            messages = update.made[key] = b"".join(
+                b"id: %d\nevent: message\ndata: %b\n\n"
+                % (self.topic.message_id(update, event), orjson.dumps(event))
+                for event in events
+            )
+        return messages
 
 
 def _last_event_id() -> int | None:

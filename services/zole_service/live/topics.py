@@ -1,5 +1,6 @@
 """Topics: the things that can be watched, such as a table's events."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -36,19 +37,19 @@ class Update(NamedTuple, Generic[T]):
 class Topic(ABC, Generic[T]):
     """One sequence of records. `T` is whatever `load` reads once for all who watch.
 
-    News is announced on `channel`. In case an announcement is lost, the field `h` of the last entry
-    of the Redis stream `stream` is compared with the head's hash now and then.
+    `channel` is the key of its Redis stream, and news is announced under that name too. In case an
+    announcement is lost, the field `h` of the last entry is compared with cursors now and then.
     """
 
-    __slots__ = ("channel", "stream")
+    __slots__ = ("channel",)
     channel: str
-    stream: str
+    is_short = False  # Whether it keeps so few records that reading them need not be paced.
 
     @abstractmethod
     def load(self) -> T: ...
 
-    def known(self, seq: int) -> T | None:
-        """What `load` would give as of that announced record, if this process has it already."""
+    def announced(self, announcement: bytes) -> T | None:
+        """What `load` would have given at that announcement, if that takes no round trip."""
         return None
 
     @abstractmethod
@@ -90,6 +91,28 @@ class Topic(ABC, Generic[T]):
         return False
 
 
+class News:
+    """That a topic may have changed. The watchers who are told share one reading of it."""
+
+    __slots__ = ("_announcement", "_latest", "is_from_announcement", "lock", "updates")
+
+    def __init__(self, latest: Any = None, announcement: bytes = b"") -> None:
+        self._latest, self._announcement = latest, announcement
+        self.is_from_announcement = False
+        self.lock = threading.Lock()
+        self.updates: dict[Cursor, Update[Any]] = {}  # By where they start.
+
+    def latest(self, topic: Topic[T]) -> T:
+        if self._latest is None:
+            with self.lock:
+                if self._latest is None:
+                    announced = topic.announced(self._announcement)
+                    self.is_from_announcement = announced is not None
+                    self._latest = topic.load() if announced is None else announced
+        latest: T = self._latest
+        return latest
+
+
 class HistoryTopic(Topic[L]):
     """The events of one aggregate. Its records are the envelope's."""
 
@@ -99,15 +122,13 @@ class HistoryTopic(Topic[L]):
         if not layout.is_id(id):
             raise not_found(repository.kind)
         self.repository, self.id = repository, id
-        keys = repository.streams.keys
-        self.channel, self.stream = keys.channel(id), keys.stream(id)
+        self.channel = repository.streams.keys.stream(id)
 
     def load(self) -> L:
         return self.repository.load(self.id)
 
-    def known(self, seq: int) -> L | None:
-        known = self.repository.as_known(self.id)
-        return known if known and known.head.seq == seq else None
+    def announced(self, announcement: bytes) -> L | None:
+        return self.repository.announced(self.id, announcement)
 
     def head(self, latest: L) -> Cursor:
         return Cursor(latest.head.seq, latest.head.hash)

@@ -83,6 +83,9 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
     def primaries(self) -> list[Any]:
         return [self]
 
+    def primary_of(self, key: str) -> Any:
+        return self
+
     def one_shard_per_primary(self) -> list[int]:
         return [0]
 
@@ -173,7 +176,7 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
 
     def pubsub(self, *_: Any, **options: Any) -> Any:
         """Every node hears every message. After an error, ask for a new one: nodes come and go."""
-        return self._primary(heartbeat_keys.PULSE).pubsub(**options)
+        return self.primary_of(heartbeat_keys.PULSE).pubsub(**options)
 
     def time(self, **options: Any) -> Any:
         """From the node that times outages, wherever a failover has put it."""
@@ -200,7 +203,7 @@ class ClusterClient(WholeScans, redis.RedisCluster):  # type: ignore[misc]
     def _node(self, key: str) -> Any:
         return _translated(self.get_node_from_key, key)
 
-    def _primary(self, key: str) -> Any:
+    def primary_of(self, key: str) -> Any:
         return self.get_redis_connection(self._node(key))
 
 

@@ -35,7 +35,7 @@ def require_permitted(client: Client) -> None:
 def _trials(server: Any) -> list[list[str]]:
     """Each command of any script, with as many arguments as it needs, and the use of channels."""
     channels = layout.DUE_CHANNEL, f"zole:{layout.new_id()}"
-    trials = [["PUBLISH", channels[0], ""], *(["SUBSCRIBE", channel] for channel in channels)]
+    trials = [["PUBLISH", channels[0], ""], ["SUBSCRIBE", channels[0]], ["SSUBSCRIBE", channels[1]]]
     scripts = Path(__file__).parents[1].rglob("*.lua")
     names = sorted({name for path in scripts for name in _CALLED.findall(path.read_text("utf-8"))})
     with suppress(redis.ResponseError):  # Hosted servers may disable COMMAND.

@@ -83,6 +83,7 @@ def test_nothing_names_a_card_or_a_seed_before_the_first_lead(site, durable, tmp
             tables.append(
                 seat_everyone(site.operator, players, first_dealer=2, rules=QUICK, **options)
             )
+            listener.ssubscribe(site.service.tables.streams.keys.stream(tables[-1]))
             bury_after_a_refusal(players, tables[-1])
         tables.append(players[0].create())
         cup = ok(
@@ -91,7 +92,9 @@ def test_nothing_names_a_card_or_a_seed_before_the_first_lead(site, durable, tmp
         )["id"]
         ok(site.operator.get(f"/v1/operator/tables/{tables[0]}/state"))
         site.run_due()
-        published = [m["data"] for m in iter(lambda: listener.get_message(timeout=0.1), None)][1:]
+        heard = list(iter(lambda: listener.get_message(timeout=0.1), None))
+        published = [m["data"] for m in heard if m["type"].endswith("message")]
+    assert any(m["type"] == "smessage" for m in heard)
 
     secrets = salts_and_seeds(site.service.get(Tournaments), cup)
     assert len(secrets) == 2

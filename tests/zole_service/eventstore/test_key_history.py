@@ -1,10 +1,10 @@
 """A keys.json that is lost or outdated stops the start."""
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support import layout
 from tests.support.service import open_service
+from tests.zole_service.features.operations.commands import run
 from zole_service.problems import StartupError
 
 

@@ -1,9 +1,5 @@
-import re
-
 import pytest
-from gunicorn.http.errors import LimitRequestHeaders
 
-from zole_service.http.serving.refusals import refusal
 from zole_service.problems import StartupError
 
 APP = "https://play.example"
@@ -66,15 +62,7 @@ def test_what_is_not_an_origin_stops_the_start(start_site, origin):
         start_site(cors_origins=origin)
 
 
-@pytest.mark.parametrize(
-    ("origins", "allowed"),
-    [
-        (None, []),
-        ("https://A.example/", [b"https://a.example"]),
-        ("https://a.lv https://b.lv", [b"*"]),
-    ],
-)
-def test_a_browser_can_read_that_its_headers_were_too_large(origins, allowed):
-    answer = refusal(LimitRequestHeaders("too many"), origins)
-    assert answer.startswith(b"HTTP/1.1 431 ")
-    assert re.findall(rb"Access-Control-Allow-Origin: (\S+)", answer) == allowed
+def test_a_browser_can_read_that_its_headers_were_too_large(start_site):
+    headers = {"Origin": APP, "Cookie": "x" * 9000}
+    response = start_site(cors_origins=APP).http.get("/v1/keys", headers=headers)
+    assert (response.json()["code"], response.headers[ALLOWED]) == ("headers_too_large", APP)

@@ -1,6 +1,7 @@
 """Streams when Redis, a token or the client fails."""
 
 from contextlib import ExitStack
+from itertools import takewhile
 
 import pytest
 
@@ -8,10 +9,11 @@ from tests.support import layout
 from tests.support.clients import QUICK, ok, play_until, refused, seat_everyone
 from tests.support.streams import move, read_until, send_get, watch
 from tests.support.waiting import eventually
+from zole_service.features.players.records import player_key
 
 
 def subscribers(redis_server, table):
-    return redis_server.client.pubsub_numsub(layout.table_channel(table))[0][1]
+    return redis_server.client.pubsub_shardnumsub(layout.table_channel(table))[0][1]
 
 
 def is_held(server, client):
@@ -89,6 +91,45 @@ def test_a_token_that_is_revoked_in_play_ends_its_own_stream_and_no_other(table,
 
         for player, stream in zip(players, streams, strict=True):
             assert list(stream) == [] if player is leaver else stream.until(last)
+
+
+def test_a_revocation_that_the_subscriber_missed_still_ends_the_stream(live_redis, table, players):
+    with watch(players[0], table, players[0].view(table)["version"]) as stream:
+        eventually(lambda: subscribers(live_redis, table))
+        view = move(table, players)
+        stream.until(view["version"])
+        leaver = players[0].id
+        live_redis.client.client_kill_filter(_type="pubsub")
+        record = player_key(leaver)
+        tokens = [each for each in live_redis.client.hkeys(record) if each.startswith(b"token:")]
+        live_redis.client.hdel(record, *tokens)  # With no announcement at all.
+        eventually(lambda: subscribers(live_redis, table))
+
+        assert players[1].delete(f"/v1/tables/{table}/seats/me").is_success
+        assert list(stream) == []
+
+
+def test_another_process_sends_a_move_from_its_announcement_alone(
+    start_api, live_redis, table, players
+):
+    with (
+        start_api(heartbeat_seconds=300) as other,
+        watch(players[0], table, http=other.http) as stream,
+    ):
+        eventually(lambda: subscribers(live_redis, table))
+        stream.until(move(table, players)["version"])
+        ports = {c.laddr.port for process in other.processes() for c in process.net_connections()}
+        with live_redis.client.monitor() as monitor:
+            stream.until(move(table, players)["version"])
+            live_redis.client.exists("the end")
+            seen = takewhile(lambda each: "the end" not in each["command"], monitor.listen())
+            own = [each["command"] for each in seen if int(each["client_port"] or 0) in ports]
+
+    assert not [
+        each
+        for each in own
+        if each.startswith(("EVALSHA", "HMGET")) and (table in each or players[0].id in each)
+    ]
 
 
 def test_an_erased_players_stream_ends_though_nothing_happens(api, brisk_api, table):

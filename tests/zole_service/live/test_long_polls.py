@@ -9,7 +9,7 @@ from tests.support.waiting import eventually
 
 
 def is_subscribed(redis_server, table):
-    return redis_server.client.pubsub_numsub(layout.table_channel(table))[0][1] > 0
+    return redis_server.client.pubsub_shardnumsub(layout.table_channel(table))[0][1] > 0
 
 
 def test_a_long_poll_answers_as_soon_as_there_is_an_event(live_redis, table, players):

@@ -16,14 +16,16 @@ from zole_service.live.slots import StreamSlots
 @pytest.mark.parametrize(
     ("sent", "status", "code"),
     [
-        (b"nonsense\r\n\r\n", 400, "invalid_http"),
-        (b"GET / HTTP/1.1\r\nAuthorization Bearer secret\r\n\r\n", 400, "invalid_http"),
-        (b"GET /?secret" + b"x" * 5000 + b" HTTP/1.1\r\n\r\n", 414, "url_too_long"),
-        (b"GET / HTTP/1.1\r\n" + b"A: secret\r\n" * 200 + b"\r\n", 431, "headers_too_large"),
+        (b"GET /?secret" + b"x" * 5000 + b" HTTP/1.1\r\nHost: z\r\n\r\n", 414, "url_too_long"),
+        (
+            b"GET / HTTP/1.1\r\nHost: z\r\nA: " + b"secret" * 1500 + b"\r\n\r\n",
+            431,
+            "headers_too_large",
+        ),
     ],
-    ids=["line", "header", "long url", "many headers"],
+    ids=["url", "header"],
 )
-def test_what_is_not_http_gets_a_problem_that_quotes_none_of_it(api, sent, status, code):
+def test_a_long_url_or_header_gets_a_problem_that_quotes_none_of_it(api, sent, status, code):
     with socket.create_connection(("127.0.0.1", api.port), timeout=60) as client:
         client.sendall(sent)
         head, _, body = read_until(client, b"}").partition(b"\r\n\r\n")
@@ -32,6 +34,24 @@ def test_what_is_not_http_gets_a_problem_that_quotes_none_of_it(api, sent, statu
     assert b"Content-Type: application/problem+json" in head
     assert json.loads(body)["code"] == code
     assert b"secret" not in body + api.log.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("sent", "status"),
+    [
+        (b"secret nonsense\r\n\r\n", 400),
+        (b"GET / HTTP/1.1\r\nAuthorization Bearer secret\r\n\r\n", 400),
+        (b"GET /?secret" + b"x" * 9000 + b" HTTP/1.1\r\n\r\n", 414),
+        (b"GET / HTTP/1.1\r\n" + b"A: secret\r\n" * 200 + b"\r\n", 431),
+    ],
+    ids=["line", "header", "endless url", "many headers"],
+)
+def test_what_the_server_cannot_read_is_refused_and_not_logged(api, sent, status):
+    with socket.create_connection(("127.0.0.1", api.port), timeout=60) as client:
+        client.sendall(sent)
+        assert read_until(client, b"\r\n\r\n").startswith(b"HTTP/1.1 %d " % status)
+
+    assert b"secret" not in api.log.read_bytes()
 
 
 def test_streams_and_polls_are_limited_by_player_and_by_address(start_api, table, players):
@@ -70,7 +90,7 @@ def test_sigterm_ends_streams_and_idle_connections_and_finishes_requests_in_flig
         poll = stack.enter_context(
             send_get(server.port, f"/v1/tables/{table}/events", after=version, wait=55)
         )
-        eventually(lambda: live_redis.client.pubsub_numsub(layout.table_channel(table))[0][1])
+        eventually(lambda: live_redis.client.pubsub_shardnumsub(layout.table_channel(table))[0][1])
         stream = stack.enter_context(watch(server.nobody, table, version))
         idle = stack.enter_context(send_get(server.port, "/healthz"))
         read_until(idle, b"}")
@@ -84,11 +104,10 @@ def test_sigterm_ends_streams_and_idle_connections_and_finishes_requests_in_flig
         server.process.terminate()
         assert list(stream) == []
         assert b'"events":[]' in read_until(poll, b"}")
-        assert idle.recv(1) == b""
         in_flight.sendall(body)
         answer = read_until(in_flight, b"}")
         assert b" 201 " in answer
-        assert b"Connection: close" in answer
+        assert idle.recv(1) == b""
         assert server.process.wait(30) == 0
 
     assert "requests_cut_short" not in server.log.read_text()

@@ -9,11 +9,11 @@ import click
 import pytest
 from click.testing import CliRunner
 from structlog.testing import capture_logs
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import QUICK, is_closed
 from tests.support.server import Server
 from tests.support.waiting import eventually
+from tests.zole_service.features.operations.commands import run
 from zole_service.app import Settings
 from zole_service.cli.groups import _read_environment
 from zole_service.cli.options import with_all_settings

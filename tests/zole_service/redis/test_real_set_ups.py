@@ -4,7 +4,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.certificates import Certificate
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
@@ -14,6 +13,7 @@ from tests.support.redis_groups import Cluster, Node, Sentinelled
 from tests.support.server import Server
 from tests.support.service import open_service
 from tests.support.waiting import eventually
+from tests.zole_service.features.operations.commands import run
 from zole_service.app import Settings
 from zole_service.cli.running import start_service
 from zole_service.eventstore.schedule import ScheduledTask

@@ -1,7 +1,6 @@
 """`zole api`"""
 
 import atexit
-import os
 import threading
 
 import click
@@ -11,7 +10,7 @@ from zole_service.app import Settings
 from zole_service.cli.options import with_all_settings
 from zole_service.cli.running import exit_on_signals, spare_the_collector, start_service
 from zole_service.http.app import create_app
-from zole_service.http.serving.server import serve_http
+from zole_service.http.server import Server
 from zole_service.live.hub import Hub
 from zole_service.logs import configure_logs
 from zole_service.monitoring.reporting import Reporter
@@ -30,11 +29,9 @@ def command(settings: Settings, listener: int | None) -> None:
     # `zole serve`, which hands over a listener, has given the warnings already.
     service = start_service(settings, warn=listener is None)
     app = create_app(service, _until_idle)
-    app.extensions["zole.hub"] = service.get(Hub)  # For the worker to close when it stops.
     service.close()  # No connection may be shared with the processes that are forked next.
-    os.register_at_fork(after_in_child=lambda: _start_heartbeat(service))
     spare_the_collector()
-    serve_http(app, settings, listener)
+    Server(app, settings, listener, lambda: _start_heartbeat(service), service.get(Hub).close).run()
 
 
 def _until_idle() -> None:

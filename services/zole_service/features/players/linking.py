@@ -29,7 +29,7 @@ def link_guest(env: PlayersEnv, signed_in: Profile, guest_token: str) -> PlayerI
     refuse_if_muted(players, blank.id, env.now())
     if (found := players.with_token(guest_token)) is None:
         raise ProblemError(422, "invalid_guest_token", "guest_token is not a valid guest's token.")
-    guest = found.player
+    guest = found
     if any(has(blank.id) for has in env.hooks.of(HAS_HISTORY)):
         raise _login_in_use()
     if not players.attach_login(guest.id, login):

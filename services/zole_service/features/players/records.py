@@ -18,7 +18,6 @@ from zole_service.features.players.name_index import NameIndex, entries_of
 from zole_service.features.players.repository import Credentials, TokenReplaced
 from zole_service.http.callers import PlayerId, invalid_token
 from zole_service.redis import layout
-from zole_service.redis.hash_fields import HashFields
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
@@ -36,13 +35,6 @@ class Player(NamedTuple):
     id: PlayerId
     name: str
     suspended: bool = False
-
-
-class SignedIn(NamedTuple):
-    """A credential's player. There is no `evidence` while each use must also write something."""
-
-    player: Player
-    evidence: HashFields | None
 
 
 class Profile(NamedTuple):
@@ -138,7 +130,7 @@ class Players:
             recent.update(self.names(missing))
         return {player_id: recent[player_id] for player_id in wanted}
 
-    def with_token(self, token: str) -> SignedIn | None:
+    def with_token(self, token: str) -> Player | None:
         """The token's guest. The first use of a rotated token revokes all their others."""
         field = self._token_field(token)
         player, (state, presence) = self._read(owner_of(token) or "", field, "presence")
@@ -149,11 +141,12 @@ class Players:
                 return None
             digest = field.removeprefix("token:")
             self._credentials.record(player.id, TokenReplaced(digest, self._now()))
-        return self._sign_in(player, {field: b"used"}, presence)
+        self._note_presence(player.id, presence)
+        return player
 
     def with_login(
         self, player_id: PlayerId, login: str, issued_at: Instant | None
-    ) -> SignedIn | None:
+    ) -> Player | None:
         """The player, if this is their login. Raises 401 if a JWT of that age is revoked."""
         player, (stored, revoked, presence) = self._read(
             player_id, "login", "revoked_at", "presence"
@@ -162,7 +155,8 @@ class Players:
             return None
         if revoked is not None:
             _refuse_if_revoked(issued_at, int(revoked))
-        return self._sign_in(player, {"login": stored, "revoked_at": revoked}, presence)
+        self._note_presence(player.id, presence)
+        return player
 
     def watch_presence(self, player_id: PlayerId, seconds: int) -> None:
         """For so long, note when the player's token was last used. Otherwise that is not kept."""
@@ -222,7 +216,7 @@ class Players:
         return self._run("player_set", player_id, "login", value, "once")
 
     def detach_login(self, player_id: PlayerId) -> None:
-        self._client.hdel(player_key(player_id), "login")
+        self._run("player_detach_login", player_id)
 
     def rename(self, player_id: PlayerId, name: str) -> None:
         key = player_key(player_id)
@@ -264,17 +258,9 @@ class Players:
         self.index.remove(entries_of(player_id, _names(*last)))
         self._recent = {}
 
-    def _sign_in(
-        self, player: Player, proof: dict[str, bytes | None], presence: bytes | None
-    ) -> SignedIn:
-        if presence is not None:
-            self._note_presence(player.id, presence)
-            return SignedIn(player, None)
-        names = "name", "suspended", *proof, "presence"
-        values = player.name.encode(), b"1" if player.suspended else None, *proof.values(), None
-        return SignedIn(player, HashFields(player_key(player.id), names, values))
-
-    def _note_presence(self, player_id: PlayerId, presence: bytes) -> None:
+    def _note_presence(self, player_id: PlayerId, presence: bytes | None) -> None:
+        if presence is None:
+            return
         seen, until = map(int, presence.split())
         # By this host's clock, which saves most requests a round trip.
         if self._now.adjust(int(time.time() * 1000)) - seen < _PRESENCE_MS:

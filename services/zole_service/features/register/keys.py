@@ -12,7 +12,6 @@ ARCHIVED = f"{PREFIX}archived"  # The hash of each bundle of entries that has mo
 STATE = f"{PREFIX}state"  # `head`, and `closed`: the time before which nothing more is booked.
 RESTORED = "restored"  # A field of the state, from a restore until its break has been declared.
 MARKS = f"{PREFIX}marks"  # For each history, its last entered `seq` and that entry's index.
-CHANNEL = "zole:register"
 
 
 def tile_key(tile: Tile) -> str:

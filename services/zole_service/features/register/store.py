@@ -90,7 +90,7 @@ class RegisterStore:
             self._client,
             "append",
             (keys.STATE, keys.ENTRIES, keys.MARKS, *derived.strings),
-            *(after.sealed, self.seal_head(head), at, after.head.size, keys.CHANNEL),
+            *(after.sealed, self.seal_head(head), at, after.head.size),
             *(len(drafts), len(derived.marks), *rows, *chain(*derived.marks.items())),
             *map(bytes, derived.strings.values()),
         )

@@ -7,6 +7,7 @@ from tests.support import layout
 from tests.support.clients import ok, refused
 from zole import Actor
 from zole.commands import Bid
+from zole_service.eventstore.entries import announced_entry
 from zole_service.features.tables.aggregate import CommandRequest
 
 PASS = {"type": "bid", "contract": "pass"}
@@ -152,10 +153,11 @@ def test_a_key_of_the_wrong_type_stops_an_append_before_its_first_write(site, pl
 def test_an_append_is_announced_and_outlives_a_flush_of_scripts(site, servers, players, table):
     for server in servers:
         server.script_flush()
-    with site.service.redis.pubsub() as listener:
-        listener.subscribe(layout.table_channel(table))
-        assert listener.get_message(timeout=30)["type"] == "subscribe"
+    channel = layout.table_channel(table)
+    with site.service.redis.primary_of(channel).pubsub() as listener:
+        listener.ssubscribe(channel)
+        assert listener.get_message(timeout=30)["type"] == "ssubscribe"
         view = players[0].act(table, PASS)
-        # In a cluster, the announcements of the seating may still be on their way to this node.
-        heard = iter(lambda: int(listener.get_message(timeout=30)["data"]), None)
-        assert view["version"] in heard
+        entry = announced_entry(listener.get_message(timeout=30)["data"])
+
+    assert site.service.tables.streams.unpack(table, entry).head.hash == view["head"]

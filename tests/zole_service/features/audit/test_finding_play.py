@@ -1,7 +1,7 @@
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import QUICK, ok, refused, seat_everyone
+from tests.zole_service.features.operations.commands import run
 from zole.instants import parse_instant
 
 WHY = {"reason": "other", "note": "Ticket 1"}

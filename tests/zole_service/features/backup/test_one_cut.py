@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.in_process import InProcess
 from tests.support.jars import WITH_JARS
 from tests.support.jars.repository import JARS, Add, Jars
 from tests.support.redis_groups import Cluster
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.results.club import play, quick_matched
 from zole.terms import Actor
 from zole_service import retries

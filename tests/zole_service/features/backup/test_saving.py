@@ -8,12 +8,12 @@ import subprocess
 import sys
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Node
 from tests.support.redis_server import DURABLE
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.results.club import of_player, play, quick_matched
 from zole_service.features.audit.archiving import archive_tables
 from zole_service.features.audit.env import AuditEnv

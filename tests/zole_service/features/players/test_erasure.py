@@ -126,7 +126,7 @@ def test_erasure_ends_a_long_poll_which_makes_no_new_player(host, signed_in, ret
     channel = layout.table_channel(table)
     with ThreadPoolExecutor(1) as pool:
         poll = pool.submit(dace.get, f"/v1/tables/{table}/events", after=view["version"], wait=30)
-        eventually(lambda: host.service.redis.pubsub_numsub(channel)[0][1])
+        eventually(lambda: host.service.redis.pubsub_shardnumsub(channel)[0][1])
         # An erasure without its hooks, whose leaving of the table would itself answer the poll.
         erased = view["seats"][0]["player"]
         host.service.get(Credentials).record(erased, PlayerErased())

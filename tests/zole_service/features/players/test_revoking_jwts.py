@@ -66,7 +66,7 @@ def test_a_jwt_with_no_iat_cannot_show_that_it_is_newer(host, sign_in):
     assert "`iat`" in refused(undated.get(ME), 401, "invalid_token")["detail"]
 
 
-def test_a_presumed_jwt_makes_no_move(host, sign_in):
+def test_a_revoked_jwt_that_was_verified_before_makes_no_move(host, sign_in):
     players = [dace := sign_in(), *host.players(2)]
     table = seat_everyone(host.operator, players, first_dealer=2)
     version = dace.view(table)["version"]

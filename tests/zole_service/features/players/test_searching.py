@@ -1,7 +1,7 @@
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import Caller, ok, refused
+from tests.zole_service.features.operations.commands import run
 from zole_service.features.players.name_index import INDEX
 from zole_service.features.players.records import FORMER_NAMES, player_key
 from zole_service.features.players.searching import check_names, index_names

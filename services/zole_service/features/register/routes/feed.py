@@ -29,7 +29,7 @@ class RegisterTopic(Topic[RegisterHead]):
     __slots__ = ("_register",)
 
     def __init__(self, register: Register) -> None:
-        self._register, self.channel, self.stream = register, keys.CHANNEL, keys.ENTRIES
+        self._register, self.channel = register, keys.ENTRIES
 
     def load(self) -> RegisterHead:
         return self._register.head()

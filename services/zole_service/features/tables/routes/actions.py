@@ -1,7 +1,6 @@
 """Making a move."""
 
 from zole import ZoleError, parse_move
-from zole_service.eventstore.repository import Shortcut
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import MovesEnv
 from zole_service.features.tables.ids import TableId
@@ -24,7 +23,6 @@ routes = Routes(__name__, "Play", MovesEnv)
     body=AnyAction(),
     answer=ViewWithReceipt,
     idempotent=True,
-    fast=True,
     is_move=True,
     errors={
         403: "not_seated player_suspended",
@@ -52,15 +50,8 @@ def send_action(call: Call[MovesEnv], table_id: TableId) -> TableView:
         guards = body.get("turn"), body.get("deal")
         return CommandRequest(move, call.caller.actor, body.get("entropy"), *guards)
 
-    def confirm_caller() -> None:
-        nonlocal call
-        arrived, seen[:] = seen[:1], []
-        call = call.confirm() if call.confirm else call
-        seen.extend(arrived)
-
-    shortcut = Shortcut(request, call.caller.evidence, confirm_caller)
     try:
-        loaded = tables.change(table_id, request, call.key, shortcut=shortcut)
+        loaded = tables.change(table_id, request, call.key, try_cached=True)
     except (ZoleError, ProblemError) as error:
         # Any other 503 leaves it open whether the move was stored.
         if seen and (getattr(error, "status", 0) < 500 or error.code == "table_busy"):

@@ -35,9 +35,7 @@ _CONDITIONAL = {
 }
 
 
-@routes.operation(
-    "GET", "/v1/tables/<table_id>", Access.VIEWER, answer=View, doc=_CONDITIONAL, fast=True
-)
+@routes.operation("GET", "/v1/tables/<table_id>", Access.VIEWER, answer=View, doc=_CONDITIONAL)
 def get_view(call: Call[TablesEnv], table_id: TableId) -> Response:
     """Get the view
 

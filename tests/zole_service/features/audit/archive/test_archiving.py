@@ -2,10 +2,10 @@ import gzip
 import json
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support import layout
 from tests.support.clients import refused
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.results.club import delete, everything_shown, play, quick_matched
 from zole import Actor, Rules
 from zole.commands import CreateTable

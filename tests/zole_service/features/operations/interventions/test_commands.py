@@ -2,10 +2,10 @@ import json
 from dataclasses import replace
 
 import pytest
-from tests.zole_service.features.operations.commands import run
 
 from tests.support.clients import ok, refused
 from tests.support.service import open_service
+from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.results.club import play, quick_matched
 from zole_service.app import Settings
 

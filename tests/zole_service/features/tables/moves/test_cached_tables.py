@@ -1,10 +1,9 @@
-"""A process that has seen a token leaves its check to the append. Nothing may get by that way."""
+"""A process tries a move on the table as it last saw it. Nothing may get by that way."""
 
 import pytest
 
 from tests.support.clients import Caller, ok, refused, seat_everyone
 from zole_service.eventstore import repository
-from zole_service.http.authentication import Authenticator
 from zole_service.redis.batching import Batches
 
 PASS = {"type": "bid", "contract": "pass"}
@@ -24,13 +23,13 @@ def anna_on_turn(site):
     return players[0], table
 
 
-def test_a_move_takes_one_round_trip(site, anna_on_turn, monkeypatch):
+def test_a_move_reads_the_token_and_appends_with_no_load(site, anna_on_turn, monkeypatch):
     anna, table = anna_on_turn
     sent, send = [], Batches.send
     monkeypatch.setattr(site.service.players, "recent_names", dict.fromkeys)
     monkeypatch.setattr(Batches, "send", lambda *a: sent.append(a[1]) or send(*a))
     anna.act(table, PASS)
-    assert [[command[0] for command in batch] for batch in sent] == [["EVALSHA"]]
+    assert [[command[0] for command in batch] for batch in sent] == [["HMGET"], ["EVALSHA"]]
 
 
 @pytest.mark.parametrize(
@@ -61,19 +60,6 @@ def test_a_revoked_token_learns_nothing_else_about_its_move(start_site, anna_on_
     anna, table = anna_on_turn
     start_site().service.players.revoke_tokens(anna.id)
     refused(anna.send(table, action), 401, "invalid_token")
-
-
-def test_a_token_is_presumed_for_one_request_at_a_time_and_in_one_spelling(site):
-    authenticator, anna = site.service.get(Authenticator), site.player()
-    usual, odd = f"Bearer {anna.token}", f"bearer  {anna.token}"
-    assert {authenticator.recognise(each).id for each in (usual, odd)} == {anna.id}
-    for _ in range(2):
-        with (
-            authenticator.presuming(usual) as first,
-            authenticator.presuming(usual) as second,
-            authenticator.presuming(odd) as oddly_spelt,
-        ):
-            assert (first.id, second, oddly_spelt) == (anna.id, None, None)
 
 
 def test_a_revoked_token_gets_no_view_by_repeating_an_accepted_move(start_site, anna_on_turn):

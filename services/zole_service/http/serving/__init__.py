@@ -1,1 +1,0 @@
-"""Below the application: gunicorn, its worker, and the connections that it holds."""
