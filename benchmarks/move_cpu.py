@@ -62,7 +62,9 @@ def _role(process):
     words = process.cmdline()
     for command in ("api", "worker", "clock", "serve"):
         if command in words:
-            queues = [words[at + 1] for at, word in enumerate(words) if word == "--queue"]
+            queues = [
+                word.removeprefix("--queue=") for word in words if word.startswith("--queue=")
+            ]
             return " ".join([command, *queues])
     return "other"
 

@@ -177,7 +177,9 @@ def measure(server, api, count, seconds, rate):
     tables = make_tables(port, -(-count // 3))
     in_play = tables[:TABLES_IN_PLAY]
     without = time_moves(port, in_play, seconds / 4, rate)
-    time.sleep(1)  # For the server to notice that those clients have left.
+    # The pools of connections to Redis never shrink, so a few streams first bring them to size.
+    vanish(open_streams(port, tables, min(count, 50)))
+    time.sleep(SETTLE_SECONDS)
     mib_before, files_before, redis_before = api.mib(), api.files(), api.to_redis()
 
     streams = open_streams(port, tables, count)
@@ -214,7 +216,8 @@ def measure(server, api, count, seconds, rate):
     return {
         f"{kib:.1f} KiB a stream, of at most {MOST_KIB_A_STREAM}": kib <= MOST_KIB_A_STREAM,
         f"p99 is {slowdown:.2f} times as long, of under {MOST_SLOWDOWN}": slowdown < MOST_SLOWDOWN,
-        "connections are back": files_after <= files_before and redis_after <= redis_before,
+        "open files are back": files_after <= files_before,
+        "connections to Redis are back": redis_after <= redis_before,
         f"a second crowd adds {regrown:+.1%} of memory, of under {MOST_GROWTH:+.0%}": (
             regrown < MOST_GROWTH
         ),
