@@ -33,5 +33,11 @@ def not_found(kind: str) -> ProblemError:
     return ProblemError(404, f"{kind}_not_found", f"There is no such {kind}. Check the id.")
 
 
+def invalid_field(field: str, fault: str) -> ProblemError:
+    """The 422 that a schema would give, for a value that is checked later or comes from a flag."""
+    errors = [{"field": field, "detail": fault}]
+    return ProblemError(422, "invalid_request", f"{field}: {fault}", errors=errors)
+
+
 def busy(code: str, detail: str) -> ProblemError:
     return ProblemError(503, code, f"{detail} Try again.", headers={"Retry-After": "1"})

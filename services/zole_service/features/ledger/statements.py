@@ -10,7 +10,7 @@ from zole_service.features.ledger.balances import BookedBalances, account_of
 from zole_service.features.operators.log import DamagedLogError, OperatorLog
 from zole_service.features.register.entries import OPERATOR_LOG, Entry, booked_at, chips_moved
 from zole_service.features.register.register import Period, Register
-from zole_service.problems import ProblemError
+from zole_service.problems import invalid_field
 from zole_service.text.printable import as_csv
 from zole_service.text.times import end_instant, first_instant, local_time, time_zone
 
@@ -38,11 +38,11 @@ class Span(NamedTuple):
         try:
             place = time_zone(zone)
         except ValueError as error:
-            raise _invalid("zone", str(error)) from None
+            raise invalid_field("zone", str(error)) from None
         start = _read("since", since, place, first_instant)
         span = cls(start, _read("until", until, place, end_instant), place)
         if span.since is not None and span.until is not None and span.until < span.since:
-            raise _invalid("until", "Must not be before `since`.")
+            raise invalid_field("until", "Must not be before `since`.")
         return span
 
     @classmethod
@@ -59,15 +59,10 @@ def _read(
     try:
         instant = read(text, zone)
     except ValueError as error:
-        raise _invalid(field, str(error)) from None
+        raise invalid_field(field, str(error)) from None
     if not _EARLIEST <= instant <= _LATEST:
-        raise _invalid(field, "Must be in the years 1970 to 8999.")
+        raise invalid_field(field, "Must be in the years 1970 to 8999.")
     return instant
-
-
-def _invalid(field: str, fault: str) -> ProblemError:
-    errors = [{"field": field, "detail": fault}]
-    return ProblemError(422, "invalid_request", f"{field}: {fault}", errors=errors)
 
 
 class Statement(NamedTuple):

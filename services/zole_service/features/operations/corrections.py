@@ -17,7 +17,7 @@ from zole_service.features.operators.log import CORRECTION, LogEntry
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.seating import leave_if_waiting
 from zole_service.http.callers import PlayerId
-from zole_service.problems import ProblemError
+from zole_service.problems import invalid_field
 
 MOST_CHIPS = 10**12
 LONGEST_REFERENCE = 100
@@ -41,8 +41,7 @@ def correct_balance(
     """
     require_words("reference", reference, LONGEST_REFERENCE)
     if not 0 < abs(chips) <= MOST_CHIPS:
-        detail = f"chips: Must be from -{MOST_CHIPS} to {MOST_CHIPS}, and not 0."
-        raise ProblemError(422, "invalid_request", detail)
+        raise invalid_field("chips", f"Must be from -{MOST_CHIPS} to {MOST_CHIPS}, and not 0.")
     env.lookup.require(player)
     reference, table = reference.strip(), table and env.tables.load(table).id
     correction = Transfer("correction", chips, CORRECTIONS, reference, table)

@@ -13,8 +13,8 @@ from zole_service.features.operations.lost_decisions import Sanction, repeat_dec
 from zole_service.features.operations.report_store import Reports, by
 from zole_service.features.operations.reports import as_its_reporter_sees_it
 from zole_service.features.operations.sanctions import (
+    apply_mute,
     apply_suspension,
-    follow_log,
     muted_in_log,
     mutes_in,
     suspended_in_log,
@@ -85,7 +85,7 @@ def own_reports(reports: Reports, player: PlayerId) -> Json:
 def rebuild_reports(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
     env.reports.reindex()
     for player in _ever_muted(env):
-        follow_log(env, player)
+        apply_mute(env, player)
 
 
 @VERIFY
@@ -99,14 +99,14 @@ def verify_reports(env: OperationsEnv) -> Iterator[Disagreement]:
 def repeat_lost_mutes(
     env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
 ) -> None:
-    mute = Sanction("mutes", ("mute_player", "unmute_player"), partial(follow_log, env))
+    mute = Sanction("mutes", ("mute_player", "unmute_player"), partial(apply_mute, env))
     repeat_decisions(env, mute, entries, operator, note, report)
 
 
 @ARRIVAL
 def mute_as_logged(env: OperationsEnv, player: PlayerId) -> None:
     if muted_in_log(env, player):
-        follow_log(env, player)
+        apply_mute(env, player)
 
 
 def _ever_muted(env: OperationsEnv) -> set[PlayerId]:

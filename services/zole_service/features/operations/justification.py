@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from zole.codec import Json
 from zole.terms import Reason
-from zole_service.problems import ProblemError
+from zole_service.problems import invalid_field
 
 LONGEST_NOTE = 1_000
 
@@ -20,6 +20,11 @@ class Justification:
     def __post_init__(self) -> None:
         require_words("note", self.note, LONGEST_NOTE)
 
+    @classmethod
+    def of(cls, body: Json) -> "Justification":
+        """From a request's body."""
+        return cls(body["reason"], body["note"])
+
     def details(self) -> Json:
         return {"reason": self.reason, "note": self.note}
 
@@ -31,5 +36,4 @@ def require_words(field: str, text: str, longest: int) -> None:
         fault = "Must be valid UTF-8."
     else:
         return
-    errors = [{"field": field, "detail": fault}]
-    raise ProblemError(422, "invalid_request", f"{field}: {fault}", errors=errors)
+    raise invalid_field(field, fault)

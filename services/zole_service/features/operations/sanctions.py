@@ -76,7 +76,7 @@ def set_mute(
         {"minutes": minutes, PUBLISHED: ["minutes"]} if minutes else {}
     )
     with intervention(env, operator, action, _about(env, player, key) | details):
-        until = follow_log(env, player)
+        until = apply_mute(env, player)
     is_muted = env.now() < until
     ends = format_instant(until) if is_muted and until != FOR_GOOD else None
     return {"player": player, "muted": is_muted, "until": ends}
@@ -96,7 +96,7 @@ def rename(
             env.players.rename(player, name)
 
 
-def follow_log(env: OperationsEnv, player: PlayerId) -> Instant:
+def apply_mute(env: OperationsEnv, player: PlayerId) -> Instant:
     """Apply the log's latest decision, so that neither a late retry nor a race can undo it."""
     applied = None
     while (latest := muted_in_log(env, player)) != applied:

@@ -35,7 +35,7 @@ _log = structlog.get_logger()
 def verify(parts: Parts) -> Iterator[Disagreement]:
     register, check = parts.get(Register), HistoryCheck(parts)
     try:
-        if any(Rederivation(register, parts.get(Client), check.note).find_wrong()):
+        if any(Rederivation(register, parts.get(Client), check.note).find_differences()):
             yield Disagreement("register", "its tiles or indexes do not follow from its entries")
         if (kept := register.undeclared_loss()) is not None:
             yield Disagreement("register", f"it has lost what followed its first {kept:,} entries")

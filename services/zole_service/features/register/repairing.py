@@ -19,7 +19,7 @@ _BATCH = 500
 _lua = Scripts(__file__)
 
 
-class Wrong(NamedTuple):
+class Differences(NamedTuple):
     """The derived keys, and the fields of the marks, that are not as the entries say."""
 
     strings: list[str]
@@ -38,7 +38,7 @@ class Rederivation:
         self._derived = Derived(RegisterHead())
         self._sealed, self._is_head_right = b"", True
 
-    def find_wrong(self) -> Wrong:
+    def find_differences(self) -> Differences:
         self._read_on()
         stored = (key.decode() for key in self._client.scan_iter(f"{keys.PREFIX}*:*", 1000))
         fields = (field.decode() for field, _ in self._client.hscan_iter(keys.MARKS, count=1000))
@@ -46,7 +46,7 @@ class Rederivation:
             {*stored, *self._derived.strings}, {*fields, *self._derived.marks}
         )
 
-        def attempt() -> Wrong | None:
+        def attempt() -> Differences | None:
             # What merely grew meanwhile is told from what is wrong at a moment with no append.
             self._read_on()
             wrong = self._differing(suspects.strings, suspects.marks)
@@ -56,7 +56,7 @@ class Rederivation:
 
     def repair(self) -> None:
         """The entries themselves are never changed."""
-        strings, marks, is_head_wrong = self.find_wrong()
+        strings, marks, is_head_wrong = self.find_differences()
         for start in range(0, max(len(strings), len(marks)), _BATCH):
             self._write(strings[start : start + _BATCH], marks[start : start + _BATCH])
         if is_head_wrong:
@@ -81,10 +81,10 @@ class Rederivation:
         if head and self._is_head_right and head.edge != self._derived.head.edge:
             raise DamagedRegisterError("its entries do not give its root")
 
-    def _differing(self, strings: Iterable[str], marks: Iterable[str]) -> Wrong:
+    def _differing(self, strings: Iterable[str], marks: Iterable[str]) -> Differences:
         # An archived bundle's leaves have left Redis with it.
         archived = {keys.tile_key(Tile(0, int(n))) for n in self._client.hkeys(keys.ARCHIVED)}
-        return Wrong(
+        return Differences(
             [
                 key
                 for key, stored in self._read(strings, "GET")

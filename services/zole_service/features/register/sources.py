@@ -3,10 +3,10 @@
 A draft is an entry that still lacks its index, time of booking and salt. To have drafts made, put a
 `Source` in the feature's module `register_entries`:
 
-    def _entries(env: WalletEnv, wallet_id: str, event: ChipsMoved) -> Iterator[Json]:
-        yield {"type": "chips_moved", "player": wallet_id, "chips": event.chips}
+    def _entries(_: Tournaments, tournament_id: str, event: RoundFinished) -> Iterator[Json]:
+        yield {"type": "round_finished", "round": event.round}
 
-    WALLET_ENTRIES = Source(WALLETS, frozenset({"chips_moved"}), _entries)
+    ENTRIES = Source(TOURNAMENTS, frozenset({"round_finished"}), _entries)
 
 Read the register through the part `Register`, and its entries with the functions of `entries.py`.
 """

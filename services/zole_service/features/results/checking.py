@@ -44,7 +44,7 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
         except DamagedResultsError:
             continue  # The check of the whole account reports it.
     try:
-        sheet = sheets.sheet_book(env, loaded.id).read_all()
+        sheet = sheets.sheet_hash(env, loaded.id).read_all()
     except DamagedResultsError:
         sheet = {}
         yield Disagreement("score_sheet", _FORGED, loaded.id)
@@ -91,7 +91,7 @@ def _amount(share: player_totals.Share | None) -> str:
 
 def _check_account(env: ResultsEnv, player: PlayerId) -> Iterator[Disagreement]:
     try:
-        fields = player_totals.account_book(env, player).read_all()
+        fields = player_totals.totals_hash(env, player).read_all()
     except DamagedResultsError:
         yield Disagreement("account", _FORGED, player=player)
         return

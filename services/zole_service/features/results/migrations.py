@@ -18,17 +18,19 @@ from zole_service.store_format import MIGRATION
 def drop_chips_from_results(env: ResultsEnv) -> None:
     """Values in the old form are longer. `zole rebuild` mends a damaged one."""
     for player in set(account_holders(env.redis)):
-        book = player_totals.account_book(env, player)
+        stored_hash = player_totals.totals_hash(env, player)
         with suppress(DamagedResultsError):
-            revision, stored = book.revision(), book.read_all()
-            book.write(revision, {name: _shorter(name, value) for name, value in stored.items()})
+            revision, stored = stored_hash.revision(), stored_hash.read_all()
+            stored_hash.write(
+                revision, {name: _shorter(name, value) for name, value in stored.items()}
+            )
         env.redis.delete(f"zole:account:{{{player}}}:order")
     for table_id in env.tables.ids():
-        book = sheets.sheet_book(env, table_id)
+        stored_hash = sheets.sheet_hash(env, table_id)
         with suppress(DamagedResultsError):
-            revision, (position,) = book.read(sheets.POSITION)
+            revision, (position,) = stored_hash.read(sheets.POSITION)
             if position and len(position) == 7:
-                book.write(revision, {sheets.POSITION: position[:3] + position[4:6]})
+                stored_hash.write(revision, {sheets.POSITION: position[:3] + position[4:6]})
 
 
 def _shorter(name: str, value: list[Any]) -> list[Any]:

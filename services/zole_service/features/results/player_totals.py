@@ -51,7 +51,7 @@ class Account(NamedTuple):
     share: Share | None
 
 
-def account_book(env: ResultsEnv, player: PlayerId) -> SealedHash:
+def totals_hash(env: ResultsEnv, player: PlayerId) -> SealedHash:
     return SealedHash.of_player(env.redis, env.keyring, player)
 
 
@@ -76,7 +76,7 @@ def sum_of(shares: Iterable[Share]) -> Total:
 
 
 def read_total(env: ResultsEnv, player: PlayerId) -> Total:
-    return total_from_stored(account_book(env, player).read(TOTAL)[1][0])
+    return total_from_stored(totals_hash(env, player).read(TOTAL)[1][0])
 
 
 def read_account(env: ResultsEnv, player: PlayerId, table_id: TableId) -> Account:
@@ -89,7 +89,7 @@ def read_accounts(
     env: ResultsEnv, players: Iterable[PlayerId], table_id: TableId
 ) -> dict[PlayerId, Account]:
     """In one round trip. A damaged account is left out."""
-    books, fields = {player: account_book(env, player) for player in players}, (TOTAL, table_id)
+    books, fields = {player: totals_hash(env, player) for player in players}, (TOTAL, table_id)
     replies = env.redis.execute_many([book.reading(*fields) for book in books.values()])
     accounts = {}
     for (player, book), reply in zip(books.items(), replies, strict=True):
@@ -108,7 +108,7 @@ def post(
         if share and share != account.share:
             total = account.total.plus(account.share, -1).plus(share)
             fields = {TOTAL: tuple(total), table_id: tuple(share)}
-            writes[player] = account_book(env, player).writing(account.revision, fields)
+            writes[player] = totals_hash(env, player).writing(account.revision, fields)
     stored = write_all(env.redis, list(writes.values()))
     return [player for player, is_stored in zip(writes, stored, strict=True) if not is_stored]
 
@@ -120,4 +120,4 @@ def replace(
     fields: dict[str, Any] = {table: tuple(share) for table, share in shares.items()}
     if shares:
         fields[TOTAL] = tuple(sum_of(shares.values()))
-    return account_book(env, player).write(revision, fields, replace=True)
+    return totals_hash(env, player).write(revision, fields, replace=True)

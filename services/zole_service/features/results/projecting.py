@@ -19,7 +19,7 @@ def project_table(env: ResultsEnv, table_id: TableId) -> None:
         # Accounts are read before the sheet is, so an older share never overwrites a newer one.
         opened = player_totals.read_accounts(env, unposted, table_id)
         damaged.update(player for player in unposted if player not in opened)
-        position = sheets.write_up(env, table_id)
+        position = sheets.update_sheet(env, table_id)
         shares = [
             (p, account, player_totals.share_of(position, p)) for p, account in opened.items()
         ]

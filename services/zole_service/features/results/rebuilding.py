@@ -43,7 +43,7 @@ def _rebuild_account(
     damaged: Collection[str],
 ) -> bool:
     """Returns whether the player has an account."""
-    book = player_totals.account_book(env, player)
+    stored_hash = player_totals.totals_hash(env, player)
     positions = ((table_id, sheets.stored_position(env, table_id)) for table_id in table_ids)
     rebuilt = (
         (t, player_totals.share_of(position, player)) for t, position in positions if position
@@ -52,9 +52,9 @@ def _rebuild_account(
 
     def attempt() -> bool | None:
         # The revision comes before the sheets, as in projecting, so no share is ever set back.
-        revision, shares = book.revision(), dict(final)
+        revision, shares = stored_hash.revision(), dict(final)
         for table_id in (
-            {*table_ids, *map(TableId, book.fields())} - {player_totals.TOTAL} - final.keys()
+            {*table_ids, *map(TableId, stored_hash.fields())} - {player_totals.TOTAL} - final.keys()
         ):
             if share := _share(env, player, table_id, table_id in damaged):
                 shares[table_id] = share
@@ -74,4 +74,4 @@ def _share(
             return None
     if env.tables.load_if_any(table_id) is None:
         return None
-    return player_totals.share_of(sheets.write_up(env, table_id), player)
+    return player_totals.share_of(sheets.update_sheet(env, table_id), player)

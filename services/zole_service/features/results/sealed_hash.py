@@ -1,4 +1,4 @@
-"""Where results are kept: a hash of JSON values for each table's sheet and each player's account.
+"""Where results are kept: a hash of JSON values for each table's sheet and each player's totals.
 
 Each value carries a MAC, since players are shown it. Each write names the revision that it was
 worked out from, and is refused if there has been another since.

@@ -49,20 +49,20 @@ class Position:
         return cls(Head(*head), Tally(lines, dealer, _pules(pules), by_seat, counted_to), *table)
 
 
-def sheet_book(env: ResultsEnv, table_id: TableId) -> SealedHash:
+def sheet_hash(env: ResultsEnv, table_id: TableId) -> SealedHash:
     return SealedHash.of_table(env.redis, env.keyring, table_id)
 
 
 def stored_position(env: ResultsEnv, table_id: TableId) -> Position | None:
-    (stored,) = sheet_book(env, table_id).read(POSITION)[1]
+    (stored,) = sheet_hash(env, table_id).read(POSITION)[1]
     return None if stored is None else Position.from_stored(stored)
 
 
-def write_up(env: ResultsEnv, table_id: TableId) -> Position:
+def update_sheet(env: ResultsEnv, table_id: TableId) -> Position:
     """Bring the stored sheet up to the table's last event. Lines and position move together."""
-    book = sheet_book(env, table_id)
+    stored_hash = sheet_hash(env, table_id)
     while True:
-        revision, position = _read_position(book)
+        revision, position = _read_position(stored_hash)
         # Loaded second, so that a position past its head means a history that lost its tail.
         loaded = env.tables.load(table_id)
         if position is None or not _is_in_history(env, loaded, position.head):
@@ -70,24 +70,24 @@ def write_up(env: ResultsEnv, table_id: TableId) -> Position:
         if position.head == loaded.head:
             return position
         lines = _advance(env, loaded, position, LINES_PER_WRITE)
-        written = book.write(revision, lines | {POSITION: position.stored_form()})
+        written = stored_hash.write(revision, lines | {POSITION: position.stored_form()})
         if written and position.head == loaded.head:
             return position
 
 
 def rewrite(env: ResultsEnv, table_id: TableId) -> Position:
     """Work the sheet out from the first event, and put it in the stored one's place at once."""
-    book, position = sheet_book(env, table_id), Position()
+    stored_hash, position = sheet_hash(env, table_id), Position()
     lines: dict[str, Any] = {}
 
     def attempt() -> Position | None:
         nonlocal position, lines
-        revision, loaded = book.revision(), env.tables.load(table_id)
+        revision, loaded = stored_hash.revision(), env.tables.load(table_id)
         if not _is_in_history(env, loaded, position.head):
             position, lines = Position(), {}
         lines |= _advance(env, loaded, position)
         fields = lines | {POSITION: position.stored_form()} if loaded.table.deals_started else {}
-        return position if book.write(revision, fields, replace=True) else None
+        return position if stored_hash.write(revision, fields, replace=True) else None
 
     return retry(attempt, "table")
 
@@ -96,7 +96,7 @@ def sheet_lines(env: ResultsEnv, loaded: Loaded, skip: int, limit: int) -> list[
     """A page of the sheet, exact for `loaded`: what is not stored yet is read from the stream."""
     try:
         fields = map(str, range(skip, skip + limit))
-        stored, *page = sheet_book(env, loaded.id).read(POSITION, *fields)[1]
+        stored, *page = sheet_hash(env, loaded.id).read(POSITION, *fields)[1]
     except DamagedResultsError:
         stored, page = None, []
     position = Position() if stored is None else Position.from_stored(stored)
@@ -120,9 +120,9 @@ def _pules(stored: list[Any]) -> Pules:
     return Pules(stored[0], tuple(stored[1]))
 
 
-def _read_position(book: SealedHash) -> tuple[bytes, Position | None]:
+def _read_position(stored_hash: SealedHash) -> tuple[bytes, Position | None]:
     try:
-        revision, (stored,) = book.read(POSITION)
+        revision, (stored,) = stored_hash.read(POSITION)
     except DamagedResultsError:
         return b"", None
     return revision, None if stored is None else Position.from_stored(stored)

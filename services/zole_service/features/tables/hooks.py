@@ -1,4 +1,4 @@
-"""What becomes of tables when a player is erased, and when a backup is restored."""
+"""What becomes of tables when a player is erased, suspended or signed out, and in a restore."""
 
 from collections.abc import Iterator
 

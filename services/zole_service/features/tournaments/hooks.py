@@ -1,4 +1,4 @@
-"""What becomes of tournaments when a player is erased, and in a rebuild, a backup and an audit."""
+"""The tournaments' part in erasure and sanctions, in the ledger, and in rebuilds and audits."""
 
 from collections.abc import Iterator
 

@@ -215,7 +215,7 @@ def spoil(site, club, how):
     )
     account, book = (
         f"zole:account:{{{player.id}}}",
-        player_totals.account_book(service.get(ResultsEnv), player.id),
+        player_totals.totals_hash(service.get(ResultsEnv), player.id),
     )
     opened, ratings = (
         player_totals.read_account(service.get(ResultsEnv), player.id, table),

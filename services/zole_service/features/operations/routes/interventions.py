@@ -111,7 +111,7 @@ def create_correction(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
         player_id,
         body["chips"],
         body["reference"],
-        _justification(call),
+        Justification.of(call.body),
         table=body.get("table"),
         key=call.key,
         overdraw=body["overdraw"],
@@ -140,7 +140,12 @@ def create_reversal(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """
     deal, overdraw = call.body.get("deal"), call.body["overdraw"]
     return reverse_payments(
-        call.env, call.caller.actor, table_id, _justification(call), deal=deal, overdraw=overdraw
+        call.env,
+        call.caller.actor,
+        table_id,
+        Justification.of(call.body),
+        deal=deal,
+        overdraw=overdraw,
     ).line()
 
 
@@ -159,7 +164,7 @@ def quarantine_damaged_table(call: Call[OperationsEnv], table_id: TableId) -> Js
     Its clock stops, it leaves its players' lists, and their held chips are freed. The history is
     kept as it is, and what the table has paid stands. It is safe to repeat.
     """
-    return quarantine_table(call.env, call.caller.actor, table_id, _justification(call))
+    return quarantine_table(call.env, call.caller.actor, table_id, Justification.of(call.body))
 
 
 @routes.operation(
@@ -173,7 +178,7 @@ def quarantine_damaged_table(call: Call[OperationsEnv], table_id: TableId) -> Js
 )
 def release_quarantined_table(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """Put a quarantined table back, once its history can be read"""
-    return release_table(call.env, call.caller.actor, table_id, _justification(call))
+    return release_table(call.env, call.caller.actor, table_id, Justification.of(call.body))
 
 
 @_on_player("suspend")
@@ -185,14 +190,14 @@ def suspend_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     tables in `open_tables` if it should not.
     """
     actor = call.caller.actor
-    return set_suspension(call.env, actor, player_id, True, _justification(call), call.key)
+    return set_suspension(call.env, actor, player_id, True, Justification.of(call.body), call.key)
 
 
 @_on_player("reinstate")
 def reinstate_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Lift a player's suspension"""
     actor = call.caller.actor
-    return set_suspension(call.env, actor, player_id, False, _justification(call), call.key)
+    return set_suspension(call.env, actor, player_id, False, Justification.of(call.body), call.key)
 
 
 def _intervene(call: Call[OperationsEnv], table_id: TableId, action: TableAction) -> TableView:
@@ -201,12 +206,8 @@ def _intervene(call: Call[OperationsEnv], table_id: TableId, action: TableAction
         call.caller.actor,
         table_id,
         action,
-        _justification(call),
+        Justification.of(call.body),
         deal=call.body.get("deal"),
         key=call.key,
     )
     return call.env.views.change(loaded, call.caller)
-
-
-def _justification(call: Call[OperationsEnv]) -> Justification:
-    return Justification(call.body["reason"], call.body["note"])

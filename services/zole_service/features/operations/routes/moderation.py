@@ -145,18 +145,18 @@ def rename_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     A search still finds them by the old name. To keep them from changing it back, mute them too.
     """
     env, name = call.env, call.body["name"]
-    sanctions.rename(env, call.caller.actor, player_id, name, _justification(call), call.key)
+    sanctions.rename(env, call.caller.actor, player_id, name, Justification.of(call.body), call.key)
     if (profile := env.players.profile(player_id)) is None:
         raise not_found("player")
     return present_profile(profile)
 
 
 def _set_mute(call: Call[OperationsEnv], player: PlayerId, *, muted: bool) -> Json:
-    operator, why, minutes = call.caller.actor, _justification(call), call.body.get("minutes")
+    operator, why, minutes = (
+        call.caller.actor,
+        Justification.of(call.body),
+        call.body.get("minutes"),
+    )
     return sanctions.set_mute(
         call.env, operator, player, why, muted=muted, minutes=minutes, key=call.key
     )
-
-
-def _justification(call: Call[OperationsEnv]) -> Justification:
-    return Justification(call.body["reason"], call.body["note"])
