@@ -7417,7 +7417,7 @@ components:
           minimum: -1000000000000
           maximum: 1000000000000
           description: Added to the balance. Not 0.
-          examples: [-40]
+          examples: [40]
         reference:
           type: string
           minLength: 1
@@ -11059,8 +11059,7 @@ components:
       value: {player: 7f3a9c1e5b2d4068a1c3, muted: true, until: '2027-01-05T18:00:02.120Z'}
     NewBot: {value: {level: easy, seat: 2}}
     NewBotEntry: {value: {level: easy}}
-    NewCorrection:
-      value: {reason: dispute, note: Ticket 4711., chips: -40, reference: '4711'}
+    NewCorrection: {value: {reason: dispute, note: Ticket 4711., chips: 40, reference: '4711'}}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewInvitation: {value: {player: 7f3a9c1e5b2d4068a1c3}}
     NewMessage: {value: {phrase: good_luck}}

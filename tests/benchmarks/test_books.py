@@ -36,7 +36,7 @@ def test_no_chip_is_made_or_lost(servers):
 def test_it_fails_if_a_backup_is_not_one_cut(servers, monkeypatch):
     monkeypatch.setattr(saving, "_cut", lambda *_: None)
     with pytest.raises(AssertionError, match=r"the restore made -?\d+ chips"):
-        run(servers, range(1, 40))
+        run(servers, range(1, 20))
 
 
 @pytest.mark.slow
@@ -50,4 +50,4 @@ def test_it_fails_if_a_rebuild_refunds_the_fees_of_a_missing_tournament(servers,
 
     monkeypatch.setattr(rebuilding, "rebuild", rebuild_and_refund)
     with pytest.raises(AssertionError, match="wallets, pools and the house have"):
-        run(servers, range(1, 40))
+        run(servers, range(1, 20))

@@ -19,6 +19,7 @@ from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.quarantining import free_chips
 from zole_service.problems import ProblemError
+from zole_service.redis import copying
 
 ACTS_A_LIFE = 150
 
@@ -29,6 +30,7 @@ def simulate(servers, seed, seen: Counter):
         tempfile.TemporaryDirectory() as folder,
         patch.object(secrets, "token_bytes", Random(f"ids {seed}").randbytes),
         patch.object(retries, "_ATTEMPTS", 3),  # Waiting for a stalled process helps nobody.
+        patch.object(copying, "_KEYS", 2),  # A backup takes many reads, as of a large store.
         closing(World(servers, Path(folder), seen)) as world,
     ):
         Life(world, Random(seed)).run()

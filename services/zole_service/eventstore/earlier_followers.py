@@ -2,9 +2,10 @@
 
 import sys
 
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.followers import Follower
 from zole_service.eventstore.keys import outbox_key
-from zole_service.eventstore.outbox import ALL_SHARDS, History, Outbox
+from zole_service.eventstore.outbox import ALL_SHARDS, Outbox
 from zole_service.eventstore.schedule import Schedule
 from zole_service.redis import layout
 from zole_service.redis.now import Now

@@ -55,6 +55,16 @@ class EventFormat(NamedTuple):
             raise DamagedHistoryError(self.kind, id, seq, finding) from error
 
 
+class History(NamedTuple):
+    """Names one aggregate."""
+
+    kind: str
+    id: str
+
+    def __str__(self) -> str:
+        return f"{self.kind.replace('_', ' ')} {self.id}"
+
+
 class Head(NamedTuple):
     """The end of a history: its last event's number, hash and time."""
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from zole.instants import Instant
 from zole_service.eventstore.chains import Entry
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.followers import Follower, Followers
 from zole_service.eventstore.keys import outbox_key
 from zole_service.redis import layout
@@ -23,16 +24,6 @@ _FIRST_RETRY_MS = 2_000
 _LONGEST_RETRY_MS = 60_000
 
 _lua = Scripts(__file__)
-
-
-class History(NamedTuple):
-    """Names one aggregate."""
-
-    kind: str
-    id: str
-
-    def __str__(self) -> str:
-        return f"{self.kind.replace('_', ' ')} {self.id}"
 
 
 class OutboxEntry(NamedTuple):

@@ -7,10 +7,10 @@ from functools import cache, partial
 import redis
 import structlog
 
-from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.envelope import Commit, History
 from zole_service.eventstore.errors import UNREADABLE, QuarantinedError, TamperedError
 from zole_service.eventstore.followers import Follower, Followers
-from zole_service.eventstore.outbox import ALL_SHARDS, History, Outbox, OutboxEntry, SetAside
+from zole_service.eventstore.outbox import ALL_SHARDS, Outbox, OutboxEntry, SetAside
 from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.metrics import FOLLOWED_COMMITS

@@ -11,7 +11,8 @@ from tests.support.notices import NOTICES
 from tests.support.service import catch_up, open_service
 from tests.support.streams import Stream, move
 from zole_service.app import Settings
-from zole_service.eventstore.outbox import History, Outbox
+from zole_service.eventstore.envelope import History
+from zole_service.eventstore.outbox import Outbox
 
 
 @pytest.fixture

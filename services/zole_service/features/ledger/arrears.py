@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import History
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.transfers import history_id, table_account
 

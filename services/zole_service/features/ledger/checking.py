@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from zole.buy_in import chips_left
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import History, Outbox
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.ledger.balances import account_of
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.followers import LEDGER

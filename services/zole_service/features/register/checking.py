@@ -7,9 +7,9 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from zole.codec import Json
-from zole_service.eventstore.envelope import canonical
+from zole_service.eventstore.envelope import History, canonical
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import History, Outbox
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.register.entries import Entry, origin_of
 from zole_service.features.register.followers import REGISTER
 from zole_service.features.register.register import Register

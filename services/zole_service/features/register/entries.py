@@ -11,8 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from zole.codec import Json
 from zole.instants import Instant, parse_instant
-from zole_service.eventstore.envelope import canonical
-from zole_service.eventstore.outbox import History
+from zole_service.eventstore.envelope import History, canonical
 from zole_service.features.operators.acts import ACTS, LOG_ID
 from zole_service.problems import ProblemError
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
 from zole.codec import Json
-from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.envelope import Commit, History
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.eventstore.outbox import History, Outbox
+from zole_service.eventstore.outbox import Outbox
 from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.register import Register
 from zole_service.features.register.sources import Sources

@@ -1,6 +1,6 @@
 """The register's keys in Redis. They share one slot, so that one script can change them all."""
 
-from zole_service.eventstore.outbox import History
+from zole_service.eventstore.envelope import History
 from zole_service.features.register.merkle import Tile
 from zole_service.redis import layout
 

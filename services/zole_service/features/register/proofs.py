@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from zole.codec import Json
 from zole.instants import Instant, format_instant
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.keyring import Keyring
-from zole_service.eventstore.outbox import History
 from zole_service.features.register.checkpoints import Checkpoint, sign_checkpoint
 from zole_service.features.register.entries import DamagedRegisterError, leaf_of
 from zole_service.features.register.filling import Filler

@@ -9,7 +9,7 @@ import structlog
 
 from zole.codec import Json
 from zole.instants import Instant
-from zole_service.eventstore.outbox import History
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.register.entries import (
     BREAK,

@@ -18,8 +18,7 @@ from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.archived_streams import ArchivedStreams
-from zole_service.eventstore.envelope import Commit
-from zole_service.eventstore.outbox import History
+from zole_service.eventstore.envelope import Commit, History
 from zole_service.eventstore.repository import repositories
 from zole_service.feature_list import Features
 from zole_service.features.register.entries import Origin

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole.instants import Instant, format_instant
+from zole_service.eventstore.envelope import History
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
-from zole_service.eventstore.outbox import History
 from zole_service.features.register import keys
 from zole_service.features.register.archive_files import BundleFiles
 from zole_service.features.register.derived import INDEX_BYTES, Derived, Mark

@@ -4,22 +4,13 @@ from collections.abc import Sequence
 
 from zole.instants import Instant
 from zole.tournaments import Command, Tournament, decide, evolve
-from zole.tournaments import events as e
-from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.commands import Enter, UpgradeRules
 from zole.tournaments.events import Event
 from zole.tournaments.timing import next_due, upgrade_due
 from zole_service.eventstore.aggregate import Aggregate
-from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.schedule import Due
+from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
 from zole_service.features.tournaments.listings import lists_of
-
-TOURNAMENT_EVENTS = EventFormat(
-    "tournament",
-    TOURNAMENT_CODEC.encode,
-    TOURNAMENT_CODEC.decode,
-    signed=(e.TournamentStarted, e.RoundFinished, e.TournamentFinished, e.TournamentCancelled),
-)
 
 
 class TournamentAggregate(Aggregate[Tournament, Command]):

@@ -73,7 +73,7 @@ class NewReversal(_MovingChips):
 
 
 class NewCorrection(_MovingChips):
-    chips = whole(-MOST_CHIPS, MOST_CHIPS, "Added to the balance. Not 0.", -40, required=True)
+    chips = whole(-MOST_CHIPS, MOST_CHIPS, "Added to the balance. Not 0.", 40, required=True)
     reference = fields.String(
         required=True,
         validate=validate.Length(1, LONGEST_REFERENCE),

@@ -6,7 +6,7 @@ from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
-from zole_service.eventstore.outbox import History
+from zole_service.eventstore.envelope import History
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.register.filling import Filler
 from zole_service.features.register.sources import Sources

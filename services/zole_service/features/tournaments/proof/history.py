@@ -17,7 +17,7 @@ from zole_service.features.audit.reading import Line
 from zole_service.features.audit.reports import UnsoundError
 from zole_service.features.audit.signatures import SignatureCheck
 from zole_service.features.audit.trust import Trust
-from zole_service.features.tournaments.aggregate import TOURNAMENT_EVENTS
+from zole_service.features.tournaments.event_format import TOURNAMENT_EVENTS
 
 
 def _read_event(content: Content, sealed: Any) -> e.Event:
