@@ -26,6 +26,7 @@ from zole_service.app import FEATURES, Settings
 from zole_service.eventstore.followers import Followers
 from zole_service.eventstore.outbox import Outbox
 from zole_service.eventstore.repository import repositories
+from zole_service.eventstore.subscriptions import EVERYONE
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.monitoring.samples import sample_name
 from zole_service.redis import heartbeat_keys
@@ -40,6 +41,7 @@ def play(service, players, deals):
     rules = Rules.of(deals=deals, stake=10, turn_seconds=None, deal_pause_ms=0, melnais=False)
     seated = [Actor("player", id) for id in random.sample(players, 3)]
     loaded = service.tables.create(lambda _: CommandRequest(c.CreateTable(rules, 3), seated[0]))
+    service.tables.subscriptions.add([loaded.id], EVERYONE)  # So that followers get its turns too.
 
     def send(action, by):
         return service.tables.change(loaded.id, lambda _: CommandRequest(action, by))
