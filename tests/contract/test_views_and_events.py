@@ -106,7 +106,12 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     in_a_round = site.service.tables.create(lambda _: CommandRequest(creation, Actor("service"))).id
     order(in_a_round, commands.EndRound(), "service")
 
-    tables = (in_a_round, waiting, played, blind, ruled, slow, short)
+    untimed = seat_everyone(anna, players, rules=QUICK | {"stake": 1})
+    zhenya.delete(f"/v1/tables/{untimed}/seats/me")
+    order(untimed, commands.EndWait(), "service")
+    order(untimed, commands.EndCredit(), "service")
+
+    tables = (untimed, in_a_round, waiting, played, blind, ruled, slow, short)
     events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
     for event in events:
         validate(event, SCHEMA_OF[event["type"]])

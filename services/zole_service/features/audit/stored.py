@@ -1,5 +1,6 @@
 """Verifying a table where it is stored, and that its snapshot and listings agree with it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from zole_service.features.tables.repository import Loaded
 from zole_service.lifecycle import Disagreement
 from zole_service.redis import layout
 from zole_service.store_format import FORMAT, stored_format
+
+_CARD_OR_SEED = re.compile(r"\b([AKQJT7-9][CSHD]|[0-9a-f]{64})\b")
 
 
 class Checked(NamedTuple):
@@ -49,16 +52,24 @@ def verify_stored(env: AuditEnv, table_id: TableId, trust: Trust) -> Checked:
     try:
         loaded = env.tables.load(table_id)
     except DamagedHistoryError as damage:
-        return Checked(_verify(verifier, _lines_before(env, damage)), [])
+        return Checked(_veiled(_verify(verifier, _lines_before(env, damage))), [])
     records = env.tables.streams.records(table_id, loaded.head.seq)
     report = _verify(verifier, (record.line(unseal=True) for record in records))
     if report.fault:
-        return Checked(report, [])
+        return Checked(report if loaded.table.status == "closed" else _veiled(report), [])
     proved = loaded._replace(state=snapshot.latest or loaded.table)  # Not from a wrong snapshot.
     listings = [*_unlisted(env, loaded), *_wrong_row(env, proved)]
     if listings and stored_format(env.tables.client) != FORMAT:
         listings = []  # Each format has lists of its own, and this store has not been migrated.
     return Checked(report, [*snapshot.disagreements(), *listings])
+
+
+def _veiled(report: Report) -> Report:
+    """A fault can quote sealed parts, and no look at the deal in hand has been logged."""
+    fault = report.fault
+    return report._replace(
+        fault=fault and fault._replace(reason=_CARD_OR_SEED.sub("…", fault.reason))
+    )
 
 
 def _verify(verifier: Verifier, lines: Iterator[Json]) -> Report:

@@ -1,11 +1,14 @@
 """`zole audit verify` with no file, after someone has written to Redis."""
 
+import re
+
 import pytest
 
 from tests.support import layout
 from tests.support.clients import ok
 from tests.support.histories import parse, run_zole
 from zole import Actor
+from zole.deciding import dealing
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.features.results import player_totals
 from zole_service.features.results.env import ResultsEnv
@@ -36,6 +39,15 @@ def test_a_sound_store_passes_with_its_live_deals_checked_too(site, play, table)
     assert "1 proved, 2 sound and not yet closed. Snapshots" in result.stdout
     found = ok(site.operator.get(f"/v1/operator/tables/{live}/verification"))
     assert (found["chain_only_from"], found["fault"], found["disagreements"]) == (None, None, [])
+
+
+def test_a_fault_in_the_deal_in_hand_quotes_no_card(site, play, monkeypatch):
+    live = play(site.players(), until=lambda view: view["deal"])
+    shuffled = dealing.shuffled_pack
+    monkeypatch.setattr(dealing, "shuffled_pack", lambda *seed: shuffled(*seed)[::-1])
+    reason = ok(site.operator.get(f"/v1/operator/tables/{live}/verification"))["fault"]["reason"]
+    assert "hands" in reason
+    assert not re.search("[AKQJT7-9][CSHD]", reason)
 
 
 def test_a_deleted_entry_is_named_though_a_snapshot_hides_it_from_play(site, table):
