@@ -379,3 +379,12 @@ def test_the_notices_that_format_2_still_owed_are_posted(start_site, receiver):
     migrate(site.service, done=())
     assert [task.name for task in site.run_due()] == ["webhook"]
     assert [body["data"]["table"] for body in receiver.bodies] == tables[1:]
+
+
+def test_a_table_that_had_webhooks_in_format_2_keeps_its_turns(site, receiver, players, table):
+    site.run_due()
+    site.service.tables.subscriptions.end(table)  # Format 2 had none.
+    migrate(site.service, done=())
+    play_until(table, players, lambda view: view["turn"]["number"] == 2)
+    site.run_due()
+    assert [body["data"].get("turn") for body in receiver.bodies] == [None, 1, 2]
