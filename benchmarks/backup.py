@@ -46,7 +46,7 @@ def main():
             return sum(redis.client.memory_usage(key, 0) for key in redis.client.scan_iter())
 
         players = site.players()
-        for size in (max(1, tables // 10), tables):
+        for size in sorted({max(1, tables // 10), tables}):
             for seed in range(made, size):
                 table = quick_matched(players, deals=DEALS_A_TABLE, all_pass="galds")
                 play(site, table, seed=seed)
