@@ -12,6 +12,7 @@ from tests.support.in_process import InProcess
 from tests.support.redis_groups import Cluster, url_of
 from tests.support.server import ZOLE, Server, zole_environment
 from tests.support.service import open_service
+from tests.support.streams import move, watch
 from tests.support.waiting import eventually
 from zole_service.app import Settings
 from zole_service.features.audit.env import AuditEnv
@@ -138,3 +139,22 @@ def test_every_way_of_failing_to_reach_a_cluster_is_a_redis_error(tmp_path):
             with pytest.raises(redis.RedisError):
                 attempt()
     refused(anna.post("/v1/tables", {}), 503, "store_unavailable")
+
+
+def test_a_stream_listens_on_its_tables_primary_alone(redis_url, cluster, redis_server, tmp_path):
+    settings = {"redis_url": redis_url, "queue_url": redis_server.url, "heartbeat_seconds": 300}
+    with Server(tmp_path / "data", "api", api_processes=1, **settings) as api:
+        players = [api.player() for _ in range(3)]
+        table = seat_everyone(players[0], players, rules=QUICK)
+        channel = layout.table_channel(table)
+
+        def listeners():
+            return [node.client.pubsub_shardnumsub(channel)[0][1] for node in cluster.nodes]
+
+        with watch(players[0], table) as stream:
+            eventually(lambda: sum(listeners()) == 1)
+            for _ in range(2):
+                stream.until(move(table, players)["version"])
+            assert players[0].delete("/v1/players/me/tokens").is_success
+            assert players[1].delete(f"/v1/tables/{table}/seats/me").is_success
+            assert list(stream) == []

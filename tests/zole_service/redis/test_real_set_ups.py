@@ -54,7 +54,7 @@ def as_user(node, rules):
 @pytest.mark.parametrize(
     ("rules", "named"),
     [
-        ("~* +@all", "PUBLISH, SUBSCRIBE"),
+        ("~* +@all", "PUBLISH, SPUBLISH, SSUBSCRIBE, SUBSCRIBE"),
         ("~* &zole:due +@all", "SUBSCRIBE"),
         ("~* &* +@all -rename", "RENAME"),
         ("~* &* +@all -@scripting", "scripts|evalsha"),
