@@ -117,12 +117,13 @@ class Repository(Generic[C, L]):
 
     def announced(self, id: str, announcement: bytes) -> L | None:
         """As it was after the commit that an append announced. None if that takes a load."""
+        has_replicas = self.client.has_replicas  # First, since other threads may run meanwhile.
         entry, known = announced_entry(announcement), self._cache.get(id)
         if entry is None or known is None:
             return None
         if known.head.hash == entry.head.hex():
             return self._loaded(id, *known, known.head.at)
-        if self.client.has_replicas:  # They may not have it yet, and a load waits until they do.
+        if has_replicas:  # They may not have it yet, and a load waits until they do.
             return None
         own = self._recent.get((id, entry.head.hex()))
         try:

@@ -7,6 +7,7 @@ itself. For any other Redis, their number is kept in the store.
 
 import math
 import re
+import threading
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,6 +22,7 @@ from zole_service.redis.replicas import NotDurableError
 # The field of the store's stamp that holds the number of replicas and the primary's replication id.
 REPLICAS_FIELD = "replicas"
 LOOK_SECONDS = 0.1
+_TURN_SECONDS = 1.0  # Or callers would wait for a silent server one after another.
 
 _SAFE_CONFIG = {"appendfsync": "always", "no-appendfsync-on-rewrite": "no"}
 _REPLICA = re.compile(r"slave\d+")
@@ -42,7 +44,7 @@ class Durability:
 
     def __init__(self, server: Any, policy: Policy, *, in_cluster: bool = False) -> None:
         self._server, self._policy, self._in_cluster = server, policy, in_cluster
-        self._looked_at, self._is_looking = -math.inf, False
+        self._looked_at, self._looking = -math.inf, threading.Lock()
         self._counted = 0
         self._disk_fault: str | None = None
         self._eviction = "noeviction"
@@ -53,13 +55,9 @@ class Durability:
         """How many must confirm a write. Raises if none will, and the disk would not keep it."""
         if self._policy.replicas is not None and not self._policy.refuses_volatile:
             return self._policy.replicas
-        age = time.monotonic() - self._looked_at
-        if age > (2 * LOOK_SECONDS if self._is_looking else LOOK_SECONDS):
-            self._is_looking = True
-            try:
-                self.look()
-            finally:
-                self._is_looking = False
+        now = time.monotonic()
+        if now - self._looked_at > (2 * LOOK_SECONDS if self._looking.locked() else LOOK_SECONDS):
+            self._share_a_look(now - LOOK_SECONDS)
         if self._eviction != "noeviction" and self._policy.refuses_volatile:
             raise NotDurableError(
                 f"Redis may evict keys: its maxmemory-policy is {self._eviction}. "
@@ -73,6 +71,16 @@ class Durability:
                 "appendfsync always, add a replica, or take the risk with --accept-data-loss on."
             )
         return replicas
+
+    def _share_a_look(self, since: float) -> None:
+        """One caller looks for all who wait, or a busy process would do little else but look."""
+        has_turn = self._looking.acquire(timeout=_TURN_SECONDS)
+        try:
+            if self._looked_at < since:
+                self.look()
+        finally:
+            if has_turn:
+                self._looking.release()
 
     def look(self) -> None:
         began, policy = time.monotonic(), self._policy
