@@ -2884,6 +2884,41 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/qr-codes:
+    post:
+      operationId: makeQrCode
+      summary: Make a QR code
+      description: The link may hold a secret, so it is sent in the body, and is neither stored nor logged.
+      tags: [Service]
+      security: [{bearer: []}, {}]
+      x-operator-needs: every scope but `hands`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewQrCode'}
+            examples: {NewQrCode: {$ref: '#/components/examples/NewQrCode'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/QrCode'}
+              examples: {QrCode: {$ref: '#/components/examples/QrCode'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/quick-match:
     post:
       operationId: findQuickMatch
@@ -7537,6 +7572,18 @@ components:
         hide_history: {type: boolean, description: Hide it from strangers., examples: [true]}
       required: [hide_history]
       additionalProperties: false
+    NewQrCode:
+      type: object
+      properties:
+        link:
+          type: string
+          minLength: 1
+          maxLength: 300
+          pattern: ^[!-~]*$(?!\n)
+          description: What the code should hold.
+          examples: ['http://192.168.1.20:8000/#tournaments=all']
+      required: [link]
+      additionalProperties: false
     NewReport:
       type: object
       properties:
@@ -8739,6 +8786,15 @@ components:
         view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: At the close, personal pules were paid and common ones lapsed. `payments` go by seat.
+    QrCode:
+      type: object
+      properties:
+        rows:
+          type: array
+          description: From the top, with a margin. `1` is a dark square.
+          examples: [['00000', '01110']]
+          items: {type: string}
+      required: [rows]
     Quarantine:
       type: object
       properties:
@@ -11066,6 +11122,7 @@ components:
     NewMute: {value: {reason: dispute, note: Ticket 4711.}}
     NewPayment: {value: {chips: 5000, reference: pay_4711}}
     NewPrivacy: {value: {hide_history: true}}
+    NewQrCode: {value: {link: 'http://192.168.1.20:8000/#tournaments=all'}}
     NewReport: {value: {player: 7f3a9c1e5b2d4068a1c3, reason: Insults}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewSeat: {value: {seat: 1}}
@@ -11362,6 +11419,7 @@ components:
             declared: 14
             declared_won: 11
             points: 9
+    QrCode: {value: {rows: ['00000', '01110']}}
     Quarantine:
       value:
         table: 7f3a9c1e5b2d4068a1c3

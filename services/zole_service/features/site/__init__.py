@@ -4,6 +4,6 @@ from zole_service.feature_list import Feature
 
 FEATURE = Feature(
     settings=["settings"],
-    routes=["routes.api_docs", "routes.health", "routes.pages"],
+    routes=["routes.api_docs", "routes.health", "routes.pages", "routes.qr_codes"],
     commands={"replicas": "command"},
 )
