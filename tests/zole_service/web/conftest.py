@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.server import ZOLE
 from tests.zole_service.web.inspector import Inspector
-from tests.zole_service.web.visitor import PATIENCE_MS, Visitor
+from tests.zole_service.web.visitor import CLUB_HOST, PATIENCE_MS, Visitor
 
 SEEDS = Path(__file__).parents[3] / "seeds"
 QUIET = (
@@ -35,14 +35,15 @@ def browser():
         if firefox:
             launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
         else:
-            launched = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+            args = [*QUIET, f"--host-resolver-rules=MAP {CLUB_HOST} 127.0.0.1"]
+            launched = playwright.chromium.launch(executable_path=chromium, args=args)
         yield launched
         launched.close()
 
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a separate browser context. A console error that the test did not expect fails it."""
+    """Opens a separate browser context. An exception or an unexpected error in it fails the test."""
     visitors = []
 
     def open_context(player=None, **options):

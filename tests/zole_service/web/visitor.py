@@ -12,6 +12,8 @@ from tests.support.deals import EVEN
 PATIENCE_MS = 60_000
 HOLD_MS = 1_500
 MARKUP = "<img src=x onerror=alert(1)>"
+# The browser resolves it to loopback, but treats it as any plain-HTTP address in a club's room.
+CLUB_HOST = "club.test"
 
 _STATE = """() => {
   const has = (selector) => document.querySelector(selector);
@@ -28,24 +30,24 @@ _CHOICES = {"bid": 'button:text-is("Lielais")', "bury": ".choices .primary", "pl
 
 
 class Visitor:
-    def __init__(self, browser, server, player=None, locale="en", **options):
+    def __init__(self, browser, server, player=None, locale="en", host="127.0.0.1", **options):
         stored = player and {"id": player.id, "token": player.token, "name": "Anna"}
         items = [{"name": "zole.player", "value": json.dumps(stored)}] if stored else []
-        self.url = server.url
+        self.url = f"http://{host}:{server.port}"
         self.context = browser.new_context(
             locale=locale,
             reduced_motion="reduce",
             viewport={"width": 1000, "height": 760},
-            storage_state={"origins": [{"origin": server.url, "localStorage": items}]},
+            storage_state={"origins": [{"origin": self.url, "localStorage": items}]},
             **options,
         )
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
         self.page.clock.install()
-        self.requests, self._errors, self._expected = [], [], []
+        self.requests, self._errors, self._logged, self._expected = [], [], [], []
         self.page.on("request", lambda request: self.requests.append(request))
-        self.page.on("pageerror", lambda error: self._errors.append(error.stack))
-        self.page.on("console", lambda m: m.type == "error" and self._errors.append(m.text))
+        self.context.on("weberror", lambda web: self._errors.append(web.error.stack or web.error))
+        self.context.on("console", lambda m: m.type == "error" and self._logged.append(m.text))
         self.page.on("dialog", lambda dialog: self._errors.append(f"dialog: {dialog.message}"))
 
     def __call__(self, selector):
@@ -123,11 +125,15 @@ class Visitor:
         return re.search(r"table=(\w+)", self.page.url)[1]
 
     def expect_errors(self, pattern):
-        """Chromium logs every failed request, also those that a test makes fail."""
+        """Chromium logs every failed request, also those that a test makes fail.
+
+        An exception in the page, in any of its tabs, can never be expected.
+        """
         self._expected.append(pattern)
 
     def unexpected_errors(self):
-        return [e for e in self._errors if not any(re.search(p, e) for p in self._expected)]
+        logged = [e for e in self._logged if not any(re.search(p, e) for p in self._expected)]
+        return self._errors + logged
 
 
 def preset_table(server, players, deals=(EVEN, EVEN), **rules):
