@@ -70,5 +70,5 @@ def site(start_site):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real `zole serve`, shared by the tests that neither stop it nor need it empty."""
-    with Server(tmp_path_factory.mktemp("served") / "data") as running:
+    with Server(tmp_path_factory.mktemp("served") / "data", api_processes=2) as running:
         yield running

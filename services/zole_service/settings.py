@@ -72,7 +72,11 @@ class StoreSettings(Section):
 class ProcessSettings(Section):
     host: str = setting("127.0.0.1", "The address that the API listens on.")
     port: int = setting(8000, "The port that the API listens on.", least=0, most=65_535)
-    api_processes: int = setting(2, "How many processes answer HTTP requests.", least=1)
+    api_processes: int | None = setting(
+        None,
+        "How many processes answer HTTP requests. Without it, 2, or 1 on up to two cores.",
+        least=1,
+    )
     accept_data_loss: bool = setting(
         False, "Run on a Redis that neither syncs each write to disk nor has a replica confirm it."
     )

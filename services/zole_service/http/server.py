@@ -14,6 +14,7 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from zole_service.http.sockets import SOCKET_KEY
+from zole_service.processes.cores import cores
 from zole_service.settings import ProcessSettings
 
 _MOST_FILES = 1 << 20
@@ -40,7 +41,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         self._app, self._on_start, self._on_stop = app, on_start, on_stop
         host = f"[{settings.host}]" if ":" in settings.host else settings.host
         self._bind = f"{host}:{settings.port}" if listener is None else f"fd://{listener}"
-        self._processes = settings.api_processes
+        # Redis and the workers need a core too, and each process applies every watched move.
+        self._processes = settings.api_processes or (2 if cores() > 2 else 1)
         self._begun = self._finished = 0  # Requests.
         allow_many_files()
         super().__init__()
