@@ -43,7 +43,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a separate browser context. An exception or an unexpected error in it fails the test."""
+    """Opens a separate browser context. An exception or unexpected error in it fails the test."""
     visitors = []
 
     def open_context(player=None, **options):
