@@ -76,6 +76,40 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `not_ready`'
+  /v1/devices:
+    post:
+      operationId: signDeviceIn
+      summary: Sign in with a recovery code or a link
+      description: |-
+        This device gets a token of its own, and the guest's others stay signed in, up to the latest 20.
+        A retry with the same `Idempotency-Key` gets the token again, so keep that key as secret.
+      tags: [Players]
+      security: []
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/DeviceSignIn'}
+            examples: {DeviceSignIn: {$ref: '#/components/examples/DeviceSignIn'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PlayerWithToken'}
+              examples: {PlayerWithToken: {$ref: '#/components/examples/PlayerWithToken'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_code`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503': {$ref: '#/components/responses/Unavailable', description: '`store_unavailable`'}
   /v1/keys:
     get:
       operationId: listKeys
@@ -2113,7 +2147,7 @@ paths:
       operationId: createPlayer
       summary: Become a player
       description: |-
-        The token is the guest's only credential, and does not expire. Keep it. A retry with the same
+        The token does not expire. Keep it, and offer a recovery code. A retry with the same
         `Idempotency-Key` gets it again, so keep that key as secret as the token.
       tags: [Players]
       security: []
@@ -2295,6 +2329,98 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/device-link:
+    post:
+      operationId: makeDeviceLink
+      summary: Make a link for another device
+      description: |-
+        Its code signs in one device within 10 minutes, and replaces the link that you had. The
+        service's own page takes it as `/#sign_in=CODE`. Never put it in a URL's path or query.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeviceLink'}
+              examples: {DeviceLink: {$ref: '#/components/examples/DeviceLink'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    delete:
+      operationId: revokeDeviceLink
+      summary: Revoke your link
+      description: It is safe to repeat.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/devices:
+    get:
+      operationId: listMyDevices
+      summary: List your devices
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/DeviceList'}
+              examples: {DeviceList: {$ref: '#/components/examples/DeviceList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/devices/{device_id}:
+    parameters: [{$ref: '#/components/parameters/device_id'}]
+    delete:
+      operationId: endMyDevice
+      summary: End a device
+      description: |-
+        Its token, its streams and its link stop at once. Ending another device than this one also
+        revokes the recovery code, if that device made it or signed in with it. It is safe to repeat.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '404': {$ref: '#/components/responses/NotFound', description: '`route_not_found`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`last_device`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/export:
     get:
       operationId: exportMyData
@@ -2345,7 +2471,7 @@ paths:
       summary: Keep a guest's history after signing in
       description: |-
         Send it with your login's JWT, before you sit down with that login. The JWT then stands for the
-        guest's id, and the guest's tokens are revoked. It is safe to repeat.
+        guest's id, and the guest's tokens and codes are revoked. It is safe to repeat.
       tags: [Players]
       security: [{bearer: []}]
       requestBody:
@@ -2562,6 +2688,48 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/recovery-code:
+    post:
+      operationId: makeRecoveryCode
+      summary: Make a recovery code
+      description: It signs in any number of devices, does not expire, and replaces the code that you had.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RecoveryCode'}
+              examples: {RecoveryCode: {$ref: '#/components/examples/RecoveryCode'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    delete:
+      operationId: revokeRecoveryCode
+      summary: Revoke your recovery code
+      description: Devices that signed in with it stay. It is safe to repeat.
+      tags: [Players]
+      security: [{bearer: []}]
+      responses:
+        '204': {description: No Content}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `guests_only`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/tables:
     get:
       operationId: listMyTables
@@ -2603,7 +2771,9 @@ paths:
     post:
       operationId: rotateToken
       summary: Get a new guest token
-      description: The old one works until a new one is first used, so if the answer is lost, ask again.
+      description: |-
+        The old one works until a new one is first used, so if the answer is lost, ask again. That use
+        also ends your other devices, your recovery code and your link, which may be a thief's.
       tags: [Players]
       security: [{bearer: []}]
       responses:
@@ -2627,8 +2797,8 @@ paths:
       operationId: revokeMyTokens
       summary: Revoke your guest tokens
       description: |-
-        Nobody can act as this guest again, so you leave waiting tables and tournaments. To shut out a
-        thief and stay, get a new token and use it.
+        Nobody can act as this guest again, on any device or with any code, so you leave waiting tables
+        and tournaments. To shut out a thief and stay, get a new token and use it.
       tags: [Players]
       security: [{bearer: []}]
       responses:
@@ -5216,6 +5386,13 @@ components:
       description: A player's `id`.
       schema: {type: string, minLength: 1}
       example: 7f3a9c1e5b2d4068a1c3
+    device_id:
+      in: path
+      name: device_id
+      required: true
+      description: The `id` of one of your devices.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
     table_id:
       in: path
       name: table_id
@@ -6329,6 +6506,75 @@ components:
           description: Points times the stake, or 0 unless the table `counts`.
           examples: [35]
       required: [chips, creditor, debtor, points]
+    Device:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The device's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: As it called itself. Show it as text.
+          examples: [Phone]
+        method:
+          type: string
+          description: How it signed in.
+          examples: [sign_up]
+          x-extensible-enum: [sign_up, link, recovery_code]
+        signed_in_at:
+          type: string
+          format: date-time
+          description: When it did.
+          examples: ['2027-01-05T18:00:02.120Z']
+        current:
+          type: boolean
+          description: Whether this request came from it.
+          examples: [true]
+      required: [current, id, method, name, signed_in_at]
+    DeviceLink:
+      type: object
+      properties:
+        code:
+          type: string
+          description: It is shown only now. Keep it secret.
+          examples: [P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA]
+        expires_at:
+          type: string
+          format: date-time
+          description: When it stops working, if it has not been used.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [code, expires_at]
+    DeviceList:
+      type: object
+      properties:
+        devices:
+          type: array
+          description: All that are signed in as this guest, the oldest first.
+          items: {$ref: '#/components/schemas/Device'}
+        recovery_code_made_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null if you have no recovery code.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [devices, recovery_code_made_at]
+    DeviceSignIn:
+      type: object
+      properties:
+        code:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: A recovery code, or a link's. Letter case, spaces and dashes make no difference.
+          examples: [P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA]
+        device_name:
+          type: string
+          description: What the list of your devices calls it.
+          examples: [Anna's phone]
+          minLength: 1
+          maxLength: 40
+      required: [code]
+      additionalProperties: false
     Disagreement:
       type: object
       properties:
@@ -8023,6 +8269,15 @@ components:
     OwnData:
       type: object
       properties:
+        devices:
+          type: array
+          description: All that are signed in as this guest, the oldest first.
+          items: {$ref: '#/components/schemas/Device'}
+        recovery_code_made_at:
+          type: [string, 'null']
+          format: date-time
+          description: Null if you have no recovery code.
+          examples: ['2027-01-05T18:00:02.120Z']
         exported_at:
           type: string
           format: date-time
@@ -8072,6 +8327,7 @@ components:
       required:
       - blocks
       - chips
+      - devices
       - exported_at
       - former_names
       - invitations
@@ -8080,6 +8336,7 @@ components:
       - notices
       - player
       - rating
+      - recovery_code_made_at
       - reports
       - statistics
       - tables
@@ -8840,6 +9097,14 @@ components:
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
       additionalProperties: false
+    RecoveryCode:
+      type: object
+      properties:
+        code:
+          type: string
+          description: It is shown only now. Keep it secret.
+          examples: [P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA]
+      required: [code]
     RefusedMove:
       type: object
       properties:
@@ -8917,6 +9182,9 @@ components:
           - tokens_revoked
           - login_moved
           - player_erased
+          - device_added
+          - device_ended
+          - recovery_code_changed
           - tournament_opened
           - round_finished
           - tournament_closed
@@ -10928,6 +11196,20 @@ components:
           best: [QC, QS]
           options: [{points_lost: 4, payment_lost: 0, card: AC}]
         concession: {points_lost: 4, payment_lost: 0, seat: 0, shift: [-2, 1, 1]}
+    DeviceLink:
+      value:
+        code: P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA
+        expires_at: '2027-01-05T18:00:02.120Z'
+    DeviceList:
+      value:
+        devices:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Phone
+          method: sign_up
+          signed_in_at: '2027-01-05T18:00:02.120Z'
+          current: true
+        recovery_code_made_at: '2027-01-05T18:00:02.120Z'
+    DeviceSignIn: {value: {code: P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA}}
     EventPage:
       value:
         events:
@@ -11229,6 +11511,13 @@ components:
           - [JC, JD, TD, KD, 7D, 9C, AS, KH]
     OwnData:
       value:
+        devices:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Phone
+          method: sign_up
+          signed_in_at: '2027-01-05T18:00:02.120Z'
+          current: true
+        recovery_code_made_at: '2027-01-05T18:00:02.120Z'
         exported_at: '2027-01-05T18:00:02.120Z'
         player:
           id: 7f3a9c1e5b2d4068a1c3
@@ -11428,6 +11717,7 @@ components:
         finding: the history has a gap here
     QuickMatch:
       value: {seats: 3, bots_after_seconds: 30, bot_level: easy, entropy: k3Jx9vQ2mB7w}
+    RecoveryCode: {value: {code: P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA}}
     RefusedMoves:
       value:
         refusals:

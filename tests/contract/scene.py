@@ -19,6 +19,7 @@ class Scene:
         self.path_values = {
             "table_id": self.table,
             "player_id": self.seated.id,
+            "device_id": self.seated.id,
             "number": 1,
             "seat": 1,
             "tile": "0/000",

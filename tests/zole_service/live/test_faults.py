@@ -9,6 +9,7 @@ from tests.support import layout
 from tests.support.clients import QUICK, ok, play_until, refused, seat_everyone
 from tests.support.streams import move, read_until, send_get, watch
 from tests.support.waiting import eventually
+from tests.zole_service.features.players.test_devices import LINK, end, made, signed_in
 from zole_service.features.players.records import player_key
 
 
@@ -91,6 +92,22 @@ def test_a_token_that_is_revoked_in_play_ends_its_own_stream_and_no_other(table,
 
         for player, stream in zip(players, streams, strict=True):
             assert list(stream) == [] if player is leaver else stream.until(last)
+
+
+def test_an_ended_device_gets_no_further_event_or_move_and_the_other_goes_on(api, table, players):
+    view = players[0].view(table)
+    laptop = players[view["turn"]["seat"]]
+    phone = signed_in(api, made(laptop, LINK))
+    with (
+        watch(laptop, table, view["version"]) as ended,
+        watch(phone, table, view["version"]) as kept,
+    ):
+        action = laptop.view(table)["legal_actions"][0]
+        end(phone, laptop)
+
+        refused(laptop.send(table, action), 401, "invalid_token")
+        assert kept.until(phone.act(table, action)["version"])
+        assert list(ended) == []
 
 
 def test_a_revocation_that_the_subscriber_missed_still_ends_the_stream(live_redis, table, players):

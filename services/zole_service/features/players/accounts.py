@@ -73,7 +73,7 @@ def rename(env: PlayersEnv, profile: Profile, name: str) -> Profile:
 
 def rotate_token(env: PlayersEnv, presented: str) -> str:
     if (guest := owner_of(presented)) is None:
-        raise _guests_only()
+        raise guests_only()
     if (token := env.players.add_token(guest, presented)) is None:
         raise invalid_token()
     return token
@@ -81,7 +81,7 @@ def rotate_token(env: PlayersEnv, presented: str) -> str:
 
 def revoke_own_tokens(env: PlayersEnv, profile: Profile) -> None:
     if profile.login is not None:
-        raise _guests_only()
+        raise guests_only()
     revoke_tokens(env, profile.player.id, env.now(), is_guest=True)
 
 
@@ -94,6 +94,6 @@ def revoke_tokens(env: PlayersEnv, player: PlayerId, at: Instant, *, is_guest: b
         react(player, is_guest)
 
 
-def _guests_only() -> ProblemError:
+def guests_only() -> ProblemError:
     detail = "Only guests have tokens from this service. A JWT is renewed and revoked by its login."
     return ProblemError(403, "guests_only", detail)

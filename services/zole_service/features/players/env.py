@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.blocks import Blocks
+from zole_service.features.players.devices import Devices
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.players.records import Players
 from zole_service.features.players.repository import Credentials
@@ -18,6 +19,7 @@ class PlayersEnv:
     settings: PlayerSettings
     redis: Client
     players: Players
+    devices: Devices
     credentials: Credentials
     log: OperatorLog
     hooks: Hooks

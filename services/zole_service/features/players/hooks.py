@@ -9,7 +9,7 @@ from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import ERASE, OWN_DATA
 from zole_service.features.players.lost_changes import LostChanges
 from zole_service.features.players.records import Players
-from zole_service.features.players.schemas import present_blocks
+from zole_service.features.players.schemas import present_blocks, present_devices
 from zole_service.features.players.searching import check_names, index_names
 from zole_service.features.players.sign_in import SignIn
 from zole_service.http.callers import IDENTIFY, Caller, PlayerId
@@ -58,6 +58,11 @@ def repeat_lost_changes(
 @OWN_DATA
 def own_former_names(players: Players, player: PlayerId) -> Json:
     return {"former_names": players.all_names([player])[player][1:]}
+
+
+@OWN_DATA
+def own_devices(env: PlayersEnv, player: PlayerId) -> Json:
+    return present_devices(env.devices.of(player), None)
 
 
 own_blocks = OWN_DATA(present_blocks)

@@ -1,4 +1,4 @@
-"""After a restore: repeating the erasures, revocations and links that a saved feed tells of."""
+"""After a restore: repeating the changes of credentials that a saved feed tells of."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,12 @@ from zole_service.features.players.extension_points import HAS_HISTORY
 from zole_service.features.players.linking import drop_blank
 from zole_service.features.players.logins import admit, point_login
 from zole_service.features.players.operators import ERASE_ACTION, REVOKE_ACTION
-from zole_service.features.players.repository import TokenReplaced
+from zole_service.features.players.repository import (
+    DeviceAdded,
+    DeviceEnded,
+    RecoveryCodeChanged,
+    TokenReplaced,
+)
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import Rebuilt
 from zole_service.problems import ProblemError
@@ -47,6 +52,8 @@ class LostChanges:
             self._move_login(player, PlayerId(entry["to"]))
         elif kind == "token_replaced":
             self._replace_token(player, entry["digest"], at)
+        elif kind in ("device_added", "device_ended", "recovery_code_changed"):
+            self._change_devices(player, entry, at)
         else:
             self._revoke(player, at, is_known=(before.revoked_at or 0) >= at)
         if env.credentials.of(player) != before and (counted_as, player) not in self._counted:
@@ -65,6 +72,19 @@ class LostChanges:
             return
         if self._env.credentials.record(player, TokenReplaced(digest, at)).token == digest:
             self._env.players.adopt_token(player, digest)
+
+    def _change_devices(self, player: PlayerId, entry: Json, at: Instant) -> None:
+        if self._has_login(player):
+            return
+        devices, device = self._env.devices, entry["device"]
+        if entry["type"] == "device_added":
+            devices.repeat_addition(
+                player, DeviceAdded(device, entry["digest"], entry["method"], at)
+            )
+        elif entry["type"] == "device_ended":
+            devices.revoke(player, DeviceEnded(device, entry["distrusted"], at))
+        else:
+            devices.repeat_code(player, RecoveryCodeChanged(device, entry["digest"], at))
 
     def _move_login(self, blank: PlayerId, guest: PlayerId) -> None:
         """A login that has come back is moved now. Any other finds its guest when it comes."""
@@ -99,4 +119,7 @@ _COUNTED_AS = {
     REVOKE_ACTION: "revocations",
     "token_replaced": "revocations",
     "login_moved": "links",
+    "device_added": "devices",
+    "device_ended": "revocations",
+    "recovery_code_changed": "recovery_codes",
 }

@@ -53,6 +53,16 @@ def owner_of(token: str) -> PlayerId | None:
     )
 
 
+def device_of(token: str) -> str:
+    """The device that a guest's token is for. The first device has the player's own id."""
+    return token.removeprefix(TOKEN_PREFIX).split("_")[-2]
+
+
+def guest_token(player_id: PlayerId, device: str, secret: str) -> str:
+    ids = player_id if device == player_id else f"{player_id}_{device}"
+    return f"{TOKEN_PREFIX}{ids}_{secret}"
+
+
 class Players:
     """Stores players' records, and recognises their tokens."""
 
@@ -70,15 +80,15 @@ class Players:
     def create(self, name: str, now: Instant, seed: bytes | None = None) -> tuple[Player, str]:
         """A new guest, and their token. With a `seed`, `first_token` can give it again."""
         player = Player(PlayerId(layout.new_id()), name)
-        token = self.first_token(player.id, seed) if seed else _new_token(player.id)
-        fields = {"name": name, "created_at": now, self._token_field(token): "used"}
+        token = self.first_token(player.id, seed) if seed else _new_token(player.id, player.id)
+        fields = {"name": name, "created_at": now, self.token_field(token): "used"}
         self._client.hset(player_key(player.id), mapping=fields)
         self.index.add(entries_of(player.id, [name]))
         return player, token
 
     def first_token(self, player_id: PlayerId, seed: bytes) -> str:
         secret = self._keyring.mac("first-token", player_id.encode() + seed).hex()[:40]
-        return f"{TOKEN_PREFIX}{player_id}_{secret}"
+        return guest_token(player_id, player_id, secret)
 
     def id_for(self, login: str, generation: int) -> PlayerId:
         """The id of a login's first player, or of its next after so many erasures."""
@@ -132,7 +142,7 @@ class Players:
 
     def with_token(self, token: str) -> Player | None:
         """The token's guest. The first use of a rotated token revokes all their others."""
-        field = self._token_field(token)
+        field = self.token_field(token)
         player, (state, presence) = self._read(owner_of(token) or "", field, "presence")
         if player is None or state is None:
             return None
@@ -169,8 +179,8 @@ class Players:
 
     def add_token(self, player_id: PlayerId, presented: str) -> str | None:
         """A successor to the token, or None if that one has just been revoked."""
-        token = _new_token(player_id)
-        fields = self._token_field(presented), self._token_field(token)
+        token = _new_token(player_id, device_of(presented))
+        fields = self.token_field(presented), self.token_field(token)
         return token if self._run("player_add_token", player_id, *fields, UNUSED_TOKENS) else None
 
     def adopt_token(self, player_id: PlayerId, digest: str) -> None:
@@ -179,7 +189,7 @@ class Players:
         self._run("player_keep_token", player_id, f"token:{digest}")
 
     def revoke_tokens(self, player_id: PlayerId) -> None:
-        """Revoke the guest tokens. A login's JWTs are left to `revoke_jwts`."""
+        """Revoke the guest's tokens and codes. A login's JWTs are left to `revoke_jwts`."""
         self._run("player_keep_token", player_id, "")
 
     def revoke_jwts(self, player_id: PlayerId, now: Instant) -> None:
@@ -200,14 +210,14 @@ class Players:
                 self._run("player_raise", target, field, int(value))
 
     def able_to_play(self, player_ids: Iterable[str]) -> set[PlayerId]:
-        """Those who are not erased, not suspended, and not guests with every token revoked."""
+        """Those who are not erased, not suspended, and not guests with no way back in."""
         wanted = list(map(PlayerId, dict.fromkeys(player_ids)))
         records = self._client.execute_many([("HKEYS", player_key(each)) for each in wanted])
         return {
             player_id
             for player_id, fields in zip(wanted, records, strict=True)
             if b"suspended" not in fields
-            and any(field.startswith((b"login", b"token:")) for field in fields)
+            and any(field.startswith((b"login", b"token:", b"recovery")) for field in fields)
         }
 
     def attach_login(self, player_id: PlayerId, login: str) -> bool:
@@ -288,8 +298,10 @@ class Players:
     def _run(self, script: str, player_id: PlayerId, *arguments: str | int) -> bool:
         return bool(_lua.run(self._client, script, [player_key(player_id)], *arguments))
 
-    def _token_field(self, token: str) -> str:
-        return "token:" + self._keyring.mac("player-token", token.encode()).hex()[:40]
+    def token_field(self, token: str) -> str:
+        """Where the record holds a token: see `device_fields.lua`."""
+        digest = self._keyring.mac("player-token", token.encode()).hex()[:40]
+        return ":".join(["token", digest, *token.split("_")[2:-1][:1]])
 
     def _login_value(self, player_id: PlayerId, login: str) -> str:
         proof = self._keyring.mac("player-login", f"{player_id}:{login}".encode())
@@ -311,8 +323,8 @@ def _names(name: bytes | None, former: bytes | None) -> list[str]:
     return [line.decode() for line in lines]
 
 
-def _new_token(player_id: PlayerId) -> str:
-    return f"{TOKEN_PREFIX}{player_id}_{secrets.token_hex(20)}"
+def _new_token(player_id: PlayerId, device: str) -> str:
+    return guest_token(player_id, device, secrets.token_hex(20))
 
 
 def player_key(player_id: str) -> str:

@@ -31,6 +31,34 @@ class TokensRevoked:
 
 
 @dataclass(frozen=True, slots=True)
+class DeviceAdded:
+    """A guest signed another device in, by this `method`. `digest` is a MAC of its token."""
+
+    device: str
+    digest: str
+    method: str
+    decided_at: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class DeviceEnded:
+    """A device's tokens are revoked. It is `distrusted` if another of the guest's ended it."""
+
+    device: str
+    distrusted: bool
+    decided_at: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class RecoveryCodeChanged:
+    """`device` made the recovery code that `digest` is a MAC of. With None, there is no code."""
+
+    device: str
+    digest: str | None
+    decided_at: Instant
+
+
+@dataclass(frozen=True, slots=True)
 class LoginMoved:
     """This player was blank, and is dropped. Their login now stands for that guest."""
 
@@ -42,7 +70,16 @@ class PlayerErased:
     """Nobody can be this player again."""
 
 
-CredentialEvent: TypeAlias = TokenReplaced | TokensRevoked | LoginMoved | PlayerErased
+CredentialEvent: TypeAlias = (
+    TokenReplaced
+    | TokensRevoked
+    | DeviceAdded
+    | DeviceEnded
+    | RecoveryCodeChanged
+    | LoginMoved
+    | PlayerErased
+)
+_ENDINGS_KEPT = 100
 
 
 class CredentialState(NamedTuple):
@@ -53,6 +90,15 @@ class CredentialState(NamedTuple):
     revoked_at: Instant | None = None
     moved_to: str | None = None
     is_gone: bool = False  # Erased, or dropped for a guest.
+    devices: tuple[str, ...] = ()  # Added since the latest token, and not ended.
+    ended: tuple[str, ...] = ()  # The devices that were ended last.
+    ended_at: Instant = 0
+    code: str | None = None  # The digest of the recovery code.
+    code_since: Instant = 0
+
+    def has_revoked_since(self, at: Instant) -> bool:
+        """Whether a revocation or a new token has ended all that the guest had at that time."""
+        return self.revoked_at is not None or at < self.token_since
 
 
 class CredentialCommand(NamedTuple):
@@ -83,10 +129,27 @@ class CredentialAggregate(Aggregate[CredentialState, CredentialCommand]):
             return state
         match event:
             case TokenReplaced(digest, decided_at):
-                is_overtaken = state.revoked_at is not None or decided_at < state.token_since
-                if is_overtaken or digest == state.token:
+                if state.has_revoked_since(decided_at) or digest == state.token:
                     return state
-                return state._replace(token=digest, token_since=decided_at)
+                return state._replace(token=digest, token_since=decided_at, devices=(), code=None)
+            case DeviceAdded(device, _, _, decided_at):
+                is_overtaken = state.has_revoked_since(decided_at) or decided_at < state.ended_at
+                if is_overtaken or device in state.devices:
+                    return state
+                ended = tuple(each for each in state.ended if each != device)
+                return state._replace(devices=(*state.devices, device), ended=ended)
+            case DeviceEnded(device, _, decided_at):
+                if device in state.ended:
+                    return state
+                return state._replace(
+                    devices=tuple(each for each in state.devices if each != device),
+                    ended=(*state.ended, device)[-_ENDINGS_KEPT:],
+                    ended_at=max(decided_at, state.ended_at),
+                )
+            case RecoveryCodeChanged(_, code, decided_at):
+                if state.has_revoked_since(decided_at) or decided_at < state.code_since:
+                    return state
+                return state._replace(code=code, code_since=decided_at)
             case TokensRevoked(decided_at):
                 return state._replace(token=None, revoked_at=max(decided_at, state.revoked_at or 0))
             case LoginMoved(to):

@@ -14,3 +14,5 @@ class PlayerSettings(HttpSettings):
     )
     jwt_jwks: str | None = setting(None, "The URL or file of the keys that sign those JWTs.")
     guests_per_hour: int = rate(2_000, "New guests from one address.")
+    sign_ins_per_hour: int = rate(300, "Recovery codes and links tried from one address.")
+    device_changes_per_hour: int = rate(60, "One guest's new codes and links, and ended devices.")

@@ -1,6 +1,7 @@
 """The entries that a table's events, operators' acts and changes of credentials become."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from functools import lru_cache
 
 from zole import events as e
@@ -82,6 +83,13 @@ def _act_entries(_: LogRepository, id: str, act: Act) -> Iterator[Json]:
 LOG_ENTRIES = Source(LOG, frozenset({ACTED}), _act_entries)
 
 
+_DEVICE_ENTRIES = {
+    credentials.DeviceAdded: "device_added",
+    credentials.DeviceEnded: "device_ended",
+    credentials.RecoveryCodeChanged: "recovery_code_changed",
+}
+
+
 def _credential_entries(
     _: credentials.Credentials, player: str, event: credentials.CredentialEvent
 ) -> Iterator[Json]:
@@ -90,6 +98,13 @@ def _credential_entries(
             own = {"type": "token_replaced", "digest": digest, "decided_at": format_instant(at)}
         case credentials.TokensRevoked(at):
             own = {"type": "tokens_revoked", "decided_at": format_instant(at)}
+        case (
+            credentials.DeviceAdded()
+            | credentials.DeviceEnded()
+            | credentials.RecoveryCodeChanged()
+        ):
+            own = asdict(event) | {"decided_at": format_instant(event.decided_at)}
+            own["type"] = _DEVICE_ENTRIES[type(event)]
         case credentials.LoginMoved(to):
             own = {"type": "login_moved", "to": to}
         case credentials.PlayerErased():
@@ -99,6 +114,14 @@ def _credential_entries(
 
 CREDENTIAL_ENTRIES = Source(
     credentials.CREDENTIALS,
-    frozenset({"token_replaced", "tokens_revoked", "login_moved", "player_erased"}),
+    frozenset(
+        {
+            "token_replaced",
+            "tokens_revoked",
+            "login_moved",
+            "player_erased",
+            *_DEVICE_ENTRIES.values(),
+        }
+    ),
     _credential_entries,
 )

@@ -23,6 +23,7 @@ _TYPES = [
     *("table_opened", "deal_settled", "pules_settled", "table_closed"),
     *("chips_moved", "transfer_refused", "house_paid", "operator_acted", "break_declared"),
     *("token_replaced", "tokens_revoked", "login_moved", "player_erased"),
+    *("device_added", "device_ended", "recovery_code_changed"),
     *("tournament_opened", "round_finished", "tournament_closed"),
 ]
 

@@ -14,6 +14,7 @@ from tests.support.in_process import InProcess
 from tests.support.redis_groups import Cluster
 from tests.support.tournaments import Club
 from tests.zole_service.features.operations.commands import run
+from tests.zole_service.features.players import test_devices as devices
 from tests.zole_service.features.players.login import Login
 from tests.zole_service.features.results.club import of_player
 from zole_service.eventstore import cuts
@@ -366,6 +367,33 @@ def test_erasures_and_revocations_are_repeated_whoever_made_them(site, loss, log
         refused(loss.back(dismissed).get("/v1/operator/log"), 401, "invalid_token")
         ok(loss.back(kept).get("/v1/operator/log"))
     assert signed_in(new, login, iat=int(time.time()) + 2).id == dace.id
+    loss.verify()
+
+
+def test_devices_and_recovery_codes_are_as_they_were_left(site, loss):
+    anna, janis = site.players(2)
+    old_code, kept_code = devices.made(anna), devices.made(janis)
+    thief = devices.signed_in(site, old_code)
+    loss.back_up()
+    devices.end(anna, thief)
+    phone = devices.signed_in(site, devices.made(anna, devices.LINK), device_name="Tālrunis")
+    devices.end(phone, anna)
+    new_code = devices.made(phone)
+    new = loss.restore()
+    assert not any(text in loss.feed.read_text() for text in ("runis", new_code, phone.token))
+    ok(loss.back(thief).get(ME))
+
+    assert loss.reconcile()["devices"] == 1
+    for ended in (anna, thief):
+        refused(loss.back(ended).get(ME), 401, "invalid_token")
+    refused(devices.try_code(new, old_code), 422, "invalid_code")
+    assert ok(loss.back(phone).get(ME))["id"] == anna.id
+    assert devices.signed_in(new, kept_code).id == janis.id
+
+    devices.end(devices.signed_in(new, new_code), loss.back(phone))
+    assert not {"devices", "revocations", "recovery_codes"} & loss.reconcile().keys()
+    refused(loss.back(phone).get(ME), 401, "invalid_token")
+    refused(devices.try_code(new, new_code), 422, "invalid_code")
     loss.verify()
 
 

@@ -12,7 +12,7 @@ from zole_service.features.operations.schemas.moderation import OwnReport
 from zole_service.features.players.accounts import own_profile, present_profile
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import OWN_DATA
-from zole_service.features.players.schemas import Block, OwnProfile
+from zole_service.features.players.schemas import Block, DeviceList, OwnProfile
 from zole_service.features.results.schemas import PlayerRating, Statistics
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
@@ -38,7 +38,7 @@ class OwnTournament(Answer):
     export = always(fields.String, "The path of its signed history.")
 
 
-class OwnData(Answer):
+class OwnData(DeviceList):
     exported_at = time("When this was put together.")
     player = always(OwnProfile, "You.")
     tables = list_of(OwnTable, "Every table that you sit or sat at, private ones too.")

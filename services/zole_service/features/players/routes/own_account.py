@@ -38,7 +38,7 @@ routes = Routes(__name__, "Players", PlayersEnv)
 def create_player(call: Call[PlayersEnv]) -> Json:
     """Become a player
 
-    The token is the guest's only credential, and does not expire. Keep it. A retry with the same
+    The token does not expire. Keep it, and offer a recovery code. A retry with the same
     `Idempotency-Key` gets it again, so keep that key as secret as the token.
     """
     player, token = accounts.create_guest(call.env, call.body["name"], call.key)
@@ -102,7 +102,8 @@ def erase_me(call: Call[PlayersEnv]) -> Response:
 def rotate_token(call: Call[PlayersEnv]) -> Json:
     """Get a new guest token
 
-    The old one works until a new one is first used, so if the answer is lost, ask again.
+    The old one works until a new one is first used, so if the answer is lost, ask again. That use
+    also ends your other devices, your recovery code and your link, which may be a thief's.
     """
     presented = bearer_token(request.headers["Authorization"])
     token = accounts.rotate_token(call.env, presented)
@@ -120,8 +121,8 @@ def rotate_token(call: Call[PlayersEnv]) -> Json:
 def revoke_my_tokens(call: Call[PlayersEnv]) -> Response:
     """Revoke your guest tokens
 
-    Nobody can act as this guest again, so you leave waiting tables and tournaments. To shut out a
-    thief and stay, get a new token and use it.
+    Nobody can act as this guest again, on any device or with any code, so you leave waiting tables
+    and tournaments. To shut out a thief and stay, get a new token and use it.
     """
     accounts.revoke_own_tokens(call.env, _own(call))
     return no_content()
@@ -143,7 +144,7 @@ def link_my_guest(call: Call[PlayersEnv]) -> Json:
     """Keep a guest's history after signing in
 
     Send it with your login's JWT, before you sit down with that login. The JWT then stands for the
-    guest's id, and the guest's tokens are revoked. It is safe to repeat.
+    guest's id, and the guest's tokens and codes are revoked. It is safe to repeat.
     """
     player = link_guest(call.env, _own(call), call.body["guest_token"])
     linked = accounts.own_profile(call.env, player)
