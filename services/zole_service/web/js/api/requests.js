@@ -6,9 +6,10 @@ const WORTH_RETRYING = [429, 502, 503, 504];
 
 /** A refusal (RFC 9457), or status 0 and `unreachable` when no answer came. */
 export class Problem extends Error {
-  constructor(status, { code = "unreachable", detail = code, errors = [] } = {}, retryAfter = 0) {
+  constructor(status, answer = {}, retryAfter = 0) {
+    const { code = "unreachable", detail = code, errors = [], row } = answer;
     super(detail);
-    Object.assign(this, { status, code, errors, retryAfterMs: retryAfter * 1000 });
+    Object.assign(this, { status, code, errors, row, retryAfterMs: retryAfter * 1000 });
   }
 
   get isPassing() {
@@ -38,12 +39,13 @@ export const tablePath = (id) => `tables/${encodeURIComponent(id)}`;
 
 export async function request(method, path, options = {}) {
   const { token, body, query, attempts = ATTEMPTS, read = (answer) => answer.json() } = options;
+  const isFile = body instanceof Blob;
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
-    ...(body && { "Content-Type": "application/json" }),
+    ...(body && { "Content-Type": isFile ? body.type : "application/json" }),
     ...(method !== "GET" && { "Idempotency-Key": randomText() }),
   };
-  const message = { method, headers, body: body && JSON.stringify(body) };
+  const message = { method, headers, body: isFile ? body : body && JSON.stringify(body) };
   for (let failures = 0; ; failures++) {
     try {
       return await send(apiUrl(path, query), message, read);

@@ -66,7 +66,7 @@ function draw(tournament) {
           : h("p.soft", t("tournament.nobody")),
         view.round > 0 && h("p.soft", t("tournament.scoring")),
       ),
-      roundPanel(tournament),
+      tournament.isInsider && roundPanel(tournament),
       !isGathering && sharePanel(tournament),
     ),
   );

@@ -8,23 +8,33 @@ import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
 
 /** Each entrant's name by id. Those of one name get the start of their id, which never changes. */
-export function entrantNames({ standings }) {
+export function entrantNames(view) {
+  return new Map([...nameParts(view)].map(([id, { name, suffix }]) => [id, name + suffix]));
+}
+
+/** The same, with the name apart from its suffix, which in a hall is the start number. */
+export function nameParts({ standings, venue }) {
   const plain = ({ player, name, bot }) =>
     bot ? botEntrantName(player) : (name ?? t("seat.former"));
   const look = (row) => plain(row).normalize("NFKC").toLowerCase();
   const counts = new Map();
   for (const row of standings) counts.set(look(row), (counts.get(look(row)) ?? 0) + 1);
-  const suffix = (row) =>
-    !row.bot && counts.get(look(row)) > 1 ? ` #${row.player.slice(0, 4)}` : "";
-  return new Map(standings.map((row) => [row.player, isolated(plain(row)) + suffix(row)]));
+  const mark = (row) => (venue === "hall" ? row.number : row.player.slice(0, 4));
+  const parts = (row) => {
+    const isShared = !row.bot && counts.get(look(row)) > 1;
+    const club = isShared && row.club ? ` (${isolated(row.club)})` : "";
+    return { name: isolated(plain(row)) + club, suffix: isShared ? ` #${mark(row)}` : "" };
+  };
+  return new Map(standings.map((row) => [row.player, parts(row)]));
 }
 
 /** `rows` are some of the standings, for a screen that shows them a page at a time. */
-export function standingsTable({ view, round }, rows = view.standings) {
+export function standingsTable({ view, round }, rows = view.standings, drawName = null) {
   const [names, own] = [entrantNames(view), player()?.id];
   const numbers = new Map(round?.tables.map(({ id }, index) => [id, index + 1]));
   const hasScores = view.round > 0;
-  const hasTables = view.standings.some(({ table }) => numbers.has(table));
+  const tableOf = (row) => row.table_number ?? numbers.get(row.table ?? "");
+  const hasTables = view.standings.some(tableOf);
   const heads = [hasTables && "table", hasScores && "match_points", hasScores && "points"];
   const line = (row) =>
     h(
@@ -34,12 +44,12 @@ export function standingsTable({ view, round }, rows = view.standings) {
       h(
         "th",
         { scope: "row" },
-        names.get(row.player),
+        drawName ? drawName(row) : names.get(row.player),
         " ",
         row.status !== "active" && h("span.tag", t(`tournament.entrant.${row.status}`)),
         row.prize > 0 && h("span.tag.gold", t("count.chips", { n: row.prize })),
       ),
-      hasTables && h("td", numbers.get(row.table) ?? "–"),
+      hasTables && h("td", tableOf(row) ?? "–"),
       hasScores && [h("td", h("b", row.match_points)), h("td", amount(row.points))],
     );
   return h(

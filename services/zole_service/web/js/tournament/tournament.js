@@ -120,10 +120,11 @@ export class Tournament {
 
   /** One request at a time, however fast the scores change. After a failure the next view asks. */
   async #fetchRound() {
-    if (this.#isFetchingRound || !this.view?.round || !this.isInsider) return;
+    if (this.#isFetchingRound || !this.view?.round) return;
     const { round, version } = this.view;
     this.#isFetchingRound = true;
-    this.round = await call("GET", `${this.path}/rounds/${round}`).catch(() => this.round);
+    const asked = call("GET", `${this.path}/rounds/${round}`, { query: { invite: this.invite } });
+    this.round = await asked.catch(() => this.round);
     this.#isFetchingRound = false;
     redraw();
     if (this.isOpen && this.view?.version !== version) this.#fetchRound();

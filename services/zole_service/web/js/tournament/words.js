@@ -52,7 +52,7 @@ export function describeWait({ view, round, clock }) {
     .join(" ");
 }
 
-function minutesAndSeconds(ms) {
+export function minutesAndSeconds(ms) {
   const seconds = Math.ceil(ms / 1000);
   const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
   const [first, ...rest] = parts[0] ? parts : parts.slice(1);
