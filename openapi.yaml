@@ -3139,7 +3139,9 @@ paths:
     get:
       operationId: getCheckpoint
       summary: Get the register's signed checkpoint
-      description: Its size and its Merkle root, as in C2SP tlog-checkpoint. Check it with `register_key`.
+      description: |-
+        The present log's origin, size and Merkle root, as in C2SP tlog-checkpoint. Check it with
+        `register_key`.
       tags: [Audit]
       security: []
       responses:
@@ -3165,13 +3167,92 @@ paths:
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`store_unavailable`, `register_damaged`'
+          description: '`store_unavailable`, `register_damaged`, `register_busy`, `register_key_missing`'
+  /v1/register/logs:
+    get:
+      operationId: listLogs
+      summary: List the register's logs
+      description: A break or a new key ends one log and starts another.
+      tags: [Audit]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/PublishedLogs'}
+              examples: {PublishedLogs: {$ref: '#/components/examples/PublishedLogs'}}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `register_damaged`, `archive_unavailable`'
+  /v1/register/logs/{log_id}/checkpoint:
+    parameters: [{$ref: '#/components/parameters/log_id'}]
+    get:
+      operationId: getLogCheckpoint
+      summary: Get one log's signed checkpoint
+      description: Only the present log has one. A witness should read this, as its origin never changes.
+      tags: [Audit]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+                examples:
+                - |
+                  zole-register/3be1c07a52d9f846
+                  42
+                  AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=
+
+                  — zole-register/… …
+              example: |
+                zole-register/3be1c07a52d9f846
+                42
+                AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=
+
+                — zole-register/… …
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `log_not_found`, `log_ended`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `register_damaged`, `register_busy`, `register_key_missing`'
+  /v1/register/logs/{log_id}/tile/{tile}:
+    parameters: [{$ref: '#/components/parameters/log_id'}, {$ref: '#/components/parameters/tile'}]
+    get:
+      operationId: getLogTile
+      summary: Get a log's tile of hashes, or bundle of leaves
+      description: |-
+        As in C2SP tlog-tiles. A leaf is the SHA-256 of a salted entry, and tells nothing of it. A log
+        that has ended has the tiles of the entries that were kept.
+      tags: [Audit]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary, examples: [32 bytes for each hash]}
+              example: 32 bytes for each hash
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `log_not_found`, `tile_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `register_damaged`, `archive_unavailable`'
   /v1/register/tile/{tile}:
     parameters: [{$ref: '#/components/parameters/tile'}]
     get:
       operationId: getTile
-      summary: Get a tile of hashes, or a bundle of leaves
-      description: As in C2SP tlog-tiles. A leaf is the SHA-256 of a salted entry, and tells nothing of it.
+      summary: Get a tile of the first log
+      description: It is the same as under that log's own prefix. A later log's tiles are never here.
       tags: [Audit]
       security: []
       responses:
@@ -3736,7 +3817,8 @@ paths:
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
-          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `register_damaged`, `register_busy`'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `register_damaged`, `register_busy`,
+            `register_key_missing`'
   /v1/tables/{table_id}/invitations:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -4504,6 +4586,47 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/tlog-proof:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    get:
+      operationId: getTlogProof
+      summary: Prove that a table is in the register, as a tlog-proof
+      description: The same proof in C2SP's form. `extra` is the entry, and its SHA-256 is the leaf.
+      tags: [Audit]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: share
+        description: A private table's `share`, for those not at it.
+        schema: {type: string}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema: {type: string, examples: ["c2sp.org/tlog-proof@v1\nextra eyJhdCI6…\nindex 41\n…"]}
+              example: |-
+                c2sp.org/tlog-proof@v1
+                extra eyJhdCI6…
+                index 41
+                …
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`, `not_registered`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `register_damaged`, `register_busy`,
+            `register_key_missing`'
   /v1/tables/{table_id}/top-ups:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     post:
@@ -5414,6 +5537,13 @@ components:
       description: '`LEVEL/N` or `entries/N`, and for a partial one `.p/WIDTH`.'
       schema: {type: string, minLength: 1}
       example: 0/x001/234.p/17
+    log_id:
+      in: path
+      name: log_id
+      required: true
+      description: What follows the `/` in a log's origin.
+      schema: {type: string, minLength: 1}
+      example: 3be1c07a52d9f846
     seat:
       in: path
       name: seat
@@ -7102,6 +7232,19 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
         name: {type: [string, 'null'], description: Their name., examples: [Jānis]}
       required: [name, player, seat]
+    LastCheckpoint:
+      type: object
+      properties:
+        origin:
+          type: string
+          description: The log that ended.
+          examples: [zole-register/3be1c07a52d9f846]
+        size: {type: integer, description: How many entries it had., examples: [42]}
+        root:
+          type: string
+          description: Its Merkle root, in base64.
+          examples: [AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=]
+      required: [origin, root, size]
     LastDealCalledEvent:
       type: object
       properties:
@@ -7530,6 +7673,7 @@ components:
           - erase_player
           - import_table
           - rotate_key
+          - replace_register_key
           - set_credit_limit
           - refuse_transfer
           - free_chips
@@ -8986,7 +9130,7 @@ components:
           items: {$ref: '#/components/schemas/PublicKey'}
         register_key:
           type: string
-          description: The key in use, as C2SP signed-note spells it.
+          description: The key of the register's present log, as C2SP signed-note spells it.
           examples: [zole-register/3be1+c07a52d9+AX…]
         retired_register_keys:
           type: array
@@ -9018,6 +9162,38 @@ components:
           description: At public tables. Null if their history is hidden.
           anyOf: [{$ref: '#/components/schemas/Statistics'}, {type: 'null'}]
       required: [created_at, guest, id, name, rating, statistics]
+    PublishedLog:
+      type: object
+      properties:
+        origin:
+          type: string
+          description: The first line of its checkpoints.
+          examples: [zole-register/3be1c07a52d9f846]
+        prefix:
+          type: string
+          description: The path of its checkpoint and tiles.
+          examples: [/v1/register/logs/3be1c07a52d9f846]
+        register_key:
+          type: string
+          description: Its key, as C2SP signed-note spells it.
+          examples: [zole-register/3be1c07a52d9f846+c07a52d9+AX…]
+        size:
+          type: integer
+          description: How many of its entries the register has.
+          examples: [42]
+      required: [origin, prefix, register_key, size]
+    PublishedLogs:
+      type: object
+      properties:
+        logs:
+          type: array
+          description: The oldest first. Only the last one grows.
+          items: {$ref: '#/components/schemas/PublishedLog'}
+        declarations:
+          type: array
+          description: The entries that declared a break or started a log.
+          items: {$ref: '#/components/schemas/RegisterEntry'}
+      required: [declarations, logs]
     Pules:
       type: object
       properties:
@@ -9178,6 +9354,7 @@ components:
           - house_paid
           - operator_acted
           - break_declared
+          - log_started
           - token_replaced
           - tokens_revoked
           - login_moved
@@ -9227,8 +9404,23 @@ components:
           items: {$ref: '#/components/schemas/SeatShare'}
         reason:
           type: string
-          description: Why a table closed, or a break was declared.
+          description: Why a table closed, or a new log started.
           examples: [completed]
+        kept:
+          type: integer
+          description: How many entries a new log shares with the one before.
+          examples: [40]
+        log:
+          type: string
+          description: A new log's origin.
+          examples: [zole-register/3be1c07a52d9f846]
+        register_key:
+          type: string
+          description: A new log's key.
+          examples: [zole-register/3be1c07a52d9f846+c07a52d9+AX…]
+        previous:
+          description: The last checkpoint known of the log before a new one.
+          $ref: '#/components/schemas/LastCheckpoint'
       required: [booked_at, index, salt, type]
     Rematch:
       type: object
@@ -11708,6 +11900,18 @@ components:
             declared: 14
             declared_won: 11
             points: 9
+    PublishedLogs:
+      value:
+        logs:
+        - origin: zole-register/3be1c07a52d9f846
+          prefix: /v1/register/logs/3be1c07a52d9f846
+          register_key: zole-register/3be1c07a52d9f846+c07a52d9+AX…
+          size: 42
+        declarations:
+        - index: 41
+          booked_at: '2027-01-05T18:00:02.120Z'
+          type: table_opened
+          salt: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c
     QrCode: {value: {rows: ['00000', '01110']}}
     Quarantine:
       value:

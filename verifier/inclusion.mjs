@@ -24,6 +24,18 @@ export async function checkInclusion({ entry, proof, checkpoint }, events, keys)
   }
 }
 
+/** A C2SP tlog-proof, whose `extra` is the entry, as `checkInclusion` takes it. Null for other text. */
+export function fromTlogProof(text) {
+  const form = /^c2sp\.org\/tlog-proof@v1\nextra (\S+)\nindex (0|[1-9]\d*)\n((?:\S+\n)*)\n(.+)$/s;
+  try {
+    const [, extra, index, path, checkpoint] = form.exec(`${text.replaceAll("\r\n", "\n").trim()}\n`);
+    const entry = JSON.parse(new TextDecoder().decode(fromBase64(extra)));
+    return entry.index === Number(index) ? { entry, proof: path.match(/\S+/g) ?? [], checkpoint } : null;
+  } catch {
+    return null;
+  }
+}
+
 async function openCheckpoint(note, keys) {
   const cut = note.lastIndexOf("\n\n") + 1;
   const text = note.slice(0, cut);

@@ -27,15 +27,19 @@ export function canonical(value) {
 
 export const digest = (value) => sha256(utf8(canonical(value)));
 
-/** The keys to trust, by id, from each `public_key` in hex. It throws for one that is malformed. */
+/**
+ * The keys to trust, by id, from each `public_key` in hex. A `register_key` is for checkpoints alone,
+ * so it gets no id that a history could name. It throws for a key that is malformed.
+ */
 export async function trustedKeys(publicKeys) {
   const keys = new Map();
   for (const spelled of publicKeys) {
-    if (!/^[0-9a-f]{64}$/i.test(spelled)) throw new Error(`${spelled} is not a public key`);
-    const raw = fromHex(spelled);
+    const [, ofRegister] = /^[^\s+]+\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})$/.exec(spelled) ?? [];
+    if (!ofRegister && !/^[0-9a-f]{64}$/i.test(spelled)) throw new Error(`${spelled} is not a public key`);
+    const raw = ofRegister ? fromBase64(ofRegister).slice(1) : fromHex(spelled);
     const key = await subtle.importKey("raw", raw, ED25519, false, ["verify"]);
     const holds = (signature, text) => subtle.verify(ED25519, key, signature, utf8(text));
-    keys.set(hex(await sha256(raw)).slice(0, 16), { raw, holds });
+    keys.set(ofRegister ? Symbol(spelled) : hex(await sha256(raw)).slice(0, 16), { raw, holds });
   }
   return keys;
 }

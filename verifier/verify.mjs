@@ -10,7 +10,7 @@ import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 
 import { checkHistory, forkOf } from "./history.mjs";
-import { checkInclusion } from "./inclusion.mjs";
+import { checkInclusion, fromTlogProof } from "./inclusion.mjs";
 import { trustedKeys } from "./primitives.mjs";
 
 const USAGE = "Usage: node verify.mjs FILE [PUBLIC_KEY...] [--inclusion FILE]...";
@@ -49,13 +49,18 @@ function readTables(path) {
   return tables;
 }
 
+function readInclusion(path) {
+  const text = readText(path);
+  return fromTlogProof(text) ?? { ...parse(text, path) };
+}
+
 async function readArguments() {
   try {
     const options = { inclusion: { type: "string", multiple: true } };
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const [path, ...publicKeys] = positionals;
     if (!path) throw new Error(USAGE);
-    const inclusions = (values.inclusion ?? []).map((file) => ({ ...parse(readText(file), file) }));
+    const inclusions = (values.inclusion ?? []).map(readInclusion);
     return { keys: await trustedKeys(publicKeys), tables: readTables(path), inclusions };
   } catch (error) {
     console.error(error.message);

@@ -19,6 +19,7 @@ class Onlookers:
     def __init__(self, ports):
         self.entries, self.verdicts, self.contradictions = [], Counter(), []
         self.checkpoint, self._after = None, -1
+        self.forks, self._last_of_log = [], {}
         self._urls = [f"http://127.0.0.1:{port}" for port in ports]
         self._stop = threading.Event()
         self._threads = [threading.Thread(target=each) for each in (self._consume, self._watch)]
@@ -59,15 +60,23 @@ class Onlookers:
             if self._stop.wait(_PAUSE_SECONDS):
                 return
             with suppress(UnwatchableError):
-                seen = register.observe(self.checkpoint)
-                self.verdicts[seen.verdict] += 1
-                if seen.verdict == "contradiction":
-                    self.contradictions.append(seen.as_json())
-                self.checkpoint = seen.later
+                self.look(register)
+
+    def look(self, register):
+        """Each checkpoint is also held against the last of its origin, whatever came between."""
+        seen = register.observe(self.checkpoint)
+        later = seen.later
+        earlier = self._last_of_log.get(later.origin, later)
+        if not register.extends(earlier, later):
+            self.forks.append((earlier.note, later.note))
+        self.verdicts[seen.verdict] += 1
+        if seen.verdict == "contradiction":
+            self.contradictions.append(seen.as_json())
+        self.checkpoint = self._last_of_log[later.origin] = later
 
 
 def check_onlookers(service, onlookers, verdict):
-    """Every settled deal came exactly once, and no contradiction went undeclared."""
+    """Every settled deal came once, no log contradicted itself, and each break was declared."""
     settled = Counter(
         (table, record.seq, record.hash)
         for table in service.streams.ids()
@@ -82,6 +91,8 @@ def check_onlookers(service, onlookers, verdict):
         verdict.add("twice", f"the feed told too often of a deal at seq {seq} of table {table}")
     for seen in onlookers.contradictions:
         verdict.add("unsound", f"the watcher saw an undeclared contradiction: {seen}")
+    for notes in onlookers.forks:
+        verdict.add("unsound", f"two checkpoints of one origin contradict each other: {notes}")
     if not onlookers.have_seen(service.register.head().size):
         verdict.add("stuck", "the consumer or the watcher never reached the register's end")
     verdict.deals_fed, verdict.watched = fed.total(), onlookers.verdicts

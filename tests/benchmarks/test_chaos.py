@@ -9,6 +9,10 @@ from benchmarks.chaos.run import run
 from benchmarks.chaos.stage import Stage
 from tests.support import layout
 from tests.support.clients import QUICK, first_move, is_closed, seat_everyone
+from tests.zole_service.features.register.conftest import listening  # noqa: F401
+from tests.zole_service.features.register.scenes import copy_of_redis, lose_entries, pad, roll_back
+from zole_service.features.register.last_seen import LastSeen
+from zole_service.features.register.watching import RemoteRegister
 
 SHORT_RUN = [
     *(faults.kill_worker, faults.flush_queue, faults.fail_over, faults.run_out_of_memory),
@@ -50,6 +54,23 @@ def test_the_checker_finds_a_deal_that_the_feed_did_not_give_once(site, told, ti
     onlookers.entries = list(site.service.register.entries()) * times
     check_onlookers(site.service, onlookers, verdict)
     assert kind in dict(verdict.findings)
+
+
+def test_the_checker_finds_a_log_that_comes_back_with_other_entries(site, listening):  # noqa: F811
+    def forks_found():
+        onlookers.look(RemoteRegister(listening.url))
+        check_onlookers(site.service, onlookers, verdict := Verdict())
+        return sum("of one origin" in finding for _, finding in verdict.findings)
+
+    onlookers, earlier = Onlookers([]), copy_of_redis(site)
+    pad(site.service, 3)
+    assert forks_found() == 0
+    lose_entries(site, 3, 5)
+    assert (forks_found(), onlookers.verdicts["declared_break"]) == (0, 1)
+    roll_back(site, earlier)
+    site.service.get(LastSeen).path.unlink()
+    pad(site.service, 7)
+    assert forks_found() == 1
 
 
 def kinds_found(site, told):

@@ -44,7 +44,10 @@ def assert_same_books(release, server):
         assert ok(operator.get(f"/v1/tables/{table}/inclusion"))["entry"] == inclusion["entry"]
     checkpoint = server.data_dir.with_name("last.checkpoint")
     checkpoint.write_text(books["checkpoint"])
-    release.run(server.data_dir, "audit", "watch", server.url, "--state", checkpoint, "--once")
+    watch = "audit", "watch", server.url, "--state", checkpoint, "--once", "--accept-breaks"
+    seen = json.loads(release.run(server.data_dir, *watch, "--json"))
+    assert "only grown" in seen["detail"]
+    assert not release.unannounced([f"audit watch alarms: {b['reason']}" for b in seen["breaks"]])
 
 
 def assert_past_is_whole(release, server):

@@ -23,6 +23,7 @@ class Scene:
             "number": 1,
             "seat": 1,
             "tile": "0/000",
+            "log_id": "0" * 16,
             "report_id": "0" * 20,
         }
 

@@ -3,7 +3,7 @@
 import json
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.hmac import HMAC
 
+from zole.codec import Json
 from zole_service import secret_files
 from zole_service.problems import StartupError
 from zole_service.whole_files import folder_locked
@@ -38,7 +39,7 @@ class PublicKey(NamedTuple):
 
 
 class SigningKey:
-    """The Ed25519 key that signs events and receipts."""
+    """The Ed25519 key that signs events and receipts, or the register's checkpoints."""
 
     def __init__(self, private_key: str) -> None:
         self._key = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(private_key))
@@ -53,6 +54,8 @@ class _Keys(NamedTuple):
     secret: bytes
     signing: SigningKey
     public: list[PublicKey]
+    register: SigningKey
+    register_public: list[PublicKey]
 
 
 class Keyring:
@@ -83,19 +86,28 @@ class Keyring:
         self._reread()
         return self._keys.public
 
+    @property
+    def register_key(self) -> SigningKey:
+        """The key of the register's checkpoints. A rotation does not change it."""
+        self._reread()
+        return self._keys.register
+
+    @property
+    def register_public_keys(self) -> list[PublicKey]:
+        """The register's key first, then those that it replaced, the oldest last."""
+        self._reread()
+        return self._keys.register_public
+
     def rotate(self, lost: Sequence[PublicKey] = ()) -> PublicKey:
         """Sign with a new key from now on. Of the old one, only the public half is kept.
 
         `lost` are keys that have signed but that this file lacks. They are kept as retired too.
         """
-        with folder_locked(self.path.parent):
-            owner = self.path.stat()
-            keys = _parse(self.path.read_text(encoding="utf-8-sig"), self.path)
-            secret_files.replace(self.path, _file_text(keys.secret.hex(), [*lost, *keys.public]))
-            if os.geteuid() == 0:
-                # After `sudo`, the service's own account must still be able to read it.
-                os.chown(self.path, owner.st_uid, owner.st_gid)
+        self._rewrite(lambda keys: {"signing_keys": _new_key_before([*lost, *keys.public])})
         return self.public_keys[0]
+
+    def replace_register_key(self) -> None:
+        self._rewrite(lambda keys: {"register_keys": _new_key_before(keys.register_public)})
 
     def mac(self, purpose: str, message: bytes) -> bytes:
         """32 bytes that only this service can compute. Each use names its own purpose."""
@@ -106,6 +118,15 @@ class Keyring:
     @property
     def fingerprint(self) -> str:
         return self.mac("fingerprint", b"").hex()[:16]
+
+    def _rewrite(self, change: Callable[[_Keys], Json]) -> None:
+        with folder_locked(self.path.parent):
+            owner, text = self.path.stat(), self.path.read_text(encoding="utf-8-sig")
+            changed = change(_parse(text, self.path))
+            secret_files.replace(self.path, _file_text(_read_file(text) | changed))
+            if os.geteuid() == 0:
+                # After `sudo`, the service's own account must still be able to read it.
+                os.chown(self.path, owner.st_uid, owner.st_gid)
 
     def _reread(self) -> None:
         self._read_at = monotonic()
@@ -118,17 +139,33 @@ class Keyring:
                     self._keys, self._stamp = keys, stamp
 
 
+def _read_file(text: str) -> Json:
+    stored: Json = json.loads(text)
+    if stored["format"] == _FORMAT:
+        # Release 1.0.0 signed checkpoints with the signing key, so its register keeps that key.
+        stored.setdefault("register_keys", stored["signing_keys"][:1])
+    return stored
+
+
 def _parse(text: str, path: Path) -> _Keys:
     try:
-        stored = json.loads(text)
+        stored = _read_file(text)
         if stored["format"] != _FORMAT:
             raise StartupError(f"{path} was written by a later release. Upgrade zole.")
-        current, *retired = stored["signing_keys"]
-        signing = SigningKey(current["private_key"])
-        public = [signing.public_key, *(key["public_key"] for key in retired)]
-        return _Keys(bytes.fromhex(stored["secret"]), signing, list(map(PublicKey.of, public)))
+        return _Keys(
+            bytes.fromhex(stored["secret"]),
+            *_parse_list(stored["signing_keys"]),
+            *_parse_list(stored["register_keys"]),
+        )
     except (ValueError, LookupError, TypeError) as error:
         raise _damaged(path) from error
+
+
+def _parse_list(listed: list[Json]) -> tuple[SigningKey, list[PublicKey]]:
+    current, *retired = listed
+    signing = SigningKey(current["private_key"])
+    public = [signing.public_key, *(key["public_key"] for key in retired)]
+    return signing, list(map(PublicKey.of, public))
 
 
 def _damaged(path: Path) -> StartupError:
@@ -136,11 +173,16 @@ def _damaged(path: Path) -> StartupError:
 
 
 def _new_keys() -> str:
-    return _file_text(secrets.token_hex(32), [])
+    lists = {"signing_keys": _new_key_before([]), "register_keys": _new_key_before([])}
+    return _file_text({"format": _FORMAT, "secret": secrets.token_hex(32), **lists})
 
 
-def _file_text(secret: str, retired: list[PublicKey]) -> str:
-    signing_keys = [{"private_key": secrets.token_hex(32)}]
-    signing_keys += [{"public_key": key.public_key} for key in retired]
-    keys = {"format": _FORMAT, "secret": secret, "signing_keys": signing_keys}
-    return json.dumps(keys, indent=2) + "\n"
+def _new_key_before(retired: list[PublicKey]) -> list[Json]:
+    return [
+        {"private_key": secrets.token_hex(32)},
+        *({"public_key": k.public_key} for k in retired),
+    ]
+
+
+def _file_text(stored: Json) -> str:
+    return json.dumps(stored, indent=2) + "\n"

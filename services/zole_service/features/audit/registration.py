@@ -9,7 +9,7 @@ from zole_service.features.audit.period_proof import BadProofError, PeriodProof,
 from zole_service.features.audit.reading import Line, as_first_written, is_of_the_register
 from zole_service.features.audit.reports import Registered
 from zole_service.features.audit.trust import Trust
-from zole_service.features.register.checkpoints import Checkpoint, NoteKey
+from zole_service.features.register.checkpoints import Checkpoint
 from zole_service.features.register.entries import Entry, leaf_of
 from zole_service.features.register.merkle import root_from_proof
 from zole_service.lifecycle import Disagreement
@@ -110,20 +110,16 @@ class RegistrationCheck:
 
     def _conclude(self, claim: str, checkpoint: Checkpoint, roots: dict[int, bytes]) -> None:
         held, doubt = self._held, None
-        if held and (
-            held.origin != checkpoint.origin or roots.get(held.size, held.root) != held.root
-        ):
-            raise BadProofError("it contradicts the checkpoint that you gave")
+        if held and roots.get(held.size, held.root) != held.root:
+            whose = "" if held.origin == checkpoint.origin else ", which is of another log"
+            raise BadProofError(f"it contradicts the checkpoint that you gave{whose}")
         if held and held.size not in roots:
             doubt = (
                 f"it is not tied to your checkpoint, of size {held.size}. Ask for an export with "
                 f"--tree-size {held.size}, or compare the two checkpoints with `zole audit watch`"
             )
-        keys = [
-            NoteKey(checkpoint.origin, bytes.fromhex(k)) for k in self._trust.public_keys.values()
-        ]
         try:
-            if checkpoint.signer(keys) is None:
+            if checkpoint.signer(self._trust.checkpoint_keys) is None:
                 doubt = "its checkpoint is signed by a key that is not trusted"
         except ValueError:
             raise BadProofError("its checkpoint's signature is false") from None

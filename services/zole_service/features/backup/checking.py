@@ -7,7 +7,7 @@ from pathlib import Path
 
 from zole_service import secret_files
 from zole_service.eventstore.archive_files import ArchiveFiles
-from zole_service.eventstore.keyring import KEYS_FILE, Keyring
+from zole_service.eventstore.keyring import KEYS_FILE, Keyring, PublicKey
 from zole_service.feature_list import Features
 from zole_service.features.backup.archive_copy import NeededFile, files_needed_by
 from zole_service.features.backup.contents import Contents
@@ -37,7 +37,7 @@ def check_data_folder(settings: StoreSettings, secrets: Secrets) -> None:
     present, backed_up = Keyring(settings.data_dir), _keyring_of(secrets)
     if present.fingerprint != backed_up.fingerprint:
         whose = "another service's keys"
-    elif not set(backed_up.public_keys) <= set(present.public_keys):
+    elif not _public_keys(backed_up) <= _public_keys(present):
         whose = "older keys than the backup"
     else:
         return
@@ -78,6 +78,10 @@ def check_archive(settings: StoreSettings, lacking: Iterable[NeededFile]) -> Non
             f"such as {missing[0]}. This backup has no sound copy of them. Copy the archive folder "
             "there, name it with --archive-dir, or go on with --without-archive."
         )
+
+
+def _public_keys(keyring: Keyring) -> set[PublicKey]:
+    return {*keyring.public_keys, *keyring.register_public_keys}
 
 
 def _keyring_of(secrets: Secrets) -> Keyring:

@@ -13,7 +13,7 @@ from zole_service.features.register.entries import (
     leaf_of,
     origin_of,
 )
-from zole_service.features.register.head import Break, RegisterHead
+from zole_service.features.register.head import Break, Log, RegisterHead
 from zole_service.features.register.merkle import TILE_WIDTH, Tile, leaf_hash
 
 INDEX_BYTES = 5
@@ -73,3 +73,6 @@ class Derived:
             )
             # What was lost must be found again in the histories.
             self._head = self._head._replace(breaks=(*self._head.breaks, declared), caught_up=())
+        if "register_key" in entry:
+            started = Log(index, entry["register_key"], entry["kept"])
+            self._head = self._head._replace(logs=(*self._head.logs, started))

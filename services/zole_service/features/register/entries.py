@@ -17,7 +17,8 @@ from zole_service.problems import ProblemError
 
 Entry: TypeAlias = Json
 
-BREAK = "break_declared"
+BREAK = "break_declared"  # Entries were lost. It starts a new log too.
+LOG_STARTED = "log_started"  # A new log starts, and nothing was lost.
 
 
 OPERATOR_LOG = History(ACTS.kind, LOG_ID)

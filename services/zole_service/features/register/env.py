@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zole_service.eventstore.keyring import Keyring
 from zole_service.features.register.proofs import Proofs
 from zole_service.features.register.register import Register
 from zole_service.features.tables.shares import Shares
@@ -12,5 +13,6 @@ from zole_service.live.subscription import Live
 class RegisterEnv:
     register: Register
     proofs: Proofs
+    keyring: Keyring
     live: Live
     shares: Shares

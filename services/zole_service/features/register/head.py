@@ -1,4 +1,4 @@
-"""Where the register ends, and the breaks that it has declared."""
+"""Where the register ends, and the breaks and the logs that it has declared."""
 
 from typing import NamedTuple
 
@@ -21,8 +21,22 @@ class Break(NamedTuple):
     cursor_offset: int
 
 
+class Log(NamedTuple):
+    """A transparency log that the entry at `declared_in` started. `key` is its `register_key`.
+
+    Its first `kept` entries are those of the log before it.
+    """
+
+    declared_in: int
+    key: str
+    kept: int
+
+
 class RegisterHead(NamedTuple):
-    """`caught_up` are the sources all of whose older events have been entered."""
+    """`caught_up` are the sources all of whose older events have been entered.
+
+    `logs` are those after the first, which no entry declares.
+    """
 
     size: int = 0
     edge: str = ""  # The frontier's hashes, in hex.
@@ -30,6 +44,7 @@ class RegisterHead(NamedTuple):
     salt: str = ""  # Of the last entry.
     breaks: tuple[Break, ...] = ()
     caught_up: tuple[str, ...] = ()
+    logs: tuple[Log, ...] = ()
 
     def frontier(self) -> Frontier:
         return Frontier(self.size, split_hashes(bytes.fromhex(self.edge)))
@@ -42,9 +57,14 @@ class RegisterHead(NamedTuple):
         return index + next((b.cursor_offset for b in self.breaks[::-1] if b.kept <= index), 0)
 
     def pack(self) -> bytes:
-        return orjson.dumps(tuple(self), default=tuple)
+        """Without logs it is as in format 2, whose stores are read before they are migrated."""
+        return orjson.dumps(tuple(self) if self.logs else self[:-1], default=tuple)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "RegisterHead":
-        size, edge, at, salt, breaks, caught_up = orjson.loads(packed)
-        return cls(size, edge, at, salt, tuple(Break(*each) for each in breaks), tuple(caught_up))
+        head = cls(*orjson.loads(packed))
+        return head._replace(
+            breaks=tuple(Break(*each) for each in head.breaks),
+            caught_up=tuple(head.caught_up),
+            logs=tuple(Log(*each) for each in head.logs),
+        )

@@ -27,31 +27,28 @@ class LastSeen:
         """One for each store, so that a trial restore beside the live one is not taken for it."""
         return self._settings.data_dir / f"register-{store_id(self._client, self._settings)}.json"
 
-    def longest_of_any_store(self) -> RegisterHead:
-        """For a store with no entries, which may have replaced any other that had these keys."""
-        heads = map(_read, self._settings.data_dir.glob("register-*.json"))
-        return max([self.read(), *heads], key=lambda head: head.size)
+    def of_every_store(self) -> list[RegisterHead]:
+        """A store may have replaced any other that had this data folder. It needs no Redis."""
+        return [_read(path) for path in self._settings.data_dir.glob("register-*.json")]
 
     def read(self) -> RegisterHead:
         return self._unsaved or _read(self.path)
 
-    def advance(self, before: RegisterHead, head: RegisterHead) -> None:
-        """Keep `head`, which was found to follow `before`, unless a later one got there first."""
+    def advance(self, before: RegisterHead, head: RegisterHead) -> bool:
+        """Keep `head`, which was found to follow `before`. False if another got there first."""
         try:
             with folder_locked(self.path.parent):
-                if self._is_news(before, head):
+                if self.read() == before:
                     with written_whole(self.path) as file:
                         file.write(head.pack())
                     self._unsaved = None
+                    return True
         except OSError as error:
             if self._unsaved is None:
                 _log.warning("register_head_not_kept", path=str(self.path), error=error.strerror)
-            if self._is_news(before, head):
+            if self.read() == before:
                 self._unsaved = head
-
-    def _is_news(self, before: RegisterHead, head: RegisterHead) -> bool:
-        kept = self.read()
-        return kept == before or (kept.breaks == head.breaks and kept.size < head.size)
+        return self.read() == head
 
 
 def _read(path: Path) -> RegisterHead:

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole_service.eventstore.envelope import History
-from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.keyring import Keyring, SigningKey
 from zole_service.features.register.checkpoints import Checkpoint, sign_checkpoint
 from zole_service.features.register.entries import DamagedRegisterError, leaf_of
 from zole_service.features.register.filling import Filler
+from zole_service.features.register.head import RegisterHead
+from zole_service.features.register.logs import keys_of_logs
 from zole_service.features.register.merkle import root_from_proof
 from zole_service.features.register.register import Register
 from zole_service.features.tables.repository import Loaded
@@ -23,7 +25,7 @@ class Proofs:
         self._register, self._filler, self._keyring = register, filler, keyring
 
     def checkpoint(self) -> str:
-        return sign_checkpoint(self._keyring, self._register.head())
+        return self._sign(self._register.head_to_sign())
 
     def has_grown_from(self, earlier: Checkpoint) -> bool:
         head = self._register.store.load().head
@@ -43,11 +45,11 @@ class Proofs:
         return self.of_entry(entry)
 
     def of_entry(self, entry: Json) -> Json:
-        head, index = self._register.head(), entry["index"]
+        head, index = self._register.head_to_sign(), entry["index"]
         proof = self._register.store.tree(head.size).inclusion_proof(index)
         if root_from_proof(leaf_of(entry), index, head.size, proof) != head.root:
             raise DamagedRegisterError("its tiles do not give its root")
-        checkpoint = sign_checkpoint(self._keyring, head)
+        checkpoint = self._sign(head, self._keyring.signing_key)
         return {"entry": entry, "proof": _spelled(proof), "checkpoint": checkpoint}
 
     def of_period(
@@ -59,14 +61,14 @@ class Proofs:
         `size` is that of an earlier checkpoint, to which the proof is then tied as well.
         """
         period = self._register.period(since, None if until is None else until + 1)
-        head = self._register.head()
+        head = self._register.head_to_sign()
         tree, start = self._register.store.tree(head.size), max(0, period.start - 1)
         stop = min(head.size, period.stop + 1) if period.final else head.size
         header: Json = {
             "register": "period",
             "since": None if since is None else format_instant(since),
             "until": None if until is None else format_instant(until),
-            "checkpoint": sign_checkpoint(self._keyring, head),
+            "checkpoint": self._sign(head, self._keyring.signing_key),
             "start": start,
             "before": _spelled(tree.hashes(0, start)),
             "after": _spelled(tree.hashes(stop, head.size)),
@@ -82,6 +84,13 @@ class Proofs:
         yield header
         for entry in self._register.entries(start, stop):
             yield {"register": "entry", "entry": entry}
+
+    def _sign(self, head: RegisterHead, *others: SigningKey) -> str:
+        """A proof adds the signing key, so that whoever trusts a history can trust its proof."""
+        log, signer = keys_of_logs(self._keyring, head)[-1], self._keyring.register_key
+        if signer.public_key != log.public_key.hex():
+            raise ProblemError(503, "register_busy", "Its key is being replaced. Try again.")
+        return sign_checkpoint(log.name, head.size, head.root, [signer, *others])
 
 
 def _spelled(hashes: Iterable[bytes]) -> list[str]:

@@ -10,9 +10,11 @@ import structlog
 from zole.codec import Json
 from zole.instants import Instant
 from zole_service.eventstore.envelope import History
+from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.register.entries import (
     BREAK,
+    LOG_STARTED,
     DamagedRegisterError,
     Entry,
     booked_at,
@@ -20,8 +22,10 @@ from zole_service.features.register.entries import (
 )
 from zole_service.features.register.head import CURSOR_STEP, RegisterHead
 from zole_service.features.register.last_seen import LastSeen
+from zole_service.features.register.logs import declare_log, keys_of_logs
 from zole_service.features.register.merkle import subtrees
 from zole_service.features.register.store import RegisterStore, Stored
+from zole_service.problems import ProblemError
 from zole_service.redis.now import Now
 from zole_service.retries import retry
 
@@ -42,13 +46,38 @@ class Period(NamedTuple):
 
 class Register:
     def __init__(
-        self, store: RegisterStore, last_seen: LastSeen, schedule: Schedule, now: Now
+        self,
+        store: RegisterStore,
+        last_seen: LastSeen,
+        schedule: Schedule,
+        now: Now,
+        keyring: Keyring,
     ) -> None:
         self.store, self._last_seen, self._schedule, self._now = store, last_seen, schedule, now
+        self._keyring = keyring
 
     def head(self) -> RegisterHead:
         """Where it ends. If entries that were seen here are gone, that is declared first."""
         return self._load().head
+
+    def head_to_sign(self, *, is_key_new: bool = False) -> RegisterHead:
+        """Where it ends, in a log that the register's key may sign. One is started if need be.
+
+        `is_key_new` says that the key was just made, so it replaces even one that is unknown here.
+        """
+        if self.store.is_being_restored():
+            raise DamagedRegisterError("its restore has not finished")
+
+        def attempt() -> RegisterHead | None:
+            stored = self._load()
+            head = stored.head
+            if (reason := self._why_log_must_end(head, is_key_new)) is None:
+                return head
+            draft = {"type": LOG_STARTED, "reason": reason, "kept": head.size}
+            self._append(stored, [draft | declare_log(self._keyring, head)], head)
+            return None
+
+        return retry(attempt, "register")
 
     def entries(self, start: int = 0, stop: int | None = None) -> Iterator[Entry]:
         """From index `start` up to `stop`, or to the present end."""
@@ -118,7 +147,10 @@ class Register:
 
         def attempt() -> bool | None:
             seen, stored = self._last_seen.read(), self.store.load()
-            return self._declare(stored, seen, "restore", stored.head.size) or None
+            # The lost store may have had another address, and so another file.
+            others = [h for h in self._last_seen.of_every_store() if h.logs == stored.head.logs]
+            last = max([stored.head, seen, *others], key=lambda head: (head.booked_at, head.size))
+            return self._declare(stored, seen, last, "restore", stored.head.size) or None
 
         retry(attempt, "register")
 
@@ -130,19 +162,35 @@ class Register:
         def attempt() -> Stored | None:
             # In this order, so that a sound store is never behind what was seen.
             seen, stored = self._last_seen.read(), self.store.load()
-            if not stored.head.size and (other := self._last_seen.longest_of_any_store()).size:
-                # Refused if the first entries have been booked since the store was read.
-                self._declare(stored, other, "entries_lost", 0)
-                return None
+            if not stored.head.size:
+                longest = max([seen, *self._last_seen.of_every_store()], key=lambda h: h.size)
+                if longest.size:
+                    # Refused if the first entries have been booked since the store was read.
+                    self._declare(stored, longest, longest, "entries_lost", 0)
+                    return None
             if stored.head == seen:
                 return stored
             if (kept := self._entries_kept(seen, stored.head)) is None:
-                self._last_seen.advance(seen, stored.head)
-                return stored
-            self._declare(stored, seen, "entries_lost", kept)
+                # A head is used only once it is kept, or two that disagree could both be signed.
+                return stored if self._last_seen.advance(seen, stored.head) else None
+            self._declare(stored, seen, seen, "entries_lost", kept)
             return None
 
         return retry(attempt, "register")
+
+    def _why_log_must_end(self, head: RegisterHead, is_key_new: bool) -> str | None:
+        of_log = keys_of_logs(self._keyring, head)[-1].public_key.hex()
+        in_use, *replaced = (key.public_key for key in self._keyring.register_public_keys)
+        if of_log != in_use:
+            if is_key_new or of_log in replaced:
+                return "key_replaced"
+            detail = (
+                "The register's key was replaced, and this host's keys.json lacks the new one. The "
+                "operator must copy that file here, or run `zole keys replace-register-key` again."
+            )
+            raise ProblemError(503, "register_key_missing", detail)
+        # In format 2 a log went on after a break, and so may have contradicted itself.
+        return "upgrade" if head.breaks and not head.logs and self.store.is_migrated() else None
 
     def _entries_kept(self, seen: RegisterHead, head: RegisterHead) -> int | None:
         """How many entries are surely as they were. None if all are, or if a break says so."""
@@ -170,11 +218,14 @@ class Register:
         self,
         stored: Stored,
         seen: RegisterHead,
+        last: RegisterHead,
         reason: Literal["restore", "entries_lost"],
         kept: int,
     ) -> bool:
+        """Book a break. `last` is the latest head that is known of the log that it ends."""
         offset = CURSOR_STEP * (1 + secrets.randbelow(_MOST_OFFSETS))
         draft = {"type": BREAK, "reason": reason, "kept": kept, "cursor_offset": offset}
+        draft |= declare_log(self._keyring, last)
         after = stored._replace(closed=max(stored.closed, seen.booked_at))
         if is_declared := self._append(after, [draft], seen):
             _log.warning("register_break_declared", reason=reason, kept=kept, seen=seen.size)

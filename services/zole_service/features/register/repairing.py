@@ -61,7 +61,7 @@ class Rederivation:
             self._write(strings[start : start + _BATCH], marks[start : start + _BATCH])
         if is_head_wrong:
             self._write([], [], with_head=True)
-        if self._client.hget(keys.STATE, keys.RESTORED):
+        if self._store.is_being_restored():
             self._register.declare_restore()
             self._client.hdel(keys.STATE, keys.RESTORED)
 

@@ -19,9 +19,12 @@ from zole_service.http.fields import (
 from zole_service.http.paging import number
 from zole_service.live.schemas import wait_seconds
 
+_ORIGIN = "zole-register/3be1c07a52d9f846"
+_KEY = f"{_ORIGIN}+c07a52d9+AX…"
 _TYPES = [
     *("table_opened", "deal_settled", "pules_settled", "table_closed"),
     *("chips_moved", "transfer_refused", "house_paid", "operator_acted", "break_declared"),
+    "log_started",
     *("token_replaced", "tokens_revoked", "login_moved", "player_erased"),
     *("device_added", "device_ended", "recovery_code_changed"),
     *("tournament_opened", "round_finished", "tournament_closed"),
@@ -38,6 +41,12 @@ class SeatShare(Answer):
     player = always(fields.String, "Who sits there. Null for a bot.", EXAMPLE_ID, null=True)
     points = always(fields.Integer, "What the seat won, or below 0 lost.", 2)
     chips = always(fields.Integer, "The same in chips, or 0 at a table that does not count.", 20)
+
+
+class LastCheckpoint(Answer):
+    origin = always(fields.String, "The log that ended.", _ORIGIN)
+    size = always(fields.Integer, "How many entries it had.", 42)
+    root = always(fields.String, "Its Merkle root, in base64.", f"{'A' * 43}=")
 
 
 class RegisterEntry(Answer):
@@ -58,7 +67,27 @@ class RegisterEntry(Answer):
     stake = _some(fields.Integer, "An opened table's chips a point.", 10)
     deal = _some(fields.Integer, "A settled deal's number.", 1)
     players = fields.List(fields.Nested(SeatShare), metadata=about("What each seat was paid."))
-    reason = _some(fields.String, "Why a table closed, or a break was declared.", "completed")
+    reason = _some(fields.String, "Why a table closed, or a new log started.", "completed")
+    kept = _some(fields.Integer, "How many entries a new log shares with the one before.", 40)
+    log = _some(fields.String, "A new log's origin.", _ORIGIN)
+    register_key = _some(fields.String, "A new log's key.", _KEY)
+    previous = fields.Nested(
+        LastCheckpoint, metadata=about("The last checkpoint known of the log before a new one.")
+    )
+
+
+class PublishedLog(Answer):
+    origin = always(fields.String, "The first line of its checkpoints.", _ORIGIN)
+    prefix = always(
+        fields.String, "The path of its checkpoint and tiles.", "/v1/register/logs/3be1c07a52d9f846"
+    )
+    register_key = always(fields.String, "Its key, as C2SP signed-note spells it.", _KEY)
+    size = always(fields.Integer, "How many of its entries the register has.", 42)
+
+
+class PublishedLogs(Answer):
+    logs = list_of(PublishedLog, "The oldest first. Only the last one grows.")
+    declarations = list_of(RegisterEntry, "The entries that declared a break or started a log.")
 
 
 def _after() -> Any:
@@ -99,4 +128,5 @@ def _register(spec: Any) -> None:
 TILE = PathParameter(
     "tile", "`LEVEL/N` or `entries/N`, and for a partial one `.p/WIDTH`.", "0/x001/234.p/17"
 )
+LOG_ID = PathParameter("log_id", "What follows the `/` in a log's origin.", "3be1c07a52d9f846")
 COMPONENTS = Components(_register)

@@ -27,6 +27,7 @@ from zole_service.features.register.merkle import (
 from zole_service.features.register.packing import Packer
 from zole_service.redis.protocol import Client, StreamEntry
 from zole_service.redis.scripts import Scripts
+from zole_service.store_format import FORMAT, stored_format
 from zole_service.work import count_work
 
 _LINES_A_READ = 128
@@ -66,6 +67,13 @@ class RegisterStore:
             self._client, "read_head", (keys.STATE, keys.ENTRIES), replicated=True
         )
         return sealed, int(closed), int(last_id.partition(b"-")[0])
+
+    def is_being_restored(self) -> bool:
+        """Whether it came from a backup, and its break has still to be declared."""
+        return bool(self._client.hget(keys.STATE, keys.RESTORED))
+
+    def is_migrated(self) -> bool:
+        return stored_format(self._client) == FORMAT
 
     def open_head(self, sealed: bytes) -> RegisterHead | None:
         if not sealed:

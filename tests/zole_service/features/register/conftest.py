@@ -5,6 +5,7 @@ from wsgiref.simple_server import WSGIRequestHandler, make_server
 import pytest
 
 from tests.support.clients import ok
+from tests.support.histories import run_zole
 
 
 @pytest.fixture
@@ -38,3 +39,13 @@ def listening(site):
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def watch(listening, tmp_path):
+    def watch(*flags):
+        state = "--state", tmp_path / "state"
+        result = run_zole("audit", "watch", listening.url, *state, "--once", "--json", *flags)
+        return result.exit_code, json.loads(result.stdout)
+
+    return watch

@@ -66,5 +66,16 @@ def roll_back(site, copy):
         site.service.redis.restore(key, 0, dumped)
 
 
+def lose_entries(site, kept, lost):
+    """Grow the register to `lost` entries, and fall back to `kept`. Returns the last checkpoint."""
+    pad(site.service, kept)
+    earlier = copy_of_redis(site)
+    pad(site.service, lost)
+    last = checkpoint(site)
+    roll_back(site, earlier)
+    site.advance(1)
+    return last
+
+
 def disagreements(result):
     return [line["disagreement"] for line in parse(result.stdout) if "disagreement" in line]

@@ -24,16 +24,6 @@ from zole_service.features.register.last_seen import LastSeen
 from zole_service.features.register.merkle import Tile
 
 
-@pytest.fixture
-def watch(listening, tmp_path):
-    def watch(*flags):
-        state = "--state", tmp_path / "state"
-        result = run_zole("audit", "watch", listening.url, *state, "--once", "--json", *flags)
-        return result.exit_code, json.loads(result.stdout)
-
-    return watch
-
-
 def test_a_leaf_is_the_digest_of_its_whole_entry_and_tiles_are_cached_for_good(site):
     play_table(site, site.players())
     spelled = (json.dumps(e, sort_keys=True, separators=(",", ":")) for e in feed(site))
@@ -56,20 +46,6 @@ def test_only_tiles_that_exist_are_served_and_each_under_one_name(site):
     misspelled = "00/000", "0/0", "0/x000/000", "0/000.p/0", "0/000.p/01", "0/000.p/256"
     for path in (*absent, *misspelled):
         refused(site.nobody.get(f"/v1/register/tile/{path}"), 404, "tile_not_found")
-
-
-def test_a_checkpoint_outlives_a_rotation_of_the_key_and_so_does_its_watcher(site, watch):
-    pad(site.service, 3)
-    old, pinned = checkpoint(site), ok(site.nobody.get("/v1/keys"))["register_key"]
-    assert watch()[0] == 0
-    site.service.keyring.rotate()
-    listed = ok(site.nobody.get("/v1/keys"))
-    assert listed["retired_register_keys"] == [pinned]
-    assert old.signer([NoteKey.parse(pinned)])
-    assert checkpoint(site).signer([NoteKey.parse(listed["register_key"])])
-    assert watch("--register-key", pinned)[0] == 2
-    code, said = watch()
-    assert (code, listed["register_key"] in said["detail"]) == (0, True)
 
 
 def test_a_checkpoint_with_a_changed_size_fails_its_signature(site):
@@ -158,7 +134,7 @@ def test_a_loss_is_declared_by_whoever_saw_the_entries_though_others_have_replac
     site.advance(1)
     pad(site.service, 280)
     last_seen.write_bytes(seen)
-    assert [each.kept for each in checkpoint(site).breaks] == [256]
+    assert [each.kept for each in site.service.register.head().breaks] == [256]
 
 
 def test_a_restore_is_a_declared_break_and_enters_what_the_backup_had_not(

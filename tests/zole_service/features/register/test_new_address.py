@@ -7,7 +7,7 @@ from tests.support.histories import run_zole
 from tests.support.in_process import InProcess
 from tests.support.redis_groups import Node
 from tests.support.waiting import eventually
-from tests.zole_service.features.register.scenes import checkpoint, pad
+from tests.zole_service.features.register.scenes import pad
 
 FEED = "/v1/operator/feed"
 
@@ -40,7 +40,7 @@ def test_an_empty_redis_at_a_new_address_has_lost_everything(nodes, tmp_path):
     pad(site.service, 3)
     pad(moved.service, 10)
     refused(moved.operator.get(FEED, after=2), 409, "cursor_beyond_break")
-    assert checkpoint(site).breaks == ()
+    assert site.service.register.head().breaks == ()
 
 
 def test_a_trial_restore_with_the_same_data_folder_is_no_break_of_the_live_store(nodes, tmp_path):
@@ -49,4 +49,4 @@ def test_a_trial_restore_with_the_same_data_folder_is_no_break_of_the_live_store
     assert run_zole("backup", file, site=site).exit_code == 0
     assert run_zole("restore", file, "--redis-url", nodes[1].url, site=site).exit_code == 0
     pad(InProcess(nodes[1].url, tmp_path / "data").service, 20)
-    assert checkpoint(site).breaks == ()
+    assert site.service.register.head().breaks == ()

@@ -1,11 +1,14 @@
 """Proofs that are checked offline: a player's of one table, and an auditor's of a period."""
 
+import json
 import shutil
 import subprocess
+from base64 import b64decode, b64encode
 from pathlib import Path
 
 import pytest
 
+from tests.compatibility.release import FOLDER, Release
 from tests.support.clients import ok
 from tests.support.driving import OPERATOR, Driver
 from tests.support.histories import KEY, as_bytes, export_of, parse, reports, run_zole
@@ -14,11 +17,13 @@ from tests.zole_service.features.register.scenes import (
     checkpoint,
     disagreements,
     feed,
+    lose_entries,
     pad,
     play_table,
 )
 from zole.commands import CloseTable
 from zole.instants import format_instant
+from zole_service.features.register.checkpoints import NoteKey
 
 VERIFIER = Path(__file__).parents[4] / "verifier" / "verify.mjs"
 
@@ -64,6 +69,63 @@ def test_a_player_proves_their_table_and_learns_of_no_other(site, check_inclusio
         assert check_inclusion(export, proof | forged) == 1, forged
     assert check_inclusion(as_bytes(parse(export)[:-1]), proof) == 1
     assert check_inclusion(site.nobody.get(f"/v1/tables/{other}/export").content, proof) == 1
+
+
+def test_a_tlog_proof_is_the_same_proof(site, check_inclusion):
+    table = play_table(site, site.players())
+    export, inclusion, spicy = (
+        site.nobody.get(f"/v1/tables/{table}/{x}") for x in ("export", "inclusion", "tlog-proof")
+    )
+    lines, _, note = spicy.text.partition("\n\n")
+    header, extra, index, *path = lines.split("\n")
+    extra = extra.removeprefix("extra ")
+    assert (header, index) == ("c2sp.org/tlog-proof@v1", "index 2")
+    entry = json.loads(b64decode(extra))
+    assert {"entry": entry, "proof": path, "checkpoint": note} == ok(inclusion)
+    assert check_inclusion(export.content, spicy.text) == 0
+    assert check_inclusion(export.content, spicy.text.replace("\n", "\r\n")) == 0
+    forged = b64encode(b64decode(extra).replace(b"completed", b"idle")).decode()
+    assert check_inclusion(export.content, spicy.text.replace(extra, forged)) == 1
+    assert check_inclusion(export.content, spicy.text.replace("index 2", "index 1")) == 2
+
+
+@pytest.mark.parametrize("verifier", ["python", "javascript"])
+def test_the_registers_key_proves_checkpoints_and_no_history(site, save, verifier):
+    def verify(*keys):
+        if verifier == "javascript":
+            return node(export, *keys, "--inclusion", proof).returncode
+        trusted = (f"--public-key={key}" for key in keys)
+        return run_zole("audit", "verify", export, *trusted, "--inclusion", proof).exit_code
+
+    table, listed = play_table(site, site.players()), ok(site.nobody.get("/v1/keys"))
+    export = save("export", site.nobody.get(f"/v1/tables/{table}/export").content)
+    feed(site)
+    site.service.keyring.rotate()
+    lose_entries(site, 4, 6)
+    proof = save("proof", site.nobody.get(f"/v1/tables/{table}/tlog-proof").content)
+    signing, of_register = listed["keys"][0]["public_key"], listed["register_key"]
+    assert verify(signing, of_register) == 0
+    assert verify(signing) == 3
+    assert verify(str(NoteKey("name", bytes.fromhex(signing)))) == 3
+
+
+def test_a_proof_of_a_log_that_has_ended_still_holds(site, check_inclusion):
+    table = play_table(site, site.players())
+    proof, export = (site.nobody.get(f"/v1/tables/{table}/{x}") for x in ("inclusion", "export"))
+    key = site.service.keyring.signing_key.public_key
+    lose_entries(site, 4, 6)
+    assert run_zole("keys", "replace-register-key", site=site).exit_code == 0
+    assert check_inclusion(export.content, proof.content, key) == 0
+    later = site.nobody.get(f"/v1/tables/{table}/inclusion").content
+    assert check_inclusion(export.content, later, key) == 0
+
+
+def test_a_proof_that_release_1_signed_still_holds(check_inclusion):
+    release = Release(FOLDER / "2d1fdf0" / "limited")
+    table = release.scene["closed"]["of a tournament"]
+    export = [x for x in parse(release.read("exports.ndjson.gz")) if x["table"] == table]
+    key = json.loads((release.folder / "public-keys.json").read_text())["keys"][0]["public_key"]
+    assert check_inclusion(as_bytes(export), release.scene["books"]["inclusions"][table], key) == 0
 
 
 @pytest.mark.parametrize("resave", RESAVINGS)
@@ -158,6 +220,14 @@ def test_a_period_is_checked_against_the_auditors_own_checkpoint(site, days, sav
     assert days.verify(tied, *against) == (0, [])
     other_root = checkpoint(site).note.replace("\n20\n", f"\n{held.size}\n")
     assert days.verify(tied, "--checkpoint", save("other", other_root))[0] == 1
+
+
+def test_a_checkpoint_of_an_ended_log_counts_as_far_as_it_was_kept(site, days, save):
+    kept = checkpoint(site)
+    lost = lose_entries(site, kept.size, kept.size + 1)
+    for held, code in ((kept, 0), (lost, 1)):
+        lines = days.export(**days.period, tree_size=held.size)
+        assert days.verify(lines, "--checkpoint", save("held", held.note))[0] == code
 
 
 def closed_table(id, seed):

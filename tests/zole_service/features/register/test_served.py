@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 
 from tests.support.clients import ok
+from tests.support.histories import run_zole
+from tests.support.in_process import InProcess
+from tests.support.redis_server import RedisServer
 from tests.support.server import ZOLE, Server
 from tests.support.service import open_service
-from tests.zole_service.features.register.scenes import pad, play_table
+from tests.zole_service.features.register.scenes import checkpoint, feed, pad, play_table
 from zole_service.app import Settings
 from zole_service.features.register.store import RegisterStore
 from zole_service.whole_files import folder_locked
@@ -78,6 +81,37 @@ def test_gos_sumdb_proves_inclusion_and_consistency_on_both_sides_of_each_level(
             earlier.append(save(str(size), served.nobody.get("/v1/register/checkpoint").content))
     forged = save("forged", earlier[1].read_bytes().replace(b"\n255\n", b"\n254\n"))
     assert subprocess.run([tlogcheck, served.url, forged], capture_output=True).returncode == 1
+
+
+@pytest.mark.slow
+def test_gos_sumdb_reads_the_register_across_a_rotation_a_restore_and_a_new_key(
+    tlogcheck, site, listening, save, tmp_path
+):
+    def read(*files):
+        return subprocess.run([tlogcheck, listening.url, *files], capture_output=True, text=True)
+
+    table = play_table(site, site.players())
+    feed(site)
+    pad(site.service, 300)
+    proof = save("proof", site.nobody.get(f"/v1/tables/{table}/tlog-proof").content)
+    kept = save("kept", checkpoint(site).note)
+    assert run_zole("keys", "rotate", site=site).exit_code == 0
+    assert run_zole("backup", tmp_path / "backup", site=site).exit_code == 0
+    pad(site.service, 600)
+    lost = save("lost", checkpoint(site).note)
+    assert read(kept, lost, proof).stderr == ""
+    with RedisServer(tmp_path) as redis:
+        new = "--redis-url", redis.url, "--data-dir", tmp_path / "new"
+        assert run_zole("restore", tmp_path / "backup", *new).exit_code == 0
+        restored = InProcess(redis.url, tmp_path / "new")
+        with closing(restored.service):
+            listening.set_app(restored.app)
+            pad(restored.service, 700)
+            second = save("second", checkpoint(restored).note)
+            assert read(kept, second, proof).stdout.startswith("size 700: ")
+            assert "404" in read(lost).stderr
+            assert run_zole("keys", "replace-register-key", *new).exit_code == 0
+            assert read(kept, second, proof).stdout.startswith("size 701: ")
 
 
 def test_a_crowd_asking_for_a_growing_checkpoint_is_answered_although_the_folder_is_locked(served):

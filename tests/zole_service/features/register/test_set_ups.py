@@ -32,7 +32,8 @@ def test_it_is_filled_proved_and_rebuilt(tmp_path, group, replicas):
             assert run_zole("rebuild", site=site).exit_code == 0
             assert run_zole("audit", "verify", site=site).exit_code == 0
             proof = ok(site.nobody.get(f"/v1/tables/{table}/inclusion"))
-            assert (proof["entry"]["index"], proof["checkpoint"]) == (2, checkpoint(site).note)
+            assert proof["entry"]["index"] == 2
+            assert proof["checkpoint"].startswith(checkpoint(site).note)
             assert len(list(site.service.register.entries_of(players[0].id))) == 1
 
 

@@ -1,5 +1,7 @@
 """What anyone may audit: a table's history, the service's check of it, and the public keys."""
 
+from contextlib import suppress
+
 from flask import Response
 from marshmallow import fields
 from redis import RedisError
@@ -9,7 +11,10 @@ from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.exporting import NDJSON, as_ndjson, export_lines
 from zole_service.features.audit.schemas import LINES, Verification
 from zole_service.features.audit.stored import store_trust, verify_public
-from zole_service.features.register.checkpoints import register_keys
+from zole_service.features.register.head import RegisterHead
+from zole_service.features.register.last_seen import LastSeen
+from zole_service.features.register.logs import register_keys
+from zole_service.features.register.register import Register
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.callers import Access
@@ -17,6 +22,7 @@ from zole_service.http.downloads import download
 from zole_service.http.fields import EXAMPLE_HASH, Answer, always, list_of
 from zole_service.http.operation import EXPORTS
 from zole_service.http.routing import Call, Routes
+from zole_service.problems import ProblemError
 
 routes = Routes(__name__, "Audit", AuditEnv)
 
@@ -73,7 +79,7 @@ class PublicKeys(Answer):
     imported_keys = list_of(PublicKey, "Other services' keys, which signed the imported tables.")
     register_key = always(
         fields.String,
-        "The key in use, as C2SP signed-note spells it.",
+        "The key of the register's present log, as C2SP signed-note spells it.",
         "zole-register/3be1+c07a52d9+AX…",
     )
     retired_register_keys = list_of(fields.String(), "Those that signed older checkpoints.", [])
@@ -83,12 +89,15 @@ class PublicKeys(Answer):
 def list_keys(call: Call[AuditEnv]) -> Json:
     """List the signing keys"""
     keyring = call.env.keyring
-    try:
+    # Those who check a receipt or a checkpoint during an outage need only what this host knows.
+    imported, head = [], None
+    with suppress(RedisError, ProblemError):
         imported = call.env.imported_keys.all()
-    except RedisError:
-        # Those who check a receipt during an outage need only the service's own keys.
-        imported = []
-    in_use, *retired = map(str, register_keys(keyring))
+        head = call.env.parts.get(Register).head()
+    if head is None:
+        seen = call.env.parts.get(LastSeen).of_every_store()
+        head = max(seen, key=lambda each: each.booked_at, default=RegisterHead())
+    in_use, *retired = map(str, register_keys(keyring, head))
     return {
         "keys": [key._asdict() for key in keyring.public_keys],
         "imported_keys": [key._asdict() for key in imported],

@@ -32,6 +32,7 @@ _ELSEWHERE = (
     *(
         "import_table",
         "rotate_key",
+        "replace_register_key",
         "set_credit_limit",
         "refuse_transfer",
         "free_chips",

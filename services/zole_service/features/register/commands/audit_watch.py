@@ -46,7 +46,9 @@ def _service_url(text: str) -> str:
     callback=flags.parsed_by(lambda given: [NoteKey.parse(key) for key in given]),
     help="Trust only this `register_key`, and not those that the service lists. Repeatable.",
 )
-@click.option("--accept-breaks", is_flag=True, help="Report a declared break, and go on from it.")
+@click.option(
+    "--accept-breaks", is_flag=True, help="Report a declared break, and follow the new log."
+)
 @flags.as_json
 def command(
     url: str,
@@ -65,7 +67,7 @@ def command(
     \b
     Exit status:
       0  it has only grown, and the state file is updated
-      1  it has lost or changed entries
+      1  it has lost or changed entries, or has started a new log
       2  it cannot be read (without --once, that is reported and tried again)
     """
     register, told = RemoteRegister(url, keys), None

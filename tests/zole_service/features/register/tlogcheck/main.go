@@ -1,11 +1,14 @@
 // Reads a running service's register with Go's sumdb packages, and with none of our code.
 //
-//	tlogcheck URL [EARLIER_CHECKPOINT_FILE...]
+//	tlogcheck URL [EARLIER_CHECKPOINT_FILE | TLOG_PROOF_FILE]...
 //
-// It proves entries at the edges of tiles, and that the register has grown from each checkpoint.
+// It proves entries at the edges of tiles, that the register has grown from each checkpoint, and
+// each tlog-proof. A checkpoint of a log that has ended must lie within what that log has kept.
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -45,7 +48,7 @@ func (url service) get(path string) []byte {
 // C2SP's paths are Go's without the height, and with "entries" for "data".
 func (url service) tile(tile tlog.Tile) []byte {
 	path := strings.NewReplacer("tile/8/data", "tile/entries", "tile/8", "tile").Replace(tile.Path())
-	return url.get("/v1/register/" + path)
+	return url.get("/" + path)
 }
 
 func (url service) Height() int                     { return 8 }
@@ -69,22 +72,49 @@ func (url service) leaf(tree tlog.Tree, index int64) []byte {
 	return bundle[2 : 2+binary.BigEndian.Uint16(bundle)]
 }
 
-func open(signed []byte, verifier note.Verifier) tlog.Tree {
-	lines := strings.Split(must(note.Open(signed, note.VerifierList(verifier))).Text, "\n")
-	if lines[0] != verifier.Name() {
-		log.Fatalf("the origin %q is not the key's name", lines[0])
+// The tree that a checkpoint signs, and its origin.
+func open(signed []byte, verifiers note.Verifiers) (tlog.Tree, string) {
+	opened := must(note.Open(signed, verifiers))
+	lines := strings.Split(strings.TrimSuffix(opened.Text, "\n"), "\n")
+	if len(lines) != 3 || lines[0] != opened.Sigs[0].Name {
+		log.Fatalf("%q is not three lines under its key's name", opened.Text)
 	}
-	return tlog.Tree{N: must(strconv.ParseInt(lines[1], 10, 64)), Hash: must(tlog.ParseHash(lines[2]))}
+	size := must(strconv.ParseInt(lines[1], 10, 64))
+	return tlog.Tree{N: size, Hash: must(tlog.ParseHash(lines[2]))}, lines[0]
+}
+
+func checkProof(text string, verifiers note.Verifiers) {
+	body, signed, _ := strings.Cut(text, "\n\n")
+	lines := strings.Split(body, "\n")
+	leaf := sha256.Sum256(must(base64.StdEncoding.DecodeString(strings.TrimPrefix(lines[1], "extra "))))
+	index := must(strconv.ParseInt(strings.TrimPrefix(lines[2], "index "), 10, 64))
+	var proof tlog.RecordProof
+	for _, line := range lines[3:] {
+		proof = append(proof, must(tlog.ParseHash(line)))
+	}
+	tree, _ := open([]byte(signed), verifiers)
+	check(tlog.CheckRecord(proof, tree.N, tree.Hash, index, tlog.RecordHash(leaf[:])))
 }
 
 func main() {
-	url := service(os.Args[1])
-	var keys struct {
-		Key string `json:"register_key"`
+	host := service(os.Args[1])
+	var listed struct {
+		Logs []struct {
+			Origin, Prefix string
+			Key            string `json:"register_key"`
+		}
 	}
-	check(json.Unmarshal(url.get("/v1/keys"), &keys))
-	verifier := must(note.NewVerifier(keys.Key))
-	tree := open(url.get("/v1/register/checkpoint"), verifier)
+	check(json.Unmarshal(host.get("/v1/register/logs"), &listed))
+	var keys []note.Verifier
+	prefixes := map[string]service{}
+	var url service
+	for _, each := range listed.Logs {
+		keys = append(keys, must(note.NewVerifier(each.Key)))
+		url = host + service(each.Prefix)
+		prefixes[each.Origin] = url
+	}
+	verifiers := note.VerifierList(keys...)
+	tree, _ := open(url.get("/checkpoint"), note.VerifierList(keys[len(keys)-1]))
 	hashes := tlog.TileHashReader(tree, url)
 
 	included := 0
@@ -96,7 +126,13 @@ func main() {
 		}
 	}
 	for _, path := range os.Args[2:] {
-		earlier := open(must(os.ReadFile(path)), verifier)
+		file := must(os.ReadFile(path))
+		if strings.HasPrefix(string(file), "c2sp.org/tlog-proof@v1\n") {
+			checkProof(string(file), verifiers)
+			continue
+		}
+		earlier, origin := open(file, verifiers)
+		must(tlog.ProveRecord(earlier.N, earlier.N-1, tlog.TileHashReader(earlier, prefixes[origin])))
 		proof := must(tlog.ProveTree(tree.N, earlier.N, hashes))
 		check(tlog.CheckTree(proof, tree.N, tree.Hash, earlier.N, earlier.Hash))
 	}
