@@ -6636,6 +6636,18 @@ components:
           description: Points times the stake, or 0 unless the table `counts`.
           examples: [35]
       required: [chips, creditor, debtor, points]
+    Decliner:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null once the player is erased.
+          examples: [Līga]
+      required: [name, player]
     Device:
       type: object
       properties:
@@ -6843,6 +6855,10 @@ components:
           type: string
           description: What is wrong with it.
           examples: [Not a valid integer.]
+        least:
+          type: integer
+          description: Its smallest value, where other fields decide that.
+          examples: [160]
       required: [detail, field]
     Fixture:
       type: object
@@ -9084,7 +9100,7 @@ components:
           examples: ['It is seat 1''s turn, not yours.']
         errors:
           type: array
-          description: 'With `invalid_request`: each faulty field.'
+          description: 'With a 422: each field that is at fault.'
           items: {$ref: '#/components/schemas/FieldFault'}
         kept:
           type: integer
@@ -9807,9 +9823,18 @@ components:
           type: array
           description: They add up to the line of the pules, at the close.
           items: {$ref: '#/components/schemas/PaymentPart'}
+        reversals:
+          type: array
+          description: Payments that an operator gave back. Their lines stay.
+          items: {$ref: '#/components/schemas/SheetReversal'}
+        payable:
+          type: array
+          description: '`totals`, less what was reversed.'
+          examples: [[2, -1, -1]]
+          items: {type: integer}
         debts:
           type: [array, 'null']
-          description: Who owes whom. Null until the table closes.
+          description: Who owes whom, by `payable`. Null until the table closes.
           items: {$ref: '#/components/schemas/Debt'}
         next:
           type: [integer, 'null']
@@ -9821,7 +9846,9 @@ components:
       - debts
       - lines
       - next
+      - payable
       - pules
+      - reversals
       - seats
       - stake
       - status
@@ -10025,6 +10052,16 @@ components:
       - seq
       - totals
       - void_reason
+    SheetReversal:
+      type: object
+      properties:
+        deal: {type: [integer, 'null'], description: Null for the whole table., examples: [2]}
+        reason:
+          type: [string, 'null']
+          description: The operator's.
+          examples: [dispute]
+          x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+      required: [deal, reason]
     Shortfall:
       type: object
       properties:
@@ -10471,6 +10508,10 @@ components:
           type: array
           description: The seats that wait for invited players.
           items: {$ref: '#/components/schemas/KeptSeat'}
+        declined:
+          type: array
+          description: Who has declined it. Empty unless you sit at the table.
+          items: {$ref: '#/components/schemas/Decliner'}
       required:
       - chat
       - closed_at
@@ -10478,6 +10519,7 @@ components:
       - counts
       - created_at
       - deals_played
+      - declined
       - host
       - id
       - kept_seats
@@ -12021,6 +12063,8 @@ components:
           rate: 1
           basis: all_tricks
           pules: null
+        reversals: [{deal: 2, reason: dispute}]
+        payable: [2, -1, -1]
         debts: null
         next: 100
     ShareLink: {value: {share: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c}}
@@ -12165,6 +12209,7 @@ components:
         your_turn: false
         host: {id: 7f3a9c1e5b2d4068a1c3, name: Anna}
         kept_seats: [{seat: 1, player: 7f3a9c1e5b2d4068a1c3, name: Jānis}]
+        declined: [{player: 7f3a9c1e5b2d4068a1c3, name: Līga}]
     Ticket:
       value:
         ticket: zt_5b2d4068a1c37f3a9c1e5b2d4068a1c37f3a9c1e

@@ -14,7 +14,17 @@ class ZoleError(Exception):
 
 
 class InvalidError(ZoleError, ValueError):
-    """Wrong at any table: not a card, not an option, not a whole pack."""
+    """Wrong at any table: not a card, not an option, not a whole pack.
+
+    `field` is the option at fault, and `least` its smallest value, where other options decide that.
+    """
+
+    def __init__(
+        self, code: str, detail: str, field: str | None = None, least: int | None = None
+    ) -> None:
+        super().__init__(code, detail)
+        self.field = field
+        self.least = least
 
 
 class UnreadableError(InvalidError):

@@ -75,9 +75,10 @@ class Rules(NamedTuple):
         True
         """
         if preset not in PRESETS:
-            raise _invalid(f"preset must be one of {', '.join(PRESETS)}.")
+            raise _invalid("preset", f"must be one of {', '.join(PRESETS)}.")
         if unknown := sorted(set(options) - set(cls._fields)):
-            raise _invalid(f"{unknown[0]!r} is not an option. Use {', '.join(cls._fields)}.")
+            detail = f"{unknown[0]!r} is not an option. Use {', '.join(cls._fields)}."
+            raise InvalidError("invalid_rules", detail)
         defaults: dict[str, Any] = {"melnais": bool(options.get("stake"))}
         rules = cls(**(defaults | PRESETS[preset] | options))
         check_rules(rules)
@@ -88,23 +89,23 @@ def check_rules(rules: Rules) -> None:
     for name, choices in CHOICES.items():
         value = getattr(rules, name)
         if type(value) is not type(choices[0]) or value not in choices:
-            raise _invalid(f"{name} must be one of {', '.join(map(str, choices))}.")
+            raise _invalid(name, f"must be one of {', '.join(map(str, choices))}.")
     for name in ("mazais", "melnais", "mazais_overcall"):
         if type(getattr(rules, name)) is not bool:
-            raise _invalid(f"{name} must be true or false.")
+            raise _invalid(name, "must be true or false.")
     for name, (least, most) in RANGES.items():
         value = getattr(rules, name)
         if value is None and name in NULLABLE:
             continue
         if type(value) is not int or not least <= value <= most:
-            raise _invalid(f"{name} must be a whole number from {least} to {most}.")
+            raise _invalid(name, f"must be a whole number from {least} to {most}.")
     if rules.melnais and not rules.stake:
-        raise _invalid("melnais needs a stake. Set a stake, or leave melnais out.")
+        raise _invalid("melnais", "needs a stake. Set a stake, or leave melnais out.")
     if rules.buy_in and not rules.stake:
-        raise _invalid("buy_in needs a stake. Set a stake, or leave buy_in out.")
+        raise _invalid("buy_in", "needs a stake. Set a stake, or leave buy_in out.")
     if rules.stake and rules.turn_seconds and rules.turn_seconds < _SHORTEST_STAKED_TURN:
-        raise _invalid(f"turn_seconds must be {_SHORTEST_STAKED_TURN} or more with a stake.")
+        raise _invalid("turn_seconds", f"must be {_SHORTEST_STAKED_TURN} or more with a stake.")
 
 
-def _invalid(detail: str) -> InvalidError:
-    return InvalidError("invalid_rules", detail)
+def _invalid(option: str, fault: str) -> InvalidError:
+    return InvalidError("invalid_rules", f"{option} {fault}", f"rules.{option}")

@@ -162,7 +162,7 @@ def _check_buy_in(action: CreateTable) -> None:
     least = least_buy_in(action.rules, action.seats, action.rules_version)
     if action.rules.buy_in < least:
         detail = f"buy_in must be at least {least}, the most that the first deal can cost a seat."
-        raise InvalidError("invalid_rules", detail)
+        raise InvalidError("invalid_rules", detail, "rules.buy_in", least)
 
 
 def _check_fixture(action: CreateTable, by: ActorKind) -> None:

@@ -40,6 +40,10 @@ def as_problem(error: Exception) -> ProblemError:
     match error:
         case ProblemError():
             return error
+        case InvalidError(field=str()):
+            least = {} if error.least is None else {"least": error.least}
+            errors = [{"field": error.field, "detail": error.detail} | least]
+            return ProblemError(422, error.code, error.detail, errors=errors)
         case ZoleError():
             status = {InvalidError: 422, IllegalError: 409}.get(type(error), 403)
             return ProblemError(status, error.code, error.detail)

@@ -113,7 +113,7 @@
   function checkInSight() {
     if (page.scrollWidth > page.clientWidth) faults.add("the page scrolls sideways");
     const needed =
-      ".choices button, .prompt, .hand :is(.card, input), .cover h2, .cover .paper > .buttons > *";
+      ".choices button, .prompt, .hand :is(.card, input), .cover :is(h2, .deciding), .cover .paper > .buttons > *";
     for (const node of all(`main.table :is(${needed})`)) {
       if (!fitsDown(box(node), inWindow)) faults.add(`${call(node)} is below the fold`);
       else if (!isOnTop(node)) faults.add(`${call(node)} is covered`);

@@ -137,7 +137,7 @@ def test_an_invitation_takes_a_seated_player_to_the_table(visit, players):
     created = ok(players[0].post("/v1/tables", {"private": True}), 201)
     anna = visit(players[0]).open(f"/#table={created['id']}&invite={created['invite']}")
     expect(anna(".waiting h2")).to_have_text("Waiting for 2 more players")
-    assert (anna.posts("/seats"), "invite" in anna.page.url) == ([], False)
+    assert anna.posts("/seats") == []
 
 
 def test_leave_says_whether_it_ends_the_game_for_everyone(visit, players):
@@ -187,7 +187,7 @@ def test_the_latvian_page_says_nothing_in_the_services_english(visit, seeded):
     reader.open("/")
     reader("[name=name]").fill("\u200b")
     reader.button("Aicināt draugus").click()
-    expect(reader("#notices")).to_contain_text("Vārdā jābūt")
+    expect(reader(".fault")).to_contain_text("Vārdā jābūt")
     newer = {"code": "moon_is_full", "detail": "Wait until it wanes."}
     reader.page.route(re.compile("/players$"), lambda r: r.fulfill(status=409, json=newer))
     reader.button("Aicināt draugus").click()

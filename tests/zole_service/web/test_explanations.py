@@ -20,6 +20,7 @@ from zole.payments import PartKind, closing_parts, deal_parts
 from zole.rules import AllPass
 from zole_bots import choose
 
+DECIDING = ("galds", "galdins", "rondo_loss", "all_tied")
 # Draws each result with the page's own code, and reads back its sentences and each seat's sum.
 DRAW_EACH = """async (views) => {
   const { patch } = await import("/web/js/page/dom.js");
@@ -29,7 +30,7 @@ DRAW_EACH = """async (views) => {
     const node = document.createElement("div");
     patch(node, panel);
     const texts = (selector) => [...node.querySelectorAll(selector)].map((x) => x.textContent);
-    return { sentences: texts("h2, .reasons li"), sums: texts(".payment") };
+    return { sentences: texts("h2, .deciding, .reasons li"), sums: texts(".payment") };
   };
   return ["lv", "en"].flatMap((code) => {
     setLanguage(code);
@@ -94,7 +95,8 @@ def test_what_the_page_says_of_random_deals_of_every_rule_set_adds_up(visit):
     for case, shown in zip(cases * 2, drawn, strict=True):
         paid = case["paid"]
         assert len(shown["sentences"]) == 1 + len(paid["parts"])
-        for part, sentence in zip(paid["parts"], shown["sentences"][1:], strict=True):
+        parts = sorted(paid["parts"], key=lambda part: part["kind"] not in DECIDING)
+        for part, sentence in zip(parts, shown["sentences"][1:], strict=True):
             # A part with no text of its own is told by its name in the API.
             assert not sentence.startswith(part["kind"].replace("_", " "))
             assert not re.search(r"undefined|null|NaN|  | [.,:]", sentence)
@@ -161,5 +163,5 @@ def test_a_galds_says_to_avoid_tricks_and_then_who_won_and_why(visit, server, pl
     anna.page.reload()
     anna.button("Last deal").click()
     expect(anna(".result h2")).to_have_text("Jānis and Līga win the galds")
-    expect(anna(".result .reasons")).to_contain_text("level on tricks and card points")
+    expect(anna(".result .deciding")).to_contain_text("level on tricks and card points")
     expect(anna(".result .talon td")).to_have_text(["0", "0", "–"])

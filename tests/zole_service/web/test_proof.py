@@ -31,7 +31,7 @@ def test_an_honest_table_is_proved_with_the_right_key_only(visit, server, player
     inspect(reader, "proof")
 
     key = ok(players[0].get("/v1/keys"))["keys"][0]["public_key"]
-    for own, verdict in [("58" + "66" * 31, "Consistent, not yet proved"), (key, "Verified")]:
+    for own, verdict in [("58" + "66" * 31, "Not signed with your key"), (key, "Verified")]:
         reader.page.get_by_label("A public key").fill(own)
         reader.page.keyboard.press("Enter")
         expect(reader(".proof .verdict")).to_have_text(verdict)

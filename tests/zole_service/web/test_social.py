@@ -13,6 +13,7 @@ from tests.zole_service.web.visitor import (
     MARKUP,
     bid,
     concede_a_zole,
+    deposit,
     finish_deal,
     on_turn,
 )
@@ -27,11 +28,6 @@ def server(tmp_path_factory):
         yield running
 
 
-def deposit(server, player, chips):
-    body = {"chips": chips, "reference": f"pay {chips}"}
-    ok(server.operator.post(f"/v1/operator/players/{player.id}/deposits", body), 201)
-
-
 def test_an_invitation_shows_its_terms_before_anyone_sits_down(visit, server, inspect):
     host = server.player("Anna")
     deposit(server, host, 500)
@@ -42,7 +38,7 @@ def test_an_invitation_shows_its_terms_before_anyone_sits_down(visit, server, in
     anna("[name=stake]").fill("5")
     anna("[name=buy_in]").fill("10")
     anna.button("Invite friends").click()
-    expect(anna("#notices")).to_contain_text("must cover the worst deal")
+    expect(anna(".fault")).to_contain_text("at least")
     anna("[name=buy_in]").fill("400")
     anna.button("Invite friends").click()
     link = anna.page.get_by_label("Send this link").input_value()
@@ -54,7 +50,8 @@ def test_an_invitation_shows_its_terms_before_anyone_sits_down(visit, server, in
     terms = ["Anna", "Anna (1/3)", "5 chips a point", "400 chips", re.compile("24 deals.*rondo")]
     expect(friend(".table-terms dd")).to_have_text(terms)
     friend.sign("Jānis", "Sit down")
-    expect(friend("#notices")).to_contain_text("not enough chips")
+    expect(friend("dialog")).to_contain_text("Missing: 400")
+    friend.button("Go back").click()
     inspect(friend, "staked-invitation")
 
 

@@ -178,4 +178,10 @@ def concede_a_zole(table, players):
 
 def intervene(server, table, verb, **more):
     body = {"reason": "dispute", "note": "A test.", **more}
-    ok(server.operator.post(f"/v1/operator/tables/{table}/{verb}", body))
+    answer = server.operator.post(f"/v1/operator/tables/{table}/{verb}", body)
+    assert answer.is_success, answer.text
+
+
+def deposit(server, player, chips):
+    body = {"chips": chips, "reference": f"pay {chips}"}
+    ok(server.operator.post(f"/v1/operator/players/{player.id}/deposits", body), 201)

@@ -30,11 +30,19 @@ def preview(
     if not (has_code or caller.player in plan.invited or env.shares.opens(loaded.id, share)):
         env.tables.require_watchable(loaded, caller)
     host, kept = host_of(env, loaded), plan.kept(loaded.table)
-    names = env.players.names(filter(None, [host, *kept.values()]))
+    declined = _decliners(env, loaded) if caller.player in loaded.players else []
+    names = env.players.names(filter(None, [host, *kept.values(), *declined]))
     return env.views.listed([loaded], caller)[0] | {
         "host": host and {"id": host, "name": names[host]},
         "kept_seats": [
             {"seat": seat, "player": player, "name": names[player]}
             for seat, player in sorted(kept.items())
         ],
+        "declined": [{"player": player, "name": names[player]} for player in declined],
     }
+
+
+def _decliners(env: InvitationsEnv, loaded: Loaded) -> list[PlayerId]:
+    invitations = env.invitations.at(loaded.id).items()
+    declined = {player for player, each in invitations if each.state == "declined"}
+    return sorted(declined - set(loaded.players))

@@ -71,7 +71,10 @@ def decline(env: InvitationsEnv, table_id: TableId, caller: Caller) -> None:
     env.invitations.put(loaded, player, invitation._replace(state="declined"))
     if loaded.table.status == "waiting" and player not in loaded.players:
         notice = notice_types.InvitationDeclined(table_id, player)
-        env.notices.send(invitation.by, notice, f"{table_id} {player} {invitation.at}")
+        # An offer of a rematch is from all who have accepted it.
+        is_rematch = loaded.table.created.origin == "rematch"
+        for inviter in loaded.players if is_rematch else [invitation.by]:
+            env.notices.send(inviter, notice, f"{table_id} {player} {invitation.at}")
 
 
 def withdraw(env: InvitationsEnv, loaded: Loaded, caller: Caller, player: PlayerId) -> None:

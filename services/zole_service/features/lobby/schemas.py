@@ -116,9 +116,15 @@ class KeptSeat(Answer):
     name = always(fields.String, "Their name.", "Jānis", null=True)
 
 
+class Decliner(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null once the player is erased.", "Līga", null=True)
+
+
 class TablePreview(ListedTable):
     host = always(Host, "The player who made it, while they have seat 0.", null=True)
     kept_seats = list_of(KeptSeat, "The seats that wait for invited players.")
+    declined = list_of(Decliner, "Who has declined it. Empty unless you sit at the table.")
 
 
 COMPONENTS = Components(lambda spec: spec.components.schema("LobbyChange", schema=LobbyChange))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.outbox import Outbox
+from zole_service.features.ledger.repository import Accounts
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.results.privacy import Privacy
 from zole_service.features.tables.repository import Tables
@@ -22,3 +23,4 @@ class ResultsEnv:
     outbox: Outbox
     shares: Shares
     privacy: Privacy
+    accounts: Accounts

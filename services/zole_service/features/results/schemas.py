@@ -52,6 +52,11 @@ class Debt(Answer):
     chips = always(fields.Integer, "Points times the stake, or 0 unless the table `counts`.", 35)
 
 
+class SheetReversal(Answer):
+    deal = always(fields.Integer, "Null for the whole table.", 2, null=True)
+    reason = open_enum(terms.Reason, "The operator's.", null=True)
+
+
 class ScoreSheet(Answer):
     table = always(fields.String, "The table's id.", EXAMPLE_ID)
     version = always(fields.Integer, "The sheet is exact up to this event.", 75)
@@ -63,7 +68,9 @@ class ScoreSheet(Answer):
     totals = list_of(fields.Integer, "The whole table's so far, in points by seat.", [2, -1, -1])
     pules = always(Pules, "Those open now.")
     closing_parts = list_of(PaymentPart, "They add up to the line of the pules, at the close.")
-    debts = list_of(Debt, "Who owes whom. Null until the table closes.", null=True)
+    reversals = list_of(SheetReversal, "Payments that an operator gave back. Their lines stay.")
+    payable = list_of(fields.Integer, "`totals`, less what was reversed.", [2, -1, -1])
+    debts = list_of(Debt, "Who owes whom, by `payable`. Null until the table closes.", null=True)
     next = next_number()
 
 

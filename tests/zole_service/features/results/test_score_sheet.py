@@ -44,6 +44,25 @@ def test_debts_settle_every_score_and_nobody_both_pays_and_is_paid(some):
     assert not {debt.debtor for debt in owed} & {debt.creditor for debt in owed}
 
 
+def test_what_was_reversed_is_not_owed(site):
+    players = site.players()
+    table = seat_everyone(site.operator, players, first_dealer=2, rules=STAKED | {"deals": 2})
+    site.service.tables.change(
+        table, lambda _: CommandRequest(VoidDeal("fault"), Actor("operator", "1"))
+    )
+    for declarer in players[:2]:
+        declarer.act(table, {"type": "bid", "contract": "zole"})
+        declarer.act(table, {"type": "concede"})
+
+    for deal, payable in [({"deal": 2}, [8, -16, 8]), ({}, [0, 0, 0])]:
+        body = {"reason": "dispute", "note": "A test.", "overdraw": True} | deal
+        assert site.operator.post(f"/v1/operator/tables/{table}/reversals", body).is_success
+        sheet = sheet_of(site.nobody, table, limit=1)
+        assert {"deal": deal.get("deal"), "reason": "dispute"} in sheet["reversals"]
+        assert (sheet["totals"], sheet["payable"]) == ([-8, -8, 16], payable)
+        assert sum(debt["points"] for debt in sheet["debts"]) == -payable[1]
+
+
 def test_a_voided_deal_has_its_line_and_debts_come_with_the_close(site):
     players = site.players()
     table = seat_everyone(players[0], players, rules=STAKED | {"deals": 1})

@@ -3,6 +3,7 @@
 from zole import sight
 from zole.codec import Json
 from zole.instants import format_instant
+from zole_service.features.ledger.transfers import table_account
 from zole_service.features.results import schemas
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.player_totals import read_total
@@ -138,9 +139,11 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
     table, lines = loaded.table, sheet_lines(env, loaded, after, limit + 1)
     page = page_of(enumerate(lines, start=after + 1), limit, lambda numbered: numbered[0])
     view = env.views.with_context(loaded, sight.view(table))
+    reversals = _reversals(env, loaded)
+    payable = _payable(env, loaded, set(reversals))
     owed = [
         debt._asdict() | {"chips": debt.points * table.rules.stake * table.counts}
-        for debt in debts(table.scores)
+        for debt in debts(payable)
     ]
     return {
         "table": loaded.id,
@@ -153,9 +156,31 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
         "totals": table.scores,
         "pules": view["pules"],
         "closing_parts": view["closing_parts"],
+        "reversals": [{"deal": deal, "reason": reason} for deal, reason in reversals.items()],
+        "payable": payable,
         "debts": owed if table.status == "closed" else None,
         "next": page.next,
     }
+
+
+def _reversals(env: ResultsEnv, loaded: Loaded) -> dict[int | None, str | None]:
+    """The reason for each reversal, by its deal. None stands for the whole table."""
+    if not loaded.table.is_for_chips:
+        return {}
+    transfers = env.accounts.of_kind(table_account(loaded.id), "reversal")
+    return {each.deal: each.reason for each in transfers}
+
+
+def _payable(env: ResultsEnv, loaded: Loaded, reversed_deals: set[int | None]) -> list[int]:
+    """The scores without the payments that were reversed."""
+    scores = list(loaded.table.scores)
+    if None in reversed_deals:
+        return [0] * len(scores)
+    for deal in filter(None, reversed_deals):
+        # Every deal before it has one line, whether it was finished or voided.
+        for line in sheet_lines(env, loaded, deal - 1, 1):
+            scores = [score - paid for score, paid in zip(scores, line.payments, strict=True)]
+    return scores
 
 
 def _present_line(number: int, line: Line) -> Json:

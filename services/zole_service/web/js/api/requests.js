@@ -6,10 +6,10 @@ const WORTH_RETRYING = [429, 502, 503, 504];
 
 /** A refusal (RFC 9457), or status 0 and `unreachable` when no answer came. */
 export class Problem extends Error {
-  constructor(status, answer = {}, retryAfter = 0) {
-    const { code = "unreachable", detail = code, errors = [], row } = answer;
+  constructor(status, body = {}, retryAfter = 0) {
+    const { code = "unreachable", detail = code, errors = [], row } = body;
     super(detail);
-    Object.assign(this, { status, code, errors, row, retryAfterMs: retryAfter * 1000 });
+    Object.assign(this, { status, code, errors, row, body, retryAfterMs: retryAfter * 1000 });
   }
 
   get isPassing() {
@@ -51,7 +51,9 @@ export async function request(method, path, options = {}) {
       return await send(apiUrl(path, query), message, read);
     } catch (problem) {
       const wait = Math.max(problem.retryAfterMs, backoffMs(failures));
-      if (!problem.isPassing || failures + 1 >= attempts || wait > TIMEOUT_MS) throw problem;
+      if (!problem.isPassing || failures + 1 >= attempts || wait > TIMEOUT_MS) {
+        throw Object.assign(problem, { path });
+      }
       await new Promise((wake) => setTimeout(wake, wait));
     }
   }

@@ -15,7 +15,7 @@ export function tableActs(replay) {
       body: { deal },
       values: { n: deal },
       // A reversal adds nothing to the history, so the moment on show can stay.
-      done: () => verb === "reversals" || replay.refresh(),
+      done: () => (verb === "reversals" ? replay.loadReversals() : replay.refresh()),
     });
   const [isClosed, hasChips] = [view.status === "closed", chipsAPoint(view) > 0];
   const buttons = [

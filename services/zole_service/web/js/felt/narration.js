@@ -41,8 +41,21 @@ const VALUES = {
   top_up_requested: ({ chips }) => ({ n: chips }),
   seat_topped_up: ({ chips }) => ({ n: chips }),
   pules_settled: plain,
-  table_closed: ({ reason }) => ({ reason: t(`closed.${reason}`) }),
+  table_closed: ({ reason }, scene) => ({ reason: whyClosed(scene, reason) }),
 };
+
+/** To the service a seat that was left is away for good. A person would not call that being away. */
+export function whyClosed({ seats }, reason) {
+  const absent = seats.filter(({ player, away, left }) => player && (away || left));
+  const isForAbsence = ["all_away", "away_too_long"].includes(reason);
+  if (!isForAbsence || !absent.some(({ left }) => left)) return t(`closed.${reason}`);
+  return t(absent.every(({ left }) => left) ? "closed.player_left" : "closed.left_or_away");
+}
+
+/** A bot never runs out of time, nor does anyone without a clock: the service itself was late. */
+export const isDelay = ({ type, data }, { seats, rules }) =>
+  type === "turn_timed_out" &&
+  Boolean(seats[data.seat].bot || (!rules.turn_seconds && !rules.buy_in));
 
 export const isTold = (type) => Object.hasOwn(VALUES, type);
 
@@ -53,6 +66,7 @@ export function narrate({ type, data }, scene) {
     return t("event.all_passed", { aim: t(`aim.${data.contract}`) });
   }
   const name = "seat" in data ? nameOf(scene, data.seat) : null;
+  if (isDelay({ type, data }, scene)) return t("event.delayed", { name });
   return t(`event.${type}`, { name, ...VALUES[type](data, scene) });
 }
 

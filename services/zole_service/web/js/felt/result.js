@@ -7,11 +7,16 @@ import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
 import { paper } from "../page/paper.js";
 import { cardRow } from "./cards.js";
-import { amount, reasons, sumOf } from "./explanation.js";
+import { amount, reasons, sentence, sumOf } from "./explanation.js";
 import { nameOf, nameTag, namesOf } from "./names.js";
+import { overcallIn } from "./overcall.js";
+import { reversalNote } from "./reversals.js";
 import { chipsAPoint } from "./terms.js";
 
 const [TRICKS, POINTS] = [8, 120];
+
+// Where each plays alone, one of these parts says what decided the deal.
+const DECIDING = ["galds", "galdins", "rondo_loss", "all_tied"];
 
 const total = (numbers) => numbers.reduce((sum, n) => sum + n, 0);
 
@@ -28,10 +33,11 @@ export function headline(scene, { contract, declarer, outcome, payments }) {
   return t(`result.${verb}`, { name: namesOf(scene, seats), contract: game, n: seats.length });
 }
 
-function detail({ declarer, grade, points, conceded }) {
+function detail({ declarer, grade, points, conceded, bids }) {
   const remark = grade && !["61_to_90", "31_to_60"].includes(grade) && t(`remark.${grade}`);
   const parts = [grade && t("count.points", { n: points[declarer] }), remark];
-  return [...parts, conceded && t("result.conceded")].filter(Boolean).join(" · ");
+  parts.push(overcallIn(bids) && t("overcall.detail"), conceded && t("result.conceded"));
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** A row a seat: `counts` gives its cells under `columns`, and the payment follows. */
@@ -72,24 +78,31 @@ function talonRow(scene, { contract, tricks_won: tricks, points }) {
   );
 }
 
-/** `missing` stands in for the explanation until the result has its parts. */
-export function resultPanel(scene, result, { buttons, missing } = {}) {
+/**
+ * `missing` stands in for the explanation until the result has its parts. `reversal` is
+ * the score sheet's, if the deal's chips were given back.
+ */
+export function resultPanel(scene, result, { buttons, missing, reversal } = {}) {
   const { contract, dealer, hands, tricks_won: tricks, points, parts, talon, buried } = result;
   // At a rondo of four or five, the talon is the hand of the dealer, who sits out.
   const hasPlayed = (seat) => hands[seat] || (contract === "rondo" && seat === dealer);
   const counts = (seat) => (hasPlayed(seat) ? [tricks[seat], points[seat]] : ["–", "–"]);
+  const deciding = parts?.find(({ kind }) => DECIDING.includes(kind));
+  const others = parts?.filter((part) => part !== deciding);
   const body = [
-    h("p.detail", detail(result)),
+    deciding ? h("p.detail.deciding", sentence(scene, deciding)) : h("p.detail", detail(result)),
+    reversal && reversalNote(reversal),
     contract && figures(scene, result, ["tricks", "points"], counts, talonRow(scene, result)),
-    parts ? reasons(scene, parts) : h("div.reasons", missing),
+    parts ? reasons(scene, others) : h("div.reasons", missing),
     h("div.aside-cards", asideCards("talon", talon), asideCards("buried", buried)),
   ];
   return paper("result", { title: headline(scene, result), body, buttons });
 }
 
 /** What the pules that were still open at the close came to. */
-export function settlementPanel(scene, { payments, parts }, { buttons } = {}) {
-  const body = [figures(scene, { payments, parts }), reasons(scene, parts)];
+export function settlementPanel(scene, { payments, parts }, { buttons, reversal } = {}) {
+  const note = reversal && reversalNote(reversal);
+  const body = [note, figures(scene, { payments, parts }), reasons(scene, parts)];
   return paper("settlement", { title: t("sheet.kind_pules"), body, buttons });
 }
 

@@ -4,6 +4,7 @@ import { h } from "../page/dom.js";
 import { signed, t } from "../page/language.js";
 import { backs, cardRow } from "./cards.js";
 import { nameOf, nameTag, plainName } from "./names.js";
+import { overcallIn } from "./overcall.js";
 
 export function seatPlate(scene, seat, place, clock) {
   const { deal, turn } = scene;
@@ -52,9 +53,12 @@ function tags({ deal, seats, pules }, seat) {
   const bid = deal?.bids.find((each) => each.seat === seat)?.contract;
   const tricks = deal?.tricks.filter(({ winner }) => winner === seat).length;
   const isBidding = deal?.phase === "bidding";
+  const isOvercalled = overcallIn(deal?.bids)?.lost.seat === seat;
   const ownPules = pules.personal[seat];
   return [
-    bid && bid !== "pass" && h("span.tag.gold", t(`contract.${bid}`)),
+    isOvercalled
+      ? h("span.tag", t("overcall.tag"))
+      : bid && bid !== "pass" && h("span.tag.gold", t(`contract.${bid}`)),
     bid === "pass" && isBidding && h("span.tag.light", t("contract.pass")),
     !bid && isBidding && deal.looked.includes(seat) && h("span.tag", t("seat.looked")),
     tricks > 0 && h("span.tag.light", t("count.tricks", { n: tricks })),

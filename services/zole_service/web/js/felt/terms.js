@@ -23,3 +23,12 @@ export function describeRules(table) {
     .filter(Boolean)
     .join(" · ");
 }
+
+export const describeVariants = (rules) =>
+  Object.entries({
+    no_mazais: !rules.mazais,
+    mazais_overcall: rules.mazais && rules.mazais_overcall,
+    mazais_loss: rules.mazais && rules.mazais_loss !== 7,
+    melnais: rules.melnais,
+    manual_cut: rules.cut === "manual",
+  }).flatMap(([name, applies]) => (applies ? t(`variant.${name}`, { n: rules.mazais_loss }) : []));

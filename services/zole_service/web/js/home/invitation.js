@@ -6,7 +6,7 @@ import { tablePath } from "../api/requests.js";
 import { joinTable } from "../api/seating.js";
 import { card } from "../felt/cards.js";
 import { isTaken, isolated, namesOf } from "../felt/names.js";
-import { chipsAPoint, describePlay } from "../felt/terms.js";
+import { chipsAPoint, describePlay, describeVariants } from "../felt/terms.js";
 import { tableLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -23,7 +23,7 @@ export const queens = () =>
     ["QC", "QS", "QH", "QD"].map((code) => card(code)),
   );
 
-/** The invite has done its work, and need not stay in the browser's history. */
+/** The table takes the invitation's place in the browser's history. */
 function goToTable(id) {
   history.replaceState(null, "", tableLink({ table: id }));
   reopen();
@@ -66,6 +66,7 @@ export function invitationScreen(id, invite) {
       if (problem.code === "table_not_found") return message(t("invitation.gone"), homeButton());
       return message(explain(problem), h("button", { onclick: reopen }, t("retry")), homeButton());
     },
+    table: () => preview.data,
     close: () => (isOpen = false),
   };
 }
@@ -80,7 +81,7 @@ function termList(table) {
     seated: `${namesOf(table, taken)} (${taken.length}/${seats.length})`,
     stake: stake ? h("b", t("invitation.a_point", { n: stake })) : t("invitation.no_stake"),
     buy_in: stake && rules.buy_in && t("count.chips", { n: rules.buy_in }),
-    rules: [describePlay(rules), ...variants(rules)].join(" · "),
+    rules: [describePlay(rules), ...describeVariants(rules)].join(" · "),
   };
   return h(
     "dl.table-terms",
@@ -89,12 +90,3 @@ function termList(table) {
     ),
   );
 }
-
-const variants = (rules) =>
-  Object.entries({
-    no_mazais: !rules.mazais,
-    mazais_overcall: rules.mazais_overcall,
-    mazais_loss: rules.mazais && rules.mazais_loss !== 7,
-    melnais: rules.melnais,
-    manual_cut: rules.cut === "manual",
-  }).flatMap(([name, applies]) => (applies ? t(`variant.${name}`, { n: rules.mazais_loss }) : []));

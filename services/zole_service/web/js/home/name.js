@@ -4,9 +4,8 @@ import { asPlayer, lastName, player, wouldRename } from "../api/player.js";
 import { isolated } from "../felt/names.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field } from "../page/fields.js";
+import { field, showRefusal } from "../page/fields.js";
 import { t } from "../page/language.js";
-import { complain } from "../page/notices.js";
 
 export const nameField = () =>
   field(
@@ -23,7 +22,7 @@ export const nameField = () =>
 
 /** Runs `act` as the player of this name, and then `done` with its answer. */
 export function underName(name, act, done) {
-  const go = () => asPlayer(name, act).then(done, complain);
+  const go = () => asPlayer(name, act).then(done, showRefusal);
   if (!wouldRename(name)) return go();
   const names = { before: isolated(player().name), after: isolated(name.trim()) };
   confirmThen("rename", go, () => t("rename.text", names));

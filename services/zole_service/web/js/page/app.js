@@ -1,5 +1,6 @@
 // One screen at a time, chosen by the address, with at most one dialog over it.
-// A screen is `{draw(), close?()}`, and calls `redraw` when its state has changed.
+// A screen is `{draw(), close?()}`, and calls `redraw` when its state has changed. It may also have
+// `table()`, whose rules the Rules dialog then gives, and `reminder()`, which every dialog shows.
 
 import { address } from "./address.js";
 import { h, patch } from "./dom.js";
@@ -20,6 +21,8 @@ export function start(screenFor) {
   addEventListener("hashchange", navigate);
   navigate();
 }
+
+export const tableOnShow = () => screen?.table?.();
 
 export function reopen() {
   dispatchEvent(new Event("hashchange"));
@@ -63,6 +66,7 @@ function drawDialog({ title, body }) {
       h("h2", { id: "dialog-title" }, title()),
       h("button.quiet", { "aria-label": t("close"), onclick: closeDialog }, "✕"),
     ),
+    screen.reminder?.(),
     h("div.dialog-body", { tabindex: 0 }, body()),
   );
 }

@@ -1,5 +1,7 @@
 // Telling the reader what happened: a notice for everyone, an announcement for screen readers.
 
+import { tableLink } from "./address.js";
+import { closeDialog, openDialog } from "./app.js";
 import { h } from "./dom.js";
 import { hasText, language, t } from "./language.js";
 
@@ -26,10 +28,12 @@ export function notify(text) {
 /** Our own words for a refusal. The service's are English, so they serve only an English page. */
 export function explain(problem) {
   if (!problem.code) throw problem;
-  const { code, errors, message } = problem;
+  const { code, errors, message, body } = problem;
+  if (body.missing) return t("shortfall.sum", body);
+  if (errors[0]?.least) return t("fault.least", { n: errors[0].least });
   const keys = [...errors.map(({ field }) => `invalid.${field}`), `error.${code}`];
   const known = keys.find(hasText);
-  if (known) return t(known);
+  if (known) return t(known, body);
   return language === "en" ? message : t("error.other", { code });
 }
 
@@ -42,14 +46,45 @@ export const failure = (problem, retry) =>
     h("button", { onclick: retry }, t("retry")),
   );
 
-export const complain = (problem) => notify(explain(problem));
+export function complain(problem) {
+  if (problem.code === "insufficient_chips") showShortfall(problem);
+  else notify(explain(problem));
+}
 
-/** Browsers keep the clipboard from pages that are not on HTTPS, so this may only show the link. */
+function showShortfall(problem) {
+  openDialog(
+    () => t("shortfall.title"),
+    () => [
+      h("p", explain(problem)),
+      h("p", t("wallet.no_cashier"), " ", t("shortfall.or_less")),
+      h(
+        "div.buttons",
+        h("a.button.primary", { href: tableLink({ wallet: "me" }) }, t("shortfall.wallet")),
+        h("button", { onclick: closeDialog }, t("shortfall.back")),
+      ),
+    ],
+  );
+}
+
 export async function copyLink(link) {
   try {
     await navigator.clipboard.writeText(link);
-    notify(t("link.copied"));
   } catch {
-    window.prompt(t("link.copy_by_hand"), link);
+    if (!copyBySelecting(link)) return void window.prompt(t("link.copy_by_hand"), link);
   }
+  notify(t("link.copied"));
+}
+
+/** Browsers keep `navigator.clipboard` from a page without HTTPS, but still copy what is selected. */
+function copyBySelecting(value) {
+  const focused = document.activeElement;
+  const input = Object.assign(document.createElement("textarea"), { value, readOnly: true });
+  input.className = "unseen";
+  (document.querySelector("dialog[open]") ?? document.body).append(input);
+  input.focus({ preventScroll: true });
+  input.select();
+  const isCopied = document.execCommand("copy");
+  input.remove();
+  focused.focus({ preventScroll: true });
+  return isCopied;
 }

@@ -2,6 +2,7 @@
 
 import { timeoutTags } from "../desk/timeouts.js";
 import { narrate } from "../felt/narration.js";
+import { reversalNote } from "../felt/reversals.js";
 import { h } from "../page/dom.js";
 import { hasText, t } from "../page/language.js";
 import { failure } from "../page/notices.js";
@@ -23,10 +24,12 @@ export function verdict(replay) {
   const isJustOpen = name === "unproved" && !closed;
   const doubts = isJustOpen ? [] : caveats;
   const summary = t(`verdict.${isJustOpen ? "open" : "checked"}`, { n: events });
+  const isUntrusted = name === "unproved" && caveats.some(({ code }) => code === "untrusted_key");
+  const headline = isUntrusted ? "untrusted" : name === "unproved" && closed ? "in_part" : name;
   return h(
     "div.verdict",
-    { role: "status", class: disagreements.length > 0 ? "unsound" : name },
-    h("b", t(`verdict.${name}`)),
+    { role: "status", class: disagreements.length > 0 || isUntrusted ? "unsound" : name },
+    h("b", t(`verdict.${headline}`)),
     h("p", fault ? faultLink(replay, fault) : summary),
     doubts.map(({ code }) =>
       h("p", t(hasText(`caveat.${code}`) ? `caveat.${code}` : "caveat.other")),
@@ -69,12 +72,15 @@ export function markList(replay) {
       ),
     );
   });
+  const reversals = replay.sheet?.reversals ?? [];
   const range = { from: first + 1, to: first + listed.length, n: marks.length };
   return h(
     "section.panel",
     { key: "marks" },
     h("h2", t("mark.title")),
-    marks.length > 0 ? h("ol.marks", items) : h("p.soft", t("mark.none")),
+    reversals.map(reversalNote),
+    marks.length > 0 && h("ol.marks", items),
+    marks.length + reversals.length === 0 && h("p.soft", t("mark.none")),
     marks.length > listed.length && h("p.soft", t("mark.range", range)),
   );
 }

@@ -2,7 +2,8 @@
 
 import { timeoutTags } from "../desk/timeouts.js";
 import { cardRow } from "../felt/cards.js";
-import { narrate } from "../felt/narration.js";
+import { isDelay, narrate } from "../felt/narration.js";
+import { describeOvercall } from "../felt/overcall.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
 import { failure } from "../page/notices.js";
@@ -29,12 +30,22 @@ export function costRemark({ points_lost: points, payment_lost: payment, best })
   );
 }
 
+function overcallRemark({ seq }, { history, view }) {
+  const bids = history.dealAround(seq).filter((each) => each.type === "bid_made" && each.seq <= seq);
+  const text = describeOvercall(
+    view,
+    bids.map(({ data }) => data),
+  );
+  return text && h("span.soft", text);
+}
+
 export function remarks(event, replay) {
   const mark = markOf(event);
   const cost = costOf(event, replay);
   const isForSeat = MOVES.includes(event.type) && ["timeout", "away"].includes(event.by);
   return [
-    mark && h("span.tag", { class: mark }, t(`mark.${mark}`)),
+    mark && h("span.tag", { class: mark }, t(`mark.${isDelay(event, replay.view) ? "delay" : mark}`)),
+    event.type === "bid_made" && overcallRemark(event, replay),
     timeoutTags(event, replay),
     isForSeat && h("span.tag.timeout", t(`mark.by_${event.by}`)),
     cost && costRemark(cost),

@@ -34,7 +34,8 @@ function showProof(replay) {
   };
   function body() {
     // Web Crypto is missing without HTTPS, and an older browser's has no Ed25519.
-    if (!crypto.subtle || problem?.name === "NotSupportedError") return h("p", t("proof.unable"));
+    if (!crypto.subtle) return h("p", t("proof.needs_https"));
+    if (problem?.name === "NotSupportedError") return h("p", t("proof.unable"));
     const state = problem ? failure(problem, run) : proof ? findings(proof) : t("verdict.pending");
     const input = h("input", { name: "key", pattern: KEY, autocomplete: "off" });
     return [
@@ -91,8 +92,10 @@ async function listedKeys() {
 function findings({ history, register, signatures, publicKeys, isOwnKey }) {
   const verdicts = [history.verdict, register.verdict ?? "unproved"];
   const verdict = ["unsound", "unproved", "proved"].find((each) => verdicts.includes(each));
+  const isWrongKey = verdict === "unproved" && history.doubt === "untrusted_key";
+  const headline = !isWrongKey ? verdict : isOwnKey ? "wrong_key" : "untrusted";
   return [
-    h("div.verdict", { class: verdict }, h("b", t(`verdict.${verdict}`))),
+    h("div.verdict", { class: isWrongKey ? "unsound" : verdict }, h("b", t(`verdict.${headline}`))),
     h("ul.checks", historyChecks(history, signatures), registerCheck(register)),
     servicesWords([history.reason, register.reason]),
     h(
@@ -113,7 +116,7 @@ function historyChecks({ verdict, seq, doubt, events, shuffles }, signatures) {
   return [
     counted("chain", events),
     doubt === "untrusted_key"
-      ? check("unproved", t("proof.untrusted"))
+      ? check("unsound", t("proof.untrusted"))
       : counted("signatures", signatures),
     counted("shuffles", shuffles),
     doubt === "no_close" && check("unproved", t("verdict.open")),

@@ -5,6 +5,7 @@ import { call } from "../api/player.js";
 import { Problem, tablePath } from "../api/requests.js";
 import { Results } from "../api/results.js";
 import { Timeouts } from "../desk/timeouts.js";
+import { chipsAPoint } from "../felt/terms.js";
 import { replayLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
@@ -14,7 +15,7 @@ import { CostlyCards } from "./costly.js";
 import { throughEyesOf } from "./fold.js";
 import { History, finishedPart, lastUpTo, readEvents } from "./history.js";
 import { Reviews, isReviewable } from "./reviews.js";
-import { sharedView } from "./sharing.js";
+import { shareByAddress, sharedView } from "./sharing.js";
 
 // Scrubbing passes many moments. Only the one where it rests gets an address and a review.
 const REST_MS = 200;
@@ -27,6 +28,8 @@ export class Replay {
   missing = null;
   /** The service's answer, `{failure}`, or null while it is on its way. */
   verification = null;
+  /** The score sheet's head, for its reversals. Null where no chips are booked. */
+  sheet = null;
   reviews = new Reviews((part) => this.#get(part));
   results = new Results((part) => this.#get(part), redraw);
   costly = new CostlyCards(this);
@@ -104,9 +107,16 @@ export class Replay {
       return this.#export();
     });
     this.view = await (this.share ? sharedView((part) => this.#get(part)) : this.#get(""));
+    await Promise.all([this.loadReversals(), shareByAddress(this)]);
     this.history = new History(this.#seesHands ? events : finishedPart(events));
     this.timeouts.load();
     nameBots(this.view);
+  }
+
+  async loadReversals() {
+    if (!chipsAPoint(this.view)) return;
+    this.sheet = await this.#get("score-sheet", "", { query: { limit: 1 } });
+    redraw();
   }
 
   /** The export once more, for a `read` that keeps more of it than the viewer does. */

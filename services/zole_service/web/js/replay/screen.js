@@ -5,6 +5,7 @@ import { timeoutEvidence } from "../desk/timeouts.js";
 import { felt } from "../felt/felt.js";
 import { narrate } from "../felt/narration.js";
 import { asideCards, resultPanel, settlementPanel } from "../felt/result.js";
+import { reversalOf } from "../felt/reversals.js";
 import { describeRules } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
@@ -28,6 +29,7 @@ export function replayScreen(place) {
   addEventListener("keydown", onKey);
   return {
     draw: () => draw(replay),
+    table: () => replay.view,
     close() {
       removeEventListener("keydown", onKey);
       replay.close();
@@ -55,7 +57,7 @@ function draw(replay) {
     tools(replay),
     h(
       "div.stage",
-      heading(scene, replay.view),
+      heading(scene, replay),
       felt(scene, { cover: cover(scene, replay) }),
       h("div.caption", { role: "status" }, h("b", caption), remarks(event, replay)),
       controls(replay, caption),
@@ -87,14 +89,16 @@ const obstacle = (text, ...more) =>
     signInForm(),
   );
 
-function cover(scene, { results, view }) {
+function cover(scene, { results, view, sheet }) {
+  const reversal = reversalOf(sheet, scene.result?.deal);
   if (scene.settled) {
-    return settlementPanel(scene, { payments: scene.settled, parts: view.closing_parts });
+    const settled = { payments: scene.settled, parts: view.closing_parts };
+    return settlementPanel(scene, settled, { reversal });
   }
   if (!scene.result) return null;
   const { result, problem } = results.of(scene.result.deal);
   const missing = problem ? failure(problem, () => results.fetch(scene.result.deal)) : t("loading");
-  return resultPanel(scene, result ?? scene.result, { missing });
+  return resultPanel(scene, result ?? scene.result, { missing, reversal });
 }
 
 function tools(replay) {
@@ -109,13 +113,14 @@ function tools(replay) {
   ];
 }
 
-function heading({ deal, pules }, view) {
+function heading({ deal, pules }, { view, sheet }) {
   return h(
     "div.heading",
     h(
       "div.title",
       h("h1", deal ? t("deal.number", { n: deal.number }) : t("replay.title")),
       deal?.contract && h("span.tag.gold", t(`contract.${deal.contract}`)),
+      reversalOf(sheet, deal?.number) && h("span.tag.red", t("reversal.tag")),
       pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),
     ),
     h("p.soft", t("replay.table", { rules: describeRules(view) })),

@@ -14,8 +14,17 @@ export async function sharedView(get) {
   return { ...table, closing_parts: sheet ? sheet.closing_parts : [] };
 }
 
+const canShare = ({ view }) => view.private && view.you !== null && !view.fixture;
+
+/** Gives a private table's player its code, so that the address works for a friend as it stands. */
+export async function shareByAddress(replay) {
+  if (!canShare(replay)) return;
+  const made = await call("POST", `${tablePath(replay.id)}/share`).catch(() => null);
+  replay.share = made?.share ?? replay.share;
+}
+
 export function shareButtons(replay) {
-  const mayShare = replay.view.private && replay.view.you !== null && !replay.view.fixture;
+  const mayShare = canShare(replay);
   const change = async (method) => {
     replay.share = (await call(method, `${tablePath(replay.id)}/share`))?.share;
     history.replaceState(null, "", replay.link);
@@ -29,5 +38,7 @@ export function shareButtons(replay) {
     mayShare &&
       replay.share &&
       h("button", { onclick: () => confirmThen("unshare", revoke) }, t("unshare.yes")),
+    replay.view.private &&
+      h("p.soft.wide", t(replay.share ? "replay.link_opens" : "replay.link_private")),
   ];
 }

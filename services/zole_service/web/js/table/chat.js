@@ -17,6 +17,8 @@ const PHRASES = [
   ...["your_turn", "good_game", "play_again", "goodbye"],
 ];
 const KEPT = 200;
+// A notice has room for this many characters of a message, and the chat has the rest.
+const PREVIEWED = 60;
 
 const others = ({ seats, you }) => seats.filter((each) => each.player && each.seat !== you);
 const wordsOf = ({ text, phrase }) =>
@@ -84,7 +86,9 @@ export class Chat {
     this.#messages = [...this.#messages, message].sort((a, b) => a.seq - b.seq).slice(-KEPT);
     if (message.player !== player()?.id && !isOpen()) {
       this.#hasUnread = true;
-      notify(`${this.#speaker(message)}: ${isolated(wordsOf(message))}`);
+      const letters = [...wordsOf(message)];
+      const start = letters.slice(0, PREVIEWED).join("") + (letters.length > PREVIEWED ? "…" : "");
+      notify(`${this.#speaker(message)}: ${isolated(start)}`);
     }
     redraw();
   }

@@ -14,7 +14,8 @@ import { actionsOf } from "./hand.js";
 
 const PACK_SIZE = 26;
 
-export const isYourTurn = ({ turn, you, status }) => status === "playing" && turn?.seat === you;
+export const isYourTurn = ({ turn, you, status, seats }) =>
+  status === "playing" && turn?.seat === you && !seats[you].left;
 
 export function prompt(scene) {
   const { status, deal, turn, you, seats } = scene;

@@ -2,6 +2,8 @@
 
 import { joinRematch } from "../api/seating.js";
 import { sentence } from "../felt/explanation.js";
+import { whyClosed } from "../felt/narration.js";
+import { reversalNote } from "../felt/reversals.js";
 import { chipsAPoint } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { confirmThen } from "../page/app.js";
@@ -16,13 +18,13 @@ import { debts, fromSheet, standings } from "./score-sheet.js";
 export function closedPanel(scene, table) {
   const wasPlayed = scene.deals_played > 0;
   return paper("final", {
-    title: t(scene.fixture ? "tournament.table_over" : "closed.title"),
+    title: t(title(scene)),
     body: [
-      h("p.detail", t(`closed.${scene.closed_reason}`)),
+      h("p.detail", whyClosed(scene, scene.closed_reason)),
       table.nextRound.draw(),
       table.rematch.draw(),
       wasPlayed && [
-        standings(scene, chipsAPoint(scene)),
+        standings(scene, chipsAPoint(scene) > 0 && table.sheet.keepFresh().data),
         h(
           "div.reasons",
           scene.closing_parts.map((part) => h("p", sentence(scene, part))),
@@ -40,8 +42,14 @@ export function closedPanel(scene, table) {
   });
 }
 
+function title({ fixture, you }) {
+  if (!fixture) return "closed.title";
+  return you === null ? "tournament.other_table_over" : "tournament.table_over";
+}
+
 function settlement(scene, { sheet }) {
-  if (chipsAPoint(scene) > 0) return fromSheet(sheet, debts);
+  const owed = (data) => [data.reversals.map(reversalNote), debts(data)];
+  if (chipsAPoint(scene) > 0) return fromSheet(sheet, owed);
   return scene.rules.stake > 0 && h("p", t("closed.no_chips"));
 }
 

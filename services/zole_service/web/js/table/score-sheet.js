@@ -3,6 +3,7 @@
 import { amount } from "../felt/explanation.js";
 import { nameOf, nameTag } from "../felt/names.js";
 import { resultPanel, settlementPanel } from "../felt/result.js";
+import { reversalNote, reversalOf } from "../felt/reversals.js";
 import { replayLink } from "../page/address.js";
 import { openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -25,10 +26,12 @@ export function showScoreSheet(table) {
     sheet.first > 0 && earlier(),
     grid(data, open),
     legend(data),
+    data.reversals.map(reversalNote),
     chips(data),
     debts(data),
   ];
   const back = () => h("button.to-sheet", { onclick: () => open(null) }, t("sheet.back"));
+  sheet.refresh();
   openDialog(
     () => (opened?.deal ? t("deal.number", { n: opened.deal }) : t("sheet.title")),
     () =>
@@ -41,14 +44,17 @@ export function showScoreSheet(table) {
 const replayButton = ({ id }, { seq }) =>
   h("a.button", { href: replayLink({ table: id, at: seq }), target: "_blank" }, t("replay.open"));
 
-function explained({ feed: { view }, sheet: { results } }, line) {
+function explained({ feed: { view }, sheet: { results, data } }, line) {
   if (!view) return null;
-  if (line.kind === "pules") return settlementPanel(view, { ...line, parts: view.closing_parts });
+  const reversal = reversalOf(data, line.deal);
+  if (line.kind === "pules") {
+    return settlementPanel(view, { ...line, parts: view.closing_parts }, { reversal });
+  }
   if (line.kind !== "deal")
     return h("p", t("sheet.voided", { reason: t(`reason.${line.void_reason}`) }));
   const { result, problem } = results.of(line.deal);
   if (problem) return failure(problem, () => results.fetch(line.deal));
-  return result ? resultPanel(view, result) : h("p.soft", t("loading"));
+  return result ? resultPanel(view, result, { reversal }) : h("p.soft", t("loading"));
 }
 
 const hasPules = (sheet) =>
@@ -64,11 +70,11 @@ const legend = (sheet) =>
 /** What `draw` makes of the sheet, once it is there. */
 export function fromSheet(sheet, draw) {
   const { data, problem } = sheet.keepFresh();
-  if (problem) return failure(problem, () => sheet.retry());
+  if (problem) return failure(problem, () => sheet.refresh());
   return data ? draw(data) : h("p.soft", t("loading"));
 }
 
-const chips = (sheet) => sheet.stake > 0 && sheet.counts && standings(sheet, sheet.stake);
+const chips = (sheet) => sheet.stake > 0 && sheet.counts && standings(sheet, sheet);
 
 function grid(sheet, open) {
   const { lines, seats, totals, pules } = sheet;
@@ -93,7 +99,7 @@ function grid(sheet, open) {
     ),
     h(
       "tbody",
-      lines.map((line) => row(line, withPules, open)),
+      lines.map((line) => row(line, withPules, open, reversalOf(sheet, line.deal))),
     ),
     h(
       "tfoot",
@@ -103,13 +109,20 @@ function grid(sheet, open) {
   );
 }
 
-function row(line, withPules, open) {
+function row(line, withPules, open, reversal) {
   const { kind, deal, contract, declarer, payments, totals, pules } = line;
   const what = kind === "deal" ? t(`contract.${contract ?? "pule"}`) : t(`sheet.kind_${kind}`);
+  const isReversed = reversal && payments.some(Boolean);
   const props = { "data-line": line.line, onclick: () => open(line) };
   return h(
     "tr",
-    h("th", { scope: "row" }, h("button.link", props, deal ? `${deal}. ${what}` : what)),
+    { class: isReversed && "reversed" },
+    h(
+      "th",
+      { scope: "row" },
+      h("button.link", props, deal ? `${deal}. ${what}` : what),
+      isReversed && h("small", t("reversal.tag")),
+    ),
     totals.map((total, seat) =>
       h(
         "td",
@@ -130,15 +143,16 @@ const puleMarks = (n) =>
     n > 3 ? `${n}●` : "●".repeat(n),
   );
 
-/** The seats from the best score down, with their chips if a point is worth any. */
-export function standings(scene, stake) {
+/** The seats from the best score down, with their chips if there is a `sheet` that books any. */
+export function standings(scene, sheet) {
+  const stake = sheet?.counts ? sheet.stake : 0;
   const ranked = [...scene.seats].sort((one, other) => other.score - one.score);
   const row = ({ seat, score }) =>
     h(
       "tr",
       h("th", { scope: "row" }, nameTag(scene, seat)),
       h("td", amount(score)),
-      stake > 0 && h("td", amount(score * stake)),
+      stake > 0 && h("td", amount(sheet.payable[seat] * stake)),
     );
   const heads = [h("td"), h("th", t("result.payment")), stake > 0 && h("th", t("result.chips"))];
   return h("table.sheet", h("thead", h("tr", heads)), h("tbody", ranked.map(row)));

@@ -5,10 +5,12 @@ import { tablePath } from "../api/requests.js";
 import { cardRow } from "../felt/cards.js";
 import { felt } from "../felt/felt.js";
 import { nameOf } from "../felt/names.js";
+import { overcallIn } from "../felt/overcall.js";
 import { resultPanel } from "../felt/result.js";
-import { describeStake } from "../felt/terms.js";
+import { reversalOf } from "../felt/reversals.js";
+import { chipsAPoint, describeStake } from "../felt/terms.js";
 import { replayLink, tableLink } from "../page/address.js";
-import { confirmThen, openDialog, reopen } from "../page/app.js";
+import { closeDialog, confirmThen, openDialog, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { hasText, t } from "../page/language.js";
@@ -21,6 +23,7 @@ import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
 import { closedPanel } from "./closed.js";
 import { countdown } from "./countdown.js";
 import { hand } from "./hand.js";
+import { aimHint, choiceHint } from "./hints.js";
 import { showScoreSheet } from "./score-sheet.js";
 import { Table } from "./table.js";
 import { waitingPanel } from "./waiting.js";
@@ -30,6 +33,8 @@ export function tableScreen(id) {
   addEventListener("keydown", ignoreHeldEnter);
   return {
     draw: () => draw(table),
+    table: () => table.scene,
+    reminder: () => turnReminder(table),
     close() {
       removeEventListener("keydown", ignoreHeldEnter);
       table.close();
@@ -54,7 +59,7 @@ function draw(table) {
     tools(scene, table),
     h("div.facts", facts(scene, table), linkState(isConnected)),
     felt(scene, {
-      middle: scene.deal?.phase === "cutting" && packToCut(scene, table),
+      middle: scene.deal?.phase === "cutting" ? packToCut(scene, table) : choiceHint(scene),
       cover: cover(scene, table),
       clock: countdown(scene, table.feed.clock),
     }),
@@ -68,6 +73,20 @@ function callForAttention(scene) {
   const own = scene.seats[scene.you];
   if (scene.status === "playing" && own?.away && !own.left) return t("away.title");
   return isYourTurn(scene) && t("your_turn");
+}
+
+/** A dialog covers the table, so it says itself when the table is waiting for the reader. */
+function turnReminder({ scene, feed }) {
+  const call = scene && callForAttention(scene);
+  return (
+    call &&
+    h(
+      "button.primary.reminder",
+      { onclick: closeDialog },
+      t("reminder", { call }),
+      isYourTurn(scene) && countdown(scene, feed.clock),
+    )
+  );
 }
 
 const linkState = (isConnected) =>
@@ -119,15 +138,25 @@ function facts(scene, table) {
       : result &&
         !table.result &&
         button("last_deal", () =>
-          resultPanel(scene, result, { buttons: replayButton(scene, result) }),
+          resultPanel(scene, result, {
+            buttons: replayButton(scene, result),
+            reversal: reversalAt(scene, table, result),
+          }),
         ),
   ];
 }
 
-/** The games in which tricks are to be avoided say so, for as long as they last. */
-function aim({ deal, you }) {
-  const key = `aim.${deal?.contract}`;
-  return hasText(key) && [null, you].includes(deal.declarer) && h("span.tag.gold.aim", t(key));
+const reversalAt = (scene, { sheet }, { deal }) =>
+  chipsAPoint(scene) > 0 && reversalOf(sheet.keepFresh().data, deal);
+
+/** Where tricks are to be avoided, or no longer are, the table says so for the whole deal. */
+function aim(scene) {
+  const { deal, you } = scene;
+  const [key, gold] = [`aim.${deal?.contract}`, (text) => h("span.tag.gold.aim", text)];
+  if (hasText(key) && [null, you].includes(deal.declarer)) return gold(t(key));
+  if (overcallIn(deal?.bids)?.lost.seat === you) return gold(t("overcall.defend"));
+  const hint = aimHint(scene);
+  return hint && h("span.tag.light.aim", hint);
 }
 
 const trickList = (scene, { cards, winner }) =>
@@ -153,7 +182,8 @@ const replayButton = (scene, { deal }) =>
 function cover(scene, table) {
   if (table.result) {
     const next = h("button.primary", { onclick: () => table.dismissResult() }, t("result.next"));
-    return resultPanel(scene, table.result, { buttons: [next, replayButton(scene, table.result)] });
+    const buttons = [next, replayButton(scene, table.result)];
+    return resultPanel(scene, table.result, { buttons });
   }
   if (scene.status === "waiting") return waitingPanel(scene, table);
   if (scene.status === "closed") return closedPanel(scene, table);

@@ -40,7 +40,8 @@ export class ScoreSheet {
     redraw();
   }
 
-  retry() {
+  /** Has it fetched again when it is next drawn. A reversal changes the sheet and not the table. */
+  refresh() {
     this.#asked = this.problem = null;
     redraw();
   }

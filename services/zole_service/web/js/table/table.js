@@ -5,17 +5,19 @@ import { call } from "../api/player.js";
 import { randomText, tablePath } from "../api/requests.js";
 import { isQueue, stopWaiting } from "../api/seating.js";
 import { narrate, narrateOwnCards } from "../felt/narration.js";
-import { address } from "../page/address.js";
+import { describeOvercall } from "../felt/overcall.js";
+import { address, tableLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
+import { onNotices } from "../people/inbox.js";
 import { NextRound, nameBots } from "../tournament/fixture.js";
 import { timeoutWarning } from "./absence.js";
 import { Chat } from "./chat.js";
 import { isYourTurn, prompt } from "./choices.js";
 import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
 import { Pacing } from "./pacing.js";
-import { RematchOffer } from "./rematch-offer.js";
+import { Declines, RematchOffer } from "./rematch-offer.js";
 import { ScoreSheet } from "./sheet-data.js";
 
 const SHORTEST_RESULT_MS = 4000;
@@ -31,8 +33,10 @@ export class Table {
   sending = null;
   isSlow = false;
   nextRound = new NextRound();
+  declines = new Declines();
   #pacing = new Pacing(() => this.#onScene());
   #ticker = setInterval(() => this.#tick(), 250);
+  #stopNotices = onNotices(() => this.sheet.refresh());
   #sendingAt = null;
   #stirred = null;
   #lastTurn = null;
@@ -52,6 +56,8 @@ export class Table {
     this.nextRound.close();
     this.chat.close();
     this.rematch.close();
+    this.declines.close();
+    this.#stopNotices();
     this.#pacing.reset();
     clearInterval(this.#ticker);
     // A queue would otherwise start a game, perhaps for a stake, with nobody looking.
@@ -123,6 +129,8 @@ export class Table {
     // The stream may tell of a move before its own answer comes.
     this.#stopSending();
     for (const part of [this.sheet, this.nextRound, this.chat, this.rematch]) part.follow(view);
+    this.declines.follow(view);
+    keepInviteInAddress(view);
     nameBots(view);
     this.#pacing.show(view);
   }
@@ -133,6 +141,8 @@ export class Table {
     const { view } = this.feed;
     const text = narrate(event, view);
     if (text) say(text);
+    const overcall = event.type === "contract_set" && describeOvercall(view, view.deal?.bids);
+    if (overcall) notify(overcall);
     const isOwnTimeout = event.type === "turn_timed_out" && event.data.seat === view.you;
     if (isOwnTimeout && !view.seats[view.you].away) notify(timeoutWarning(view));
     const cards = narrateOwnCards(event);
@@ -194,6 +204,13 @@ export class Table {
     }
     redraw();
   }
+}
+
+/** While a private table waits, its address lets a friend in, as its link does. */
+function keepInviteInAddress({ id, status, invite }) {
+  const wanted = (status === "waiting" && invite) || undefined;
+  if (address().table !== id || address().invite === wanted) return;
+  history.replaceState(null, "", tableLink({ table: id, invite: wanted }));
 }
 
 /** Takes the keyboard to the first choice, unless it is at work somewhere else. */

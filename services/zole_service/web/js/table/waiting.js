@@ -15,15 +15,16 @@ import { paper } from "../page/paper.js";
 
 export function waitingPanel(scene, table) {
   const free = scene.seats.filter((seat) => !isTaken(seat));
-  const { fields, buttons } = offer(scene, () => addBot(scene, table, free.at(-1).seat));
+  const declined = table.declines.draw();
+  const { fields, buttons } = offer(scene, declined, () => addBot(scene, table, free.at(-1).seat));
   return paper("waiting", {
     title: t("waiting.for", { n: free.length }),
-    body: [h("p.detail", describeRules(scene)), fields],
+    body: [h("p.detail", describeRules(scene)), declined, fields],
     buttons,
   });
 }
 
-function offer(scene, onAddBot) {
+function offer(scene, declined, onAddBot) {
   const { id, you, origin, invite } = scene;
   if (you === null) return { fields: !isQueue(scene) && joinForm(id) };
   if (origin === "quick_match") {
@@ -32,7 +33,7 @@ function offer(scene, onAddBot) {
   }
   const bot = h("button", { onclick: onAddBot }, t("waiting.add_bot"));
   if (isQueue(scene)) {
-    return { fields: [h("p", t("waiting.rematch")), levelField()], buttons: bot };
+    return { fields: [!declined && h("p", t("waiting.rematch")), levelField()], buttons: bot };
   }
   const link = tableLink({ table: id, invite });
   const input = h("input", { readonly: true, value: link, onfocus: selectAll });

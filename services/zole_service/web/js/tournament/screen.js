@@ -30,6 +30,7 @@ export function tournamentScreen({ tournament: id, invite, screen }) {
       document.title = `${titleOf(view)} · Zole`;
       return room ? room.draw(tournament) : draw(tournament);
     },
+    table: () => tournament.view?.rules && { rules: tournament.view.rules, seats: [] },
     close() {
       tournament.close();
       room?.close();

@@ -39,7 +39,12 @@ export function walletScreen() {
         "home.place",
         null,
         placeLinks(),
-        h("section.panel", h("h1", t("place.wallet")), balance.draw(balanceFigures)),
+        h(
+          "section.panel",
+          h("h1", t("place.wallet")),
+          balance.draw(balanceFigures),
+          h("p.soft", t("wallet.no_cashier")),
+        ),
         h("section.panel", h("h2", t("wallet.statement")), ledger.draw(row, t("wallet.empty"))),
       ),
     close: onNotices(refresh),

@@ -12,7 +12,7 @@ import { paper } from "../page/paper.js";
 import { countdown } from "../table/countdown.js";
 import { balanceFigures, fetchBalance } from "./screen.js";
 
-const ownShortfall = ({ top_up, you }) => top_up.find(({ seat }) => seat === you)?.chips;
+const ownShortfall = ({ top_up, you }) => top_up?.find(({ seat }) => seat === you)?.chips;
 
 const canTopUp = ({ seats, you, status }) =>
   status === "playing" && you !== null && !seats[you].left;
@@ -61,7 +61,7 @@ function showChips(table) {
       redraw();
     }
   }
-  const input = { name: "chips", type: "number", min: 1, required: true, value: usual || null };
+  const input = { name: "chips", type: "number", min: 1, required: true, value: usual > 0 ? usual : null };
   openDialog(
     () => t("top_up.title"),
     () =>
@@ -74,6 +74,7 @@ function showChips(table) {
           h("button.primary", t("top_up.bring")),
         ),
         refusal && h("p.loss", { role: "alert" }, explain(refusal)),
+        refusal?.code === "insufficient_chips" && h("p", t("wallet.no_cashier")),
         h("p.soft", t("top_up.text")),
         seatList(table.scene),
       ],
