@@ -17,6 +17,7 @@ tags:
 - {name: Chat}
 - {name: Chips}
 - {name: Disputes}
+- {name: Halls}
 - {name: Moderation}
 - {name: Notices}
 - {name: Operator}
@@ -4745,6 +4746,7 @@ paths:
         '403':
           $ref: '#/components/responses/Forbidden'
           description: '`insufficient_scope`, `forbidden`, `player_suspended`, `player_muted`'
+        '404': {$ref: '#/components/responses/NotFound', description: '`season_not_found`'}
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
@@ -4801,6 +4803,56 @@ paths:
           description: '`store_unavailable`, `login_unavailable`'
   /v1/tournaments/{tournament_id}:
     parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    patch:
+      operationId: editTournament
+      summary: Edit a tournament before its start
+      description: |-
+        What you leave out stays as it is, and `rules` are replaced as a whole. Once someone has paid a
+        fee, the organiser can change only the name.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/TournamentChanges'}
+            examples: {TournamentChanges: {$ref: '#/components/examples/TournamentChanges'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`tournament_playing`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_tournament`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
     get:
       operationId: getTournament
       summary: Get a tournament and its standings
@@ -4835,6 +4887,86 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/assistants/{player_id}:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/player_id'}
+    put:
+      operationId: addAssistant
+      summary: Name an assistant
+      description: Any player, who can then enter and correct results with their own token.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`, `player_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `too_many_assistants`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+    delete:
+      operationId: removeAssistant
+      summary: Remove an assistant
+      description: The results that they entered stand.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
   /v1/tournaments/{tournament_id}/bots:
     parameters: [{$ref: '#/components/parameters/tournament_id'}]
     post:
@@ -4866,14 +4998,14 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`too_many_bots`, `entries_closed`, `tournament_full`, `tournament_finished`, `tournament_cancelled`'
+          description: '`online_only`, `too_many_bots`, `entries_closed`, `tournament_full`, `tournament_finished`, `tournament_cancelled`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -4910,7 +5042,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -4923,6 +5055,195 @@ paths:
           description: '`idempotency_key_reused`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entrants:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: addEntrants
+      summary: Enter a person, or a list of people
+      description: |-
+        Send a `name`, or the id of an `entrant` who withdrew or was in another stage of the season. A
+        CSV file enters all its people or none, and is answered with `entrants` and `already_entered`.
+        After the start, they play from the next round.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: encoding
+        description: The file's. The default is its `charset`, or else UTF-8.
+        schema:
+          type: string
+          enum: [utf-8, utf-16, windows-1257, windows-1251, windows-1252]
+          examples: [utf-8]
+        required: false
+      - {$ref: '#/components/parameters/IdempotencyKey'}
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewEntrant'}
+            examples: {NewEntrant: {$ref: '#/components/examples/NewEntrant'}}
+          text/csv: {schema: {type: string}, example: "Vārds;Uzvārds;Klubs\nJānis;Bērziņš;Cēsis\n"}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                anyOf: [{$ref: '#/components/schemas/Entrant'}, {$ref: '#/components/schemas/EnteredList'}]
+              example: {id: 7f3a9c1e5b2d4068a1c3, name: Jānis Bērziņš, club: Cēsis, number: 7}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `already_entered`, `ambiguous_name`, `entrant_removed`, `entries_closed`, `tournament_full`,
+            `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_list`, `invalid_encoding`, `unknown_entrant`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entrants/{entrant_id}:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/entrant_id'}
+    delete:
+      operationId: withdrawEntrant
+      summary: Withdraw a person
+      description: They keep what they have, and may return. Before the start, they leave the list.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `not_entered`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+    patch:
+      operationId: renameEntrant
+      summary: Correct a person's name or club
+      description: At any time, and in every stage of the season.
+      tags: [Halls]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EntrantChanges'}
+            examples: {EntrantChanges: {$ref: '#/components/examples/EntrantChanges'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Entrant'}
+              examples: {Entrant: {$ref: '#/components/examples/Entrant'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `not_entered`, `entrant_has_account`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/entrants/{entrant_id}/name:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/entrant_id'}
+    delete:
+      operationId: eraseEntrantName
+      summary: Erase a person's name
+      description: |-
+        In every stage of the season, with their club, the reasons for rulings on them, and the notes on
+        their tables' results. The results stay.
+      tags: [Halls]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `not_entered`, `entrant_has_account`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
@@ -4966,7 +5287,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
+          description: '`online_only`, `already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
             `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
@@ -5041,7 +5362,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -5144,6 +5465,46 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/finish:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: finishTournament
+      summary: Finish, and make the standings final
+      description: After any round whose tables all have their results.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `results_missing`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
   /v1/tournaments/{tournament_id}/pause:
     parameters: [{$ref: '#/components/parameters/tournament_id'}]
     post:
@@ -5167,17 +5528,67 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`tournament_open`, `tournament_finished`, `tournament_cancelled`'
+          description: '`online_only`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
           description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/reopen:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: reopenTournament
+      summary: Reopen a finished hall
+      description: To correct a mistake that was found later. Then finish it again. The proof says that you did.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Reopening'}
+            examples: {Reopening: {$ref: '#/components/examples/Reopening'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `tournament_open`, `tournament_playing`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
@@ -5248,13 +5659,54 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`tournament_open`, `tournament_finished`, `tournament_cancelled`'
+          description: '`online_only`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/rounds:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: seatRound
+      summary: Seat the next round
+      description: By the standings, once every table has its result.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `results_missing`, `no_more_rounds`, `too_few_players`, `tournament_open`, `tournament_finished`,
+            `tournament_cancelled`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -5274,6 +5726,12 @@ paths:
       summary: Get a round's tables and scores
       tags: [Tournaments]
       security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: invite
+        description: The organiser's `invite`, which only a private tournament has.
+        schema: {type: [string, 'null'], maxLength: 64}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -5290,11 +5748,64 @@ paths:
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`, `round_not_found`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/tournaments/{tournament_id}/rounds/{round}/clock:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/round'}
+    post:
+      operationId: setRoundClock
+      summary: Start the round's clock again
+      description: 'It sets `round_ends_at`, which is only shown: nothing happens when the time is up.'
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Clock'}
+            examples: {Clock: {$ref: '#/components/examples/Clock'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `round_not_running`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_clock`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
   /v1/tournaments/{tournament_id}/rounds/{round}/end:
     parameters:
     - {$ref: '#/components/parameters/tournament_id'}
@@ -5328,14 +5839,14 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`round_not_running`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+          description: '`online_only`, `round_not_running`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -5347,12 +5858,176 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
-  /v1/tournaments/{tournament_id}/start:
+  /v1/tournaments/{tournament_id}/rounds/{round}/swaps:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/round'}
+    post:
+      operationId: swapSeats
+      summary: Swap two seats
+      description: In the running round, while neither table has a result.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Swap'}
+            examples: {Swap: {$ref: '#/components/examples/Swap'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentRound'}
+              examples: {TournamentRound: {$ref: '#/components/examples/TournamentRound'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `round_not_running`, `not_seated`, `result_exists`, `tournament_open`, `tournament_finished`,
+            `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/rounds/{round}/tables/{table}/result:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/round'}
+    - {$ref: '#/components/parameters/table'}
+    put:
+      operationId: enterResult
+      summary: Enter or correct a table's result
+      description: |-
+        Assistants may too. The same points again change nothing, and others need a `note`. A correction
+        changes the standings, and not a round that is already seated. Every version is kept.
+      tags: [Halls]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewResult'}
+            examples: {NewResult: {$ref: '#/components/examples/NewResult'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TournamentRound'}
+              examples: {TournamentRound: {$ref: '#/components/examples/TournamentRound'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`, `round_not_found`, `table_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`hall_only`, `result_exists`, `result_changed`, `too_many_corrections`, `tournament_open`, `tournament_finished`,
+            `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_result`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/rulings:
     parameters: [{$ref: '#/components/parameters/tournament_id'}]
     post:
-      operationId: startTournament
-      summary: Start a tournament now
-      description: The lot is drawn, and the answer comes when the first round has been dealt.
+      operationId: makeRuling
+      summary: Warn, penalise or disqualify an entrant
+      description: |-
+        A penalty comes off their totals. A `round_disqualification` takes that round's match points. A
+        `disqualification` removes them: they are not seated again, and win no prize.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewRuling'}
+            examples: {NewRuling: {$ref: '#/components/examples/NewRuling'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`not_entered`, `no_such_round`, `not_seated`, `already_disqualified`, `too_many_rulings`, `tournament_open`,
+            `tournament_finished`, `tournament_cancelled`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_ruling`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/rulings/{ruling}:
+    parameters:
+    - {$ref: '#/components/parameters/tournament_id'}
+    - {$ref: '#/components/parameters/ruling'}
+    delete:
+      operationId: revokeRuling
+      summary: Revoke a ruling
+      description: It stays on record. Someone who was disqualified is then `withdrawn`, and may return.
       tags: [Tournaments]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -5370,7 +6045,49 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`no_such_ruling`, `fee_due`, `tournament_open`, `tournament_finished`, `tournament_cancelled`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/start:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: startTournament
+      summary: Start a tournament now
+      description: |-
+        The lot is drawn, and the answer comes when the first round has been dealt, or in a hall
+        seated.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `operator_needed`, `player_suspended`, `player_muted`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -5579,6 +6296,20 @@ components:
       description: The `player` of a row of the standings.
       schema: {type: string, minLength: 1}
       example: 7f3a9c1e5b2d4068a1c3
+    ruling:
+      in: path
+      name: ruling
+      required: true
+      description: A ruling's `number`.
+      schema: {type: integer, minimum: 1}
+      example: 1
+    table:
+      in: path
+      name: table
+      required: true
+      description: A table's number in its round, counted from 1.
+      schema: {type: integer, minimum: 1}
+      example: 1
     IdempotencyKey:
       in: header
       name: Idempotency-Key
@@ -5821,6 +6552,12 @@ components:
       - {$ref: '#/components/schemas/ChipsMovedNotice'}
       - {$ref: '#/components/schemas/MissedNotice'}
       - {$ref: '#/components/schemas/UnknownNotice'}
+    Assistant:
+      type: object
+      properties:
+        id: {type: string, description: A player's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        name: {type: [string, 'null'], description: Null once erased., examples: [Anna]}
+      required: [id, name]
     Balance:
       type: object
       properties:
@@ -6107,6 +6844,8 @@ components:
           - unproved_tables
           - written_off
           - intervention
+          - reported_results
+          - corrected_result
         detail:
           type: string
           description: The same in English.
@@ -6154,6 +6893,16 @@ components:
         kind: {type: string}
       required: [seq, at, type, table, chips, kind]
       description: Your balance changed by `chips`, for a reason of this `kind`.
+    Clock:
+      type: object
+      properties:
+        minutes:
+          type: integer
+          minimum: 1
+          maximum: 43200
+          description: From now. The default is `round_minutes`.
+          examples: [50]
+      additionalProperties: false
     ClockShortenedEvent:
       type: object
       properties:
@@ -6737,6 +7486,54 @@ components:
           description: The player concerned.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [detail, player, subject, table]
+    EnteredList:
+      type: object
+      properties:
+        entrants:
+          type: array
+          description: Those whom the file entered, in its order.
+          items: {$ref: '#/components/schemas/Entrant'}
+        already_entered:
+          type: array
+          description: Those of the file who were in the tournament before.
+          items: {$ref: '#/components/schemas/Entrant'}
+      required: [already_entered, entrants]
+    Entrant:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The same in every stage of a season.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null once erased.
+          examples: [Jānis Bērziņš]
+        club:
+          type: [string, 'null']
+          description: What tells them from a namesake.
+          examples: [Cēsis]
+        number:
+          type: [integer, 'null']
+          description: From 1, in order of entry. Null if they left.
+          examples: [7]
+      required: [club, id, name, number]
+    EntrantChanges:
+      type: object
+      properties:
+        name:
+          type: string
+          description: As it is printed.
+          examples: [Jānis Bērziņš]
+          minLength: 1
+          maxLength: 60
+        club:
+          type: [string, 'null']
+          description: A club, a town, or whatever tells namesakes apart.
+          examples: [Cēsis]
+          minLength: 1
+          maxLength: 60
+      additionalProperties: false
     EntropyAddedEvent:
       type: object
       properties:
@@ -7520,7 +8317,7 @@ components:
         organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
         rounds: {type: integer, description: How many rounds are played., examples: [4]}
         rules:
-          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`. A hall needs none.
           $ref: '#/components/schemas/Rules'
         seats:
           type: integer
@@ -7562,6 +8359,25 @@ components:
             only as `[]`.
           examples: [[]]
           items: {type: integer}
+        venue:
+          type: string
+          description: '`online`, the default, or `hall`: real cards, with results that a secretary enters.'
+          examples: [online]
+          x-extensible-enum: [online, hall]
+        season: {type: [string, 'null'], description: The id of the season that it is a stage of.}
+        match_points:
+          type: [object, 'null']
+          description: By place, for each size of table. Null, the default, is the federation's.
+          additionalProperties: {type: array, items: {type: integer}}
+        max_entrants:
+          type: integer
+          description: The most that may enter. The default is 1,500.
+          examples: [60]
+        role:
+          type: [string, 'null']
+          description: Yours. An operator is as the organiser.
+          examples: [organiser]
+          x-extensible-enum: [organiser, assistant]
         created_at:
           type: string
           format: date-time
@@ -7597,6 +8413,8 @@ components:
       - entrants
       - entry_fee
       - id
+      - match_points
+      - max_entrants
       - name
       - next_round_at
       - organiser
@@ -7605,15 +8423,18 @@ components:
       - private
       - prizes
       - rated
+      - role
       - round
       - round_ends_at
       - round_minutes
       - rounds
       - rules
+      - season
       - seats
       - spare_tables
       - starts_at
       - status
+      - venue
       - version
       - you
     LobbyChange:
@@ -7874,6 +8695,32 @@ components:
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [chips, note, reason, reference]
       additionalProperties: false
+    NewEntrant:
+      type: object
+      properties:
+        name:
+          type: string
+          description: As it is printed.
+          examples: [Jānis Bērziņš]
+          minLength: 1
+          maxLength: 60
+        club:
+          type: [string, 'null']
+          description: A club, a town, or whatever tells namesakes apart.
+          examples: [Cēsis]
+          minLength: 1
+          maxLength: 60
+        namesake:
+          type: boolean
+          description: They are not the person of that name from another stage.
+          examples: [false]
+          allOf: [{default: false}]
+        entrant:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: 'Instead of a name: someone who withdrew, or was in another stage.'
+      additionalProperties: false
     NewEntry:
       type: object
       properties:
@@ -8015,6 +8862,34 @@ components:
           examples: [Insults]
       required: [player, reason]
       additionalProperties: false
+    NewResult:
+      type: object
+      properties:
+        points:
+          type: array
+          maxItems: 5
+          description: By seat. They sum to zero.
+          examples: [[4, -2, -2]]
+          items:
+            type: integer
+            minimum: -10000
+            maximum: 10000
+            description: A seat's final score.
+            examples: [4]
+        note:
+          type: string
+          description: Why it is corrected.
+          examples: [Two scores were swapped]
+          minLength: 1
+          maxLength: 500
+        replaces:
+          type: integer
+          minimum: 0
+          maximum: 20
+          description: The `version` that you saw. If there is a later one, it is 409.
+          examples: [0]
+      required: [points]
+      additionalProperties: false
     NewReversal:
       type: object
       properties:
@@ -8041,6 +8916,46 @@ components:
           description: A finished deal. Without it, the whole of a closed table.
           examples: [1]
       required: [note, reason]
+      additionalProperties: false
+    NewRuling:
+      type: object
+      properties:
+        entrant:
+          type: string
+          minLength: 1
+          maxLength: 64
+          description: Whom it is on.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        kind:
+          type: string
+          enum: [warning, penalty, round_disqualification, disqualification]
+          description: What the referee decided.
+          examples: [warning]
+        reason:
+          type: string
+          description: For the staff and the entrant.
+          examples: [Table talk]
+          minLength: 1
+          maxLength: 500
+        round:
+          type: integer
+          minimum: 1
+          maximum: 30
+          description: The default is the latest.
+          examples: [1]
+        points:
+          type: integer
+          minimum: 0
+          maximum: 10000
+          description: What a penalty takes off their points.
+          examples: [0]
+        match_points:
+          type: integer
+          minimum: 0
+          maximum: 10000
+          description: What a penalty takes off their match points.
+          examples: [0]
+      required: [entrant, kind, reason]
       additionalProperties: false
     NewSeat:
       type: object
@@ -8130,7 +9045,7 @@ components:
           description: In any script, with no control characters.
           examples: [Friday club evening]
           minLength: 1
-          maxLength: 40
+          maxLength: 100
         rounds:
           type: integer
           minimum: 1
@@ -8138,7 +9053,7 @@ components:
           description: How many rounds are played.
           examples: [4]
         rules:
-          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`. A hall needs none.
           $ref: '#/components/schemas/RuleOptions'
         seats:
           type: integer
@@ -8193,7 +9108,35 @@ components:
             maximum: 100
             description: A percentage.
             examples: [50]
-      required: [name, rounds, rules]
+        venue:
+          type: string
+          enum: [online, hall]
+          description: '`online`, the default, or `hall`: real cards, with results that a secretary enters.'
+          examples: [online]
+        season:
+          type: [string, 'null']
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: The id of the season that it is a stage of.
+        match_points:
+          description: By place, for each size of table. Null, the default, is the federation's. One list, such as `[8, 5,
+            3, 1]`, serves every size, and gives 0 for a place that it lacks.
+          anyOf:
+          - {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+          - type: object
+            properties:
+              '3': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+              '4': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+              '5': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+          - {type: 'null'}
+        max_entrants:
+          type: integer
+          minimum: 3
+          maximum: 1500
+          description: The most that may enter. The default is 1,500.
+          examples: [60]
+      required: [name, rounds]
       additionalProperties: false
     NoticePage:
       type: object
@@ -9488,6 +10431,17 @@ components:
           maxLength: 40
       required: [name, note, reason]
       additionalProperties: false
+    Reopening:
+      type: object
+      properties:
+        note:
+          type: string
+          description: Why.
+          examples: [A sheet was misread]
+          minLength: 1
+          maxLength: 500
+      required: [note]
+      additionalProperties: false
     ReportClosing:
       type: object
       properties:
@@ -9527,6 +10481,22 @@ components:
           examples: [Muted.]
       required: [note, resolution]
       additionalProperties: false
+    ResultVersion:
+      type: object
+      properties:
+        points:
+          type: array
+          description: By seat.
+          examples: [[4, -2, -2]]
+          items: {type: integer}
+        by: {description: Who entered it., $ref: '#/components/schemas/TournamentActor'}
+        at:
+          type: string
+          format: date-time
+          description: When it was entered.
+          examples: ['2027-01-05T18:00:02.120Z']
+        note: {type: [string, 'null'], description: Why it was corrected. Only for the staff.}
+      required: [at, by, note, points]
     ResumeAction:
       type: object
       properties:
@@ -9619,7 +10589,16 @@ components:
     RoundTable:
       type: object
       properties:
-        id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
+        id:
+          type: [string, 'null']
+          description: The table's id. Null in a hall.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        number: {type: integer, description: From 1., examples: [1]}
+        version: {type: integer, description: How many `versions` there are., examples: [1]}
+        versions:
+          type: array
+          description: In a hall, each result that was entered, oldest first.
+          items: {$ref: '#/components/schemas/ResultVersion'}
         players:
           type: array
           description: The entrants' ids, by seat.
@@ -9636,7 +10615,7 @@ components:
           description: As the points stand.
           examples: [[6, 3, 3]]
           items: {type: integer}
-      required: [finished, id, match_points, players, points]
+      required: [finished, id, match_points, number, players, points, version, versions]
     RuleOptions:
       type: object
       properties:
@@ -9787,6 +10766,42 @@ components:
       - sitting_out
       - stake
       - turn_seconds
+    Ruling:
+      type: object
+      properties:
+        number: {type: integer, description: From 1., examples: [1]}
+        kind:
+          type: string
+          description: What the referee decided.
+          examples: [warning]
+          x-extensible-enum: [warning, penalty, round_disqualification, disqualification]
+        entrant: {type: string, description: Whom it is on., examples: [7f3a9c1e5b2d4068a1c3]}
+        round: {type: integer, description: The round that it is about., examples: [1]}
+        points: {type: integer, description: What it takes off their points., examples: [0]}
+        match_points:
+          type: integer
+          description: What it takes off their match points.
+          examples: [0]
+        reason:
+          type: [string, 'null']
+          description: Only for the staff and the entrant.
+          examples: [Table talk]
+        at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        revoked: {type: boolean, description: It no longer counts., examples: [false]}
+      required:
+      - at
+      - entrant
+      - kind
+      - match_points
+      - number
+      - points
+      - reason
+      - revoked
+      - round
     ScoreSheet:
       type: object
       properties:
@@ -10088,10 +11103,23 @@ components:
           type: string
           description: A player's id, or `bot-1`, `bot-2` and so on.
           examples: [7f3a9c1e5b2d4068a1c3]
+        entrant:
+          type: string
+          description: The same id. In a hall it needs no account.
+          examples: [7f3a9c1e5b2d4068a1c3]
         name:
           type: [string, 'null']
           description: Null for a bot, and once erased.
           examples: [Anna]
+        club: {type: [string, 'null'], description: 'In a hall, what tells them from a namesake.'}
+        number: {type: [integer, 'null'], description: 'In a hall, from 1 in order of entry.'}
+        table_number:
+          type: [integer, 'null']
+          description: In the latest round, until the end.
+          examples: [2]
+        seat: {type: [integer, 'null'], description: 'At that table, from 0.', examples: [0]}
+        penalty_points: {type: integer, description: Already taken off `points`., examples: [0]}
+        penalty_match_points: {type: integer, description: Already taken off `match_points`., examples: [0]}
         bot: {type: [string, 'null'], description: A bot's level.}
         match_points:
           type: integer
@@ -10105,7 +11133,23 @@ components:
           type: integer
           description: The chips won, once it has finished.
           examples: [0]
-      required: [bot, match_points, name, player, points, prize, rank, status, table]
+      required:
+      - bot
+      - club
+      - entrant
+      - match_points
+      - name
+      - number
+      - penalty_match_points
+      - penalty_points
+      - player
+      - points
+      - prize
+      - rank
+      - seat
+      - status
+      - table
+      - table_number
     Statement:
       type: object
       properties:
@@ -10303,6 +11347,24 @@ components:
           examples: [[7f3a9c1e5b2d4068a1c3]]
           items: {type: string}
       required: [open_tables, player, suspended]
+    Swap:
+      type: object
+      properties:
+        entrants:
+          type: array
+          minItems: 2
+          maxItems: 2
+          description: The two who change places.
+          examples: [[7f3a9c1e5b2d4068a1c3, 3c1a8604d2b5e1c9a3f7]]
+          items:
+            type: string
+            minLength: 20
+            maxLength: 20
+            pattern: ^[0-9a-f]{20}$
+            description: An entrant.
+            examples: [7f3a9c1e5b2d4068a1c3]
+      required: [entrants]
+      additionalProperties: false
     TableClosedEvent:
       type: object
       properties:
@@ -10647,7 +11709,7 @@ components:
         organiser: {description: Who made it., $ref: '#/components/schemas/TournamentActor'}
         rounds: {type: integer, description: How many rounds are played., examples: [4]}
         rules:
-          description: Every table's rules. `deals` is the length of a round, and there is no `stake`.
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`. A hall needs none.
           $ref: '#/components/schemas/Rules'
         seats:
           type: integer
@@ -10689,6 +11751,25 @@ components:
             only as `[]`.
           examples: [[]]
           items: {type: integer}
+        venue:
+          type: string
+          description: '`online`, the default, or `hall`: real cards, with results that a secretary enters.'
+          examples: [online]
+          x-extensible-enum: [online, hall]
+        season: {type: [string, 'null'], description: The id of the season that it is a stage of.}
+        match_points:
+          type: [object, 'null']
+          description: By place, for each size of table. Null, the default, is the federation's.
+          additionalProperties: {type: array, items: {type: integer}}
+        max_entrants:
+          type: integer
+          description: The most that may enter. The default is 1,500.
+          examples: [60]
+        role:
+          type: [string, 'null']
+          description: Yours. An operator is as the organiser.
+          examples: [organiser]
+          x-extensible-enum: [organiser, assistant]
         created_at:
           type: string
           format: date-time
@@ -10737,7 +11818,21 @@ components:
           type: array
           description: Best first. Before the start, in order of entry.
           items: {$ref: '#/components/schemas/Standing'}
+        rulings:
+          type: array
+          description: The referee's, oldest first.
+          items: {$ref: '#/components/schemas/Ruling'}
+        assistants:
+          type: array
+          description: 'Only for the staff: the organiser, assistants and operators.'
+          items: {$ref: '#/components/schemas/Assistant'}
+        missing_tables:
+          type: array
+          description: The running round's tables with no result.
+          examples: [[2]]
+          items: {type: integer}
       required:
+      - assistants
       - break_seconds
       - created_at
       - end_reason
@@ -10747,6 +11842,9 @@ components:
       - id
       - invite
       - lot_commitment
+      - match_points
+      - max_entrants
+      - missing_tables
       - name
       - next_round_at
       - now
@@ -10756,16 +11854,20 @@ components:
       - private
       - prizes
       - rated
+      - role
       - round
       - round_ends_at
       - round_minutes
       - rounds
       - rules
+      - rulings
+      - season
       - seats
       - spare_tables
       - standings
       - starts_at
       - status
+      - venue
       - version
       - you
     TournamentActor:
@@ -10781,6 +11883,106 @@ components:
           description: Null for the service.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [id, kind]
+    TournamentChanges:
+      type: object
+      properties:
+        name:
+          type: string
+          description: In any script, with no control characters.
+          examples: [Friday club evening]
+          minLength: 1
+          maxLength: 100
+        rounds:
+          type: integer
+          minimum: 1
+          maximum: 30
+          description: How many rounds are played.
+          examples: [4]
+        rules:
+          description: Every table's rules. `deals` is the length of a round, and there is no `stake`. A hall needs none.
+          $ref: '#/components/schemas/RuleOptions'
+        seats:
+          type: integer
+          minimum: 3
+          maximum: 4
+          description: The size of the tables. The default is 4.
+          examples: [4]
+        spare_tables:
+          type: string
+          enum: [three, five]
+          description: The size of the last tables where the field does not divide by four.
+          examples: [three]
+        starts_at:
+          type: [string, 'null']
+          format: date-time
+          description: 'When it starts by itself. Null, the default, waits for the organiser: for 30 days, if there is a fee.'
+        round_minutes:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 43200
+          description: After so long, each table finishes its deal and closes. Null for no limit.
+          examples: [50]
+        break_seconds:
+          type: integer
+          minimum: 0
+          maximum: 604800
+          description: From a round's last result to the next round. The default is 60.
+          examples: [60]
+        private:
+          type: boolean
+          description: Hidden from all but its entrants and the invited.
+          examples: [false]
+        rated:
+          type: boolean
+          description: Whether its tables count toward ratings. Only an operator may ask for that.
+          examples: [false]
+        entry_fee:
+          type: integer
+          minimum: 0
+          maximum: 1000000000
+          description: The chips that each person pays into the pool.
+          examples: [0]
+        prizes:
+          type: array
+          maxItems: 100
+          description: Percentages of the pool, first place first. The house keeps the rest. An `entry_fee` needs them, if
+            only as `[]`.
+          examples: [[]]
+          items:
+            type: integer
+            minimum: 1
+            maximum: 100
+            description: A percentage.
+            examples: [50]
+        venue:
+          type: string
+          enum: [online, hall]
+          description: '`online`, the default, or `hall`: real cards, with results that a secretary enters.'
+          examples: [online]
+        season:
+          type: [string, 'null']
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: The id of the season that it is a stage of.
+        match_points:
+          description: By place, for each size of table. Null, the default, is the federation's. One list, such as `[8, 5,
+            3, 1]`, serves every size, and gives 0 for a place that it lacks.
+          anyOf:
+          - {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+          - type: object
+            properties:
+              '3': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+              '4': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+              '5': {type: array, items: {type: integer}, minItems: 3, maxItems: 5}
+          - {type: 'null'}
+        max_entrants:
+          type: integer
+          minimum: 3
+          maximum: 1500
+          description: The most that may enter. The default is 1,500.
+          examples: [60]
+      additionalProperties: false
     TournamentEvent:
       type: object
       properties:
@@ -10791,11 +11993,15 @@ components:
           examples: [tournament_created]
           x-extensible-enum:
           - tournament_created
+          - regulations_changed
           - rules_upgraded
           - lot_committed
           - fee_requested
           - entry_abandoned
           - player_entered
+          - entrants_added
+          - assistant_added
+          - assistant_removed
           - bot_entered
           - player_withdrew
           - player_marked_absent
@@ -10810,11 +12016,17 @@ components:
           - operator_intervened
           - scores_changed
           - table_finished
+          - sheet_entered
+          - seats_swapped
+          - clock_set
+          - ruling_made
+          - ruling_revoked
           - round_finished
           - tournament_paused
           - tournament_resumed
           - prize_awarded
           - tournament_finished
+          - tournament_reopened
           - tournament_cancelled
         at:
           type: string
@@ -11382,6 +12594,7 @@ components:
         text: null
         phrase: good_luck
         at: '2027-01-05T18:00:02.120Z'
+    Clock: {value: {minutes: 50}}
     DealResult:
       value:
         dealer: 2
@@ -11444,6 +12657,9 @@ components:
           current: true
         recovery_code_made_at: '2027-01-05T18:00:02.120Z'
     DeviceSignIn: {value: {code: P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA}}
+    Entrant:
+      value: {id: 7f3a9c1e5b2d4068a1c3, name: Jānis Bērziņš, club: Cēsis, number: 7}
+    EntrantChanges: {value: {name: Jānis Bērziņš, club: Cēsis}}
     EventPage:
       value:
         events:
@@ -11632,6 +12848,7 @@ components:
     NewBot: {value: {level: easy, seat: 2}}
     NewBotEntry: {value: {level: easy}}
     NewCorrection: {value: {reason: dispute, note: Ticket 4711., chips: 40, reference: '4711'}}
+    NewEntrant: {value: {name: Jānis Bērziņš, club: Cēsis, namesake: false}}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewInvitation: {value: {player: 7f3a9c1e5b2d4068a1c3}}
     NewMessage: {value: {phrase: good_luck}}
@@ -11640,7 +12857,9 @@ components:
     NewPrivacy: {value: {hide_history: true}}
     NewQrCode: {value: {link: 'http://192.168.1.20:8000/#tournaments=all'}}
     NewReport: {value: {player: 7f3a9c1e5b2d4068a1c3, reason: Insults}}
+    NewResult: {value: {points: [4, -2, -2]}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
+    NewRuling: {value: {entrant: 7f3a9c1e5b2d4068a1c3, kind: warning, reason: Table talk}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
     NewTopUp: {value: {chips: 400}}
@@ -12021,6 +13240,7 @@ components:
           you: 0
           your_turn: false
     Renaming: {value: {reason: dispute, note: Ticket 4711., name: Anna}}
+    Reopening: {value: {note: A sheet was misread}}
     ReportDecision: {value: {resolution: upheld, note: Muted.}}
     RoundEnding: {value: {at_once: false}}
     ScoreSheet:
@@ -12121,6 +13341,7 @@ components:
         player: 7f3a9c1e5b2d4068a1c3
         suspended: true
         open_tables: [7f3a9c1e5b2d4068a1c3]
+    Swap: {value: {entrants: [7f3a9c1e5b2d4068a1c3, 3c1a8604d2b5e1c9a3f7]}}
     TableList:
       value:
         tables:
@@ -12246,6 +13467,11 @@ components:
         rated: false
         entry_fee: 0
         prizes: []
+        venue: online
+        season: null
+        match_points: null
+        max_entrants: 60
+        role: organiser
         created_at: '2027-01-05T18:00:02.120Z'
         entrants: 12
         pool: 0
@@ -12263,11 +13489,44 @@ components:
           table: 7f3a9c1e5b2d4068a1c3
           rank: 1
           player: 7f3a9c1e5b2d4068a1c3
+          entrant: 7f3a9c1e5b2d4068a1c3
           name: Anna
+          club: null
+          number: null
+          table_number: 2
+          seat: 0
+          penalty_points: 0
+          penalty_match_points: 0
           bot: null
           match_points: 16
           points: 23
           prize: 0
+        rulings:
+        - number: 1
+          kind: warning
+          entrant: 7f3a9c1e5b2d4068a1c3
+          round: 1
+          points: 0
+          match_points: 0
+          reason: Table talk
+          at: '2027-01-05T18:00:02.120Z'
+          revoked: false
+        assistants: [{id: 7f3a9c1e5b2d4068a1c3, name: Anna}]
+        missing_tables: [2]
+    TournamentChanges:
+      value:
+        name: Friday club evening
+        rounds: 4
+        seats: 4
+        spare_tables: three
+        round_minutes: 50
+        break_seconds: 60
+        private: false
+        rated: false
+        entry_fee: 0
+        prizes: []
+        venue: online
+        max_entrants: 60
     TournamentEventPage:
       value:
         events:
@@ -12313,6 +13572,11 @@ components:
           rated: false
           entry_fee: 0
           prizes: []
+          venue: online
+          season: null
+          match_points: null
+          max_entrants: 60
+          role: organiser
           created_at: '2027-01-05T18:00:02.120Z'
           entrants: 12
           pool: 0
@@ -12329,6 +13593,13 @@ components:
         ends_at: '2027-01-05T18:00:02.120Z'
         tables:
         - id: 7f3a9c1e5b2d4068a1c3
+          number: 1
+          version: 1
+          versions:
+          - points: [4, -2, -2]
+            by: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+            at: '2027-01-05T18:00:02.120Z'
+            note: null
           players: [7f3a9c1e5b2d4068a1c3, bot-1, bot-2]
           finished: false
           points: [4, -2, -2]

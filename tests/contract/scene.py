@@ -37,6 +37,7 @@ class Scene:
             ok(player.post(f"/v1/tournaments/{made['id']}/entries", {"invite": made["invite"]}))
         ok(self.seated.post(f"/v1/tournaments/{made['id']}/start"))
         self.path_values |= {"tournament_id": made["id"], "round": 1, "entrant_id": self.seated.id}
+        self.path_values |= {"table": 1, "ruling": 1}
 
     def close(self):
         if tournament := self.path_values.get("tournament_id"):

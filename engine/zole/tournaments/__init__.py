@@ -2,6 +2,7 @@
 
 It is an aggregate like a table. `decide` turns a command into events, and `evolve` applies one.
 It never sees a card: `tables` says what its tables must be told, and what they report back.
+In a hall the cards are real, and each table's result is a sheet that a person types in.
 """
 
 from zole.tournaments.commands import Command

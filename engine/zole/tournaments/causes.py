@@ -32,6 +32,10 @@ def command_behind(
             action = c.AbandonEntry(abandoned.payment)
         case [e.PlayerWithdrew(player) | e.EntrantRemoved(player), *_] if by.kind == "service":
             action = c.RecallFee(player)
+        case [e.PlayerWithdrew(player), *_] if by != Actor("player", player):
+            action = c.WithdrawEntrant(player)
+        case [e.PlayerReturned(player), *_] if tournament and tournament.is_hall:
+            action = c.AddEntrants((player,))
         case [e.RoundStarted() as started, *_]:
             action = c.StartRound(started.round)
         case [e.ScoresChanged() as scores, *_]:
@@ -84,4 +88,33 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.EndRound(event.round, isinstance(event, e.RoundStopped))
         case e.FeeRefunded() | e.EntryAbandoned() | e.TournamentCancelled():
             return c.Cancel()
+        case e.RegulationsChanged():
+            return c.ChangeRegulations(event.regulations)
+        case e.RulingMade(_, kind, entrant, round, points, match_points, note):
+            return c.MakeRuling(kind, entrant, note, round, points, match_points)
+        case e.RulingRevoked():
+            return c.RevokeRuling(event.number)
+    return _shown_in_a_hall(event)
+
+
+def _shown_in_a_hall(event: e.Event) -> c.Action:
+    match event:
+        case e.EntrantsAdded():
+            return c.AddEntrants(event.entrants)
+        case e.RoundSeated():
+            return c.SeatRound()
+        case e.SeatsSwapped():
+            return c.SwapSeats(event.round, event.first, event.second)
+        case e.ClockSet():
+            return c.SetClock(event.round, event.minutes)
+        case e.SheetEntered():
+            return c.EnterSheet(event.round, event.table, event.points, event.note)
+        case e.TournamentFinished():
+            return c.Finish()
+        case e.TournamentReopened():
+            return c.Reopen(event.note)
+        case e.AssistantAdded():
+            return c.AddAssistant(event.player)
+        case e.AssistantRemoved():
+            return c.RemoveAssistant(event.player)
     raise IllegalError("no_cause", f"No command begins with {type(event).__name__}.")

@@ -6,7 +6,13 @@ from typing import NamedTuple, TypeAlias
 from zole.instants import Instant
 from zole.shuffle import Seed
 from zole.terms import Actor, Reason
-from zole.tournaments.terms import LATEST_RULES_VERSION, Regulations, RulesVersion, TableAct
+from zole.tournaments.terms import (
+    LATEST_RULES_VERSION,
+    Regulations,
+    RulesVersion,
+    RulingKind,
+    TableAct,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +166,116 @@ class RecordIntervention:
     reason: Reason
 
 
-OrganiserAction: TypeAlias = AddBot | Remove | Start | Pause | Resume | EndRound | Cancel
+@dataclass(frozen=True, slots=True)
+class ChangeRegulations:
+    regulations: Regulations
+
+
+@dataclass(frozen=True, slots=True)
+class MakeRuling:
+    """`note` is the id of the reason. `round` is the latest, unless it is given."""
+
+    kind: RulingKind
+    entrant: str
+    note: str
+    round: int | None = None
+    points: int = 0
+    match_points: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class RevokeRuling:
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class AddEntrants:
+    """Enter these people in a hall. One who had withdrawn returns."""
+
+    entrants: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WithdrawEntrant:
+    entrant: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatRound:
+    """Seat a hall's next round, once every sheet is in."""
+
+
+@dataclass(frozen=True, slots=True)
+class SwapSeats:
+    round: int
+    first: str
+    second: str
+
+
+@dataclass(frozen=True, slots=True)
+class SetClock:
+    """Start the round's clock again, with the regulations' minutes unless others are given."""
+
+    round: int
+    minutes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class EnterSheet:
+    """A hall table's points by seat. A correction needs the id of a `note`.
+
+    `replaces` is the version of the result that the sender saw, or 0 if they saw none.
+    """
+
+    round: int
+    table: int
+    points: tuple[int, ...]
+    note: str | None = None
+    replaces: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """Make a hall's standings final."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reopen:
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class AddAssistant:
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveAssistant:
+    player: str
+
+
+HallAction: TypeAlias = (
+    AddEntrants
+    | WithdrawEntrant
+    | SeatRound
+    | SwapSeats
+    | SetClock
+    | Finish
+    | Reopen
+    | AddAssistant
+    | RemoveAssistant
+)
+OnlineAction: TypeAlias = AddBot | Pause | Resume | EndRound
+OrganiserAction: TypeAlias = (
+    ChangeRegulations
+    | Remove
+    | Start
+    | Cancel
+    | MakeRuling
+    | RevokeRuling
+    | OnlineAction
+    | HallAction
+)
 Report: TypeAlias = RecordScores | RecordResult | WriteOffTable | RecordIntervention
 Action: TypeAlias = (
     CreateTournament
@@ -171,6 +286,7 @@ Action: TypeAlias = (
     | RecallFee
     | Withdraw
     | OrganiserAction
+    | EnterSheet
     | Advance
     | StartRound
     | Report

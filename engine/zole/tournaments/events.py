@@ -1,6 +1,7 @@
 """What can happen in a tournament. These names and fields are stored for ever.
 
 They hold ids and never a name, not even the tournament's, so nothing here needs erasing.
+A `note` is the id of someone's words, which are kept outside the history too.
 """
 
 from dataclasses import dataclass
@@ -8,7 +9,14 @@ from typing import ClassVar
 
 from zole.instants import Instant
 from zole.terms import Actor, Reason
-from zole.tournaments.terms import CalledBy, EndReason, Regulations, RulesVersion, TableAct
+from zole.tournaments.terms import (
+    CalledBy,
+    EndReason,
+    Regulations,
+    RulesVersion,
+    RulingKind,
+    TableAct,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +31,17 @@ class Event:
 class TournamentCreated(Event):
     """Always first: the regulations, and the version of the rules that it is judged under."""
 
+    version = 2
     rules_version: RulesVersion
     regulations: Regulations
     organiser: Actor
+
+
+@dataclass(frozen=True, slots=True)
+class RegulationsChanged(Event):
+    """The organiser edited the regulations before the start. These are all of them."""
+
+    regulations: Regulations
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +84,27 @@ class PlayerEntered(Event):
     fee: int
     payment: str | None
     entropy: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class EntrantsAdded(Event):
+    """A hall's secretary entered these people."""
+
+    entrants: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantAdded(Event):
+    """This player may enter a hall's results."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantRemoved(Event):
+    """This player may no longer enter results."""
+
+    player: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,6 +233,55 @@ class TableFinished(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class SheetEntered(Event):
+    """A hall table's result, by seat, on a person's word. A later one corrects an earlier one."""
+
+    round: int
+    table: int
+    points: tuple[int, ...]
+    match_points: tuple[int, ...]
+    entered_by: Actor
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SeatsSwapped(Event):
+    """Two entrants in a hall changed places."""
+
+    round: int
+    first: str
+    second: str
+
+
+@dataclass(frozen=True, slots=True)
+class ClockSet(Event):
+    """A hall's round ends so many minutes from now. The clock is only shown."""
+
+    round: int
+    minutes: int
+
+
+@dataclass(frozen=True, slots=True)
+class RulingMade(Event):
+    """A referee's decision. `points` and `match_points` are what a penalty takes off."""
+
+    number: int
+    kind: RulingKind
+    entrant: str
+    round: int
+    points: int
+    match_points: int
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class RulingRevoked(Event):
+    """The ruling with this number no longer counts."""
+
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
 class RoundFinished(Event):
     """Every table of the round has its result."""
 
@@ -229,6 +315,13 @@ class TournamentFinished(Event):
     standings: tuple[str, ...]
     match_points: tuple[int, ...]
     points: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentReopened(Event):
+    """A finished hall can be corrected, and its standings are not final until it finishes again."""
+
+    note: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,15 @@ from typing import Any
 from zole.instants import Instant
 from zole.shuffle import Seed, mix_entropy
 from zole.tournaments import events as e
-from zole.tournaments.state import Entrant, PendingEntry, Round, RoundTable, Tournament
+from zole.tournaments.state import (
+    Entrant,
+    PendingEntry,
+    Round,
+    RoundTable,
+    Ruling,
+    Sheet,
+    Tournament,
+)
 from zole.tournaments.terms import EntrantStatus
 
 
@@ -18,6 +26,10 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
     match event:
         case e.RulesUpgraded():
             return tournament._replace(rules_version=event.rules_version, upgraded_at=at)
+        case e.RegulationsChanged():
+            return tournament._replace(regulations=event.regulations)
+        case e.TournamentReopened():
+            return tournament._replace(status="playing", ended_at=None, end_reason=None)
         case e.LotCommitted():
             return tournament._replace(lot_seed=Seed(event.commitment, event.seed))
         case e.TournamentStarted():
@@ -39,7 +51,12 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
                 ended_at=at,
                 end_reason=event.reason,
             )
-    changed = _field_after(tournament, event, at) or _rounds_after(tournament, event, at)
+    changed = (
+        _field_after(tournament, event, at)
+        or _rounds_after(tournament, event, at)
+        or _hall_after(tournament, event, at)
+        or _rulings_after(tournament, event, at)
+    )
     if changed is None:
         raise ValueError(f"{type(event).__name__} cannot happen in an existing tournament")
     return changed
@@ -71,8 +88,7 @@ def _field_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournam
         case e.PlayerMarkedAbsent():
             return _without(tournament, event.player, "absent")
         case e.EntrantRemoved():
-            tournament = tournament._replace(barred=(*tournament.barred, event.entrant))
-            return _without(tournament, event.entrant, "removed")
+            return _barred(tournament, event.entrant)
         case e.PlayerReturned():
             return _with_entrant(tournament, event.player, status="active")
         case e.FeeRefunded():
@@ -103,6 +119,58 @@ def _rounds_after(tournament: Tournament, event: e.Event, at: Instant) -> Tourna
     return None
 
 
+def _hall_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournament | None:
+    match event:
+        case e.EntrantsAdded():
+            last = tournament.last_entrant_number
+            added = [Entrant(id, number=n) for n, id in enumerate(event.entrants, last + 1)]
+            return tournament._replace(
+                entrants=(*tournament.entrants, *added), last_entrant_number=last + len(added)
+            )
+        case e.AssistantAdded():
+            return tournament._replace(assistants=(*tournament.assistants, event.player))
+        case e.AssistantRemoved():
+            others = tuple(x for x in tournament.assistants if x != event.player)
+            return tournament._replace(assistants=others)
+        case e.SeatsSwapped():
+            other = {event.first: event.second, event.second: event.first}
+            tables = tuple(
+                table._replace(entrants=tuple(other.get(x, x) for x in table.entrants))
+                for table in tournament.rounds[-1].tables
+            )
+            return _with_round(tournament, tables=tables)
+        case e.ClockSet():
+            return _with_round(tournament, ends_at=at + event.minutes * 60_000)
+        case e.SheetEntered(round, table, points, won):
+            earlier = tournament.rounds[round - 1].tables[table - 1].sheets
+            sheets = (*earlier, Sheet(points, event.entered_by, at, event.note))
+            result = e.TableFinished(round, table, points, won, head=None)
+            return _with_table(tournament, table, round, result=result, sheets=sheets)
+    return None
+
+
+def _rulings_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournament | None:
+    match event:
+        case e.RulingMade():
+            if event.kind == "disqualification":
+                tournament = _barred(tournament, event.entrant)
+            return tournament._replace(rulings=(*tournament.rulings, Ruling(event, at)))
+        case e.RulingRevoked():
+            rulings = list(tournament.rulings)
+            made = rulings[event.number - 1].made
+            rulings[event.number - 1] = rulings[event.number - 1]._replace(revoked=True)
+            if made.kind == "disqualification":
+                barred = tuple(x for x in tournament.barred if x != made.entrant)
+                tournament = _without(tournament._replace(barred=barred), made.entrant, "withdrawn")
+            return tournament._replace(rulings=tuple(rulings))
+    return None
+
+
+def _barred(tournament: Tournament, entrant_id: str) -> Tournament:
+    tournament = tournament._replace(barred=(*tournament.barred, entrant_id))
+    return _without(tournament, entrant_id, "removed")
+
+
 def _no_longer_paying(tournament: Tournament, player: str) -> Tournament:
     return tournament._replace(paying=tuple(x for x in tournament.paying if x.player != player))
 
@@ -118,12 +186,16 @@ def _with_entrant(tournament: Tournament, entrant_id: str, **changes: Any) -> To
     return tournament._replace(entrants=tuple(entrants))
 
 
-def _with_round(tournament: Tournament, **changes: Any) -> Tournament:
-    *earlier, latest = tournament.rounds
-    return tournament._replace(rounds=(*earlier, latest._replace(**changes)))
+def _with_round(tournament: Tournament, round: int | None = None, **changes: Any) -> Tournament:
+    """The latest round, unless another is named."""
+    rounds, index = list(tournament.rounds), (round or len(tournament.rounds)) - 1
+    rounds[index] = rounds[index]._replace(**changes)
+    return tournament._replace(rounds=tuple(rounds))
 
 
-def _with_table(tournament: Tournament, number: int, **changes: Any) -> Tournament:
-    tables = list(tournament.rounds[-1].tables)
+def _with_table(
+    tournament: Tournament, number: int, round: int | None = None, **changes: Any
+) -> Tournament:
+    tables = list(tournament.rounds[(round or len(tournament.rounds)) - 1].tables)
     tables[number - 1] = tables[number - 1]._replace(**changes)
-    return _with_round(tournament, tables=tuple(tables))
+    return _with_round(tournament, round, tables=tuple(tables))

@@ -22,27 +22,37 @@ class Result(NamedTuple):
     points: int
 
 
-def round_results(round: Round) -> dict[str, Result]:
+def round_results(tournament: Tournament, round: Round) -> dict[str, Result]:
     """By entrant. An unfinished table counts as it stands, once it has finished a deal."""
-    results = {}
+    results, scale = {}, tournament.regulations.match_points
+    disqualified = tournament.disqualified_in(round.number)
     for number, table in enumerate(round.tables, start=1):
         if table.result is not None:
             scores = zip(table.result.match_points, table.result.points, strict=True)
         elif table.so_far is not None:
-            scores = zip(match_points(table.so_far.points), table.so_far.points, strict=True)
+            scores = zip(match_points(table.so_far.points, scale), table.so_far.points, strict=True)
         else:
             continue
-        for entrant, score in zip(table.entrants, scores, strict=True):
-            results[entrant] = Result(number, *score)
+        for entrant, (won, points) in zip(table.entrants, scores, strict=True):
+            results[entrant] = Result(number, 0 if entrant in disqualified else won, points)
     return results
+
+
+def penalties(tournament: Tournament) -> dict[str, tuple[int, int]]:
+    """The match points and the points that are taken off each entrant's totals."""
+    taken = dict.fromkeys((entrant.id for entrant in tournament.entrants), (0, 0))
+    for ruling in tournament.rulings_in_force:
+        won, points = taken[ruling.entrant]
+        taken[ruling.entrant] = won + ruling.match_points, points + ruling.points
+    return taken
 
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Best first: by match points, then points, then the same in the latest round, then the lot."""
-    totals = dict.fromkeys((entrant.id for entrant in tournament.entrants), (0, 0))
+    totals = {id: (-won, -points) for id, (won, points) in penalties(tournament).items()}
     latest: dict[str, Result] = {}
     for round in tournament.rounds:
-        results = round_results(round)
+        results = round_results(tournament, round)
         latest = results or latest
         for entrant, result in results.items():
             won, points = totals[entrant]

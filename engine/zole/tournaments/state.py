@@ -5,7 +5,7 @@ from typing import NamedTuple
 from zole.instants import Instant
 from zole.shuffle import NO_ENTROPY, Seed
 from zole.terms import Actor
-from zole.tournaments.events import PrizeAwarded, ScoresChanged, TableFinished
+from zole.tournaments.events import PrizeAwarded, RulingMade, ScoresChanged, TableFinished
 from zole.tournaments.terms import (
     EndReason,
     EntrantStatus,
@@ -24,6 +24,7 @@ class Entrant(NamedTuple):
     status: EntrantStatus = "active"
     paid: int = 0  # Their chips in the pool.
     payment: str | None = None  # What their wallet knows those chips by.
+    number: int | None = None  # In a hall: from 1, in order of entry. It tells namesakes apart.
 
 
 class PendingEntry(NamedTuple):
@@ -34,6 +35,26 @@ class PendingEntry(NamedTuple):
     since: Instant
 
 
+class Sheet(NamedTuple):
+    """One version of a hall table's result."""
+
+    points: tuple[int, ...]
+    by: Actor
+    at: Instant
+    note: str | None
+
+
+class Ruling(NamedTuple):
+    made: RulingMade
+    at: Instant
+    revoked: bool = False
+
+
+class Seat(NamedTuple):
+    table: int  # From 1.
+    seat: int  # From 0.
+
+
 class RoundTable(NamedTuple):
     """What a tournament knows of one of its tables."""
 
@@ -41,6 +62,7 @@ class RoundTable(NamedTuple):
     so_far: ScoresChanged | None = None  # Until it has a result.
     result: TableFinished | None = None
     noted_seq: int = 0  # The table's event of the last intervention that has been recorded.
+    sheets: tuple[Sheet, ...] = ()  # In a hall: every version of the result, oldest first.
 
 
 class Round(NamedTuple):
@@ -57,6 +79,15 @@ class Round(NamedTuple):
     def unfinished(self) -> list[int]:
         """The numbers of the tables whose results are still to come."""
         return [n for n, table in enumerate(self.tables, start=1) if table.result is None]
+
+    @property
+    def seats(self) -> dict[str, Seat]:
+        """Where each entrant sits."""
+        return {
+            entrant: Seat(number, seat)
+            for number, table in enumerate(self.tables, start=1)
+            for seat, entrant in enumerate(table.entrants)
+        }
 
 
 class Tournament(NamedTuple):
@@ -81,6 +112,39 @@ class Tournament(NamedTuple):
     rules_version: RulesVersion = 1
     upgraded_at: Instant | None = None
     needs_operator_to_resume: bool = False
+    last_entrant_number: int = 0
+    assistants: tuple[str, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+
+    @property
+    def is_hall(self) -> bool:
+        return self.regulations.venue == "hall"
+
+    @property
+    def rounds_to_come(self) -> int:
+        """How many have not been seated."""
+        return self.regulations.rounds - len(self.rounds)
+
+    @property
+    def rulings_in_force(self) -> list[RulingMade]:
+        return [ruling.made for ruling in self.rulings if not ruling.revoked]
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """Every version of every table's result in a hall."""
+        return [sheet for round in self.rounds for table in round.tables for sheet in table.sheets]
+
+    def disqualified_in(self, round: int) -> set[str]:
+        """Those who get no match points for this round."""
+        return {
+            ruling.entrant
+            for ruling in self.rulings_in_force
+            if ruling.kind == "round_disqualification" and ruling.round == round
+        }
+
+    def may_enter_results(self, actor: Actor) -> bool:
+        is_assistant = actor.kind == "player" and actor.id in self.assistants
+        return is_assistant or actor.kind == "operator" or actor == self.organiser
 
     @property
     def guards_fees(self) -> bool:
@@ -88,7 +152,9 @@ class Tournament(NamedTuple):
         return self.rules_version > 1 and self.regulations.entry_fee > 0
 
     def admits(self, actor: Actor) -> bool:
-        """Whether this is its organiser, or an entrant who has not been removed."""
+        """Whether this is its organiser, an assistant, or an entrant who has not been removed."""
+        if actor.kind == "player" and actor.id in self.assistants:
+            return True
         entrant = self.entrant(actor.id) if actor.kind == "player" else None
         return actor == self.organiser or (entrant is not None and entrant.status != "removed")
 

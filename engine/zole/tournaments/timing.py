@@ -15,7 +15,9 @@ _LONGEST_PAUSE_MS = 7 * _DAY_SECONDS * 1000
 
 
 def next_due(tournament: Tournament) -> Instant | None:
-    """When the service should next send `Advance`."""
+    """When the service should next send `Advance`. A hall waits only for its secretary."""
+    if tournament.is_hall:
+        return None
     if tournament.status == "open":
         lapses = tournament.created_at + _LONGEST_WAIT_MS if tournament.guards_fees else None
         return tournament.regulations.starts_at or lapses
@@ -55,6 +57,8 @@ def _latest_end(tournament: Tournament, round: Round) -> Instant | None:
 
 def next_round_at(tournament: Tournament) -> Instant | None:
     """When the break ends. None unless the tournament is in a break, and not paused."""
+    if tournament.is_hall:
+        return None
     if tournament.status != "playing" or tournament.paused or not tournament.rounds:
         return None
     finished_at = tournament.rounds[-1].finished_at

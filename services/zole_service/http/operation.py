@@ -34,6 +34,7 @@ class Operation(NamedTuple):
     status: int = 200
     media_type: str = "application/json"
     body: Schema | None = None
+    file_types: tuple[str, ...] = ()  # A body of one of these media types is a file, not JSON.
     query: Schema | None = None
     idempotent: bool = False  # Whether it takes an Idempotency-Key.
     errors: Mapping[int, str] = MappingProxyType({})  # Its own codes, separated by spaces.

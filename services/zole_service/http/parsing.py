@@ -38,11 +38,16 @@ def check_head(environ: WSGIEnvironment) -> None:
             raise ProblemError(431, "headers_too_large", detail)
 
 
-def parse_body(request: Request, schema: Schema) -> Json:
-    """The body is JSON whatever its Content-Type says, and no body counts as `{}`."""
+def read_body(request: Request) -> bytes:
     raw = _read_in_time(request)
     if len(raw) > MAX_BODY_BYTES:
         raise body_too_large()
+    return raw
+
+
+def parse_body(request: Request, schema: Schema) -> Json:
+    """The body is JSON whatever its Content-Type says, and no body counts as `{}`."""
+    raw = read_body(request)
     try:
         body = orjson.loads(raw.decode("utf-8-sig", "surrogateescape")) if raw.strip() else {}
     except orjson.JSONDecodeError as error:

@@ -16,7 +16,7 @@ from zole_service.http.answers import json_response
 from zole_service.http.callers import Access, Caller
 from zole_service.http.operation import Operation
 from zole_service.http.pacing import Pacer
-from zole_service.http.parsing import idempotency_key, parse_body, parse_query
+from zole_service.http.parsing import idempotency_key, parse_body, parse_query, read_body
 from zole_service.http.rate_limits import RateLimits
 from zole_service.http.sockets import SOCKET_KEY, has_left
 from zole_service.parts import Parts
@@ -35,6 +35,7 @@ class Call(NamedTuple, Generic[E]):
     query: Json
     key: IdempotencyKey | None
     request: flask.Request
+    file: bytes | None = None  # The body, if it has one of the operation's `file_types`.
 
 
 Answer: TypeAlias = Mapping[str, object] | Response
@@ -109,6 +110,10 @@ def _read_call(
     # An operator who misspells a filter must not take everybody's rows for one player's.
     strict = operation.access is Access.OPERATOR
     query = parse_query(request, operation.query, strict=strict) if operation.query else {}
+    if operation.file_types and request.mimetype in operation.file_types:
+        file = read_body(request)
+        key = _key(parts, request, operation, caller, {"file": file.hex()})
+        return Call(parts.get(operation.env), caller, {}, query, key, request, file)
     body = parse_body(request, operation.body) if operation.body else {}
     key = _key(parts, request, operation, caller, body)
     return Call(parts.get(operation.env), caller, body, query, key, request)

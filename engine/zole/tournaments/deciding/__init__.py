@@ -1,15 +1,19 @@
 """`decide`: the events that a command causes in a tournament, or the reason why it is refused."""
 
-from typing import assert_never
-
 from zole.errors import IllegalError, InvalidError, NotAllowedError
+from zole.instants import Instant
 from zole.terms import Actor
 from zole.tournaments import commands as c
 from zole.tournaments import events as e
-from zole.tournaments.deciding import ending, entries, reports, rounds
+from zole.tournaments.deciding import ending, entries, hall, refereeing, reports, rounds
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.state import Tournament
-from zole.tournaments.terms import LONGEST_NOTICE_MS, check_regulations
+from zole.tournaments.terms import (
+    FIXED_REGULATIONS,
+    LONGEST_NOTICE_MS,
+    Regulations,
+    check_regulations,
+)
 
 
 def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
@@ -51,6 +55,8 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
         case c.RecordScores() | c.RecordResult() | c.WriteOffTable() | c.RecordIntervention():
             _require_service(command.by)
             reports.record(draft, action)
+        case c.EnterSheet():
+            hall.enter_sheet(draft, action)
         case _:
             _organise(draft, action)
     return draft.events
@@ -67,13 +73,31 @@ def _create(action: c.CreateTournament, command: c.Command) -> list[e.Event]:
     if regulations.rated and by.kind != "operator":
         raise NotAllowedError("forbidden", "Only an operator's tournament may be rated.")
     check_regulations(regulations)
-    starts_at = regulations.starts_at
-    if starts_at is not None and not 0 < starts_at - command.at <= LONGEST_NOTICE_MS:
-        raise InvalidError("invalid_tournament", "starts_at must be a time in the coming year.")
+    _check_start_time(regulations.starts_at, command.at)
     return [
         e.TournamentCreated(action.rules_version, regulations, by),
         e.LotCommitted(*action.lot_seed),
     ]
+
+
+def _check_start_time(starts_at: Instant | None, now: Instant) -> None:
+    if starts_at is not None and not 0 < starts_at - now <= LONGEST_NOTICE_MS:
+        raise InvalidError("invalid_tournament", "starts_at must be a time in the coming year.")
+
+
+def _change_regulations(draft: Draft, new: Regulations) -> None:
+    draft.require_status("open")
+    old, entered = draft.tournament.regulations, len(draft.tournament.entrants)
+    for name in FIXED_REGULATIONS:
+        if getattr(new, name) != getattr(old, name):
+            raise InvalidError("invalid_tournament", f"{name} is fixed when a tournament is made.")
+    check_regulations(new)
+    if new.starts_at != old.starts_at:
+        _check_start_time(new.starts_at, draft.command.at)
+    if new.max_entrants < entered:
+        raise InvalidError("invalid_tournament", f"max_entrants is below the {entered} entered.")
+    if new != old:
+        draft.add(e.RegulationsChanged(new))
 
 
 def _organise(draft: Draft, action: c.OrganiserAction) -> None:
@@ -82,9 +106,11 @@ def _organise(draft: Draft, action: c.OrganiserAction) -> None:
     if draft.command.by.kind != "operator" and _needs_operator(draft.tournament, action):
         detail = (
             "This tournament has an entry fee, so only an operator may start it before its time, "
-            "or interfere once it has started."
+            "change the terms on which people have paid, or interfere once it has started."
         )
         raise NotAllowedError("operator_needed", detail)
+    if isinstance(action, c.OnlineAction):
+        draft.require_venue("online")
     match action:
         case c.AddBot():
             entries.add_bot(draft, action.level)
@@ -99,8 +125,14 @@ def _organise(draft: Draft, action: c.OrganiserAction) -> None:
         case c.Cancel():
             draft.require_status("open", "playing")
             ending.cancel(draft, "organiser")
+        case c.ChangeRegulations():
+            _change_regulations(draft, action.regulations)
+        case c.MakeRuling():
+            refereeing.make_ruling(draft, action)
+        case c.RevokeRuling():
+            refereeing.revoke_ruling(draft, action.number)
         case _:
-            assert_never(action)
+            hall.run(draft, action)
 
 
 def _needs_operator(tournament: Tournament, action: c.OrganiserAction) -> bool:
@@ -109,6 +141,8 @@ def _needs_operator(tournament: Tournament, action: c.OrganiserAction) -> bool:
         return tournament.status == "playing" and tournament.needs_operator_to_resume
     if not tournament.guards_fees:
         return False
+    if isinstance(action, c.ChangeRegulations) and tournament.status == "open":
+        return tournament.pool > 0 and action.regulations != tournament.regulations
     if isinstance(action, c.Start):
         # Entrants who expect it later would be away, and so could win nothing.
         return tournament.status == "open" and tournament.regulations.starts_at is not None

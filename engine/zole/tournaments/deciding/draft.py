@@ -4,8 +4,8 @@ from zole.errors import IllegalError
 from zole.tournaments.commands import Command
 from zole.tournaments.events import Event
 from zole.tournaments.evolution import evolve
-from zole.tournaments.state import Tournament
-from zole.tournaments.terms import Status
+from zole.tournaments.state import Entrant, Round, Tournament
+from zole.tournaments.terms import Status, Venue
 
 
 class Draft:
@@ -23,6 +23,25 @@ class Draft:
     def require_status(self, *allowed: Status) -> None:
         if (status := self.tournament.status) not in allowed:
             raise IllegalError(f"tournament_{status}", _REFUSALS[status])
+
+    def require_venue(self, venue: Venue) -> None:
+        if self.tournament.regulations.venue == venue:
+            return
+        if venue == "hall":
+            raise IllegalError("hall_only", "This tournament is online, and the service runs it.")
+        raise IllegalError(
+            "online_only", "This tournament is in a hall, and its secretary runs it."
+        )
+
+    def require_entrant(self, entrant_id: str) -> Entrant:
+        if (entrant := self.tournament.entrant(entrant_id)) is None:
+            raise IllegalError("not_entered", "Nobody with that id has entered this tournament.")
+        return entrant
+
+    def require_round(self, number: int) -> Round:
+        if not 1 <= number <= len(self.tournament.rounds):
+            raise IllegalError("no_such_round", f"Round {number} has not been seated.")
+        return self.tournament.rounds[number - 1]
 
 
 _REFUSALS = {

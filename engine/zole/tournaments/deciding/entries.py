@@ -6,7 +6,7 @@ from zole.tournaments.commands import Enter
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.deciding.ending import refund
 from zole.tournaments.state import Entrant
-from zole.tournaments.terms import MOST_BOTS, MOST_ENTRANTS
+from zole.tournaments.terms import MOST_BOTS
 
 
 def enter(draft: Draft, player: str, action: Enter) -> None:
@@ -18,6 +18,22 @@ def enter(draft: Draft, player: str, action: Enter) -> None:
         raise IllegalError("fee_due", "The entry fee has not been paid. Enter again.")
     for_lot = action.entropy if tournament.status == "open" else None
     draft.add(e.PlayerEntered(player, fee, action.payment if fee else None, for_lot))
+
+
+def add_entrants(draft: Draft, ids: tuple[str, ...]) -> None:
+    """A hall's people, all or none."""
+    draft.require_status("open", "playing")
+    _require_a_round_to_come(draft)
+    known = {entrant.id: entrant for entrant in draft.tournament.entrants}
+    if not set(draft.tournament.barred).isdisjoint(ids):
+        raise IllegalError("entrant_removed", "That person was removed from this tournament.")
+    if len(set(ids)) < len(ids) or any(known[x].status == "active" for x in ids if x in known):
+        raise IllegalError("already_entered", "That person is in this tournament already.")
+    for returning in (x for x in ids if x in known):
+        draft.add(e.PlayerReturned(returning))
+    if new := tuple(x for x in ids if x not in known):
+        _require_room(draft, len(new))
+        draft.add(e.EntrantsAdded(new))
 
 
 def request_fee(draft: Draft, player: str, payment: str) -> None:
@@ -62,14 +78,12 @@ def remove(draft: Draft, entrant_id: str) -> None:
     draft.require_status("open", "playing")
     if entrant_id in draft.tournament.barred:
         return
-    entrant = draft.tournament.entrant(entrant_id)
-    if entrant is None:
-        raise IllegalError("not_entered", "Nobody with that id has entered this tournament.")
-    _take_out(draft, entrant, e.EntrantRemoved(entrant_id))
+    _take_out(draft, draft.require_entrant(entrant_id), e.EntrantRemoved(entrant_id))
 
 
 def _admit(draft: Draft, player: str) -> Entrant | None:
     """Refuse whoever may not enter now. Returns their place in the field, if they are returning."""
+    draft.require_venue("online")
     draft.require_status("open", "playing")
     if player in draft.tournament.barred:
         raise IllegalError("entrant_removed", "You were removed from this tournament.")
@@ -89,10 +103,12 @@ def _take_out(draft: Draft, entrant: Entrant, event: e.Event) -> None:
 
 
 def _require_a_round_to_come(draft: Draft) -> None:
-    if len(draft.tournament.rounds) == draft.tournament.regulations.rounds:
+    if not draft.tournament.rounds_to_come:
         raise IllegalError("entries_closed", "The last round has been seated.")
 
 
-def _require_room(draft: Draft) -> None:
-    if len(draft.tournament.entrants) >= MOST_ENTRANTS:
-        raise IllegalError("tournament_full", f"A tournament has at most {MOST_ENTRANTS} entrants.")
+def _require_room(draft: Draft, places: int = 1) -> None:
+    entered, most = len(draft.tournament.entrants), draft.tournament.regulations.max_entrants
+    if entered + places > most:
+        detail = f"This tournament takes at most {most} entrants, and has {entered}."
+        raise IllegalError("tournament_full", detail)

@@ -12,6 +12,7 @@ from zole.tournaments.state import Round
 
 
 def record(draft: Draft, report: c.Report) -> None:
+    draft.require_venue("online")
     round = draft.tournament.running_round
     if round is None or round.number != report.round or report.table not in round.unfinished:
         return
@@ -21,7 +22,7 @@ def record(draft: Draft, report: c.Report) -> None:
             where = report.round, report.table, report.seq
             draft.add(e.OperatorIntervened(*where, report.act, report.reason))
         case c.RecordScores() if table.so_far is None or report.deals > table.so_far.deals:
-            _check_points(report.points, table.entrants)
+            check_points(report.points, table.entrants)
             draft.add(e.ScoresChanged(report.round, report.table, report.deals, report.points))
         case c.RecordResult():
             _record_result(draft, report, table.entrants)
@@ -33,17 +34,19 @@ def record(draft: Draft, report: c.Report) -> None:
             ending.finish(draft, "completed")
 
 
-def _check_points(points: tuple[int, ...], seated: tuple[str, ...]) -> None:
-    if len(points) != len(seated) or sum(points) != 0:
-        raise InvalidError("invalid_result", "A result has a score for each seat, and sums to 0.")
+def check_points(points: tuple[int, ...], seated: tuple[str, ...]) -> None:
+    if len(points) != len(seated):
+        detail = f"This table has {len(seated)} seats, and the result has {len(points)} scores."
+        raise InvalidError("invalid_result", detail)
+    if sum(points) != 0:
+        raise InvalidError("invalid_result", f"The points must sum to 0, not to {sum(points)}.")
 
 
 def _record_result(draft: Draft, result: c.RecordResult, seated: tuple[str, ...]) -> None:
     points = result.points
-    _check_points(points, seated)
-    finished = e.TableFinished(
-        result.round, result.table, points, match_points(points), result.head
-    )
+    check_points(points, seated)
+    won = match_points(points, draft.tournament.regulations.match_points)
+    finished = e.TableFinished(result.round, result.table, points, won, result.head)
     _finish_table(draft, finished, result.deals, result.took_part)
     for seat in result.absent:
         entrant = draft.tournament.entrant(seated[seat])

@@ -27,7 +27,7 @@ def start(draft: Draft) -> None:
         raise IllegalError("wrong_seed", "The lot's seed is not the one that was committed to.")
     entrants = [entrant.id for entrant in tournament.entrants]
     draft.add(e.TournamentStarted(draw_lot(seed.secret, tournament.entropy, entrants)))
-    _seat_round(draft)
+    seat_round(draft)
 
 
 def advance(draft: Draft) -> None:
@@ -45,7 +45,7 @@ def advance(draft: Draft) -> None:
             ending.cancel(draft, "too_few_players")
     elif _can_be_seated(tournament):
         set_paused(draft, False)
-        _seat_round(draft)
+        seat_round(draft)
     else:
         ending.finish(draft, "too_few_players")
 
@@ -84,9 +84,11 @@ def _can_be_seated(tournament: Tournament) -> bool:
     return len(active) >= FEWEST_PLAYERS and any(entrant.bot is None for entrant in active)
 
 
-def _seat_round(draft: Draft) -> None:
+def seat_round(draft: Draft) -> None:
     tournament, regulations = draft.tournament, draft.tournament.regulations
     active = {entrant.id for entrant in tournament.active}
     ranked = [row.entrant for row in standings(tournament) if row.entrant in active]
     sizes = table_sizes(len(ranked), regulations.seats, regulations.spare_tables)
     draft.add(e.RoundSeated(len(tournament.rounds) + 1, seat_in_order(ranked, sizes)))
+    if tournament.is_hall:  # It has no tables to wait for.
+        start_round(draft, len(draft.tournament.rounds))

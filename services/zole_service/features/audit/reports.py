@@ -19,6 +19,8 @@ CaveatCode: TypeAlias = Literal[
     "unproved_tables",
     "written_off",
     "intervention",
+    "reported_results",
+    "corrected_result",
 ]
 _LEAVE_UNPROVED: tuple[CaveatCode, ...] = (
     "no_close",

@@ -1,4 +1,4 @@
-"""Tournaments: rounds of tables that the service seats, with standings, fees and prizes."""
+"""Tournaments: rounds of tables, online or in a hall, with standings, fees and prizes."""
 
 from zole_service.feature_list import Feature
 
@@ -8,11 +8,12 @@ FEATURE = Feature(
     routes=[
         "routes.entries",
         "routes.exports",
+        "routes.hall",
         "routes.organiser",
         "routes.reading",
         "routes.watching",
     ],
-    openapi=["schemas"],
+    openapi=["schemas", "hall_schemas"],
     tasks=["tasks"],
     followers=["followers"],
     register_sources=["register_entries"],

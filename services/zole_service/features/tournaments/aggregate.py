@@ -45,7 +45,11 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
         return lists_of(state)
 
     def may_change_lists(self, before: Tournament, after: Tournament) -> bool:
-        return before.status != after.status or len(before.entrants) != len(after.entrants)
+        return (
+            before.status != after.status
+            or len(before.entrants) != len(after.entrants)
+            or before.assistants != after.assistants
+        )
 
     def wants_snapshot(self, before: Tournament | None, after: Tournament) -> bool:
         return after.ended_at is not None

@@ -20,6 +20,8 @@ def announce_rounds(env: AnnouncingEnv, commits: list[Commit]) -> None:
     """Someone who was left out for being absent is told too, with no table, so they can return."""
     for commit in commits:
         for loaded in env.tournaments.load_readable([commit.id]):
+            if loaded.state.is_hall:
+                continue
             round, tables = loaded.state.running_round, tables_by_entrant(loaded)
             if round is None or all(event.round != round.number for _, event in commit.events()):
                 continue  # It is over already.

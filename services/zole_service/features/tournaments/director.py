@@ -44,7 +44,7 @@ class Director:
 
         With `reread`, tables in play report their whole history again, as closed ones always do.
         """
-        if not loaded.state.rounds:
+        if loaded.state.is_hall or not loaded.state.rounds:
             return loaded
         round = loaded.state.rounds[-1]
         to_make, end = creations(loaded.id, loaded.state, round), ending(loaded.state, round)

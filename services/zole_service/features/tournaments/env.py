@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.director import Director
-from zole_service.features.tournaments.names import TournamentNames
+from zole_service.features.tournaments.names import EntrantNames, Notes, TournamentNames
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.settings import TournamentSettings
 from zole_service.features.tournaments.treasury import Treasury
 from zole_service.features.tournaments.views import TournamentViews
+from zole_service.hooks import Hooks
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class TournamentsEnv:
     tournaments: Tournaments
     players: Players
     names: TournamentNames
+    entrant_names: EntrantNames
+    notes: Notes
+    hooks: Hooks
     views: TournamentViews
     director: Director
     treasury: Treasury

@@ -27,6 +27,8 @@ def tournament_lines(env: ExportEnv, loaded: LoadedTournament) -> Iterator[Json]
     """The lot's seed stays sealed until the lot is drawn, and each table's live cards as usual."""
     for record in env.tournaments.streams.records(loaded.id, loaded.head.seq):
         yield record.line(unseal=loaded.state.status != "open")
+    if loaded.state.is_hall:
+        return
     ids = (
         table_id(loaded.id, round.number, number)
         for round in loaded.state.rounds
@@ -40,19 +42,23 @@ def protocol_csv(tournament: Tournament, standings: list[Json], separator: str) 
     rounds = started_rounds(tournament)
     header = ["rank", "player", "name"]
     header += [f"round_{round.number}_{name}" for round in rounds for name in _A_ROUND]
-    header += ["points", "match_points", "prize", "status"]
+    totals = ["points", "match_points", "prize", "status"]
+    if tournament.is_hall:
+        totals += ["number", "club"]
+    if tournament.is_hall or tournament.rulings:
+        totals += ["penalty_points", "penalty_match_points"]
 
     cells: dict[tuple[int, str], tuple[int | None, ...]] = {}
     for round in rounds:
         for number, table in enumerate(round.tables, start=1):
             cells |= {(round.number, entrant): (number, None, None) for entrant in table.entrants}
-        for entrant, result in round_results(round).items():
+        for entrant, result in round_results(tournament, round).items():
             cells[round.number, entrant] = result.table, result.points, result.match_points
 
     def row(standing: Json) -> list[object]:
         name = f"{standing['bot']} bot" if standing["bot"] else standing["name"] or ""
         played = (cells.get((round.number, standing["player"]), (None,) * 3) for round in rounds)
-        totals = (standing[column] for column in header[-4:])
-        return [standing["rank"], standing["player"], name, *chain(*played), *totals]
+        ending = (standing[column] for column in totals)
+        return [standing["rank"], standing["player"], name, *chain(*played), *ending]
 
-    return as_csv(header, map(row, standings), separator)
+    return as_csv(header + totals, map(row, standings), separator)

@@ -30,7 +30,7 @@ from zole_service.features.tables.repository import SEES_TOURNAMENT_TABLE
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
-from zole_service.features.tournaments.names import NAME_KEYS
+from zole_service.features.tournaments.names import NAME_KEYS, notes_about
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.verifier import TournamentVerifier
 from zole_service.http.callers import Caller, PlayerId
@@ -65,11 +65,14 @@ def has_been_in_a_tournament(tournaments: Tournaments, player: PlayerId) -> bool
 
 @ERASE
 def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
-    """Leave nothing waiting for them, and forget the names that they gave."""
+    """Leave nothing waiting for them, and forget their words and the words about them."""
     _leave_for_good(env, player)
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
         if loaded.state.organiser == Actor("player", player):
             env.names.erase(loaded.id)
+            env.entrant_names.erase_all(loaded.roster)
+            env.notes.erase_all(loaded.id)
+        env.notes.erase(loaded.id, notes_about(loaded.state, player))
 
 
 @REVOCATION

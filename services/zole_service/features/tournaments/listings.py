@@ -15,16 +15,27 @@ def public(status: Status) -> str:
 
 
 def tournaments_of(player: str) -> str:
-    """Those that a player organises or has entered."""
+    """Those that a player organises, assists at or has entered."""
     return f"of:{player}"
+
+
+def stages_of(season: str) -> str:
+    return f"season:{season}"
 
 
 def lists_of(tournament: Tournament) -> dict[str, Instant]:
     """Each list, with the time that orders it, which is that of the creation."""
-    players = [entrant.id for entrant in tournament.entrants if entrant.bot is None]
+    if tournament.is_hall:
+        # Former assistants stay listed, so that their erasure finds the notes that they wrote.
+        authors = {sheet.by for sheet in tournament.sheets if sheet.by.kind == "player"}
+        players = [*tournament.assistants, *sorted(str(author.id) for author in authors)]
+    else:
+        players = [entrant.id for entrant in tournament.entrants if entrant.bot is None]
     if tournament.organiser.kind == "player":
         players.append(str(tournament.organiser.id))
     names = [every(tournament.status), *map(tournaments_of, players)]
+    if season := tournament.regulations.season:
+        names.append(stages_of(season))
     if not tournament.regulations.private:
         names.append(public(tournament.status))
     return dict.fromkeys(names, tournament.created_at)

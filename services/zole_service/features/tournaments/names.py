@@ -1,11 +1,34 @@
-"""Tournaments' names. They are people's words, so they are kept outside the history."""
+"""People's words, kept outside the history: tournaments' and entrants' names, and notes."""
 
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+from unicodedata import normalize
+
+import orjson
+
+from zole.tournaments import Tournament
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
+from zole_service.features.players.records import Players
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 
-NAME_KEYS = r"zole:\{\d+\}:tournament-name:.*"
+NAME_KEYS = r"zole:\{\d+\}:(tournament-name|tournament-notes|entrant-names):.*"
+MAX_TITLE_LENGTH = 100
+MAX_ENTRANT_NAME_LENGTH = 60
+MAX_NOTE_LENGTH = 500
+
+
+class Person(NamedTuple):
+    """An entrant as the secretary wrote them down."""
+
+    name: str
+    club: str | None = None
+
+    @property
+    def folded(self) -> "Person":
+        """Equal for two spellings that differ only in case and spacing."""
+        return Person(_fold(self.name), self.club and _fold(self.club))
 
 
 class TournamentNames:
@@ -25,3 +48,85 @@ class TournamentNames:
 
 def _key(tournament_id: str) -> str:
     return layout.key_of(tournament_id, "tournament-name")
+
+
+class _Texts:
+    """A hash of texts for each owner. Each text has a MAC, and one that fails counts as absent."""
+
+    def __init__(self, client: Client, keyring: Keyring, name: str) -> None:
+        self._client, self._name, self._mac = client, name, Mac(keyring, name)
+
+    def read(self, owner: str, ids: Iterable[str]) -> dict[str, bytes]:
+        wanted = list(ids)
+        stored = self._client.hmget(self._key(owner), wanted) if wanted else []
+        return {
+            id: text
+            for id, sealed in zip(wanted, stored, strict=True)
+            if (text := self._mac.open(f"{owner} {id}", sealed)) is not None
+        }
+
+    def write(self, owner: str, texts: Mapping[str, bytes]) -> None:
+        if sealed := {id: self._mac.seal(f"{owner} {id}", text) for id, text in texts.items()}:
+            self._client.hset(self._key(owner), mapping=sealed)
+
+    def erase(self, owner: str, ids: Collection[str]) -> None:
+        if ids:
+            self._client.hdel(self._key(owner), *ids)
+
+    def erase_all(self, owner: str) -> None:
+        self._client.delete(self._key(owner))
+
+    def _key(self, owner: str) -> str:
+        return layout.key_of(owner, self._name)
+
+
+class Notes(_Texts):
+    """A tournament's notes on corrections and reasons for rulings, by the ids in its events."""
+
+    def __init__(self, client: Client, keyring: Keyring) -> None:
+        super().__init__(client, keyring, "tournament-notes")
+
+    def of(self, tournament_id: str, ids: Iterable[str | None]) -> dict[str | None, str]:
+        return {id: x.decode() for id, x in self.read(tournament_id, filter(None, ids)).items()}
+
+
+class EntrantNames:
+    """The names of halls' people. A `roster` is the id of a season, or of a tournament in none."""
+
+    def __init__(self, client: Client, keyring: Keyring, players: Players) -> None:
+        self._texts, self._players = _Texts(client, keyring, "entrant-names"), players
+
+    def of(self, roster: str, ids: Iterable[str]) -> dict[str, Person]:
+        """In the order given. Someone with an account has its name, and the erased are left out."""
+        wanted = list(ids)
+        people = {
+            id: Person(*orjson.loads(x)) for id, x in self._texts.read(roster, wanted).items()
+        }
+        accounts = self._players.names(id for id in wanted if id not in people)
+        people |= {id: Person(name) for id, name in accounts.items() if name}
+        return {id: people[id] for id in wanted if id in people}
+
+    def set(self, roster: str, people: Mapping[str, Person]) -> None:
+        self._texts.write(roster, {id: orjson.dumps(list(x)) for id, x in people.items()})
+
+    def erase(self, roster: str, entrant: str) -> None:
+        self._texts.erase(roster, [entrant])
+
+    def erase_all(self, roster: str) -> None:
+        self._texts.erase_all(roster)
+
+
+def notes_about(tournament: Tournament, person: str) -> list[str]:
+    """The ids of the reasons for rulings on them, and of notes by them or on their tables."""
+    reasons = [ruling.made.note for ruling in tournament.rulings if ruling.made.entrant == person]
+    return reasons + [
+        sheet.note
+        for round in tournament.rounds
+        for table in round.tables
+        for sheet in table.sheets
+        if sheet.note and (person in table.entrants or person == sheet.by.id)
+    ]
+
+
+def _fold(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().split())

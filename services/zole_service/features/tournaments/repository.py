@@ -10,6 +10,7 @@ from zole.tournaments import commands as c
 from zole.tournaments.deciding import may_organise
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
+from zole_service.features.tournaments.listings import stages_of
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.metrics import REGISTRY
 from zole_service.problems import not_found
@@ -33,6 +34,11 @@ class LoadedTournament(Current[Tournament]):
     def people(self) -> list[PlayerId]:
         return [PlayerId(entrant.id) for entrant in self.state.entrants if entrant.bot is None]
 
+    @property
+    def roster(self) -> str:
+        """The id under which its people's names are kept, which a season's stages share."""
+        return self.state.regulations.season or self.id
+
     def is_organised_by(self, caller: Caller) -> bool:
         return may_organise(self.state, caller.actor)
 
@@ -53,6 +59,15 @@ class Tournaments(Repository[Command, LoadedTournament]):
 
     def load_visible(self, tournament_id: str, caller: Caller) -> LoadedTournament:
         return self.load(tournament_id).require_visible(caller)
+
+    def stages(self, season: str) -> list[LoadedTournament]:
+        """A season's tournaments, oldest first."""
+        found = self.load_readable(id for _, id in self.index.walk(stages_of(season)))
+        return [stage for stage in found if stage.state.regulations.season == season]
+
+    def with_other_stages(self, loaded: LoadedTournament) -> list[LoadedTournament]:
+        season = loaded.state.regulations.season
+        return [loaded, *(x for x in (self.stages(season) if season else []) if x.id != loaded.id)]
 
     def tell(
         self, tournament_id: str, action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee

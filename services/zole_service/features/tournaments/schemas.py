@@ -2,13 +2,15 @@
 
 from typing import Any, get_args
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
+from zole.codec import Json
 from zole.tournaments import terms
 from zole.tournaments.codec import TOURNAMENT_CODEC
-from zole.tournaments.terms import MOST_PRIZES, RANGES
+from zole.tournaments.terms import MOST_POINTS, MOST_PRIZES, RANGES, TABLE_SIZES, Scale
 from zole_bots import LEVELS
 from zole_service.features.tables.schemas.rules import RuleOptions, Rules
+from zole_service.features.tournaments.names import MAX_NOTE_LENGTH, MAX_TITLE_LENGTH
 from zole_service.http.describing import PathParameter
 from zole_service.http.fields import (
     EXAMPLE_HASH,
@@ -23,15 +25,16 @@ from zole_service.http.fields import (
     list_of,
     one_of,
     open_enum,
+    some_id,
     time,
     whole,
 )
 from zole_service.http.paging import PageQuery, next_cursor
-from zole_service.text.names import MAX_NAME_LENGTH
 
 _MEANING = {
     "rounds": "How many rounds are played.",
-    "rules": "Every table's rules. `deals` is the length of a round, and there is no `stake`.",
+    "rules": "Every table's rules. `deals` is the length of a round, and there is no `stake`. "
+    "A hall needs none.",
     "seats": "The size of the tables. The default is 4.",
     "spare_tables": "The size of the last tables where the field does not divide by four.",
     "starts_at": "When it starts by itself. Null, the default, waits for the organiser: "
@@ -43,6 +46,10 @@ _MEANING = {
     "entry_fee": "The chips that each person pays into the pool.",
     "prizes": "Percentages of the pool, first place first. The house keeps the rest. "
     "An `entry_fee` needs them, if only as `[]`.",
+    "venue": "`online`, the default, or `hall`: real cards, with results that a secretary enters.",
+    "season": "The id of the season that it is a stage of.",
+    "match_points": "By place, for each size of table. Null, the default, is the federation's.",
+    "max_entrants": "The most that may enter. The default is 1,500.",
 }
 
 
@@ -55,14 +62,39 @@ def _invite() -> Any:
     return fields.String(allow_none=True, validate=validate.Length(max=64), metadata=metadata)
 
 
-class NewTournament(Schema):
-    name = VisibleText(
-        MAX_NAME_LENGTH,
-        required=True,
-        metadata=about("In any script, with no control characters.", "Friday club evening"),
+def _title(**options: Any) -> Any:
+    metadata = about("In any script, with no control characters.", "Friday club evening")
+    return VisibleText(MAX_TITLE_LENGTH, metadata, **options)
+
+
+class _MatchPoints(fields.Raw):
+    """A list by place for each size of table, or one list for all sizes."""
+
+    _PLACES: Any = fields.List(
+        whole(0, MOST_POINTS, "A place's.", 6), validate=validate.Length(3, 5)
     )
-    rounds = _number("rounds", 4, required=True)
-    rules = fields.Nested(RuleOptions, required=True, metadata=about(_MEANING["rules"]))
+
+    def __init__(self) -> None:
+        places = {"type": "array", "items": {"type": "integer"}, "minItems": 3, "maxItems": 5}
+        by_size = {"type": "object", "properties": dict.fromkeys(TABLE_SIZES, places)}
+        description = (
+            f"{_MEANING['match_points']} One list, such as `[8, 5, 3, 1]`, serves every size, and "
+            "gives 0 for a place that it lacks."
+        )
+        forms = {"anyOf": [places, by_size, {"type": "null"}]}
+        super().__init__(allow_none=True, metadata=about(description) | forms)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Scale:
+        if isinstance(value, dict):
+            return {size: tuple(self._PLACES.deserialize(x)) for size, x in value.items()}
+        places = (*self._PLACES.deserialize(value), 0, 0)
+        return {size: places[: int(size)] for size in TABLE_SIZES}
+
+
+class TournamentChanges(Schema):
+    name = _title()
+    rounds = _number("rounds", 4)
+    rules = fields.Nested(RuleOptions, metadata=about(_MEANING["rules"]))
     seats = _number("seats", 4)
     spare_tables = one_of(get_args(terms.SpareTables), _MEANING["spare_tables"])
     starts_at = QueryTime(allow_none=True, metadata=about(_MEANING["starts_at"]))
@@ -76,6 +108,35 @@ class NewTournament(Schema):
         validate=validate.Length(max=MOST_PRIZES),
         metadata=about(_MEANING["prizes"], []),
     )
+    venue = one_of(get_args(terms.Venue), _MEANING["venue"])
+    season = fields.String(
+        allow_none=True, validate=some_id("").validators, metadata=about(_MEANING["season"])
+    )
+    match_points = _MatchPoints()
+    max_entrants = _number("max_entrants", 60)
+
+
+class NewTournament(TournamentChanges):
+    name = _title(required=True)
+    rounds = _number("rounds", 4, required=True)
+
+    @validates_schema
+    def _has_rules_if_online(self, body: Json, **_: Any) -> None:
+        if "rules" not in body and body.get("venue") != "hall":
+            raise ValidationError("Missing data for required field.", "rules")
+
+
+class NewRuling(Schema):
+    entrant = fields.String(
+        required=True, validate=validate.Length(1, 64), metadata=about("Whom it is on.", EXAMPLE_ID)
+    )
+    kind = one_of(get_args(terms.RulingKind), "What the referee decided.", required=True)
+    reason = VisibleText(
+        MAX_NOTE_LENGTH, about("For the staff and the entrant.", "Table talk"), required=True
+    )
+    round = whole(*RANGES["rounds"], "The default is the latest.", 1)
+    points = whole(0, MOST_POINTS, "What a penalty takes off their points.", 0)
+    match_points = whole(0, MOST_POINTS, "What a penalty takes off their match points.", 0)
 
 
 class NewEntry(Schema):
@@ -122,7 +183,14 @@ class OwnEntry(Answer):
 class Standing(OwnEntry):
     rank = always(fields.Integer, "From 1, with no ties.", 1)
     player = always(fields.String, "A player's id, or `bot-1`, `bot-2` and so on.", EXAMPLE_ID)
+    entrant = always(fields.String, "The same id. In a hall it needs no account.", EXAMPLE_ID)
     name = always(fields.String, "Null for a bot, and once erased.", "Anna", null=True)
+    club = always(fields.String, "In a hall, what tells them from a namesake.", null=True)
+    number = always(fields.Integer, "In a hall, from 1 in order of entry.", null=True)
+    table_number = always(fields.Integer, "In the latest round, until the end.", 2, null=True)
+    seat = always(fields.Integer, "At that table, from 0.", 0, null=True)
+    penalty_points = always(fields.Integer, "Already taken off `points`.", 0)
+    penalty_match_points = always(fields.Integer, "Already taken off `match_points`.", 0)
     bot = always(fields.String, "A bot's level.", null=True)
     match_points = always(fields.Integer, "In all, with the running round as it stands.", 16)
     points = always(fields.Integer, "In all, with the running round as it stands.", 23)
@@ -149,6 +217,19 @@ class ListedTournament(Answer):
     rated = always(fields.Boolean, _MEANING["rated"], False)
     entry_fee = always(fields.Integer, _MEANING["entry_fee"], 0)
     prizes = list_of(fields.Integer, _MEANING["prizes"], [])
+    venue = open_enum(terms.Venue, _MEANING["venue"])
+    season = always(fields.String, _MEANING["season"], null=True)
+    match_points = fields.Dict(
+        fields.String(),
+        fields.List(fields.Integer()),
+        required=True,
+        allow_none=True,
+        metadata=about(_MEANING["match_points"]),
+    )
+    max_entrants = always(fields.Integer, _MEANING["max_entrants"], 60)
+    role = open_enum(
+        ["organiser", "assistant"], "Yours. An operator is as the organiser.", null=True
+    )
     created_at = time("When it was made.")
     entrants = always(fields.Integer, "The size of the field.", 12)
     pool = always(fields.Integer, "The entry fees that were paid and not refunded.", 0)
@@ -159,12 +240,32 @@ class ListedTournament(Answer):
     you = always(OwnEntry, "Null unless you have entered, and in a stream.", null=True)
 
 
+class Ruling(Answer):
+    number = always(fields.Integer, "From 1.", 1)
+    kind = open_enum(terms.RulingKind, "What the referee decided.")
+    entrant = always(fields.String, "Whom it is on.", EXAMPLE_ID)
+    round = always(fields.Integer, "The round that it is about.", 1)
+    points = always(fields.Integer, "What it takes off their points.", 0)
+    match_points = always(fields.Integer, "What it takes off their match points.", 0)
+    reason = always(fields.String, "Only for the staff and the entrant.", "Table talk", null=True)
+    at = time("When it was made.")
+    revoked = always(fields.Boolean, "It no longer counts.", False)
+
+
+class Assistant(Answer):
+    id = always(fields.String, "A player's id.", EXAMPLE_ID)
+    name = always(fields.String, "Null once erased.", "Anna", null=True)
+
+
 class Tournament(ListedTournament):
     head = always(fields.String, "The last event's hash.", EXAMPLE_HASH)
     now = time("The service's time.")
     lot_commitment = always(fields.String, "The SHA-256 of the lot's seed.", EXAMPLE_HASH)
     invite = always(fields.String, "For the organiser of a private one to pass on.", null=True)
     standings = list_of(Standing, "Best first. Before the start, in order of entry.")
+    rulings = list_of(Ruling, "The referee's, oldest first.")
+    assistants = list_of(Assistant, "Only for the staff: the organiser, assistants and operators.")
+    missing_tables = list_of(fields.Integer, "The running round's tables with no result.", [2])
 
 
 class TournamentList(Answer):
@@ -172,8 +273,18 @@ class TournamentList(Answer):
     next = next_cursor()
 
 
+class ResultVersion(Answer):
+    points = list_of(fields.Integer, "By seat.", [4, -2, -2])
+    by = always(TournamentActor, "Who entered it.")
+    at = time("When it was entered.")
+    note = always(fields.String, "Why it was corrected. Only for the staff.", null=True)
+
+
 class RoundTable(Answer):
-    id = always(fields.String, "The table's id.", EXAMPLE_ID)
+    id = always(fields.String, "The table's id. Null in a hall.", EXAMPLE_ID, null=True)
+    number = always(fields.Integer, "From 1.", 1)
+    version = always(fields.Integer, "How many `versions` there are.", 1)
+    versions = list_of(ResultVersion, "In a hall, each result that was entered, oldest first.")
     players = list_of(fields.String, "The entrants' ids, by seat.", [EXAMPLE_ID, "bot-1", "bot-2"])
     finished = always(fields.Boolean, "Whether its scores are final.", False)
     points = list_of(fields.Integer, "By seat. Null before any result.", [4, -2, -2], null=True)
@@ -213,3 +324,4 @@ ROUND = PathParameter(
     "round", "A round's number, counted from 1.", 1, {"type": "integer", "minimum": 1}
 )
 ENTRANT_ID = PathParameter("entrant_id", "The `player` of a row of the standings.")
+RULING = PathParameter("ruling", "A ruling's `number`.", 1, {"type": "integer", "minimum": 1})

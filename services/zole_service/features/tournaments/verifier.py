@@ -1,7 +1,9 @@
 """`zole audit verify` for tournaments: the lot, every seating and the standings."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
+from zole.instants import format_instant
 from zole.shuffle import NO_ENTROPY
 from zole.tournaments import Tournament
 from zole.tournaments import events as e
@@ -71,7 +73,7 @@ class TournamentVerifier(SpanningVerifier):
         acts: list[Caveat] = []
         for links, before, after in history.judge():
             tables.check(links, before)
-            if before is not None and before.status == "playing":
+            if before is not None and before.status != "open":
                 acts += filter(None, map(interference_in, links))
             self._states[history.id] = after
         tournament = self._states[history.id]
@@ -95,9 +97,28 @@ def _caveats(
     if tournament.rounds and tournament.entropy == NO_ENTROPY:
         detail = "No entrant sent entropy. The lot follows from a seed that the service chose."
         yield Caveat("no_player_entropy", detail)
+    if tournament.is_hall:
+        yield from _hall_caveats(tournament)
     for table in tables.written_off:
         detail = f"The service says that table {table} could not be read. It scored no points."
         yield Caveat("written_off", detail)
+
+
+def _hall_caveats(tournament: Tournament) -> Iterator[Caveat]:
+    yield Caveat(
+        "reported_results",
+        "It was played in a hall, so its results are the secretary's word. The lot, the seating "
+        "and the standings follow from them, but no card is proved.",
+    )
+    for round in tournament.rounds:
+        for number, table in enumerate(round.tables, start=1):
+            for old, new in pairwise(table.sheets):
+                yield Caveat(
+                    "corrected_result",
+                    f"The result of table {number} in round {round.number} was corrected from "
+                    f"{list(old.points)} to {list(new.points)} by {new.by.kind} {new.by.id}, "
+                    f"at {format_instant(new.at)}.",
+                )
 
 
 def interference_in(link: Link) -> Caveat | None:
@@ -131,4 +152,15 @@ def _describe(event: e.Event) -> str | None:
             return f"stopped round {event.round}"
         case e.TournamentCancelled():
             return "cancelled the tournament"
+        case e.TournamentReopened():
+            return "reopened the tournament after it had finished"
+        case e.SeatsSwapped():
+            return f"swapped the seats of {event.first} and {event.second} in round {event.round}"
+        case e.RulingMade():
+            what = event.kind.replace("_", " ")
+            if event.kind == "penalty":
+                what += f" of {event.points} points and {event.match_points} match points"
+            return f"gave {event.entrant} a {what} in round {event.round} (ruling {event.number})"
+        case e.RulingRevoked():
+            return f"revoked ruling {event.number}"
     return None

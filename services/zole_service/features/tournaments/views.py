@@ -7,8 +7,7 @@ from zole.instants import Instant, format_instant
 from zole.tournaments import Tournament
 from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.events import RoundStarted
-from zole.tournaments.scoring import match_points
-from zole.tournaments.standings import standings
+from zole.tournaments.standings import Result, penalties, round_results, standings
 from zole.tournaments.state import Round, RoundTable
 from zole.tournaments.tables import table_id
 from zole.tournaments.timing import next_round_at
@@ -16,7 +15,7 @@ from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
-from zole_service.features.tournaments.names import TournamentNames
+from zole_service.features.tournaments.names import EntrantNames, Notes, Person, TournamentNames
 from zole_service.features.tournaments.repository import LoadedTournament
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import ProblemError
@@ -26,9 +25,15 @@ class TournamentViews:
     """Builds views of tournaments, with the names and the invitation that no history holds."""
 
     def __init__(
-        self, names: TournamentNames, players: Players, blocks: Blocks, keyring: Keyring
+        self,
+        names: TournamentNames,
+        players: Players,
+        blocks: Blocks,
+        keyring: Keyring,
+        entrant_names: EntrantNames,
+        notes: Notes,
     ) -> None:
-        self._blocks = blocks
+        self._blocks, self._entrant_names, self._notes = blocks, entrant_names, notes
         self._names, self._players, self._keyring = names, players, keyring
 
     def invite_code(self, tournament_id: str) -> str:
@@ -44,7 +49,7 @@ class TournamentViews:
         entrant, running = tournament.entrant(caller.player), _running(tournament)
         return {
             "id": loaded.id,
-            "name": self._title(loaded, caller),
+            "name": self._names.get(loaded.id) if self._shows_words(loaded, caller) else None,
             "version": loaded.head.seq,
             "status": tournament.status,
             "end_reason": tournament.end_reason,
@@ -57,45 +62,93 @@ class TournamentViews:
             "round_ends_at": _time(running.ends_at if running else None),
             "next_round_at": _time(next_round_at(tournament)),
             "paused": tournament.paused,
+            "role": _role(loaded, caller),
             "you": entrant
             and {"status": entrant.status, "table": tables_by_entrant(loaded).get(entrant.id)},
         }
 
-    def _title(self, loaded: LoadedTournament, caller: Caller) -> str | None:
-        """The name is the organiser's words, so a mute, a suspension or a block hides it."""
+    def _shows_words(self, loaded: LoadedTournament, caller: Caller) -> bool:
+        """A mute, a suspension or a block hides what the organiser wrote, such as the name."""
         kind, id = loaded.state.organiser
         if kind == "player" and id and id != caller.player and caller.role != "operator":
             organiser = PlayerId(id)
             is_blocked = caller.player and self._blocks.among(caller.player, [organiser])
             if is_blocked or self._players.is_silenced(organiser, loaded.now):
-                return None
-        return self._names.get(loaded.id)
+                return False
+        return True
 
     def view(self, loaded: LoadedTournament, caller: Caller) -> Json:
         invites = loaded.state.regulations.private and loaded.is_organised_by(caller)
+        assistants = self._players.names(loaded.state.assistants if _role(loaded, caller) else ())
+        running = _running(loaded.state)
         return self.summary(loaded, caller) | {
             "head": loaded.head.hash,
             "now": format_instant(loaded.now),
             "lot_commitment": loaded.state.lot_seed.commitment,
             "invite": self.invite_code(loaded.id) if invites else None,
-            "standings": self.standings(loaded),
+            "standings": self.standings(loaded, caller),
+            "rulings": self._rulings(loaded, caller),
+            "assistants": [{"id": id, "name": name} for id, name in assistants.items()],
+            "missing_tables": running.unfinished if running else [],
         }
 
-    def standings(self, loaded: LoadedTournament) -> list[Json]:
+    def round(self, loaded: LoadedTournament, number: int, caller: Caller) -> Json:
+        round = seated_round(loaded, number)
+        results, seating = round_results(loaded.state, round), _seating(loaded, round)
+        noted = (sheet.note for table in round.tables for sheet in table.sheets)
+        notes = self._notes.of(loaded.id, noted if _role(loaded, caller) else ())
+        is_abandoned = loaded.state.status == "cancelled" and round.phase != "finished"
+        return {
+            "round": number,
+            "status": "stopped" if is_abandoned else round.phase,
+            "ends_at": _time(round.ends_at),
+            "tables": [
+                seating[n - 1] | {"number": n} | _scores(table, results) | _versions(table, notes)
+                for n, table in enumerate(round.tables, start=1)
+            ],
+        }
+
+    def _rulings(self, loaded: LoadedTournament, caller: Caller) -> list[Json]:
+        rulings, is_staff = loaded.state.rulings, _role(loaded, caller) is not None
+        readable = [x.made.note for x in rulings if is_staff or x.made.entrant == caller.player]
+        shown = readable and self._shows_words(loaded, caller)
+        reasons = self._notes.of(loaded.id, readable if shown else ())
+        return [
+            {name: value for name, value in to_json(made).items() if name != "note"}
+            | {"reason": reasons.get(made.note), "at": format_instant(at), "revoked": revoked}
+            for made, at, revoked in rulings
+        ]
+
+    def _people(self, loaded: LoadedTournament, caller: Caller) -> dict[str, Person]:
+        if not loaded.state.is_hall:
+            return {id: Person(x) for id, x in self._players.names(loaded.people).items() if x}
+        shown = self._shows_words(loaded, caller)
+        return self._entrant_names.of(loaded.roster, loaded.people) if shown else {}
+
+    def standings(self, loaded: LoadedTournament, caller: Caller) -> list[Json]:
         tournament, tables = loaded.state, tables_by_entrant(loaded)
         entrants = {entrant.id: entrant for entrant in tournament.entrants}
-        names = self._players.names(x.id for x in tournament.entrants if x.bot is None)
+        people, taken = self._people(loaded, caller), penalties(tournament)
+        rounds = started_rounds(tournament) if tournament.ended_at is None else []
+        seats = rounds[-1].seats if rounds else {}
         prizes = {prize.player: prize.chips for prize in tournament.prizes}
         return [
             {
                 "rank": rank,
                 "player": row.entrant,
-                "name": names.get(row.entrant),
+                "entrant": row.entrant,
+                "name": (person := people.get(row.entrant)) and person.name,
+                "club": person and person.club,
+                "number": entrants[row.entrant].number,
                 "bot": entrants[row.entrant].bot,
                 "status": entrants[row.entrant].status,
                 "match_points": row.match_points,
                 "points": row.points,
                 "table": tables.get(row.entrant),
+                "table_number": (seat := seats.get(row.entrant)) and seat.table,
+                "seat": seat and seat.seat,
+                "penalty_match_points": taken[row.entrant][0],
+                "penalty_points": taken[row.entrant][1],
                 "prize": prizes.get(row.entrant, 0),
             }
             for rank, row in enumerate(standings(tournament), start=1)
@@ -107,47 +160,50 @@ def started_rounds(tournament: Tournament) -> list[Round]:
     return [round for round in tournament.rounds if round.phase != "seating"]
 
 
-def round_view(loaded: LoadedTournament, number: int) -> Json:
+def seated_round(loaded: LoadedTournament, number: int) -> Round:
     rounds = started_rounds(loaded.state)
     if not 1 <= number <= len(rounds):
         raise ProblemError(404, "round_not_found", "That round has not been seated.")
-    round = rounds[number - 1]
-    is_abandoned = loaded.state.status == "cancelled" and round.phase != "finished"
-    return {
-        "round": number,
-        "status": "stopped" if is_abandoned else round.phase,
-        "ends_at": _time(round.ends_at),
-        "tables": [
-            seating | _scores(table)
-            for seating, table in zip(_seating(loaded.id, round), round.tables, strict=True)
-        ],
-    }
+    return rounds[number - 1]
 
 
 def present_event(loaded: LoadedTournament, record: Record) -> Json:
     event = record.event()
     data = TOURNAMENT_CODEC.encode(event).data
     if isinstance(event, RoundStarted):
-        data["tables"] = _seating(loaded.id, loaded.state.rounds[event.round - 1])
+        data["tables"] = _seating(loaded, loaded.state.rounds[event.round - 1])
     envelope = {name: record.chained[name] for name in ("seq", "type", "at", "by")}
     return envelope | {"data": data, "hash": record.hash}
 
 
-def _seating(tournament_id: str, round: Round) -> list[Json]:
+def _seating(loaded: LoadedTournament, round: Round) -> list[Json]:
     return [
-        {"id": table_id(tournament_id, round.number, number), "players": list(table.entrants)}
+        {
+            "id": None if loaded.state.is_hall else table_id(loaded.id, round.number, number),
+            "players": list(table.entrants),
+        }
         for number, table in enumerate(round.tables, start=1)
     ]
 
 
-def _scores(table: RoundTable) -> Json:
-    latest = table.result or table.so_far
-    won = table.result.match_points if table.result else latest and match_points(latest.points)
+def _scores(table: RoundTable, results: dict[str, Result]) -> Json:
+    by_seat = [results[entrant] for entrant in table.entrants if entrant in results]
     return {
         "finished": table.result is not None,
-        "points": latest and list(latest.points),
-        "match_points": won and list(won),
+        "points": [result.points for result in by_seat] or None,
+        "match_points": [result.match_points for result in by_seat] or None,
     }
+
+
+def _versions(table: RoundTable, notes: dict[str | None, str]) -> Json:
+    versions = [to_json(sheet) | {"note": notes.get(sheet.note)} for sheet in table.sheets]
+    return {"version": len(versions), "versions": versions}
+
+
+def _role(loaded: LoadedTournament, caller: Caller) -> str | None:
+    if loaded.is_organised_by(caller):
+        return "organiser"
+    return "assistant" if caller.player in loaded.state.assistants else None
 
 
 def _running(tournament: Tournament) -> Round | None:
@@ -158,7 +214,7 @@ def _running(tournament: Tournament) -> Round | None:
 def tables_by_entrant(loaded: LoadedTournament) -> dict[str, str]:
     """The id of each entrant's table in the running round."""
     round = _running(loaded.state)
-    seating = _seating(loaded.id, round) if round else []
+    seating = _seating(loaded, round) if round else []
     return {entrant: table["id"] for table in seating for entrant in table["players"]}
 
 

@@ -73,7 +73,9 @@ class CrossCheck:
 
     def finish(self, tournament: Tournament) -> list[Report]:
         """Check how each table was made and ended. Returns the verdicts on those that count."""
-        verdicts = []
+        verdicts: list[Report] = []
+        if tournament.is_hall:
+            return verdicts
         for round in tournament.rounds:
             seq, is_latest = self._seated_seq[round.number], round is tournament.rounds[-1]
             stopped_at = round.stopped_at

@@ -22,7 +22,7 @@ routes = Routes(__name__, "Tournaments", TournamentsEnv)
     quota=Quota("entries", "entries_per_hour", 3600),
     errors={
         403: "player_suspended guests_cannot_stake",
-        409: "already_entered entrant_removed entries_closed tournament_full "
+        409: "online_only already_entered entrant_removed entries_closed tournament_full "
         "tournament_finished tournament_cancelled insufficient_chips fee_due reference_used",
         503: "tournament_busy",
     },

@@ -3,52 +3,28 @@
 Once a tournament with an entry fee has started, only an operator may.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 from flask import Response
 
 from zole.codec import Json
 from zole.tournaments import commands as c
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.organising import create, organise
+from zole_service.features.tournaments.organising import create, edit, organise, organise_with_note
 from zole_service.features.tournaments.repository import TournamentId
+from zole_service.features.tournaments.routes.acts import act, send
 from zole_service.features.tournaments.schemas import (
     NewBotEntry,
+    NewRuling,
     NewTournament,
     RoundEnding,
     Tournament,
+    TournamentChanges,
 )
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
 from zole_service.http.operation import Quota
-from zole_service.http.routing import Call, Handler, Routes
+from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Tournaments", TournamentsEnv)
-
-
-def _act(method: str, path: str, conflicts: str, **options: Any) -> Callable[[Handler], Handler]:
-    return routes.operation(
-        method,
-        f"/v1/tournaments/<tournament_id>/{path}",
-        Access.SIGNED_IN,
-        answer=Tournament,
-        idempotent=True,
-        scope="intervene",
-        errors={
-            403: "not_organiser operator_needed player_suspended",
-            409: f"{conflicts} tournament_finished tournament_cancelled",
-            503: "tournament_busy",
-        },
-        **options,
-    )
-
-
-def _send(
-    call: Call[TournamentsEnv], tournament_id: TournamentId, action: c.OrganiserAction
-) -> Json:
-    loaded = organise(call.env, call.caller, tournament_id, action, call.key)
-    return call.env.views.view(loaded, call.caller)
 
 
 @routes.operation(
@@ -63,6 +39,7 @@ def _send(
     quota=Quota("new tournaments", "tournaments_per_hour", 3600),
     errors={
         403: "forbidden player_suspended player_muted",
+        404: "season_not_found",
         422: "invalid_rules invalid_tournament entry_fee_too_high",
     },
 )
@@ -77,41 +54,66 @@ def create_tournament(call: Call[TournamentsEnv]) -> Response:
     return response
 
 
-@_act("POST", "start", "too_few_players tournament_playing")
+@act(
+    routes,
+    "PATCH",
+    "",
+    "tournament_playing",
+    body=TournamentChanges(),
+    errors={422: "invalid_rules invalid_tournament"},
+)
+def edit_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
+    """Edit a tournament before its start
+
+    What you leave out stays as it is, and `rules` are replaced as a whole. Once someone has paid a
+    fee, the organiser can change only the name.
+    """
+    loaded = edit(call.env, call.caller, tournament_id, call.body, call.key)
+    return call.env.views.view(loaded, call.caller)
+
+
+@act(routes, "POST", "/start", "too_few_players tournament_playing")
 def start_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Start a tournament now
 
-    The lot is drawn, and the answer comes when the first round has been dealt.
+    The lot is drawn, and the answer comes when the first round has been dealt, or in a hall
+    seated.
     """
     loaded = organise(call.env, call.caller, tournament_id, c.Start(), call.key)
     return call.env.views.view(call.env.director.direct(loaded), call.caller)
 
 
-@_act("POST", "pause", "tournament_open")
+@act(routes, "POST", "/pause", "online_only tournament_open")
 def pause_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Pause between rounds
 
     A running round plays on, and the next one waits: for 7 days at most, if there is a fee.
     """
-    return _send(call, tournament_id, c.Pause())
+    return send(call, tournament_id, c.Pause())
 
 
-@_act("POST", "resume", "tournament_open")
+@act(routes, "POST", "/resume", "online_only tournament_open")
 def resume_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Resume after a pause"""
-    return _send(call, tournament_id, c.Resume())
+    return send(call, tournament_id, c.Resume())
 
 
-@_act("POST", "bots", "too_many_bots entries_closed tournament_full", body=NewBotEntry())
+@act(
+    routes,
+    "POST",
+    "/bots",
+    "online_only too_many_bots entries_closed tournament_full",
+    body=NewBotEntry(),
+)
 def add_tournament_bot(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Add a bot to the field
 
     It pays no fee and wins no prize.
     """
-    return _send(call, tournament_id, c.AddBot(call.body["level"]))
+    return send(call, tournament_id, c.AddBot(call.body["level"]))
 
 
-@_act("DELETE", "entries/<entrant_id>", "not_entered")
+@act(routes, "DELETE", "/entries/<entrant_id>", "not_entered")
 def remove_entrant(
     call: Call[TournamentsEnv], tournament_id: TournamentId, entrant_id: str
 ) -> Json:
@@ -119,23 +121,60 @@ def remove_entrant(
 
     As if they had withdrawn, except that they can neither return nor win a prize.
     """
-    return _send(call, tournament_id, c.Remove(entrant_id))
+    return send(call, tournament_id, c.Remove(entrant_id))
 
 
-@_act("POST", "rounds/<int:round>/end", "round_not_running tournament_open", body=RoundEnding())
+@act(
+    routes,
+    "POST",
+    "/rounds/<int:round>/end",
+    "online_only round_not_running tournament_open",
+    body=RoundEnding(),
+)
 def end_round(call: Call[TournamentsEnv], tournament_id: TournamentId, round: int) -> Json:
     """End a round early
 
     Each table finishes the deal in hand and closes. With `at_once`, even a paused one closes now.
     """
-    return _send(call, tournament_id, c.EndRound(round, call.body["at_once"]))
+    return send(call, tournament_id, c.EndRound(round, call.body["at_once"]))
 
 
-@_act("POST", "cancel", "")
+@act(
+    routes,
+    "POST",
+    "/rulings",
+    "not_entered no_such_round not_seated already_disqualified too_many_rulings tournament_open",
+    body=NewRuling(),
+    errors={422: "invalid_ruling"},
+)
+def make_ruling(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
+    """Warn, penalise or disqualify an entrant
+
+    A penalty comes off their totals. A `round_disqualification` takes that round's match points. A
+    `disqualification` removes them: they are not seated again, and win no prize.
+    """
+    env, caller, reason = call.env, call.caller, call.body["reason"]
+    ruling = {name: value for name, value in call.body.items() if name != "reason"}
+    loaded = organise_with_note(
+        env, caller, tournament_id, lambda _, id: c.MakeRuling(note=id, **ruling), reason, call.key
+    )
+    return env.views.view(loaded, caller)
+
+
+@act(routes, "DELETE", "/rulings/<int:ruling>", "no_such_ruling fee_due tournament_open")
+def revoke_ruling(call: Call[TournamentsEnv], tournament_id: TournamentId, ruling: int) -> Json:
+    """Revoke a ruling
+
+    It stays on record. Someone who was disqualified is then `withdrawn`, and may return.
+    """
+    return send(call, tournament_id, c.RevokeRuling(ruling))
+
+
+@act(routes, "POST", "/cancel", "")
 def cancel_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Cancel a tournament
 
     Its open tables close, and every fee is refunded. Once one with a fee has started, only an
     operator may cancel, pause, end a round, add a bot or remove an entrant.
     """
-    return _send(call, tournament_id, c.Cancel())
+    return send(call, tournament_id, c.Cancel())

@@ -15,7 +15,6 @@ from zole_service.features.tournaments.schemas import (
     TournamentRound,
     TournamentsQuery,
 )
-from zole_service.features.tournaments.views import round_view
 from zole_service.http.callers import Access
 from zole_service.http.downloads import download
 from zole_service.http.operation import EXPORTS
@@ -69,12 +68,15 @@ def get_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> J
     "GET",
     "/v1/tournaments/<tournament_id>/rounds/<int:round>",
     Access.VIEWER,
+    query=TournamentQuery(),
     answer=TournamentRound,
     errors={404: "round_not_found"},
 )
 def get_round(call: Call[TournamentsEnv], tournament_id: TournamentId, round: int) -> Json:
     """Get a round's tables and scores"""
-    return round_view(call.env.tournaments.load_visible(tournament_id, call.caller), round)
+    loaded = call.env.tournaments.load(tournament_id)
+    call.env.views.require_invited(loaded, call.caller, call.query.get("invite"))
+    return call.env.views.round(loaded, round, call.caller)
 
 
 @routes.operation(
@@ -92,7 +94,9 @@ def download_results(call: Call[TournamentsEnv], tournament_id: TournamentId) ->
     A club's protocol: a row a player, with each round's table, points and match points.
     """
     loaded = call.env.tournaments.load_visible(tournament_id, call.caller)
-    rows = protocol_csv(loaded.state, call.env.views.standings(loaded), call.query["separator"])
+    rows = protocol_csv(
+        loaded.state, call.env.views.standings(loaded, call.caller), call.query["separator"]
+    )
     return download(rows, "text/csv", f"zole-tournament-{loaded.id}.csv")
 
 
