@@ -34,8 +34,7 @@ def run(draft: Draft, action: c.HallAction) -> None:
         case c.SetClock():
             _set_clock(draft, action)
         case c.Finish():
-            _require_every_sheet(draft)
-            ending.finish(draft, "organiser" if draft.tournament.rounds_to_come else "completed")
+            _finish(draft)
         case c.Reopen():
             draft.require_status("finished")
             draft.add(e.TournamentReopened(action.note))
@@ -106,6 +105,16 @@ def _seat_next_round(draft: Draft) -> None:
         detail = f"A round needs {FEWEST_PLAYERS} players. Enter more, or finish."
         raise IllegalError("too_few_players", detail)
     rounds.seat_round(draft)
+
+
+def _finish(draft: Draft) -> None:
+    _require_every_sheet(draft)
+    if not draft.tournament.rounds_to_come:
+        ending.finish(draft, "completed")
+    elif len(draft.tournament.active) < FEWEST_PLAYERS:
+        ending.finish(draft, "too_few_players")
+    else:
+        ending.finish(draft, "organiser")
 
 
 def _running_round(draft: Draft, number: int) -> Round:

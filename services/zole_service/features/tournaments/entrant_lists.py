@@ -148,7 +148,7 @@ def _without_header(rows: list[_Row]) -> Iterator[tuple[int, Person]]:
         texts = [cell for cell in row.cells if cell and not _NUMBER.fullmatch(cell)]
         if len(texts) > 1:
             raise invalid_row(row.number, f"It is not clear which cell is the name. {_ADD_HEADER}")
-        names.append(texts[0])
+        names.append(re.sub(r"^\d+[.)] ", "", texts[0]))
     # A title stands apart: by an empty row, by having no number, or by a date or a year.
     traits = [
         (row.number - place, len(row.cells), bool(re.search(r"\d", name)))

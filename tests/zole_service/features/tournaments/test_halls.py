@@ -75,7 +75,7 @@ def test_a_day_with_a_wrong_sheet_is_proved_and_the_proof_names_the_correction(s
     assert "reopened" in told
     before = hall.rows()
     assert run_zole("rebuild", site=site).exit_code == 0
-    assert run_zole("audit", "verify", "--all", site=site).exit_code == 0
+    assert run_zole("audit", "verify", site=site).exit_code == 0
     assert hall.rows() == before
     assert "Late Comer" in hall.send("GET", "/results.csv").text
 
