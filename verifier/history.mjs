@@ -2,6 +2,7 @@
 // It does not know the rules of play.
 
 import { canonical, demand, digest, fromHex, hex, reasonOf, sha256 } from "./primitives.mjs";
+import { Chains } from "./chains.mjs";
 import { automaticCut, deal, draw } from "./shuffle.mjs";
 
 const SIGNED = ["deal_finished", "deal_voided", "table_closed"];
@@ -12,6 +13,8 @@ const same = (one, other) => canonical(one) === canonical(other);
 /**
  * The `verdict` on a table's events, with `keys` from `trustedKeys`: "proved"; "unproved", with the
  * `doubt` "untrusted_key" or "no_close"; or "unsound", with the first bad `seq` and the `reason`.
+ * A sound history also has `deals`: for each, whose word it `restsOn`, who `missed` a reveal, whether it took
+ * `looseEntropy`, and the seat that cut by hand, as `cutBySeat`.
  */
 export async function checkHistory(events, keys) {
   const history = new History(keys);
@@ -21,7 +24,8 @@ export async function checkHistory(events, keys) {
     return { verdict: "unsound", seq: error.seq ?? history.last.seq + 1, reason: reasonOf(error) };
   }
   const doubt = history.untrusted ? "untrusted_key" : history.last.type === "table_closed" ? null : "no_close";
-  return { verdict: doubt ? "unproved" : "proved", doubt, events: events.length, shuffles: history.shuffles };
+  const { shuffles, deals } = history;
+  return { verdict: doubt ? "unproved" : "proved", doubt, events: events.length, shuffles, deals };
 }
 
 /** The `seq` of the first signed event in which two histories of one table differ, if there is one. */
@@ -34,6 +38,8 @@ class History {
   next = { seed: null, pool: ZEROS };
   withheld = [];
   shuffles = 0;
+  chains = new Chains();
+  deals = [];
   untrusted = false;
 
   constructor(keys) {
@@ -43,6 +49,7 @@ class History {
   async add(event) {
     await this.checkChain(event);
     await this.checkSignature(event);
+    await this.chains.add(event);
     await this.checkShuffle(event);
     this.last = event;
   }
@@ -73,24 +80,32 @@ class History {
     else this.untrusted = true;
   }
 
-  async checkShuffle({ type, data, opened }) {
+  async checkShuffle({ type, by, data, opened }) {
     const { next, current } = this;
     if (type === "table_created") {
       this.options = data;
     } else if (type === "seed_committed") {
+      next.isStirred = false;
       next.seed = opened && fromHex(opened.data.seed);
       if (opened) demand(hex(await sha256(next.seed)) === data.commitment, "the seed breaks its commitment");
     } else if (type === "entropy_added") {
       next.pool = await sha256(next.pool, fromHex(data.digest));
+      next.isStirred = by.kind === "player";
     } else if (type === "dealer_drawn" && next.seed) {
-      demand(same(data, await draw(next, this.options.seats)), "the seed gives another draw");
+      const pool = (await this.chains.pool()) ?? next.pool;
+      demand(same(data, await draw({ ...next, pool }, this.options.seats)), "the seed gives another draw");
     } else if (type === "deal_started") {
       demand(next.seed !== null, "no seed was committed to");
-      [this.current, this.next] = [next, { seed: null, pool: ZEROS }];
-    } else if (type === "pack_cut" && current.seed) {
+      const pool = await this.chains.pool();
+      const looseEntropy = next.isStirred && !pool;
+      const said = { deal: data.deal, ...this.chains.spend(), looseEntropy, cutBySeat: null };
+      if (!this.options.preset_deals) this.deals.push(said);
+      this.current = { ...next, pool: pool ?? next.pool, said };
+      this.next = { seed: null, pool: ZEROS };
+    } else if (type === "pack_cut") {
       current.position = data.position;
-      const isManual = this.options.rules.cut === "manual";
-      demand(isManual || data.position === (await automaticCut(current)), "the seed gives another cut");
+      if (this.options.rules.cut === "manual") current.said.cutBySeat = data.seat;
+      else if (current.seed) demand(data.position === (await automaticCut(current)), "the seed gives another cut");
     } else if (type === "cards_dealt" && current.seed && opened && !this.options.preset_deals) {
       demand(current.position >= 1 && current.position <= 25, "the pack was not cut");
       demand(same(opened.data, await deal(current, current.position)), "the shuffle gives other cards");

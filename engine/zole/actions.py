@@ -22,7 +22,7 @@ def legal_actions(table: Table, seat: int | None) -> list[Json]:
     """Every move that the seat may send now, each with its guard."""
     if seat is None or table.status != "playing" or table.seats[seat].left:
         return []
-    if table.awaits_top_up:
+    if table.deal is None:
         return [{"type": "resume"}] if table.seats[seat].away else []
     deal = table.current_deal
     actions = moves_on_turn(table) if seat == table.current_turn.seat else []

@@ -1,7 +1,7 @@
 """The command behind recorded events, so that an auditor can decide it again and compare."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from zole import commands as c
 from zole import events as e
@@ -28,7 +28,15 @@ def command_behind(events: Sequence[e.Event], by: Actor, at: Instant) -> c.Comma
             return c.Command(_seated_creation(first, events[1:]), by, at, seeds)
         return _creation(first, events[1:], by, at, seeds)
     entropy = first.digest if isinstance(first, e.EntropyAdded) else None
-    return c.Command(_action(events, by), by, at, seeds, entropy)
+    return c.Command(_action(events, by), by, at, seeds, entropy, chain=_tip_on_sitting(events))
+
+
+def _tip_on_sitting(events: Sequence[e.Event]) -> str | None:
+    """The tip that came with a join or a creation. One with a move reads as a `GiveChain`."""
+    match list(dropwhile(lambda x: isinstance(x, e.EntropyAdded | e.SeedCommitted), events)):
+        case [e.PlayerSeated(), e.ChainCommitted(tip=tip), *_]:
+            return tip
+    return None
 
 
 def _creation(
@@ -57,7 +65,7 @@ def _creation(
         bot_fill=creator.bot_fill if creator else None,
         rules_version=created.rules_version,
     )
-    return c.Command(action, by, at, seeds, entropy)
+    return c.Command(action, by, at, seeds, entropy, chain=_tip_on_sitting(rest))
 
 
 def _seated_creation(created: e.TableCreated, rest: Sequence[e.Event]) -> c.CreateTable:
@@ -66,6 +74,7 @@ def _seated_creation(created: e.TableCreated, rest: Sequence[e.Event]) -> c.Crea
         for x in rest
         if isinstance(x, e.PlayerSeated | e.BotSeated)
     )
+    tips = {x.seat: x.tip for x in rest if isinstance(x, e.ChainCommitted)}
     fixture = next((x.fixture for x in rest if isinstance(x, e.FixtureSet)), None)
     return c.CreateTable(
         rules=created.rules,
@@ -75,6 +84,7 @@ def _seated_creation(created: e.TableCreated, rest: Sequence[e.Event]) -> c.Crea
         fixture=fixture,
         rules_version=created.rules_version,
         occupants=occupants,
+        tips=tuple(map(tips.get, range(len(occupants)))),
     )
 
 
@@ -96,7 +106,8 @@ def _action(events: Sequence[e.Event], by: Actor) -> c.Action:
             return c.EndCredit()
         if isinstance(event, e.LastDealCalled):
             return c.EndRound()
-        if isinstance(event, e.DealVoided) and event.reason == "round_ended":
+        ending = next((x for x in events if not isinstance(x, e.PulesSettled)), None)
+        if isinstance(ending, e.DealVoided | e.TableClosed) and ending.reason == "round_ended":
             return c.EndRound(at_once=True)
         return c.EndWait()
     # A return and then a move are the same events whether they were one command or two.
@@ -130,7 +141,11 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.Leave()
         case e.SeatToppedUp():
             return c.TopUp(event.chips)
-        case e.TableClosed(reason="out_of_chips"):
+        case e.ChainCommitted():
+            return c.GiveChain(event.tip)
+        case e.ValueRevealed():
+            return c.Reveal(event.value)
+        case e.TableClosed(reason="out_of_chips") | e.RevealMissed():
             return c.EndWait()
         case e.TablePaused():
             return c.PauseTable(event.reason)

@@ -53,7 +53,8 @@ class Resume:
 class CreateTable:
     """A player who sends it sits at seat 0. Bots take the last seats.
 
-    A tournament's table has a `fixture`, and is made with all its `occupants` seated.
+    A tournament's table has a `fixture`, and is made with all its `occupants` seated. `tips`
+    are those of their entropy chains, by seat.
     """
 
     rules: Rules
@@ -69,6 +70,7 @@ class CreateTable:
     rules_version: RulesVersion = LATEST_RULES_VERSION
     fixture: Fixture | None = None
     occupants: tuple[Occupant, ...] = ()
+    tips: tuple[str | None, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +98,20 @@ class TopUp:
 
 
 @dataclass(frozen=True, slots=True)
+class GiveChain:
+    """Start an entropy chain at one's seat, or replace the one that it has."""
+
+    tip: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """Give the next value of one's entropy chain."""
+
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
 class Unseat:
     """Free a seat of a waiting table: one's own or, from seat 0 of a player's table, any."""
 
@@ -106,7 +122,7 @@ class Unseat:
 class EndWait:
     """The table has waited as long as it may: fill it with bots, or bring it to a close.
 
-    The service sends it, or a `timeout` when a turn to top up runs out.
+    The service sends it, or a `timeout` when a turn to top up or to reveal runs out.
     """
 
 
@@ -166,6 +182,8 @@ Action: TypeAlias = (
     | Leave
     | Unseat
     | TopUp
+    | GiveChain
+    | Reveal
     | EndWait
     | GiveTimeBack
     | EndRound
@@ -177,7 +195,8 @@ class Command(NamedTuple):
     """An action with all that makes deciding it pure: who, when, and fresh randomness.
 
     `entropy` is an `entropy_digest`. `turn` and `deal` are guards: the command is refused unless
-    that turn or deal is the current one.
+    that turn or deal is the current one. `chain` is the tip of an entropy chain, which a player may
+    send with a creation, a join or a move.
     """
 
     action: Action
@@ -187,3 +206,4 @@ class Command(NamedTuple):
     entropy: str | None = None
     turn: int | None = None
     deal: int | None = None
+    chain: str | None = None

@@ -84,9 +84,47 @@ class SeedCommitted(Event):
 
 @dataclass(frozen=True, slots=True)
 class EntropyAdded(Event):
-    """The SHA-256 of the sender's `entropy` goes into the next shuffle."""
+    """The SHA-256 of the sender's `entropy` goes into the next shuffle, unless that has chains."""
 
     digest: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChainCommitted(Event):
+    """A player gave the tip of a hash chain. It counts from the next `reveals_opened`."""
+
+    seat: int
+    tip: str
+
+
+@dataclass(frozen=True, slots=True)
+class RevealsOpened(Event):
+    """The chains of a coming deal are fixed. Each seat with a tip owes the value behind it."""
+
+    deal: int
+    tips: tuple[str | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ValueRevealed(Event):
+    """A chain's next value goes into this deal's shuffle, and becomes the chain's tip."""
+
+    deal: int
+    seat: int
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class RevealMissed(Event):
+    """A value did not come in time. The deal goes on without it, and that chain ends."""
+
+    deal: int
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class ChainsEnded(Event):
+    """The table came back from a backup, so every chain ends: its next values may be known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from zole import events as e
 from zole.cards import Hand, sort_cards
 from zole.instants import Instant
 from zole.shuffle import NO_ENTROPY, Layout, Seed, mix_entropy
-from zole.state import Call, Deal, Result, Seat, Table, Turn
+from zole.state import Call, Deal, Result, Reveals, Seat, Table, Turn
 from zole.terms import Phase, Pules
 from zole.timing import ready_time
 from zole.tricks import Played, Trick
@@ -98,6 +98,49 @@ def _entropy_added(table: Table, event: e.EntropyAdded, at: Instant) -> Table:
     return table._replace(next_entropy=mix_entropy(table.next_entropy, event.digest))
 
 
+@_on(e.ChainCommitted)
+def _chain_committed(table: Table, event: e.ChainCommitted, at: Instant) -> Table:
+    return _with_seat(table, event.seat, tip=event.tip)
+
+
+@_on(e.RevealsOpened)
+def _reveals_opened(table: Table, event: e.RevealsOpened, at: Instant) -> Table:
+    owing = tuple(seat for seat, tip in enumerate(event.tips) if tip)
+    reveals = Reveals(event.deal, event.tips, (None,) * len(event.tips), owing)
+    return _without_tips(table)._replace(reveals=reveals)
+
+
+@_on(e.ValueRevealed)
+def _value_revealed(table: Table, event: e.ValueRevealed, at: Instant) -> Table:
+    # A tip that the seat has given meanwhile replaces this chain.
+    table = _with_seat(table, event.seat, tip=table.seats[event.seat].tip or event.value)
+    return _no_longer_owing(table, event.seat, event.value)
+
+
+@_on(e.RevealMissed)
+def _reveal_missed(table: Table, event: e.RevealMissed, at: Instant) -> Table:
+    return _no_longer_owing(table, event.seat, None)
+
+
+@_on(e.ChainsEnded)
+def _chains_ended(table: Table, event: e.ChainsEnded, at: Instant) -> Table:
+    turn = None if table.awaits_reveals else table.turn
+    return _without_tips(table)._replace(reveals=None, turn=turn)
+
+
+def _without_tips(table: Table) -> Table:
+    return table._replace(seats=tuple(seat._replace(tip=None) for seat in table.seats))
+
+
+def _no_longer_owing(table: Table, seat: int, value: str | None) -> Table:
+    if (reveals := table.reveals) is None:
+        raise LookupError("no reveals are open")
+    values = (*reveals.values[:seat], value, *reveals.values[seat + 1 :])
+    owing = tuple(other for other in reveals.owing if other != seat)
+    turn = table.turn if table.deal or owing else None
+    return table._replace(reveals=reveals._replace(values=values, owing=owing), turn=turn)
+
+
 @_on(e.PlayerSeated)
 def _player_seated(table: Table, event: e.PlayerSeated, at: Instant) -> Table:
     return _with_seat(table, event.seat, player=event.player, bot_fill=event.bot_fill)
@@ -110,7 +153,7 @@ def _bot_seated(table: Table, event: e.BotSeated, at: Instant) -> Table:
 
 @_on(e.SeatVacated)
 def _seat_vacated(table: Table, event: e.SeatVacated, at: Instant) -> Table:
-    return _with_seat(table, event.seat, player=None, bot=None, bot_fill=None)
+    return _with_seat(table, event.seat, player=None, bot=None, bot_fill=None, tip=None)
 
 
 @_on(e.TableStarted)
@@ -125,8 +168,8 @@ def _dealer_drawn(table: Table, event: e.DealerDrawn, at: Instant) -> Table:
 
 @_on(e.DealStarted)
 def _deal_started(table: Table, event: e.DealStarted, at: Instant) -> Table:
-    deal = Deal(event.deal, event.dealer, event.players, table.next_seed, table.next_entropy)
-    return table._replace(deal=deal, turn=None, deals_started=event.deal, next_entropy=NO_ENTROPY)
+    deal = Deal(event.deal, event.dealer, event.players, table.next_seed, table.next_pool)
+    return table._replace(deal=deal, turn=None, deals_started=event.deal, next_entropy=NO_ENTROPY, reveals=None)
 
 
 @_on(e.PackCut)
@@ -238,8 +281,10 @@ def _deal_voided(table: Table, event: e.DealVoided, at: Instant) -> Table:
 @_on(e.TurnStarted)
 def _turn_started(table: Table, event: e.TurnStarted, at: Instant) -> Table:
     turn = Turn(event.number, event.seat, at, ready_time(table, at), event.deadline)
+    # A wait for reveals leaves the time for reading the result to the turn that follows it.
+    showing = table.showing_result and table.deal is None and bool(table.owing)
     return table._replace(
-        turn=turn, turns_started=event.number, touched_at=at, showing_result=False
+        turn=turn, turns_started=event.number, touched_at=at, showing_result=showing
     )
 
 
@@ -322,6 +367,7 @@ def _table_closed(table: Table, event: e.TableClosed, at: Instant) -> Table:
         turn=None,
         closed_reason=event.reason,
         presets=(),
+        reveals=None,
         paused_at=None,
         touched_at=at,
     )

@@ -21,6 +21,7 @@ class Rulebook(NamedTuple):
     rondo_rates: dict[str, int]  # What a hand that does not lose is owed.
     timeouts_until_away: int
     plays_out_rounds: bool  # A tournament's table plays on when all its people are away.
+    entropy_chains: bool  # Players may bind themselves to their part in each shuffle.
 
 
 def _by_grade(*rates: int) -> dict[Grade, int]:
@@ -38,8 +39,9 @@ _VERSION_1 = Rulebook(
     rondo_rates={"no_tricks": 3, "30_or_fewer": 2, "31_or_more": 1},
     timeouts_until_away=2,
     plays_out_rounds=False,
+    entropy_chains=False,
 )
-_VERSION_2 = _VERSION_1._replace(plays_out_rounds=True)
+_VERSION_2 = _VERSION_1._replace(plays_out_rounds=True, entropy_chains=True)
 
 RULEBOOKS: dict[RulesVersion, Rulebook] = {1: _VERSION_1, 2: _VERSION_2}
 LATEST_RULES_VERSION: RulesVersion = max(RULEBOOKS)

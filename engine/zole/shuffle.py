@@ -1,16 +1,20 @@
 """From a committed seed and the entropy to a deal, byte for byte (docs/contributors/events.md)."""
 
 import hmac
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
 from hashlib import sha256
 from itertools import count
 from typing import NamedTuple
 
 from zole.cards import PACK, Hand, draw_strength, sort_cards
+from zole.errors import InvalidError
 from zole.tricks import Played
 
 NO_ENTROPY = "00" * 32
 CUT_POSITIONS = range(1, len(PACK))
+_HASH = re.compile("[0-9a-f]{64}")
 
 
 class Seed(NamedTuple):
@@ -38,6 +42,23 @@ def entropy_digest(text: str) -> str:
 
 def mix_entropy(pool: str, digest: str) -> str:
     return sha256(bytes.fromhex(pool + digest)).hexdigest()
+
+
+def pool_of(values: Iterable[str | None]) -> str:
+    """The pool of a deal that has chains, from the values that were revealed for it, in order."""
+    return reduce(mix_entropy, filter(None, values), NO_ENTROPY)
+
+
+def check_tip(tip: str) -> None:
+    if not _HASH.fullmatch(tip):
+        raise InvalidError("invalid_chain", "The tip of a chain must be 64 hex digits.")
+
+
+def check_link(value: str, tip: str | None) -> None:
+    """Refuse a value unless it is the next one of the chain that has this tip."""
+    if not _HASH.fullmatch(value) or sha256(bytes.fromhex(value)).hexdigest() != tip:
+        detail = "The SHA-256 of value's 32 bytes must be your last value, or your chain's tip."
+        raise InvalidError("wrong_reveal", detail)
 
 
 def shuffled_pack(secret: str, entropy: str) -> Hand:

@@ -10,7 +10,7 @@ from zole.buy_in import chips_left, shortfalls
 from zole.cards import Hand
 from zole.codec import TABLE_CODEC, Json
 from zole.instants import format_instant
-from zole.state import Deal, Result, Table
+from zole.state import Deal, Result, Reveals, Table
 from zole.tricks import Played
 
 # The field in which an event shows its sealed cards to the one seat that may see them.
@@ -56,6 +56,8 @@ def view(table: Table, seat: int | None = None) -> Json:
         "deals_played": table.deals_played,
         "turn": _turn(table),
         "top_up": _top_up(table),
+        "reveal": table.reveals and _reveal(table, table.reveals, seat),
+        "has_chain": _has_chain(table, seat),
         "deal": table.deal and _public_deal(table.deal) | _own_cards(table.deal, seat),
         "pules": {"common": table.pules.common, "personal": list(table.pules.personal)},
         "last_result": table.last_result and result_view(table.last_result),
@@ -148,6 +150,24 @@ def _top_up(table: Table) -> list[Json] | None:
     if not table.awaits_top_up:
         return None
     return [{"seat": seat, "chips": chips} for seat, chips in shortfalls(table).items()]
+
+
+def _reveal(table: Table, reveals: Reveals, seat: int | None) -> Json | None:
+    if seat not in reveals.owing:
+        return None
+    turn = _turn(table) if table.deal is None else None
+    return {
+        "deal": reveals.deal,
+        "deadline": turn and turn["deadline"],
+        "commitment": table.next_seed.commitment,
+        "tips": list(reveals.tips),
+    }
+
+
+def _has_chain(table: Table, seat: int | None) -> bool | None:
+    if seat is None or not table.takes_chains:
+        return None
+    return table.seats[seat].tip is not None or seat in table.owing
 
 
 def _public_deal(deal: Deal) -> Json:

@@ -11,7 +11,7 @@ from zole.events import DealFinished, TableCreated
 from zole.instants import Instant
 from zole.rulebook import RULEBOOKS, Rulebook
 from zole.rules import Rules
-from zole.shuffle import NO_ENTROPY, Layout, Seed
+from zole.shuffle import NO_ENTROPY, Layout, Seed, pool_of
 from zole.terms import BidName, BotFill, ClosedReason, Contract, Fixture, Phase, Pules, Status
 from zole.tricks import Played, Trick
 
@@ -27,6 +27,7 @@ class Seat(NamedTuple):
     bot_fill: BotFill | None = None
     topped_up: int = 0  # Chips, beyond the buy-in.
     has_moved: bool = False  # Whether it has made a move of its own. Kept only in tournaments.
+    tip: str | None = None  # Of its entropy chain, for the next deal whose chains are not fixed.
 
     @property
     def is_empty(self) -> bool:
@@ -45,6 +46,15 @@ class Turn(NamedTuple):
     ready: Instant  # No bot or away move comes earlier.
     deadline: Instant | None
     timed_out: bool = False
+
+
+class Reveals(NamedTuple):
+    """The entropy chains that count for the next deal. `tips` and `values` go by seat."""
+
+    deal: int
+    tips: tuple[str | None, ...]
+    values: tuple[str | None, ...]
+    owing: tuple[int, ...]  # The seats that have neither revealed nor missed.
 
 
 class Call(NamedTuple):
@@ -97,7 +107,7 @@ class Result:
 class Table(NamedTuple):
     """Everything that is known of a table. `deal` and `turn` are None unless it is in play.
 
-    While it waits for a seat to top up, that seat has the `turn` and there is no `deal`.
+    While it waits for a seat to reveal or to top up, that seat has the `turn` and there is no `deal`.
     """
 
     created: TableCreated
@@ -123,6 +133,7 @@ class Table(NamedTuple):
     fixture: Fixture | None = None
     last_deal: bool = False  # Its round or its credit is over: it closes after the deal in hand.
     short_clock: bool = False  # Someone who has left waits for their chips.
+    reveals: Reveals | None = None
 
     def seat_of(self, player: str | None) -> int | None:
         if player is not None:
@@ -162,8 +173,26 @@ class Table(NamedTuple):
         return bool(self.rules.stake and self.counts)
 
     @property
+    def takes_chains(self) -> bool:
+        return self.rulebook.entropy_chains and not self.created.preset_deals
+
+    @property
+    def owing(self) -> tuple[int, ...]:
+        """The seats that still owe a value for the next deal."""
+        return self.reveals.owing if self.reveals else ()
+
+    @property
+    def next_pool(self) -> str:
+        """What the next shuffle takes from the players. Chains shut out loose entropy."""
+        return pool_of(self.reveals.values) if self.reveals else self.next_entropy
+
+    @property
+    def awaits_reveals(self) -> bool:
+        return self.deal is None and self.turn is not None and bool(self.owing)
+
+    @property
     def awaits_top_up(self) -> bool:
-        return self.deal is None and self.turn is not None
+        return self.deal is None and self.turn is not None and not self.owing
 
     @property
     def current_deal(self) -> Deal:

@@ -10,6 +10,8 @@ UNTIMED_BOT_LIMIT_MS = 60_000
 # Nor may an untimed table hold up a tournament once its round is over, or keep a leaver's chips.
 LAST_DEAL_TURN_SECONDS = 60
 LONGEST_SHORT_TURN_SECONDS = 3_600
+# How long a deal, or a tournament's lot, waits for the values of entropy chains.
+REVEAL_MS = 5_000
 
 
 def ready_time(table: Table, start: Instant) -> Instant:
@@ -47,8 +49,8 @@ def automatic_move_due(table: Table) -> Instant | None:
     turn = table.turn
     if table.status != "playing" or turn is None or not table.seats[turn.seat].is_automatic:
         return None
-    # The service brings no chips for an away seat.
-    return None if table.awaits_top_up else turn.ready
+    # The service brings no chips for an away seat, and cannot reveal for it.
+    return None if table.deal is None else turn.ready
 
 
 def timeout_due(table: Table) -> Instant | None:

@@ -7,6 +7,7 @@ from jsonschema import ValidationError
 
 from tests.contract.document import validate
 from tests.contract.scene import Scene
+from tests.support.chains import Chain
 from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.deals import EVEN
 from zole import Actor, Rules, commands
@@ -111,7 +112,15 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     order(untimed, commands.EndWait(), "service")
     order(untimed, commands.EndCredit(), "service")
 
-    tables = (untimed, in_a_round, waiting, played, blind, ruled, slow, short)
+    chained = anna.create(bots=["easy", "easy"], entropy_chain=Chain(0).tip)
+    validate(anna.view(chained), "View")
+    site.advance(5)
+    site.run_due()
+    order(chained, commands.GiveChain(Chain(1).tip), "player", anna.id)
+    order(chained, commands.Reveal(Chain(1).values[-2]), "player", anna.id)
+    order(chained, commands.RenewSecrets())
+
+    tables = (chained, untimed, in_a_round, waiting, played, blind, ruled, slow, short)
     events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
     for event in events:
         validate(event, SCHEMA_OF[event["type"]])

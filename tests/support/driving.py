@@ -59,7 +59,7 @@ class Driver:
         return self.send(move, player(self.seat))
 
     def move_for_seat(self, kind):
-        if self.table.awaits_top_up:
+        if self.table.deal is None:
             return self.send(c.EndWait(), Actor(kind))
         if self.table.deal.phase == "bidding" and kind != "bot":
             return self.send(c.Bid("pass"), Actor(kind))

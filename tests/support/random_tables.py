@@ -4,12 +4,15 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
+from tests.support.chains import Chain
 from tests.support.driving import OPERATOR, SERVICE, Driver, player
 from zole import IllegalError, Rules, legal_actions, parse_move
 from zole import commands as c
 from zole.buy_in import least_buy_in, shortfalls
 from zole.rules import CHOICES
 from zole.shuffle import entropy_digest
+
+_CHAIN = Chain("anyone's", 400)
 
 
 def rule_options():
@@ -54,13 +57,16 @@ def _anything(driver, chance):
     people = [number for number, seat in enumerate(table.seats) if seat.player]
     if table.status == "paused" and roll > 0.3:
         driver.send(c.ResumeTable("other"), OPERATOR)
-    elif table.status == "paused" or roll < (0.3 if table.awaits_top_up else 0.02):
+    elif table.status == "paused" or roll < (0.3 if table.deal is None else 0.02):
         with suppress(IllegalError):
             driver.send(*chance.choice(_rare_commands(driver, chance.choice(people))))
+    elif table.owing and (roll > 0.95 or (table.awaits_reveals and roll > 0.5)):
+        seat = chance.choice(table.owing)
+        driver.send(c.Reveal(_CHAIN.behind(table.reveals.tips[seat])), player(seat))
     elif table.awaits_top_up and roll > 0.4:
         seat, chips = chance.choice(list(shortfalls(table).items()))
         driver.send(c.TopUp(chance.choice([1, chips, chips])), player(seat))
-    elif table.awaits_top_up or roll < 0.1:
+    elif table.deal is None or roll < 0.1:
         driver.time_out()
     elif roll < 0.15 and (actions := legal_actions(table, seat := chance.choice(people))):
         driver.send(parse_move(chance.choice(actions)), player(seat))
@@ -71,7 +77,8 @@ def _anything(driver, chance):
         passes = [action for action in actions if action.get("contract") == "pass"]
         action = chance.choice(passes if passes and chance.random() < 0.5 else actions)
         entropy = entropy_digest(str(roll)) if roll > 0.8 else None
-        driver.send(parse_move(action), player(driver.seat), entropy=entropy)
+        tip = _CHAIN.tip if 0.78 < roll < 0.82 else None
+        driver.send(parse_move(action), player(driver.seat), entropy=entropy, chain=tip)
 
 
 def _rare_commands(driver, seat):

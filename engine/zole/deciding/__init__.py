@@ -3,7 +3,16 @@
 from typing import assert_never
 
 from zole import commands as c
-from zole.deciding import interventions, moves, rounds, seating, topping_up, waiting
+from zole.deciding import (
+    dealing,
+    interventions,
+    moves,
+    revealing,
+    rounds,
+    seating,
+    topping_up,
+    waiting,
+)
 from zole.deciding.draft import Draft
 from zole.errors import IllegalError, NotAllowedError
 from zole.events import Event
@@ -34,7 +43,15 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
     draft.add_entropy()
     match action:
         case c.Play() | c.Bid() | c.Bury() | c.Cut() | c.Look() | c.Concede() | c.Resume():
+            if command.chain is not None:
+                revealing.give_chain(draft, command.chain)
             moves.make(draft, action)
+        case c.GiveChain():
+            revealing.give_chain(draft, action.tip)
+        case c.Reveal():
+            revealing.reveal(draft, action.value)
+            if table.awaits_reveals:
+                dealing.deal_again_or_close(draft)
         case c.Join():
             _require_sender(command, "player")
             seating.join(draft, action)
@@ -47,6 +64,9 @@ def carry_out(table: Table | None, command: c.Command) -> Draft:
             topping_up.top_up(draft, action.chips)
         case c.Unseat():
             seating.unseat(draft, action)
+        case c.EndWait() if command.by.kind == "timeout" and table.awaits_reveals:
+            revealing.miss_reveals(draft)
+            dealing.deal_again_or_close(draft)
         case c.EndWait() if command.by.kind == "timeout":
             topping_up.time_out(draft)
         case c.EndWait():

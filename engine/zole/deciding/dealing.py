@@ -4,6 +4,7 @@ from zole import events as e
 from zole.buy_in import shortfalls
 from zole.deciding.closing import close, reason_to_close
 from zole.deciding.draft import Draft
+from zole.deciding.revealing import await_reveals, open_reveals
 from zole.errors import InvalidError
 from zole.rules import SittingOut
 from zole.scoring import score_deal
@@ -33,15 +34,24 @@ def players_for(dealer: int, seats: int, sitting_out: SittingOut = "third") -> t
     return tuple((dealer + step) % seats for step in _PLACES_FROM_DEALER[sitting_out][seats])
 
 
+def start_first_deal(draft: Draft) -> None:
+    open_reveals(draft)
+    if draft.table.owing:
+        await_reveals(draft)
+    else:
+        start_deal(draft)
+
+
 def start_deal(draft: Draft) -> None:
     table = draft.table
     seats, dealer = len(table.seats), table.next_dealer
     if dealer is None:
-        dealer, rounds = draw_for_dealer(table.next_seed.secret, table.next_entropy, seats)
+        dealer, rounds = draw_for_dealer(table.next_seed.secret, table.next_pool, seats)
         draft.add(e.DealerDrawn(dealer, rounds))
     players = players_for(dealer, seats, table.rules.sitting_out)
     draft.add(e.DealStarted(table.deals_started + 1, dealer, players))
     draft.commit_next_seed()
+    open_reveals(draft)
 
     deal, cutter = draft.table.current_deal, (dealer - 1) % seats
     if table.presets:
@@ -67,10 +77,12 @@ def finish_deal(draft: Draft) -> None:
 
 
 def deal_again_or_close(draft: Draft) -> None:
-    """Between deals. Seats that could not pay for the next one get a turn each to top up first."""
+    """Between deals. The next one waits for its reveals, and then for seats that must top up."""
     table = draft.table
     if reason := reason_to_close(table):
         close(draft, reason)
+    elif table.owing:
+        await_reveals(draft)
     elif not (short := shortfalls(table)):
         start_deal(draft)
     elif table.turn is None or table.turn.seat not in short:

@@ -46,15 +46,20 @@ class Draft:
 
     def return_to(self, seat: int) -> None:
         """A player who acts is no longer away, unless they have left for good."""
-        state = self.table.seats[seat]
-        if state.left:
-            raise IllegalError("seat_left", "You have left this table, and cannot come back to it.")
-        if state.away:
+        self.require_not_left(seat)
+        if self.table.seats[seat].away:
             self.add(SeatReturned(seat))
 
+    def require_not_left(self, seat: int) -> None:
+        if self.table.seats[seat].left:
+            raise IllegalError("seat_left", "You have left this table, and cannot come back to it.")
+
     def require_deal(self) -> None:
-        if self.table.awaits_top_up:
+        if self.table.deal is None:
             seat = self.table.current_turn.seat
+            if self.table.awaits_reveals:
+                detail = f"No deal is in hand until seat {seat} reveals, or its time runs out."
+                raise IllegalError("awaiting_reveals", detail)
             raise IllegalError("awaiting_top_up", f"No deal is in hand until seat {seat} tops up.")
 
     def require_status(self, *allowed: str) -> None:

@@ -7,6 +7,7 @@ from zole import events as e
 from zole.deciding.closing import close
 from zole.deciding.dealing import deal_again_or_close
 from zole.deciding.draft import Draft
+from zole.deciding.revealing import end_chains
 from zole.terms import Reason, VoidReason
 
 
@@ -31,6 +32,7 @@ def intervene(draft: Draft, action: c.Intervention) -> None:
             draft.require_status("waiting", "playing", "paused")
             _void(draft, "restored", None)
             draft.commit_next_seed()
+            end_chains(draft)
             if draft.table.status != "waiting":
                 deal_again_or_close(draft)
         case _:

@@ -16,7 +16,8 @@ def end_round(draft: Draft, action: EndRound) -> None:
     if table.status == "closed":
         return
     if action.at_once:
-        draft.add(e.DealVoided(table.current_deal.number, "round_ended", None))
+        if table.deal is not None:
+            draft.add(e.DealVoided(table.deal.number, "round_ended", None))
         close(draft, "round_ended")
     elif not table.last_deal:
         turn = table.current_turn

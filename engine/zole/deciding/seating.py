@@ -7,6 +7,7 @@ from zole.commands import AddBot, Command, CreateTable, Join, Unseat
 from zole.deciding import dealing
 from zole.deciding.closing import close
 from zole.deciding.draft import Draft
+from zole.deciding.revealing import commit_chain
 from zole.errors import IllegalError, InvalidError, NotAllowedError
 from zole.evolution import evolve
 from zole.rulebook import RULEBOOKS
@@ -43,10 +44,14 @@ def create(command: Command, action: CreateTable) -> Draft:
     draft.commit_next_seed()
     if creator is not None:
         draft.add(e.PlayerSeated(0, creator, action.bot_fill))
+        commit_chain(draft, 0, command.chain)
     for seat, level in enumerate(action.bots, start=action.seats - len(action.bots)):
         draft.add(e.BotSeated(seat, level))
     for seat, (player, bot) in enumerate(action.occupants):
         draft.add(e.PlayerSeated(seat, player, None) if player else e.BotSeated(seat, bot or ""))
+    for seat, tip in enumerate(action.tips):
+        if action.occupants[seat].player:
+            commit_chain(draft, seat, tip)
     start_if_full(draft)
     return draft
 
@@ -58,7 +63,9 @@ def join(draft: Draft, action: Join) -> None:
     draft.require_status("waiting", "playing", "paused")
     if (own := draft.table.seat_of(player)) is not None:
         raise IllegalError("already_seated", f"You already have seat {own} at this table.")
-    draft.add(e.PlayerSeated(_free_seat(draft.table, action.seat), player, action.bot_fill))
+    seat = _free_seat(draft.table, action.seat)
+    draft.add(e.PlayerSeated(seat, player, action.bot_fill))
+    commit_chain(draft, seat, draft.command.chain)
     start_if_full(draft)
 
 
@@ -106,7 +113,7 @@ def unseat(draft: Draft, action: Unseat) -> None:
 def start_if_full(draft: Draft) -> None:
     if not draft.table.empty_seats:
         draft.add(e.TableStarted())
-        dealing.start_deal(draft)
+        dealing.start_first_deal(draft)
 
 
 def check_layout(layout: Layout, number: int) -> None:

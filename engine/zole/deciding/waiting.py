@@ -49,7 +49,8 @@ def _shorten_clock(draft: Draft) -> None:
 
 
 def _close_as_idle(draft: Draft) -> None:
-    draft.add(e.DealVoided(draft.table.current_deal.number, "idle", None))
+    if (deal := draft.table.deal) is not None:
+        draft.add(e.DealVoided(deal.number, "idle", None))
     close(draft, "idle")
 
 

@@ -75,6 +75,26 @@ def entropy() -> Any:
     )
 
 
+class Hash(fields.String):
+    """32 bytes as hex digits, which are read in lower case."""
+
+    def __init__(self, description: str, **options: Any) -> None:
+        error = "Must be 64 hex digits."
+        valid = [
+            validate.Regexp("^[0-9a-fA-F]{64}$", error=error),
+            validate.Length(equal=64, error=error),
+        ]
+        super().__init__(validate=valid, metadata=about(description, EXAMPLE_HASH), **options)
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        return super()._deserialize(value, *args, **kwargs).lower()
+
+
+def entropy_chain(**options: Any) -> Any:
+    about_it = "The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows."
+    return Hash(about_it, **options)
+
+
 class Flag(fields.Boolean):
     """A boolean in a body, where 1 and "yes" are mistakes."""
 

@@ -4,12 +4,14 @@ import json
 import re
 import shutil
 import subprocess
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from tests.support.driving import OPERATOR, Driver
+from tests.support.chains import ChainedDriver, eventful_table
+from tests.support.driving import OPERATOR, Driver, player
 from tests.support.histories import (
     KEY,
     OTHER_KEY,
@@ -19,11 +21,12 @@ from tests.support.histories import (
     export_of,
     first,
     rechained,
+    report,
     sample,
 )
 from zole import Actor, shuffle
 from zole.codec import EVENT_TYPES, field_types
-from zole.commands import CloseTable, RenewSecrets
+from zole.commands import CloseTable, Cut, RenewSecrets
 from zole.events import SeedCommitted
 from zole.sight import is_unsealed
 from zole_service.eventstore.envelope import Head, canonical, make_commit, signed_message
@@ -33,6 +36,27 @@ from zole_service.features.tables.event_format import TABLE_EVENTS
 
 ROOT = Path(__file__).parents[3]
 PAGE = ROOT / "docs" / "contributors" / "events.md"
+
+
+def chain_vectors(seed):
+    def hashed(value):
+        return sha256(bytes.fromhex(value)).hexdigest()
+
+    found, values = {}, []
+    for seat, secret in ((0, "aa" * 32), (2, "bb" * 32)):
+        values.append(hashed(secret))
+        found |= {f"secret, seat {seat}": secret, f"value, seat {seat}": values[-1]}
+        found[f"tip, seat {seat}"] = hashed(values[-1])
+    pool = shuffle.pool_of(values)
+    cut = shuffle.auto_cut(seed.secret, pool)
+    layout = shuffle.cut_and_deal(shuffle.shuffled_pack(seed.secret, pool), cut)
+    return found | {
+        "chained pool": pool,
+        "its cut": str(cut),
+        "its forehand": " ".join(layout.hands[0]),
+        "its talon": " ".join(layout.talon),
+        "if 2 misses": shuffle.pool_of(values[:1]),
+    }
 
 
 def vectors(monkeypatch):
@@ -67,6 +91,7 @@ def vectors(monkeypatch):
         "talon": " ".join(layout.talon),
         "draw of 4 seats": "; ".join(" ".join(card for _, card in drawn) for drawn in rounds),
         "dealer": str(dealer),
+        **chain_vectors(seed),
         "opened": canonical(record.content.opened).decode(),
         "sealed": record.chained["sealed"],
         "chained": canonical(record.chained).decode(),
@@ -134,6 +159,70 @@ def test_the_javascript_verifier_follows_tied_draws_and_renewed_seeds(node):
     assert any(len(line["data"].get("rounds", ())) > 1 for line in lines)
     code, said = node(lines, KEY.public_key)
     assert (code, said.count("2 shuffles")) == (0, 200), said
+
+
+def test_both_verifiers_say_whose_word_each_deal_rests_on(node):
+    lines = export_of(eventful_table())
+    assert list(map(str, report(lines).shuffles)) == [
+        "Deal 1 rests on the word of p0, p1, p2.",
+        "Deal 2 rests on the word of p0, p2. Missed reveals: p1.",
+        "Deal 3 rests on the word of p0, p2.",
+        "Deal 4 rests on no player's word.",
+        "Deal 5 rests on the word of p1.",
+    ]
+    code, said = node(lines, KEY.public_key)
+    assert (code, said.splitlines()[1:]) == (
+        0,
+        [
+            "  deal 1 rests on the word of p0, p1, p2",
+            "  deal 2 rests on the word of p0, p2; p1 missed a reveal, a choice between two deals",
+            "  deal 3 rests on the word of p0, p2",
+            "  deal 4 rests on no player's word",
+            "  deal 5 rests on the word of p1",
+        ],
+    )
+
+
+def test_both_verifiers_name_each_cut_by_hand_and_loose_entropy(node):
+    driver = ChainedDriver(chained=(), table={"first_dealer": 2}, cut="manual", deals=2)
+    driver.send(Cut(3), player(1), entropy=shuffle.entropy_digest("mine"))
+    driver.concede()
+    driver.concede()
+    found = report(lines := export_of(driver))
+    assert [(x.cut_by_seat, x.loose_entropy) for x in found.shuffles] == [(1, False), (2, True)]
+    assert [x.code for x in found.caveats] == ["no_player_entropy", "loose_entropy", "cut_by_hand"]
+    first_deal, second = node(lines, KEY.public_key)[1].splitlines()[1:]
+    assert ("loose" in first_deal, "seat 1 cut by hand" in first_deal) == (False, True)
+    assert ("loose" in second, "seat 2 cut by hand" in second) == (True, True)
+
+
+def _with_data(lines, kind, **data):
+    return changed(lines, first(lines, kind)["seq"], lambda line: line["data"].update(data))
+
+
+def _without(lines, kind):
+    return [line for line in lines if line is not first(lines, kind)]
+
+
+def _fixed_twice(lines):
+    seq = first(lines, "reveals_opened")["seq"]
+    return [*lines[:seq], *lines[seq - 1 :]]
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda lines: _with_data(lines, "value_revealed", value="ab" * 32),
+        lambda lines: _with_data(lines, "chain_committed", tip="ab" * 32),
+        lambda lines: _without(lines, "reveal_missed"),
+        lambda lines: _without(lines, "reveals_opened"),
+        lambda lines: _without(lines, "chains_ended"),
+        _fixed_twice,
+    ],
+)
+def test_both_verifiers_catch_a_forged_chain_even_if_it_is_signed(node, forge):
+    lines = rechained(forge(export_of(eventful_table())), KEY)
+    assert (report(lines).verdict, node(lines, KEY.public_key)[0]) == ("unsound", 1)
 
 
 def test_the_javascript_verifier_leaves_a_live_or_untrusted_table_unproved(node):

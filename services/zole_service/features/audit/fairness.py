@@ -2,9 +2,19 @@
 
 from zole import events as e
 from zole_service.features.audit.chain import Link
-from zole_service.features.audit.reports import Caveat, UnsoundError
+from zole_service.features.audit.reports import Caveat, CaveatCode, Shuffles, UnsoundError
 
 _MOST_DEALS_NAMED = 10
+_CHOICES: dict[CaveatCode, str] = {
+    "no_player_entropy": "No player's entropy had the last word in {}. The cards follow from the "
+    "committed seed, but the service alone chose that seed.",
+    "loose_entropy": "Only loose entropy went into {}. Whoever sent it last could have chosen the "
+    "cards, if they knew the seed.",
+    "missed_reveals": "A reveal was missed in {}. For whoever knew the seed, each miss was a "
+    "choice between two deals.",
+    "cut_by_hand": "The pack was cut by hand in {}. For whoever knew the seed, each cut was a "
+    "choice among 25 deals.",
+}
 
 
 class _Deals:
@@ -35,6 +45,10 @@ class Fairness:
         self._withheld: dict[int, int] = {}  # The first such event of each deal.
         self._stirred = False
         self._unstirred, self._voided = _Deals(), _Deals()
+        self._loose, self._missed, self._cut = _Deals(), _Deals(), _Deals()
+        self._players: dict[int, str] = {}
+        self._revealed: dict[int, bool] = {}  # By seat, for the next deal. False for a miss.
+        self._runs: list[Shuffles] = []
 
     def note(self, link: Link) -> None:
         event = link.event
@@ -49,10 +63,18 @@ class Fairness:
             case e.EntropyAdded():
                 # Whoever adds entropy last, knowing the seed, can choose the deal.
                 self._stirred = link.by.kind == "player"
+            case e.PlayerSeated():
+                self._players[event.seat] = event.player
+            case e.ValueRevealed() | e.RevealMissed():
+                self._revealed[event.seat] = isinstance(event, e.ValueRevealed)
+            case e.ChainsEnded():
+                self._revealed = {}
             case e.DealStarted():
                 self._started += 1
-                if not self._stirred:
-                    self._unstirred.add(self._started)
+                self._note_shuffle(self._started)
+            case e.PackCut() if self._runs and self._created and self._created.rules.cut == "manual":
+                self._cut.add(self._started)
+                self._runs[-1] = self._runs[-1]._replace(cut_by_seat=event.seat)
             case e.DealFinished():
                 self.deals_finished += 1
                 self._require_open(self._started, f"deal {self._started} is over")
@@ -62,18 +84,41 @@ class Fairness:
             case e.TableClosed():
                 self._require_open(max(self._withheld, default=0), "the table is closed")
 
+    def _note_shuffle(self, deal: int) -> None:
+        seats, self._revealed = sorted(self._revealed.items()), {}
+        rests_on = tuple(self._players.get(seat, "") for seat, came in seats if came)
+        missed = tuple(self._players.get(seat, "") for seat, came in seats if not came)
+        is_loose = self._stirred and not seats
+        if is_loose:
+            self._loose.add(deal)
+        elif not rests_on:
+            self._unstirred.add(deal)
+        if missed:
+            self._missed.add(deal)
+        self._join_last_runs()
+        self._runs.append(Shuffles(deal, deal, rests_on, missed, is_loose))
+
+    def _join_last_runs(self) -> None:
+        """Deals that are alike share one record, so that a long table's report stays short."""
+        match self._runs[-2:]:
+            case [earlier, last] if earlier[2:] == last[2:]:
+                self._runs[-2:] = [earlier._replace(last_deal=last.last_deal)]
+
+    def shuffles(self) -> tuple[Shuffles, ...]:
+        self._join_last_runs()
+        return () if self._created and self._created.preset_deals else tuple(self._runs)
+
     def caveats(self) -> list[Caveat]:
         caveats, created = [], self._created
         if created and created.origin == "sample":
             caveats.append(Caveat("sample", "It is a sample, and counts toward no balance."))
         if created and created.preset_deals:
             caveats.append(Caveat("preset", "An operator chose its cards: nothing was shuffled."))
-        elif self._unstirred.count:
-            detail = (
-                f"No player's entropy had the last word in {self._unstirred}. The cards follow "
-                "from the committed seed, but the service alone chose that seed."
-            )
-            caveats.append(Caveat("no_player_entropy", detail))
+        else:
+            found = (self._unstirred, self._loose, self._missed, self._cut)
+            for deals, (code, detail) in zip(found, _CHOICES.items(), strict=True):
+                if deals.count:
+                    caveats.append(Caveat(code, detail.format(deals)))
         if self._voided.count:
             detail = f"The cards of {self._voided} were thrown in, and nothing was paid for them."
             caveats.append(Caveat("voided_deals", detail))

@@ -99,8 +99,9 @@ class Judge:
         first = self._pending[0]
         try:
             command = command_behind(events, first.by, first.head.at)
-            action, by, at, seeds, entropy, _, _ = command
-            draft = carry_out(self.table, Command(action, by, at, seeds + _SPARE_SEEDS, entropy))
+            action, by, at, seeds, entropy, _, _, chain = command
+            spared = Command(action, by, at, seeds + _SPARE_SEEDS, entropy, None, None, chain)
+            draft = carry_out(self.table, spared)
         except ZoleError as refusal:
             raise self._refused(refusal) from None
         except (LookupError, ValueError):

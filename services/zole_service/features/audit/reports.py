@@ -13,6 +13,9 @@ CaveatCode: TypeAlias = Literal[
     "chain_only",
     "unchecked_receipt",
     "no_player_entropy",
+    "loose_entropy",
+    "missed_reveals",
+    "cut_by_hand",
     "voided_deals",
     "preset",
     "sample",
@@ -58,6 +61,25 @@ class Caveat(NamedTuple):
     detail: str
 
 
+class Shuffles(NamedTuple):
+    """Who had a say in each of a run of deals. Players are given by id, in seat order."""
+
+    first_deal: int
+    last_deal: int
+    rests_on: tuple[str, ...]  # Those who revealed. One honest value among them is enough.
+    missed: tuple[str, ...]
+    loose_entropy: bool
+    cut_by_seat: int | None = None  # If it was cut by hand.
+
+    def __str__(self) -> str:
+        first, last = self.first_deal, self.last_deal
+        deals = f"Deal {first} rests" if first == last else f"Deals {first} to {last} rest"
+        word = f"the word of {', '.join(self.rests_on)}" if self.rests_on else "no player's word"
+        missed = f" Missed reveals: {', '.join(self.missed)}." if self.missed else ""
+        cut = "" if self.cut_by_seat is None else f" Seat {self.cut_by_seat} cut by hand."
+        return f"{deals} on {word}.{missed}{cut}"
+
+
 class Report(NamedTuple):
     """One table's result. `signed_through` is the last event that a trusted key answers for.
 
@@ -74,6 +96,7 @@ class Report(NamedTuple):
     fault: Fault | None = None
     caveats: tuple[Caveat, ...] = ()
     kind: str = "table"
+    shuffles: tuple[Shuffles, ...] = ()
 
     @property
     def verdict(self) -> Verdict:
@@ -97,6 +120,7 @@ class Report(NamedTuple):
             | {
                 "fault": self.fault and self.fault._asdict(),
                 "caveats": [caveat._asdict() for caveat in self.caveats],
+                "shuffles": [run._asdict() for run in self.shuffles],
             }
         )
 

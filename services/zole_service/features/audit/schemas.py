@@ -115,6 +115,15 @@ class Caveat(Answer):
     detail = always(fields.String, "The same in English.", "It has no close.")
 
 
+class Shuffles(Answer):
+    first_deal = always(fields.Integer, "The first of a run of deals that are alike in this.", 1)
+    last_deal = always(fields.Integer, "The last of them.", 8)
+    rests_on = list_of(fields.String, "The players whose revealed values count.", [EXAMPLE_ID])
+    missed = list_of(fields.String, "The players who owed a value, and missed it.", [])
+    loose_entropy = always(fields.Boolean, "No chain counted, but loose `entropy` did.", False)
+    cut_by_seat = always(fields.Integer, "The seat that cut by hand.", 2, null=True)
+
+
 class Verification(Answer):
     table = always(fields.String, "The table's id.", EXAMPLE_ID)
     verdict = open_enum(Verdict, "`unproved` is consistent, but not closed by a trusted key.")
@@ -131,6 +140,7 @@ class Verification(Answer):
     )
     fault = always(HistoryFault, "What is wrong, if the verdict is `unsound`.", null=True)
     caveats = list_of(Caveat, "What could not be vouched for.")
+    shuffles = list_of(Shuffles, "Whose word each deal rests on.")
 
 
 class Disagreement(Answer):

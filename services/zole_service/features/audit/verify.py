@@ -107,6 +107,7 @@ class Verifier:
             chain_only_from=self._judge.stopped_at,
             fault=self.fault,
             caveats=() if self.fault else tuple(self._caveats()),
+            shuffles=() if self.fault else self._fairness.shuffles(),
         )
 
     def _why_misplaced(self, line: Line) -> str:
@@ -143,7 +144,7 @@ class _Verified(Verifier):
         self.closed, self._head = True, Head(report.events)
 
     def finish(self) -> Report:
-        return self._report._replace(fault=self.fault, caveats=()) if self.fault else self._report
+        return self._report._replace(fault=self.fault, caveats=(), shuffles=()) if self.fault else self._report
 
 
 def verify_tables(

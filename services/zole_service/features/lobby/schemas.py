@@ -18,6 +18,7 @@ from zole_service.http.fields import (
     about,
     always,
     entropy,
+    entropy_chain,
     list_of,
     one_of,
     open_enum,
@@ -59,10 +60,12 @@ class QuickMatch(Schema):
     )
     bot_level = one_of(LEVELS, "The level of those bots.", load_default="medium")
     entropy = entropy()
+    entropy_chain = entropy_chain()
 
 
 class Rematch(Schema):
     entropy = entropy()
+    entropy_chain = entropy_chain()
 
 
 class LobbyStreamQuery(Schema):

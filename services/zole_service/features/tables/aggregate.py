@@ -29,6 +29,7 @@ class CommandRequest(NamedTuple):
     turn: int | None = None
     deal: int | None = None
     permit: str | None = None  # For one that brings chips: see `funding.py`.
+    chain: str | None = None
 
 
 class TableAggregate(Aggregate[Table, CommandRequest]):
@@ -48,10 +49,10 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
     def carry_out(
         self, state: Table | None, command: CommandRequest, now: Instant
     ) -> tuple[Sequence[Event], Table]:
-        action, by, text, turn, deal, _ = command
+        action, by, text, turn, deal, _, chain = command
         seeds = tuple(Seed.of(os.urandom(32)) for _ in range(SEEDS_PER_COMMAND))
         entropy = None if text is None else entropy_digest(text)
-        draft = carry_out(state, Command(action, by, now, seeds, entropy, turn, deal))
+        draft = carry_out(state, Command(action, by, now, seeds, entropy, turn, deal, chain))
         return draft.events, draft.table
 
     def has_secrets(self, state: Table) -> bool:

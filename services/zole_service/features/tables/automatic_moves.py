@@ -48,7 +48,7 @@ def take_turn(
 
 def _choose(env: TurnsEnv, loaded: Loaded, kind: ActorKind) -> Move | EndWait:
     table, turn = loaded.table, loaded.table.current_turn
-    if table.awaits_top_up:
+    if table.deal is None:
         return EndWait()
     if kind != "bot" and table.current_deal.phase == "bidding":
         return Bid("pass")

@@ -15,6 +15,7 @@ from zole_service.http.callers import Caller, PlayerId
 
 _log = structlog.get_logger()
 _LOOKED_BACK = 128  # Events: about two deals.
+_NOT_KEPT = ("entropy", "entropy_chain")
 _OF_TURNS = frozenset({"turn_started", "turn_extended", "table_resumed", "turn_timed_out"})
 
 
@@ -29,7 +30,7 @@ def keep_refusal(
         "arrived_at": format_instant(arrived),
         "player": player,
         "seat": seat,
-        "action": {name: value for name, value in move.items() if name != "entropy"},
+        "action": {name: value for name, value in move.items() if name not in _NOT_KEPT},
         "code": code,
         "version": loaded.head.seq,
         "deal": table.deal and table.deal.number,

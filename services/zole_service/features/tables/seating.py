@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from zole.buy_in import default_buy_in
+from zole.codec import Json
 from zole.commands import CreateTable, Join, Leave, TopUp
 from zole.instants import Instant
 from zole.rules import Rules
@@ -29,10 +30,10 @@ class Seating:
     A retry of an accepted request is not checked again.
     """
 
-    def __init__(self, env: TablesEnv, caller: Caller, entropy: str | None) -> None:
+    def __init__(self, env: TablesEnv, caller: Caller, body: Json) -> None:
         self.env = env
         self.caller = caller
-        self._entropy = entropy
+        self._entropy, self._chain = body.get("entropy"), body.get("entropy_chain")
 
     def create(
         self,
@@ -47,7 +48,7 @@ class Seating:
             self.check(action.rules)
             if not (action.bots or action.preset_deals):
                 action = replace(action, rules=self.with_buy_in(action.rules, action.seats))
-            given = CommandRequest(action, self.caller.actor, self._entropy)
+            given = CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain)
             return funding.fund(None, given, now) if action.rules.buy_in else given
 
         with funding_for(self.env.hooks, self.caller, table_id) as funding:
@@ -72,7 +73,7 @@ class Seating:
             # Anyone seated already gets the engine's plainer answer.
             if loaded.table.seat_of(self.caller.player) is None:
                 self.check(loaded.table.rules)
-            table, given = loaded.table, CommandRequest(action, self.caller.actor, self._entropy)
+            table, given = loaded.table, CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain)
             if bots_follow or not table.is_for_chips:
                 return given
             given = funding.fund(table, given, loaded.now)
@@ -136,12 +137,15 @@ class Seating:
 
 @contextmanager
 def seating_for(
-    env: TablesEnv, caller: Caller, entropy: str | None = None, *, alone: bool = False
+    env: TablesEnv, caller: Caller, body: Json | None = None, *, alone: bool = False
 ) -> Iterator[Seating]:
-    """A player's requests take turns while their tables or chips are limited, or if `alone`."""
+    """A player's requests take turns while their tables or chips are limited, or if `alone`.
+
+    `body` is the request's, for its `entropy` and `entropy_chain`.
+    """
     is_limited = env.settings.rate_limits or env.house.policy().credit_limit is not None
     if caller.player is None or not (alone or is_limited):
-        yield Seating(env, caller, entropy)
+        yield Seating(env, caller, body or {})
         return
     # It waits longer than the lock lasts, in case its holder has died.
     with locked(
@@ -149,7 +153,7 @@ def seating_for(
     ) as is_held:
         if not is_held:
             raise busy("player_busy", "You are sitting down at several tables at once.")
-        yield Seating(env, caller, entropy)
+        yield Seating(env, caller, body or {})
 
 
 def refuse_if_suspended(caller: Caller) -> None:

@@ -173,6 +173,7 @@ def _tell(found: Report | Registered | Disagreement) -> Iterator[str]:
         size = f"{_count(found.events, 'event')}, {_count(found.deals, 'finished deal')}"
         yield f"{found.kind.title()} {found.table} is {verdict}: {size}."
         yield from (f"  - {caveat.detail}" for caveat in found.caveats)
+        yield from (f"  {run}" for run in found.shuffles)
 
 
 def _tell_summary(summary: Summary) -> str:

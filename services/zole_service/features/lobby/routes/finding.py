@@ -78,7 +78,7 @@ def find_quick_match(call: Call[_Env]) -> TableView:
     body = call.body
     rules = Rules.of(**body.get("rules", {}))
     wanted = MatchRequest(rules, body["seats"], body["bots_after_seconds"], body["bot_level"])
-    with seating_for(call.env, call.caller, body.get("entropy"), alone=True) as seating:
+    with seating_for(call.env, call.caller, body, alone=True) as seating:
         loaded = quick_match(seating, call.env.queue, wanted, call.key)
     return call.env.views.change(loaded, call.caller)
 
@@ -102,7 +102,7 @@ def join_rematch(call: Call[LobbyEnv], table_id: TableId) -> TableView:
     others get a `rematch_offered` notice.
     """
     old = call.env.tables.load_visible(table_id, call.caller)
-    with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
+    with seating_for(call.env, call.caller, call.body) as seating:
         loaded = rematch(seating, old, call.key)
     offer_rematch(call.env.inviting, old, loaded, call.caller.player_id)
     return call.env.views.change(loaded, call.caller)

@@ -68,7 +68,7 @@ def create_table(call: Call[TablesEnv]) -> Response:
             expires_at=seating.expiry(now),
         )
 
-    with seating_for(call.env, call.caller, body.get("entropy")) as seating:
+    with seating_for(call.env, call.caller, body) as seating:
         if body.get("preset_deals"):
             loaded = create_preset_table(seating, table, call.key)
         else:
@@ -110,7 +110,7 @@ def join_table(call: Call[TablesEnv], table_id: TableId) -> TableView:
         _refuse_if_reserved(loaded, "quick_match", "rematch")
         return Join(plan.seat_for(loaded.table, player, call.body.get("seat")))
 
-    with seating_for(call.env, call.caller, call.body.get("entropy")) as seating:
+    with seating_for(call.env, call.caller, call.body) as seating:
         loaded = seating.join(table_id, seat, call.key)
     return call.env.views.change(loaded, call.caller)
 

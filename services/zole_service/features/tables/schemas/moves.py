@@ -14,6 +14,7 @@ from zole_service.http.fields import (
     about,
     always,
     entropy,
+    entropy_chain,
     list_of,
     one_of,
     time,
@@ -30,6 +31,7 @@ class _Move(Schema):
     turn = whole(0, None, "A guard: refused with `stale_turn` unless this is `turn.number`.", 8)
     deal = whole(0, None, "A guard: refused with `stale_turn` unless this is `deal.number`.", 1)
     entropy = entropy()
+    entropy_chain = entropy_chain()
 
 
 class BidAction(_Move):

@@ -8,7 +8,16 @@ from zole.rules import MOST_CHIPS
 from zole_bots import LEVELS
 from zole_service.features.tables.chat_modes import ChatMode
 from zole_service.features.tables.schemas.rules import RuleOptions
-from zole_service.http.fields import Flag, TypedCard, about, entropy, one_of, whole
+from zole_service.http.fields import (
+    Flag,
+    Hash,
+    TypedCard,
+    about,
+    entropy,
+    entropy_chain,
+    one_of,
+    whole,
+)
 from zole_service.http.operation import Quota
 
 
@@ -38,6 +47,7 @@ class NewTable(Schema):
     )
     chat = one_of(get_args(ChatMode), "What players may say. The default is `phrases`.")
     entropy = entropy()
+    entropy_chain = entropy_chain()
     first_dealer = whole(0, 4, "Operators only: the seat that deals first, with no draw.", 2)
     preset_deals = fields.List(
         fields.Nested(PresetDeal),
@@ -54,6 +64,15 @@ class NewSeat(Schema):
         metadata=about("The view's `invite`, which only a private table has."),
     )
     entropy = entropy()
+    entropy_chain = entropy_chain()
+
+
+class NewChain(Schema):
+    entropy_chain = entropy_chain(required=True)
+
+
+class NewReveal(Schema):
+    value = Hash("Its 32 bytes hash to your last value, or to your chain's tip.", required=True)
 
 
 class NewTopUp(Schema):

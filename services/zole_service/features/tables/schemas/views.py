@@ -52,6 +52,17 @@ class Shortfall(Answer):
     chips = always(fields.Integer, "The least that it must top up.", 120)
 
 
+class Reveal(Answer):
+    deal = always(fields.Integer, "The deal that your value is for.", 2)
+    deadline = time("Null until that deal waits for it, and in a pause.", null=True)
+    commitment = always(fields.String, "The SHA-256 of that deal's seed.", EXAMPLE_HASH)
+    tips = list_of(
+        fields.String(allow_none=True),
+        "By seat, what each value must hash to. No other chain can count for that deal.",
+        [EXAMPLE_HASH, None, None],
+    )
+
+
 class Turn(Answer):
     number = always(fields.Integer, "It runs on across deals.", 8)
     seat = always(fields.Integer, "Who is to move.", 0)
@@ -154,6 +165,10 @@ class _AnyView(Answer):
     deals_played = always(fields.Integer, "Voided deals do not count.", 0)
     turn = always(Turn, "Null while waiting and once closed.", null=True)
     top_up = list_of(Shortfall, "Null unless the next deal waits for chips.", null=True)
+    reveal = always(Reveal, "Null unless you owe the next value of your chain.", null=True)
+    has_chain = always(
+        fields.Boolean, "Whether your seat has an entropy chain. Null if it cannot.", True, null=True
+    )
     pules = always(Pules, "The open pules.")
     last_result = always(DealResult, "The latest finished deal, face up.", null=True)
     closing_parts = list_of(PaymentPart, "What became of the pules that were open at the close.")
@@ -163,7 +178,7 @@ class _AnyView(Answer):
 
 
 class View(_AnyView):
-    deal = always(Deal, "Null while waiting, during a `top_up`, and once closed.", null=True)
+    deal = always(Deal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True)
     invite = always(fields.String, "Lets others join a waiting private table.", null=True)
 
 
@@ -182,7 +197,7 @@ class OpenDeal(Deal):
 
 
 class OpenState(_AnyView):
-    deal = always(OpenDeal, "Null while waiting, during a `top_up`, and once closed.", null=True)
+    deal = always(OpenDeal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True)
 
 
 class ListedTable(Answer):
