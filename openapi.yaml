@@ -3542,7 +3542,7 @@ paths:
           $ref: '#/components/responses/Conflict'
           description: '`stale_turn`, `not_your_turn`, `wrong_phase`, `card_not_held`, `must_follow_suit`, `bid_not_allowed`,
             `must_look_first`, `already_looked`, `sitting_out`, `not_declarer`, `not_away`, `seat_left`, `table_waiting`,
-            `table_paused`, `table_closed`'
+            `table_paused`, `table_closed`, `awaiting_reveals`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -3604,6 +3604,55 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/chains:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: startChain
+      summary: Start an entropy chain
+      description: |-
+        For a seat whose `has_chain` is false, as after a missed reveal, or whose chain runs out. It
+        counts from the first deal whose tips are not fixed yet.
+      tags: [Play]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewChain'}
+            examples: {NewChain: {$ref: '#/components/examples/NewChain'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
+              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`seat_left`, `table_closed`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`'
   /v1/tables/{table_id}/deals/{number}:
     parameters: [{$ref: '#/components/parameters/table_id'}, {$ref: '#/components/parameters/number'}]
     get:
@@ -4222,6 +4271,57 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`'
+  /v1/tables/{table_id}/reveals:
+    parameters: [{$ref: '#/components/parameters/table_id'}]
+    post:
+      operationId: revealValue
+      summary: Reveal your chain's next value
+      description: |-
+        Send it as soon as the view's `reveal` asks for it, and never before. Do not send a value
+        again if the `commitment` or the `tips` have changed: start a new chain.
+      tags: [Play]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewReveal'}
+            examples: {NewReveal: {$ref: '#/components/examples/NewReveal'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ViewWithReceipt'}
+              examples: {ViewWithReceipt: {$ref: '#/components/examples/ViewWithReceipt'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`players_only`, `not_seated`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`table_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`no_reveal_due`, `table_waiting`, `table_closed`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `wrong_reveal`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`archive_unavailable`, `store_unavailable`, `login_unavailable`, `table_busy`'
   /v1/tables/{table_id}/score-sheet:
     parameters: [{$ref: '#/components/parameters/table_id'}]
     get:
@@ -6504,6 +6604,11 @@ components:
       - {$ref: '#/components/schemas/DealPresetEvent'}
       - {$ref: '#/components/schemas/SeedCommittedEvent'}
       - {$ref: '#/components/schemas/EntropyAddedEvent'}
+      - {$ref: '#/components/schemas/ChainCommittedEvent'}
+      - {$ref: '#/components/schemas/RevealsOpenedEvent'}
+      - {$ref: '#/components/schemas/ValueRevealedEvent'}
+      - {$ref: '#/components/schemas/RevealMissedEvent'}
+      - {$ref: '#/components/schemas/ChainsEndedEvent'}
       - {$ref: '#/components/schemas/PlayerSeatedEvent'}
       - {$ref: '#/components/schemas/BotSeatedEvent'}
       - {$ref: '#/components/schemas/SeatVacatedEvent'}
@@ -6663,6 +6768,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type: {type: string, enum: [bid], description: 'Bid, or pass.', examples: [bid]}
         contract:
           type: string
@@ -6749,6 +6861,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type:
           type: string
           enum: [bury]
@@ -6838,6 +6957,9 @@ components:
           - chain_only
           - unchecked_receipt
           - no_player_entropy
+          - loose_entropy
+          - missed_reveals
+          - cut_by_hand
           - voided_deals
           - preset
           - sample
@@ -6851,6 +6973,33 @@ components:
           description: The same in English.
           examples: [It has no close.]
       required: [code, detail]
+    ChainCommittedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: chain_committed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {seat: {type: integer}, tip: {type: string}}
+          required: [seat, tip]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: A player gave the tip of a hash chain. It counts from the next `reveals_opened`.
+    ChainsEndedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: chains_ended}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data: {type: object, properties: {}, required: []}
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: 'The table came back from a backup, so every chain ends: its next values may be known.'
     ChatMessage:
       type: object
       properties:
@@ -6939,6 +7088,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type:
           type: string
           enum: [concede]
@@ -7021,6 +7177,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type:
           type: string
           enum: [cut]
@@ -7545,7 +7708,7 @@ components:
         hash: {type: string, description: The table's `head` after this event.}
         view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
-      description: The SHA-256 of the sender's `entropy` goes into the next shuffle.
+      description: The SHA-256 of the sender's `entropy` goes into the next shuffle, unless that has chains.
     ErrorRate:
       type: object
       properties:
@@ -8582,6 +8745,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type:
           type: string
           enum: [look]
@@ -8654,6 +8824,18 @@ components:
           description: How well it plays.
           examples: [easy]
           allOf: [{default: medium}]
+      additionalProperties: false
+    NewChain:
+      type: object
+      properties:
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [entropy_chain]
       additionalProperties: false
     NewCorrection:
       type: object
@@ -8890,6 +9072,18 @@ components:
           examples: [0]
       required: [points]
       additionalProperties: false
+    NewReveal:
+      type: object
+      properties:
+        value:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Its 32 bytes hash to your last value, or to your chain's tip.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+      required: [value]
+      additionalProperties: false
     NewReversal:
       type: object
       properties:
@@ -8976,6 +9170,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       additionalProperties: false
     NewTable:
       type: object
@@ -9014,6 +9215,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         first_dealer:
           type: integer
           minimum: 0
@@ -9304,6 +9512,13 @@ components:
           type: [array, 'null']
           description: Null unless the next deal waits for chips.
           items: {$ref: '#/components/schemas/Shortfall'}
+        reveal:
+          description: Null unless you owe the next value of your chain.
+          anyOf: [{$ref: '#/components/schemas/Reveal'}, {type: 'null'}]
+        has_chain:
+          type: [boolean, 'null']
+          description: Whether your seat has an entropy chain. Null if it cannot.
+          examples: [true]
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -9317,7 +9532,7 @@ components:
           description: Every action that you may send now.
           items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
-          description: Null while waiting, during a `top_up`, and once closed.
+          description: 'Null unless a deal is in hand: it may await reveals or a `top_up`.'
           anyOf: [{$ref: '#/components/schemas/OpenDeal'}, {type: 'null'}]
       required:
       - closed_reason
@@ -9327,6 +9542,7 @@ components:
       - deal
       - deals_played
       - fixture
+      - has_chain
       - head
       - id
       - last_deal
@@ -9339,6 +9555,7 @@ components:
       - private
       - pules
       - rematch_of
+      - reveal
       - rules
       - seats
       - status
@@ -9774,6 +9991,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type: {type: string, enum: [play], description: Play a card., examples: [play]}
         card:
           type: string
@@ -10231,6 +10455,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       additionalProperties: false
     RecoveryCode:
       type: object
@@ -10390,6 +10621,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       additionalProperties: false
     RematchOffer:
       type: object
@@ -10518,6 +10756,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the next shuffle.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
         type:
           type: string
           enum: [resume]
@@ -10525,6 +10770,57 @@ components:
           examples: [resume]
       required: [type]
       additionalProperties: false
+    Reveal:
+      type: object
+      properties:
+        deal: {type: integer, description: The deal that your value is for., examples: [2]}
+        deadline:
+          type: [string, 'null']
+          format: date-time
+          description: Null until that deal waits for it, and in a pause.
+          examples: ['2027-01-05T18:00:02.120Z']
+        commitment:
+          type: string
+          description: The SHA-256 of that deal's seed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        tips:
+          type: array
+          description: By seat, what each value must hash to. No other chain can count for that deal.
+          examples: [[9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f, null, null]]
+          items: {type: [string, 'null']}
+      required: [commitment, deadline, deal, tips]
+    RevealMissedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: reveal_missed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {deal: {type: integer}, seat: {type: integer}}
+          required: [deal, seat]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: A value did not come in time. The deal goes on without it, and that chain ends.
+    RevealsOpenedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: reveals_opened}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties:
+            deal: {type: integer}
+            tips: {type: array, items: {type: [string, 'null']}}
+          required: [deal, tips]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: The chains of a coming deal are fixed. Each seat with a tip owes the value behind it.
     ReviewedCard:
       type: object
       properties:
@@ -11086,6 +11382,33 @@ components:
           examples: [0]
         chips: {type: integer, description: The least that it must top up., examples: [120]}
       required: [chips, seat]
+    Shuffles:
+      type: object
+      properties:
+        first_deal:
+          type: integer
+          description: The first of a run of deals that are alike in this.
+          examples: [1]
+        last_deal: {type: integer, description: The last of them., examples: [8]}
+        rests_on:
+          type: array
+          description: The players whose revealed values count.
+          examples: [[7f3a9c1e5b2d4068a1c3]]
+          items: {type: string}
+        missed:
+          type: array
+          description: The players who owed a value, and missed it.
+          examples: [[]]
+          items: {type: string}
+        loose_entropy:
+          type: boolean
+          description: No chain counted, but loose `entropy` did.
+          examples: [false]
+        cut_by_seat:
+          type: [integer, 'null']
+          description: The seat that cut by hand.
+          examples: [2]
+      required: [cut_by_seat, first_deal, last_deal, loose_entropy, missed, rests_on]
     Standing:
       type: object
       properties:
@@ -11317,6 +11640,10 @@ components:
           type: array
           description: What could not be vouched for.
           items: {$ref: '#/components/schemas/Caveat'}
+        shuffles:
+          type: array
+          description: Whose word each deal rests on.
+          items: {$ref: '#/components/schemas/Shuffles'}
         disagreements:
           type: array
           description: Where its snapshot or its listings differ from it.
@@ -11330,6 +11657,7 @@ components:
       - events
       - fault
       - head
+      - shuffles
       - signed_through
       - table
       - verdict
@@ -12229,6 +12557,21 @@ components:
         table: {type: string}
       required: [seq, at, type, table]
       description: The host removed you from a waiting table.
+    ValueRevealedEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: value_revealed}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {deal: {type: integer}, seat: {type: integer}, value: {type: string}}
+          required: [deal, seat, value]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: A chain's next value goes into this deal's shuffle, and becomes the chain's tip.
     Verification:
       type: object
       properties:
@@ -12263,6 +12606,10 @@ components:
           type: array
           description: What could not be vouched for.
           items: {$ref: '#/components/schemas/Caveat'}
+        shuffles:
+          type: array
+          description: Whose word each deal rests on.
+          items: {$ref: '#/components/schemas/Shuffles'}
       required:
       - caveats
       - chain_only_from
@@ -12271,6 +12618,7 @@ components:
       - events
       - fault
       - head
+      - shuffles
       - signed_through
       - table
       - verdict
@@ -12356,6 +12704,13 @@ components:
           type: [array, 'null']
           description: Null unless the next deal waits for chips.
           items: {$ref: '#/components/schemas/Shortfall'}
+        reveal:
+          description: Null unless you owe the next value of your chain.
+          anyOf: [{$ref: '#/components/schemas/Reveal'}, {type: 'null'}]
+        has_chain:
+          type: [boolean, 'null']
+          description: Whether your seat has an entropy chain. Null if it cannot.
+          examples: [true]
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -12369,7 +12724,7 @@ components:
           description: Every action that you may send now.
           items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
-          description: Null while waiting, during a `top_up`, and once closed.
+          description: 'Null unless a deal is in hand: it may await reveals or a `top_up`.'
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
         invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
       required:
@@ -12380,6 +12735,7 @@ components:
       - deal
       - deals_played
       - fixture
+      - has_chain
       - head
       - id
       - invite
@@ -12393,6 +12749,7 @@ components:
       - private
       - pules
       - rematch_of
+      - reveal
       - rules
       - seats
       - status
@@ -12482,6 +12839,13 @@ components:
           type: [array, 'null']
           description: Null unless the next deal waits for chips.
           items: {$ref: '#/components/schemas/Shortfall'}
+        reveal:
+          description: Null unless you owe the next value of your chain.
+          anyOf: [{$ref: '#/components/schemas/Reveal'}, {type: 'null'}]
+        has_chain:
+          type: [boolean, 'null']
+          description: Whether your seat has an entropy chain. Null if it cannot.
+          examples: [true]
         pules: {description: The open pules., $ref: '#/components/schemas/Pules'}
         last_result:
           description: The latest finished deal, face up.
@@ -12495,7 +12859,7 @@ components:
           description: Every action that you may send now.
           items: {allOf: [{$ref: '#/components/schemas/LegalAction'}]}
         deal:
-          description: Null while waiting, during a `top_up`, and once closed.
+          description: 'Null unless a deal is in hand: it may await reveals or a `top_up`.'
           anyOf: [{$ref: '#/components/schemas/Deal'}, {type: 'null'}]
         invite: {type: [string, 'null'], description: Lets others join a waiting private table.}
         receipt:
@@ -12510,6 +12874,7 @@ components:
       - deal
       - deals_played
       - fixture
+      - has_chain
       - head
       - id
       - invite
@@ -12524,6 +12889,7 @@ components:
       - pules
       - receipt
       - rematch_of
+      - reveal
       - rules
       - seats
       - status
@@ -12847,6 +13213,8 @@ components:
       value: {player: 7f3a9c1e5b2d4068a1c3, muted: true, until: '2027-01-05T18:00:02.120Z'}
     NewBot: {value: {level: easy, seat: 2}}
     NewBotEntry: {value: {level: easy}}
+    NewChain:
+      value: {entropy_chain: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f}
     NewCorrection: {value: {reason: dispute, note: Ticket 4711., chips: 40, reference: '4711'}}
     NewEntrant: {value: {name: Jānis Bērziņš, club: Cēsis, namesake: false}}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
@@ -12858,6 +13226,7 @@ components:
     NewQrCode: {value: {link: 'http://192.168.1.20:8000/#tournaments=all'}}
     NewReport: {value: {player: 7f3a9c1e5b2d4068a1c3, reason: Insults}}
     NewResult: {value: {points: [4, -2, -2]}}
+    NewReveal: {value: {value: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewRuling: {value: {entrant: 7f3a9c1e5b2d4068a1c3, kind: warning, reason: Table talk}}
     NewSeat: {value: {seat: 1}}
@@ -12940,6 +13309,8 @@ components:
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
+        reveal: null
+        has_chain: null
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         closing_parts: []
@@ -13181,7 +13552,12 @@ components:
         seq: 14
         finding: the history has a gap here
     QuickMatch:
-      value: {seats: 3, bots_after_seconds: 30, bot_level: easy, entropy: k3Jx9vQ2mB7w}
+      value:
+        seats: 3
+        bots_after_seconds: 30
+        bot_level: easy
+        entropy: k3Jx9vQ2mB7w
+        entropy_chain: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
     RecoveryCode: {value: {code: P45JY-HS3FV-AGRIO-DAAAA-AAAAA-AAAAA-AAAAA-AAAAA}}
     RefusedMoves:
       value:
@@ -13195,7 +13571,10 @@ components:
           deal: 1
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           running_turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
-    Rematch: {value: {entropy: k3Jx9vQ2mB7w}}
+    Rematch:
+      value:
+        entropy: k3Jx9vQ2mB7w
+        entropy_chain: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
     RematchOffer:
       value:
         table:
@@ -13335,6 +13714,13 @@ components:
         chain_only_from: null
         fault: null
         caveats: []
+        shuffles:
+        - first_deal: 1
+          last_deal: 8
+          rests_on: [7f3a9c1e5b2d4068a1c3]
+          missed: []
+          loose_entropy: false
+          cut_by_seat: 2
         disagreements: []
     Suspension:
       value:
@@ -13616,6 +14002,13 @@ components:
         chain_only_from: null
         fault: null
         caveats: []
+        shuffles:
+        - first_deal: 1
+          last_deal: 8
+          rests_on: [7f3a9c1e5b2d4068a1c3]
+          missed: []
+          loose_entropy: false
+          cut_by_seat: 2
     View:
       value:
         id: 7f3a9c1e5b2d4068a1c3
@@ -13676,6 +14069,8 @@ components:
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
+        reveal: null
+        has_chain: false
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         closing_parts: []
@@ -13759,6 +14154,8 @@ components:
         deals_played: 0
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
+        reveal: null
+        has_chain: false
         pules: {common: 0, personal: [0, 0, 0]}
         last_result: null
         closing_parts: []

@@ -169,7 +169,9 @@ def _dealer_drawn(table: Table, event: e.DealerDrawn, at: Instant) -> Table:
 @_on(e.DealStarted)
 def _deal_started(table: Table, event: e.DealStarted, at: Instant) -> Table:
     deal = Deal(event.deal, event.dealer, event.players, table.next_seed, table.next_pool)
-    return table._replace(deal=deal, turn=None, deals_started=event.deal, next_entropy=NO_ENTROPY, reveals=None)
+    return table._replace(
+        deal=deal, turn=None, deals_started=event.deal, next_entropy=NO_ENTROPY, reveals=None
+    )
 
 
 @_on(e.PackCut)

@@ -107,7 +107,7 @@ class Result:
 class Table(NamedTuple):
     """Everything that is known of a table. `deal` and `turn` are None unless it is in play.
 
-    While it waits for a seat to reveal or to top up, that seat has the `turn` and there is no `deal`.
+    While it waits for a seat to reveal or top up, that seat has the `turn`, with no `deal`.
     """
 
     created: TableCreated

@@ -84,8 +84,8 @@ def test_a_tip_with_a_move_counts_for_the_next_deal_if_that_has_no_chains_yet():
 def test_loose_entropy_stays_out_even_if_every_reveal_is_missed():
     driver = ChainedDriver()
     driver.reveal()
-    driver.send(c.Bid("pass"), player(driver.seat), entropy=entropy_digest("steer"))
-    driver.concede()
+    driver.send(c.Bid("zole"), player(driver.seat), entropy=entropy_digest("steer"))
+    driver.move(c.Concede())
     driver.time_out()
     assert driver.table.deal.entropy == NO_ENTROPY
 

@@ -61,7 +61,10 @@ def reachable_deals(start):
                 after = draft.table
                 if after.deals_started == number:
                     found.setdefault(noted, set()).add((after.deal.dealer, after.deal.dealt))
-                elif after.status != "closed" and (step := (after, used | {index}, noted)) not in seen:
+                elif (
+                    after.status != "closed"
+                    and (step := (after, used | {index}, noted)) not in seen
+                ):
                     seen.add(step)
                     stack.append(step)
     return found

@@ -72,7 +72,9 @@ class Fairness:
             case e.DealStarted():
                 self._started += 1
                 self._note_shuffle(self._started)
-            case e.PackCut() if self._runs and self._created and self._created.rules.cut == "manual":
+            case e.PackCut() if (
+                self._runs and self._created and self._created.rules.cut == "manual"
+            ):
                 self._cut.add(self._started)
                 self._runs[-1] = self._runs[-1]._replace(cut_by_seat=event.seat)
             case e.DealFinished():

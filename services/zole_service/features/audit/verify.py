@@ -144,7 +144,11 @@ class _Verified(Verifier):
         self.closed, self._head = True, Head(report.events)
 
     def finish(self) -> Report:
-        return self._report._replace(fault=self.fault, caveats=(), shuffles=()) if self.fault else self._report
+        return (
+            self._report._replace(fault=self.fault, caveats=(), shuffles=())
+            if self.fault
+            else self._report
+        )
 
 
 def verify_tables(

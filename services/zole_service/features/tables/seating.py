@@ -73,7 +73,10 @@ class Seating:
             # Anyone seated already gets the engine's plainer answer.
             if loaded.table.seat_of(self.caller.player) is None:
                 self.check(loaded.table.rules)
-            table, given = loaded.table, CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain)
+            table, given = (
+                loaded.table,
+                CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain),
+            )
             if bots_follow or not table.is_for_chips:
                 return given
             given = funding.fund(table, given, loaded.now)

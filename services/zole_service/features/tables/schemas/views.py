@@ -167,7 +167,10 @@ class _AnyView(Answer):
     top_up = list_of(Shortfall, "Null unless the next deal waits for chips.", null=True)
     reveal = always(Reveal, "Null unless you owe the next value of your chain.", null=True)
     has_chain = always(
-        fields.Boolean, "Whether your seat has an entropy chain. Null if it cannot.", True, null=True
+        fields.Boolean,
+        "Whether your seat has an entropy chain. Null if it cannot.",
+        True,
+        null=True,
     )
     pules = always(Pules, "The open pules.")
     last_result = always(DealResult, "The latest finished deal, face up.", null=True)
@@ -178,7 +181,9 @@ class _AnyView(Answer):
 
 
 class View(_AnyView):
-    deal = always(Deal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True)
+    deal = always(
+        Deal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True
+    )
     invite = always(fields.String, "Lets others join a waiting private table.", null=True)
 
 
@@ -197,7 +202,9 @@ class OpenDeal(Deal):
 
 
 class OpenState(_AnyView):
-    deal = always(OpenDeal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True)
+    deal = always(
+        OpenDeal, "Null unless a deal is in hand: it may await reveals or a `top_up`.", null=True
+    )
 
 
 class ListedTable(Answer):

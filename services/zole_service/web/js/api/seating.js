@@ -1,9 +1,11 @@
-// The ways to sit down. Each sends entropy for the first shuffle, and answers with the view.
+// The ways to sit down. Each starts an entropy chain for the shuffles, and answers with the view.
 
+import { newChain } from "./chains.js";
 import { call, player } from "./player.js";
 import { randomText, tablePath } from "./requests.js";
 
-const sit = (path, body) => call("POST", path, { body: { ...body, entropy: randomText() } });
+const sit = (path, body) =>
+  call("POST", path, { body: { ...body, entropy: randomText(), entropy_chain: newChain() } });
 
 export const createTable = (table) => sit("tables", table);
 export const quickMatch = (wish) => sit("quick-match", wish);

@@ -19,6 +19,7 @@ const VALUES = {
   bot_seated: plain,
   seat_vacated: ({ seat }) => ({ n: seat + 1 }),
   deal_started: ({ deal, dealer }, scene) => ({ n: deal, name: nameOf(scene, dealer) }),
+  reveal_missed: ({ deal }) => ({ n: deal }),
   pack_cut: ({ position }) => ({ n: position }),
   cards_dealt: plain,
   player_looked: plain,

@@ -14,15 +14,16 @@ import { actionsOf } from "./hand.js";
 
 const PACK_SIZE = 26;
 
-export const isYourTurn = ({ turn, you, status, seats }) =>
-  status === "playing" && turn?.seat === you && !seats[you].left;
+/** A turn to reveal is the page's, and not the reader's. */
+export const isYourTurn = ({ turn, you, status, seats, reveal }) =>
+  status === "playing" && turn?.seat === you && !seats[you].left && !reveal?.deadline;
 
 export function prompt(scene) {
   const { status, deal, turn, you, seats } = scene;
   if (status !== "playing") return t(`prompt.${status}`);
   if (seats[you]?.left) return t("prompt.left");
   if (seats[you]?.away) return awayWarning(scene);
-  if (!deal) return topUpPrompt(scene);
+  if (!deal) return scene.top_up ? topUpPrompt(scene) : t("prompt.shuffling");
   if (deal.taken) return t("event.trick_taken", { name: nameOf(scene, deal.taken.winner) });
   if (!isYourTurn(scene))
     return t(`prompt.their_${deal.phase}`, { name: nameOf(scene, turn.seat) });

@@ -187,6 +187,6 @@ function cover(scene, table) {
   }
   if (scene.status === "waiting") return waitingPanel(scene, table);
   if (scene.status === "closed") return closedPanel(scene, table);
-  if (scene.status === "playing") return scene.deal ? null : topUpPanel(scene, table);
+  if (scene.status === "playing") return scene.top_up && topUpPanel(scene, table);
   return paper("paused", { title: t("status.paused"), body: h("p", t("paused.text")) });
 }

@@ -3,6 +3,7 @@
 import { Feed } from "../api/feed.js";
 import { call } from "../api/player.js";
 import { randomText, tablePath } from "../api/requests.js";
+import { Revealer } from "../api/revealer.js";
 import { isQueue, stopWaiting } from "../api/seating.js";
 import { narrate, narrateOwnCards } from "../felt/narration.js";
 import { describeOvercall } from "../felt/overcall.js";
@@ -49,6 +50,7 @@ export class Table {
     this.sheet = new ScoreSheet(id);
     this.chat = new Chat(this);
     this.rematch = new RematchOffer();
+    this.revealer = new Revealer(tablePath(id));
   }
 
   close() {
@@ -131,6 +133,7 @@ export class Table {
     for (const part of [this.sheet, this.nextRound, this.chat, this.rematch]) part.follow(view);
     this.declines.follow(view);
     keepInviteInAddress(view);
+    this.revealer.follow(view);
     nameBots(view);
     this.#pacing.show(view);
   }
