@@ -93,8 +93,9 @@ class Life:
         self.settle()
         before = self._balances()
         rebuilding.rebuild(self.world.other.service)
-        self.settle()
+        self.world.other.run_due()  # At the same time, since the clock may finish a deal.
         assert self._balances() == before, "a rebuild has moved chips"
+        self.settle()
 
     def lose_a_history(self):
         staked = [each for each in self.people.tables() if each.table.rules.stake]
