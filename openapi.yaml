@@ -6654,6 +6654,8 @@ components:
       - {$ref: '#/components/schemas/UnseatedNotice'}
       - {$ref: '#/components/schemas/RematchOfferedNotice'}
       - {$ref: '#/components/schemas/RoundStartedNotice'}
+      - {$ref: '#/components/schemas/TournamentCancelledNotice'}
+      - {$ref: '#/components/schemas/RemovedFromTournamentNotice'}
       - {$ref: '#/components/schemas/ChipsMovedNotice'}
       - {$ref: '#/components/schemas/MissedNotice'}
       - {$ref: '#/components/schemas/UnknownNotice'}
@@ -9673,7 +9675,12 @@ components:
           type: [string, 'null']
           description: The table in the running round.
           examples: [7f3a9c1e5b2d4068a1c3]
-      required: [status, table]
+        table_finished:
+          type: boolean
+          description: Whether that table has its result.
+          examples: [false]
+        rank: {type: integer, description: Your place in the standings., examples: [1]}
+      required: [rank, status, table, table_finished]
     OwnMessage:
       type: object
       properties:
@@ -10647,6 +10654,16 @@ components:
         by: {type: string}
       required: [seq, at, type, table, rematch, by]
       description: The player `by` wants a rematch of `table`. It will be played at the table `rematch`.
+    RemovedFromTournamentNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: removed_from_tournament}
+        table: {type: [string, 'null']}
+        tournament: {type: string}
+      required: [seq, at, type, table, tournament]
+      description: You were removed from a tournament. `table` is null.
     Renaming:
       type: object
       properties:
@@ -11452,6 +11469,11 @@ components:
           type: integer
           description: In all, with the running round as it stands.
           examples: [23]
+        tie_break:
+          type: [string, 'null']
+          description: What puts it ahead of the next row, if their match points are equal.
+          examples: [points]
+          x-extensible-enum: [points, latest_round, lot]
         prize:
           type: integer
           description: The chips won, once it has finished.
@@ -11473,6 +11495,7 @@ components:
       - status
       - table
       - table_number
+      - tie_break
     Statement:
       type: object
       properties:
@@ -12211,6 +12234,16 @@ components:
           description: Null for the service.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [id, kind]
+    TournamentCancelledNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: tournament_cancelled}
+        table: {type: [string, 'null']}
+        tournament: {type: string}
+      required: [seq, at, type, table, tournament]
+      description: A tournament that you had entered was called off. `table` is null.
     TournamentChanges:
       type: object
       properties:
@@ -13865,7 +13898,7 @@ components:
         round_ends_at: '2027-01-05T18:00:02.120Z'
         next_round_at: '2027-01-05T18:00:02.120Z'
         paused: false
-        you: {status: active, table: 7f3a9c1e5b2d4068a1c3}
+        you: {status: active, table: 7f3a9c1e5b2d4068a1c3, table_finished: false, rank: 1}
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         now: '2027-01-05T18:00:02.120Z'
         lot_commitment: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
@@ -13886,6 +13919,7 @@ components:
           bot: null
           match_points: 16
           points: 23
+          tie_break: points
           prize: 0
         rulings:
         - number: 1
@@ -13970,7 +14004,7 @@ components:
           round_ends_at: '2027-01-05T18:00:02.120Z'
           next_round_at: '2027-01-05T18:00:02.120Z'
           paused: false
-          you: {status: active, table: 7f3a9c1e5b2d4068a1c3}
+          you: {status: active, table: 7f3a9c1e5b2d4068a1c3, table_finished: false, rank: 1}
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
     TournamentRound:
       value:

@@ -1,9 +1,12 @@
 """The order of a tournament's entrants, and each one's result in each round."""
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from zole.tournaments.scoring import match_points
 from zole.tournaments.state import Round, Tournament
+
+TieBreak = Literal["points", "latest_round", "lot"]
 
 
 class Standing(NamedTuple):
@@ -63,3 +66,24 @@ def standings(tournament: Tournament) -> list[Standing]:
 
     # The entrants are kept in the order of the lot, and a sort leaves equals as they were.
     return [Standing(e, *totals[e]) for e in sorted(totals, key=strength, reverse=True)]
+
+
+def tie_breaks(tournament: Tournament) -> dict[str, TieBreak]:
+    """What puts each entrant ahead of the next, where the two have the same match points."""
+    results = (round_results(tournament, round) for round in reversed(tournament.rounds))
+    latest = next(filter(None, results), None)
+    if latest is None:
+        return {}
+    scores = {entrant: result[1:] for entrant, result in latest.items()}
+
+    def between(ahead: Standing, behind: Standing) -> TieBreak:
+        if ahead.points != behind.points:
+            return "points"
+        is_level = scores.get(ahead.entrant, (0, 0)) == scores.get(behind.entrant, (0, 0))
+        return "lot" if is_level else "latest_round"
+
+    return {
+        ahead.entrant: between(ahead, behind)
+        for ahead, behind in pairwise(standings(tournament))
+        if ahead.match_points == behind.match_points
+    }

@@ -87,6 +87,20 @@ class RoundStarted(Notice):
 
 
 @dataclass(frozen=True)
+class TournamentCancelled(Notice):
+    """A tournament that you had entered was called off. `table` is null."""
+
+    tournament: str
+
+
+@dataclass(frozen=True)
+class RemovedFromTournament(Notice):
+    """You were removed from a tournament. `table` is null."""
+
+    tournament: str
+
+
+@dataclass(frozen=True)
 class ChipsMoved(Notice):
     """Your balance changed by `chips`, for a reason of this `kind`."""
 

@@ -7,6 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates_sch
 from zole.codec import Json
 from zole.tournaments import terms
 from zole.tournaments.codec import TOURNAMENT_CODEC
+from zole.tournaments.standings import TieBreak
 from zole.tournaments.terms import MOST_POINTS, MOST_PRIZES, RANGES, TABLE_SIZES, Scale
 from zole_bots import LEVELS
 from zole_service.features.tables.schemas.rules import RuleOptions, Rules
@@ -175,12 +176,17 @@ class TournamentActor(Answer):
     id = always(fields.String, "Null for the service.", EXAMPLE_ID, null=True)
 
 
-class OwnEntry(Answer):
+class _Entry(Answer):
     status = open_enum(terms.EntrantStatus, "Only the `active` are seated in the next round.")
     table = always(fields.String, "The table in the running round.", EXAMPLE_ID, null=True)
 
 
-class Standing(OwnEntry):
+class OwnEntry(_Entry):
+    table_finished = always(fields.Boolean, "Whether that table has its result.", False)
+    rank = always(fields.Integer, "Your place in the standings.", 1)
+
+
+class Standing(_Entry):
     rank = always(fields.Integer, "From 1, with no ties.", 1)
     player = always(fields.String, "A player's id, or `bot-1`, `bot-2` and so on.", EXAMPLE_ID)
     entrant = always(fields.String, "The same id. In a hall it needs no account.", EXAMPLE_ID)
@@ -194,6 +200,9 @@ class Standing(OwnEntry):
     bot = always(fields.String, "A bot's level.", null=True)
     match_points = always(fields.Integer, "In all, with the running round as it stands.", 16)
     points = always(fields.Integer, "In all, with the running round as it stands.", 23)
+    tie_break = open_enum(
+        TieBreak, "What puts it ahead of the next row, if their match points are equal.", null=True
+    )
     prize = always(fields.Integer, "The chips won, once it has finished.", 0)
 
 

@@ -7,8 +7,8 @@ from zole.instants import Instant, format_instant
 from zole.tournaments import Tournament
 from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.events import RoundStarted
-from zole.tournaments.standings import Result, penalties, round_results, standings
-from zole.tournaments.state import Round, RoundTable
+from zole.tournaments.standings import Result, penalties, round_results, standings, tie_breaks
+from zole.tournaments.state import Entrant, Round, RoundTable
 from zole.tournaments.tables import table_id
 from zole.tournaments.timing import next_round_at
 from zole_service.eventstore.envelope import Record
@@ -63,8 +63,7 @@ class TournamentViews:
             "next_round_at": _time(next_round_at(tournament)),
             "paused": tournament.paused,
             "role": _role(loaded, caller),
-            "you": entrant
-            and {"status": entrant.status, "table": tables_by_entrant(loaded).get(entrant.id)},
+            "you": entrant and _own_entry(loaded, entrant),
         }
 
     def _shows_words(self, loaded: LoadedTournament, caller: Caller) -> bool:
@@ -132,6 +131,7 @@ class TournamentViews:
         rounds = started_rounds(tournament) if tournament.ended_at is None else []
         seats = rounds[-1].seats if rounds else {}
         prizes = {prize.player: prize.chips for prize in tournament.prizes}
+        ties = tie_breaks(tournament)
         return [
             {
                 "rank": rank,
@@ -149,10 +149,22 @@ class TournamentViews:
                 "seat": seat and seat.seat,
                 "penalty_match_points": taken[row.entrant][0],
                 "penalty_points": taken[row.entrant][1],
+                "tie_break": ties.get(row.entrant),
                 "prize": prizes.get(row.entrant, 0),
             }
             for rank, row in enumerate(standings(tournament), start=1)
         ]
+
+
+def _own_entry(loaded: LoadedTournament, entrant: Entrant) -> Json:
+    round = _running(loaded.state)
+    finished = [table for table in round.tables if table.result] if round else []
+    return {
+        "status": entrant.status,
+        "table": tables_by_entrant(loaded).get(entrant.id),
+        "table_finished": any(entrant.id in table.entrants for table in finished),
+        "rank": [row.entrant for row in standings(loaded.state)].index(entrant.id) + 1,
+    }
 
 
 def started_rounds(tournament: Tournament) -> list[Round]:

@@ -50,7 +50,10 @@ def test_each_player_is_told_their_table(site):
     club = Club(site, 3).start()
     (table,) = club.tables()
     player = club.players[table["players"][1]]
-    assert ok(player.get(club.path))["you"] == {"status": "active", "table": table["id"]}
+    assert (
+        ok(player.get(club.path))["you"].items()
+        >= {"status": "active", "table": table["id"]}.items()
+    )
     (started,) = club.events("round_started")
     assert started["data"]["tables"] == [{"id": table["id"], "players": table["players"]}]
     site.run_due()
