@@ -76,7 +76,7 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     agree(dace, "Stop the round")
     expect(dace(".progress")).to_contain_text("Finished")
     rows = ok(players[0].get(path))["standings"]
-    expect(dace(".ranking tbody th")).to_have_text([row["name"] for row in rows])
+    expect(dace(".ranking tbody th a")).to_have_text([row["name"] for row in rows])
     expect(dace(".ranking tbody b")).to_have_text([str(row["match_points"]) for row in rows])
     rank = next(row["rank"] for row in rows if row["player"] == players[0].id)
     expect(anna(".final")).to_contain_text(f"Your place: {rank} of 3.")

@@ -1,5 +1,7 @@
 // The page at `/`.
 
+import { accountScreen } from "./account/screen.js";
+import { signInScreen } from "./account/sign-in.js";
 import { invitationScreen } from "./home/invitation.js";
 import { homeScreen } from "./home/screen.js";
 import { start } from "./page/app.js";
@@ -8,12 +10,16 @@ import { leaderboardScreen } from "./people/leaderboard.js";
 import { profileScreen } from "./people/profile.js";
 import { tableScreen } from "./table/screen.js";
 import { tournamentsScreen } from "./tournament/list.js";
+import { followOwnTournaments, tournamentBanners } from "./tournament/own.js";
 import { tournamentScreen } from "./tournament/screen.js";
 import { walletScreen } from "./wallet/screen.js";
 
 start((place) => {
   const { table, invite, invited } = place;
+  followOwnTournaments();
   followNotices();
+  if (place.sign_in || place.account === "sign_in") return signInScreen(place.sign_in);
+  if (place.account) return accountScreen();
   if (place.tournament) return tournamentScreen(place);
   if (place.tournaments) return tournamentsScreen();
   if (place.wallet) return walletScreen();
@@ -21,4 +27,4 @@ start((place) => {
   if (place.leaderboard) return leaderboardScreen(place.leaderboard);
   if (!table) return homeScreen();
   return invite || invited ? invitationScreen(table, invite) : tableScreen(table);
-});
+}, tournamentBanners);

@@ -1,7 +1,13 @@
 // The page at `/replay`.
 
 import { start } from "./page/app.js";
+import { followNotices } from "./people/inbox.js";
 import { replayScreen } from "./replay/screen.js";
 import { searchScreen } from "./replay/search.js";
+import { followOwnTournaments, tournamentBanners } from "./tournament/own.js";
 
-start((place) => (place.table ? replayScreen(place) : searchScreen(place)));
+start((place) => {
+  followOwnTournaments();
+  followNotices();
+  return place.table ? replayScreen(place) : searchScreen(place);
+}, tournamentBanners);

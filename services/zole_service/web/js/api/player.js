@@ -1,5 +1,6 @@
 // The guest who uses this browser. Their token goes into headers, and never into a URL.
 
+import { redraw } from "../page/app.js";
 import { lasting } from "../page/storage.js";
 import { request } from "./requests.js";
 
@@ -8,13 +9,20 @@ export const player = () => lasting.get("player");
 /** The name last used here, which outlives a token. */
 export const lastName = () => player()?.name ?? lasting.get("name") ?? "";
 
+/** Whether this browser had a player, whose token has stopped working. */
+export const wasSignedOut = () => !player() && Boolean(lasting.get("name"));
+
 /** Calls the API as this browser's player, or as nobody. A token that is refused is forgotten. */
 export async function call(method, path, options) {
   const token = player()?.token;
   try {
     return await request(method, path, { token, ...options });
   } catch (problem) {
-    if (problem.status === 401 && player()?.token === token) lasting.set("player", null);
+    if (problem.status === 401 && token && player()?.token === token) {
+      lasting.set("name", player().name);
+      lasting.set("player", null);
+      redraw();
+    }
     throw problem;
   }
 }
@@ -26,25 +34,48 @@ export const wouldRename = (name) => Boolean(player()) && player().name !== name
 export async function signIn(name) {
   const body = { name: name.trim() };
   if (wouldRename(name)) {
-    try {
-      const renamed = await call("PATCH", "players/me", { body });
-      lasting.set("player", { ...player(), name: renamed.name });
-    } catch (problem) {
-      if (problem.status !== 401) throw problem;
-    }
+    const renamed = await call("PATCH", "players/me", { body });
+    lasting.set("player", { ...player(), name: renamed.name });
   }
   if (!player()) lasting.set("player", await request("POST", "players", { body }));
   lasting.set("name", player().name);
 }
 
-/** Signs in and then acts. If the kept token was revoked meanwhile, it starts as a new guest. */
+/** Becomes the player whose recovery code or link this is. */
+export async function signInWithCode(code, deviceName) {
+  const before = player();
+  keep(await request("POST", "devices", { body: { code, device_name: deviceName } }));
+  if (before) await endDeviceOf(before.token);
+}
+
+/** Takes a token that this browser has given up off its player's list, unless it is their last. */
+async function endDeviceOf(token) {
+  const options = { token, attempts: 1 };
+  const listed = await request("GET", "players/me/devices", options).catch(() => null);
+  if (!listed?.recovery_code_made_at && !(listed?.devices.length > 1)) return;
+  const { id } = listed.devices.find(({ current }) => current);
+  await request("DELETE", `players/me/devices/${id}`, options).catch(() => null);
+}
+
+export async function signOut(device) {
+  await call("DELETE", `players/me/devices/${device}`);
+  lasting.set("player", null);
+  lasting.set("name", null);
+}
+
+/** The first use of a new token ends every other token and code. */
+export async function shutOthersOut() {
+  keep(await call("POST", "players/me/tokens"));
+  await call("GET", "players/me");
+}
+
+function keep(signedIn) {
+  lasting.set("player", signedIn);
+  lasting.set("name", signedIn.name);
+}
+
+/** Signs in and then acts. A player who turns out to be signed out is not replaced unasked. */
 export async function asPlayer(name, act) {
   await signIn(name);
-  try {
-    return await act();
-  } catch (problem) {
-    if (problem.status !== 401) throw problem;
-    await signIn(name);
-    return act();
-  }
+  return act();
 }

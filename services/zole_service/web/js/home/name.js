@@ -1,13 +1,15 @@
 // The reader's name: its field, and asking before a new one replaces the old.
 
-import { asPlayer, lastName, player, wouldRename } from "../api/player.js";
+import { signInLink } from "../account/offer.js";
+import { asPlayer, lastName, player, wasSignedOut, wouldRename } from "../api/player.js";
 import { isolated } from "../felt/names.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field, showRefusal } from "../page/fields.js";
 import { t } from "../page/language.js";
 
-export const nameField = () =>
+/** With no player here, a name makes a new one, so the way back to an old one is beside it. */
+export const nameField = () => [
   field(
     t("name"),
     h("input", {
@@ -18,7 +20,9 @@ export const nameField = () =>
       pattern: ".*\\S.*",
       autocomplete: "nickname",
     }),
-  );
+  ),
+  !player() && h("p.soft", wasSignedOut() && `${t("sign_in.signed_out")} `, signInLink()),
+];
 
 /** Runs `act` as the player of this name, and then `done` with its answer. */
 export function underName(name, act, done) {

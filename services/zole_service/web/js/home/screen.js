@@ -1,5 +1,6 @@
 // The first screen: a name, and every way into a game.
 
+import { recoveryOffer } from "../account/offer.js";
 import { createTable, joinTable, quickMatch } from "../api/seating.js";
 import { replayLink, tableLink } from "../page/address.js";
 import { h } from "../page/dom.js";
@@ -7,6 +8,7 @@ import { submitting } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { placeLinks } from "../people/parts.js";
+import { ownTournamentsPanel } from "../tournament/own.js";
 import { queens } from "./invitation.js";
 import { Lobby } from "./lobby.js";
 import { nameField, underName } from "./name.js";
@@ -17,9 +19,11 @@ const BOTS_AFTER_SECONDS = 30;
 
 export function homeScreen() {
   const lobby = new Lobby();
+  const offer = recoveryOffer();
+  const panels = () => [ownTournamentsPanel(), offer(), lobby.draw(FORM)];
   document.title = "Zole";
   return {
-    draw: () => frame("home", null, hero(), placeLinks(), lobby.draw(FORM), footer()),
+    draw: () => frame("home", null, hero(), placeLinks(), panels(), footer()),
     close: () => lobby.close(),
   };
 }

@@ -9,8 +9,11 @@ import { t } from "./language.js";
 
 let screen = null;
 let dialog = null;
+let banners = null;
 
-export function start(screenFor) {
+/** `drawBanners` draws what stays at the top of every screen and dialog. */
+export function start(screenFor, drawBanners) {
+  banners = drawBanners;
   const navigate = () => {
     screen?.close?.();
     screen = dialog = null;
@@ -31,7 +34,7 @@ export function reopen() {
 export function redraw() {
   if (!screen) return;
   const focused = document.activeElement;
-  patch(document.getElementById("app"), [screen.draw(), dialog && drawDialog(dialog)]);
+  patch(document.getElementById("app"), [banners(), screen.draw(), dialog && drawDialog(dialog)]);
   // When the control in use goes away, the keyboard carries on from the screen's resting place.
   if (!focused?.isConnected) document.querySelector("main")?.focus({ preventScroll: true });
 }
@@ -61,6 +64,7 @@ function drawDialog({ title, body }) {
         if (target === currentTarget) closeDialog();
       },
     },
+    banners(),
     h(
       "header",
       h("h2", { id: "dialog-title" }, title()),

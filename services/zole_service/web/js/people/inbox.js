@@ -14,6 +14,7 @@ const SETTLE_MS = 1000;
 const TOLD_AT_ITS_TABLE = ["rematch_offered", "unseated"];
 
 const listeners = new Set();
+const readers = [];
 let following = null;
 
 /** `listener` is called when notices have come, or may have. Returns the way to stop that. */
@@ -21,6 +22,9 @@ export function onNotices(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
 }
+
+/** `reader` gets every notice, also those that came while nobody was looking. */
+export const onEachNotice = (reader) => readers.push(reader);
 
 /** Follows the notices of whoever is this browser's player now. */
 export function followNotices() {
@@ -32,6 +36,8 @@ export function followNotices() {
 
 function openStream() {
   let after = null;
+  const id = player().id;
+  const pass = (notice) => id === player()?.id && readers.forEach((reader) => reader(notice));
   const spread = () => listeners.forEach((listener) => listener());
   return new Stream({
     path: `${PATH}/stream`,
@@ -43,12 +49,14 @@ function openStream() {
       for (;;) {
         const page = await call("GET", PATH, { query: { after }, attempts: 1 });
         after = page.next;
+        page.notices.forEach(pass);
         if (page.notices.length === 0) return after;
       }
     },
     onOpen: spread,
     onMessage(notice) {
       after = notice.seq;
+      pass(notice);
       spread();
       setTimeout(() => tell(notice), SETTLE_MS);
     },

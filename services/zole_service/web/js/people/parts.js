@@ -17,6 +17,7 @@ export function placeLinks() {
     "div.buttons.places",
     link("leaderboard", here.leaderboard ?? "all"),
     player() && [link("wallet", "me"), link("player", player().id)],
+    link("account", "me"),
   );
 }
 

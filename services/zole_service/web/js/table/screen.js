@@ -1,5 +1,6 @@
 // The screen of a live table.
 
+import { signInLink } from "../account/offer.js";
 import { call, player } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
 import { cardRow } from "../felt/cards.js";
@@ -16,7 +17,7 @@ import { frame, homeButton, message } from "../page/frame.js";
 import { hasText, t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
-import { fixtureTag, standingsLink } from "../tournament/fixture.js";
+import { fixtureTags, standingsLink } from "../tournament/fixture.js";
 import { chipsButton, topUpPanel } from "../wallet/top-up.js";
 import { leaveWarning } from "./absence.js";
 import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
@@ -51,7 +52,8 @@ function draw(table) {
   const { scene, refusal, isConnected } = table;
   document.title = [scene && callForAttention(scene), "Zole"].filter(Boolean).join(" · ");
   if (refusal) {
-    return message(explain(refusal), h("button", { onclick: reopen }, t("retry")), homeButton());
+    const retry = h("button", { onclick: reopen }, t("retry"));
+    return message(explain(refusal), retry, homeButton(), signInLink());
   }
   if (!scene) return message(t(isConnected ? "loading" : "reconnecting"));
   return frame(
@@ -127,7 +129,7 @@ function facts(scene, table) {
       deal ? t(rules.deals ? "deal.of" : "deal.number", number) : t(`status.${scene.status}`),
     ),
     aim(scene),
-    fixtureTag(scene),
+    fixtureTags(scene, table.nextRound),
     rules.stake > 0 && h("span.tag.light", describeStake(scene)),
     chipsButton(scene, table),
     pules.common > 0 && h("span.tag.red", t("count.common_pules", { n: pules.common })),

@@ -1,5 +1,6 @@
 // One tournament: its terms, the reader's entry, the standings and the organiser's controls.
 
+import { recoveryOffer, signInLink } from "../account/offer.js";
 import { call } from "../api/player.js";
 import { randomText } from "../api/requests.js";
 import { nameField, underName } from "../home/name.js";
@@ -12,23 +13,25 @@ import { t } from "../page/language.js";
 import { complain, copyLink, explain } from "../page/notices.js";
 import { organiserPanel } from "./organiser.js";
 import { Room } from "./room.js";
-import { roundPanel, standingsTable } from "./standings.js";
+import { RoundPanel, standingsTable } from "./standings.js";
 import { Tournament } from "./tournament.js";
 import { describeStage, describeTerms, describeWait, titleOf } from "./words.js";
 
 export function tournamentScreen({ tournament: id, invite, screen }) {
   const room = screen === "room" ? new Room() : null;
   const tournament = new Tournament(id, { invite, takesToTable: !room });
+  const offer = recoveryOffer();
+  const rounds = new RoundPanel(tournament);
   return {
     draw() {
       const { view, refusal, isConnected } = tournament;
       if (refusal) {
         const retry = h("button", { onclick: reopen }, t("retry"));
-        return message(explain(refusal), retry, homeButton());
+        return message(explain(refusal), retry, homeButton(), signInLink());
       }
       if (!view) return message(t(isConnected ? "loading" : "reconnecting"));
       document.title = `${titleOf(view)} · Zole`;
-      return room ? room.draw(tournament) : draw(tournament);
+      return room ? room.draw(tournament) : draw(tournament, offer, rounds);
     },
     table: () => tournament.view?.rules && { rules: tournament.view.rules, seats: [] },
     close() {
@@ -38,7 +41,7 @@ export function tournamentScreen({ tournament: id, invite, screen }) {
   };
 }
 
-function draw(tournament) {
+function draw(tournament, offer, rounds) {
   const { view, isConnected } = tournament;
   const isGathering = tournament.isOrganiser && view.status === "open";
   return frame(
@@ -54,6 +57,7 @@ function draw(tournament) {
         h("p.soft", describeTerms(view)),
         entry(tournament),
       ),
+      (tournament.own || tournament.isOrganiser) && offer(),
       isGathering && sharePanel(tournament),
       organiserPanel(tournament),
     ),
@@ -67,7 +71,7 @@ function draw(tournament) {
           : h("p.soft", t("tournament.nobody")),
         view.round > 0 && h("p.soft", t("tournament.scoring")),
       ),
-      tournament.isInsider && roundPanel(tournament),
+      tournament.isInsider && rounds.draw(),
       !isGathering && sharePanel(tournament),
     ),
   );

@@ -1,10 +1,13 @@
-// The standings as a table, and the tables of the latest round.
+// The standings as a table, and the tables of any round.
 
-import { player } from "../api/player.js";
+import { Fetched } from "../api/fetched.js";
+import { call, player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
 import { botEntrantName, isolated } from "../felt/names.js";
 import { replayLink, tableLink } from "../page/address.js";
+import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { choice } from "../page/fields.js";
 import { t } from "../page/language.js";
 
 /** Each entrant's name by id. Those of one name get the start of their id, which never changes. */
@@ -28,7 +31,8 @@ export function nameParts({ standings, venue }) {
   return new Map(standings.map((row) => [row.player, parts(row)]));
 }
 
-/** `rows` are some of the standings, for a screen that shows them a page at a time. */
+/** `rows` are some of the standings, for a screen that shows them a page at a time.
+ * Without `drawName`, names lead to profiles and each tie says what broke it. */
 export function standingsTable({ view, round }, rows = view.standings, drawName = null) {
   const [names, own] = [entrantNames(view), player()?.id];
   const numbers = new Map(round?.tables.map(({ id }, index) => [id, index + 1]));
@@ -44,10 +48,11 @@ export function standingsTable({ view, round }, rows = view.standings, drawName 
       h(
         "th",
         { scope: "row" },
-        drawName ? drawName(row) : names.get(row.player),
+        drawName ? drawName(row) : profileLink(row, names.get(row.player)),
         " ",
         row.status !== "active" && h("span.tag", t(`tournament.entrant.${row.status}`)),
         row.prize > 0 && h("span.tag.gold", t("count.chips", { n: row.prize })),
+        !drawName && row.tie_break && h("p.soft.tie", t(`tournament.tie.${row.tie_break}`)),
       ),
       hasTables && h("td", tableOf(row) ?? "–"),
       hasScores && [h("td", h("b", row.match_points)), h("td", amount(row.points))],
@@ -67,8 +72,42 @@ export function standingsTable({ view, round }, rows = view.standings, drawName 
   );
 }
 
-export function roundPanel({ view, round, isOver }) {
-  if (!round) return null;
+const profileLink = ({ player: id, bot, name }, text) =>
+  bot || name === null ? text : h("a", { href: tableLink({ player: id }) }, text);
+
+/** The latest round's tables, or those of the earlier round that the reader picks. */
+export class RoundPanel {
+  #tournament;
+  #earlier = null;
+
+  constructor(tournament) {
+    this.#tournament = tournament;
+  }
+
+  draw() {
+    const tournament = this.#tournament;
+    const { round: latest, path } = tournament;
+    if (!latest) return null;
+    const pick = ({ target }) => {
+      const number = Number(target.value);
+      const fetch = () => call("GET", `${path}/rounds/${number}`);
+      this.#earlier = number === latest.round ? null : { number, round: new Fetched(fetch) };
+      redraw();
+    };
+    const shown = this.#earlier?.number ?? latest.round;
+    const numbers = Array.from({ length: latest.round }, (_, index) => [index + 1, index + 1]);
+    const list = (round) => tableList(tournament, round);
+    return h(
+      "section.panel.round",
+      { key: "round" },
+      h("h2", t("tournament.round_tables", { n: shown })),
+      latest.round > 1 && choice(t("tournament.pick_round"), { value: shown, onchange: pick }, numbers),
+      this.#earlier ? this.#earlier.round.draw(list) : list(latest),
+    );
+  }
+}
+
+function tableList({ view, isOver }, round) {
   const [names, own] = [entrantNames(view), player()?.id];
   const row = ({ id, players, points, finished }, index) => {
     const isOwn = players.includes(own);
@@ -90,10 +129,5 @@ export function roundPanel({ view, round, isOver }) {
       h("a.button", { href, "aria-describedby": `table-${id}` }, label),
     );
   };
-  return h(
-    "section.panel",
-    { key: "round" },
-    h("h2", t("tournament.round_tables", { n: round.round })),
-    h("ul.rows", round.tables.map(row)),
-  );
+  return h("ul.rows", round.tables.map(row));
 }

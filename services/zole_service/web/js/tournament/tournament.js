@@ -3,7 +3,7 @@
 import { Feed, hasEnded } from "../api/feed.js";
 import { call, player } from "../api/player.js";
 import { ServerClock } from "../api/server-clock.js";
-import { tableLink } from "../page/address.js";
+import { address, tableLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { thisTab } from "../page/storage.js";
 
@@ -77,6 +77,11 @@ export class Tournament {
     if (!this.isOpen) return;
     this.clock.observe(view.now);
     this.invite = view.invite ?? this.invite;
+    // So that a private tournament's address, copied from the address bar, opens for a friend.
+    const here = address();
+    if (this.invite && here.tournament === this.id && !here.invite) {
+      history.replaceState(null, "", tableLink({ ...here, invite: this.invite }));
+    }
     if (view.version < (this.view?.version ?? 0)) return;
     this.view = view;
     if (this.isInsider && !this.isOver) this.#feed ??= new Feed(this.path, this);

@@ -1,5 +1,6 @@
 // The reader's wallet: their balance, and each table and transfer that made it.
 
+import { recoveryOffer, signInLink } from "../account/offer.js";
 import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
@@ -24,8 +25,9 @@ export const balanceFigures = (balance) =>
   });
 
 export function walletScreen() {
-  if (!player()) return { draw: () => message(t("wallet.nobody"), homeButton()) };
+  if (!player()) return { draw: () => message(t("wallet.nobody"), homeButton(), signInLink()) };
   const balance = fetchBalance();
+  const offer = recoveryOffer();
   const fetchLedger = () =>
     new PagedList("lines", (after) => call("GET", "players/me/ledger", { query: { after } }));
   let ledger = fetchLedger();
@@ -39,6 +41,7 @@ export function walletScreen() {
         "home.place",
         null,
         placeLinks(),
+        offer(),
         h(
           "section.panel",
           h("h1", t("place.wallet")),
