@@ -3,7 +3,7 @@
 --   token:DIGEST:DEVICE  a device's token. The first device's has no DEVICE: its id is the player's
 --   device:DEVICE        how and when it signed in, as JSON
 --   knows:DEVICE         set if it made the recovery code, or signed in with it
---   recovery             "DIGEST MADE_AT"
+--   recovery             "DIGEST MADE_AT DEVICE", where DEVICE made it
 --   link                 "DIGEST EXPIRES_AT DEVICE", where DEVICE made it
 local player = KEYS[1]
 

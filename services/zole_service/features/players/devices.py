@@ -42,6 +42,8 @@ class Device(NamedTuple):
     signed_in_at: Instant
     method: str = "sign_up"
     name: str | None = None
+    let_in_by: str | None = None  # The device that made its link or code.
+    code_made_at: Instant | None = None  # Of the recovery code that it used.
 
 
 class SignedIn(NamedTuple):
@@ -80,7 +82,7 @@ class Devices:
     def make_recovery_code(self, player: PlayerId, token: str) -> str:
         code, now = new_code(player), self._now()
         digest = self._digest("recovery", code)
-        self._set_code(player, token, "recovery", f"{digest} {now}")
+        self._set_code(player, token, "recovery", f"{digest} {now} {device_of(token)}")
         self._history.record(player, RecoveryCodeChanged(device_of(token), digest, now))
         return code.text
 
@@ -149,16 +151,29 @@ class Devices:
             about = _about(None, added.decided_at)
             self._run("device_add", player, f"token:{added.digest}", about, 0, "", "", added.method)
 
+    def repeat_ending(self, player: PlayerId, ending: DeviceEnded) -> None:
+        """End a device that a restore has brought back, and any that it has let in since."""
+        self.revoke(player, ending)
+        for each in self.of(player).devices if ending.distrusted else ():
+            if each.let_in_by == ending.device and each.signed_in_at > ending.decided_at:
+                self.repeat_ending(player, DeviceEnded(each.id, True, ending.decided_at))
+
     def repeat_code(self, player: PlayerId, change: RecoveryCodeChanged) -> None:
-        """Repeat a change that a restore has lost, unless a later one has overtaken it."""
+        """Repeat a change that a restore has lost, unless a later one has overtaken it.
+
+        A device that has come in with the old code, which the restore brought back, is ended.
+        """
+        for each in self.of(player).devices:
+            if each.code_made_at and each.code_made_at < change.decided_at < each.signed_in_at:
+                self.repeat_ending(player, DeviceEnded(each.id, True, change.decided_at))
         state = self._history.record(player, change)
         if state.has_revoked_since(change.decided_at) or state.code != change.digest:
             return
-        value = f"{change.digest} {change.decided_at}"
+        value = f"{change.digest} {change.decided_at} {change.device}"
         if self._client.hget(player_key(player), "recovery") != value.encode():
             # The old code goes even if the new one cannot come, because its device has been ended.
-            for each in ("", value) if change.digest else ("",):
-                self._run("device_set_code", player, "recovery", each, change.device, "")
+            for stored in ("", value) if change.digest else ("",):
+                self._run("device_set_code", player, "recovery", stored, change.device, "")
 
     def _set_code(self, player: PlayerId, token: str, field: str, value: str) -> None:
         presented = self._players.token_field(token)

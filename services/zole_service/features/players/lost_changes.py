@@ -82,7 +82,7 @@ class LostChanges:
                 player, DeviceAdded(device, entry["digest"], entry["method"], at)
             )
         elif entry["type"] == "device_ended":
-            devices.revoke(player, DeviceEnded(device, entry["distrusted"], at))
+            devices.repeat_ending(player, DeviceEnded(device, entry["distrusted"], at))
         else:
             devices.repeat_code(player, RecoveryCodeChanged(device, entry["digest"], at))
 

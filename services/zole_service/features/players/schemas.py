@@ -102,8 +102,13 @@ def present_devices(signed_in: SignedIn, current: str | None) -> Json:
     made_at = signed_in.code_made_at
     return {
         "devices": [
-            device._asdict()
-            | {"signed_in_at": format_instant(device.signed_in_at), "current": device.id == current}
+            {
+                "id": device.id,
+                "name": device.name,
+                "method": device.method,
+                "signed_in_at": format_instant(device.signed_in_at),
+                "current": device.id == current,
+            }
             for device in signed_in.devices
         ],
         "recovery_code_made_at": None if made_at is None else format_instant(made_at),

@@ -381,11 +381,14 @@ def test_devices_and_recovery_codes_are_as_they_were_left(site, loss):
     new_code = devices.made(phone)
     new = loss.restore()
     assert not any(text in loss.feed.read_text() for text in ("runis", new_code, phone.token))
-    ok(loss.back(thief).get(ME))
+    link = devices.made(loss.back(thief), devices.LINK)
+    intruders = [devices.signed_in(new, code) for code in (link, old_code)]
 
     assert loss.reconcile()["devices"] == 1
     for ended in (anna, thief):
         refused(loss.back(ended).get(ME), 401, "invalid_token")
+    for intruder in intruders:
+        refused(intruder.get(ME), 401, "invalid_token")
     refused(devices.try_code(new, old_code), 422, "invalid_code")
     assert ok(loss.back(phone).get(ME))["id"] == anna.id
     assert devices.signed_in(new, kept_code).id == janis.id
