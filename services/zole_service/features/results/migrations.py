@@ -45,6 +45,11 @@ def add_leaderboards(env: RatingsEnv) -> None:
 
 
 @MIGRATION
+def stop_rating_regulars(env: RatingsEnv) -> None:
+    env.ratings.end_rules_2(env.now())
+
+
+@MIGRATION
 def follow_pending_results(earlier: EarlierFollowers) -> None:
     """One task, `results`, both projected a table and rated it."""
     earlier.hand_over("results", "table", RESULTS, RATINGS)

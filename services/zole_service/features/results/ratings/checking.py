@@ -40,7 +40,7 @@ def _in_edition(
         yield Disagreement("rating", "this table was rated, but must not be", _table_at(place))
 
     true: dict[str, Rating] = {}
-    replay((rated[place] for place in order if place in rated), true)
+    replay((rated[place] for place in order if place in rated), true, edition.end_of_rules_2())
     for player in sorted(true.keys() | stored.keys() | board.keys()):
         rating = true.get(player)
         if (stored.get(player), board.get(player)) != (

@@ -27,7 +27,7 @@ def judged(env: RatingsEnv, loaded: Loaded) -> RatedTable | None:
     Version 1 of the rating rules took any finished deal for a game.
     """
     rated = as_rated(loaded)
-    if rated is None or env.ratings.rules_version(rated.place) == 1:
+    if rated is None or env.ratings.has_rules_1(rated.place):
         return rated
     conceders, is_conceded = set(), False
     for commit in env.tables.streams.commits(loaded.id, loaded.head.seq):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from openskill.models import PlackettLuce
 
 from zole_service.eventstore.index import Listing
+from zole_service.features.results.ratings import regulars
 from zole_service.features.results.ratings.env import RatingsEnv
 from zole_service.features.results.ratings.judging import judged
 from zole_service.features.results.ratings.periods import shown_periods
@@ -18,25 +19,46 @@ _MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 /
 _TABLES_PER_WRITE = 500
 
 
-def replay(tables: Iterable[RatedTable], ratings: dict[str, Rating]) -> list[RatedTable]:
-    """Update `ratings` with each table in turn, and return the tables with their `before`."""
+def replay(
+    tables: Iterable[RatedTable], ratings: dict[str, Rating], end_of_rules_2: str
+) -> list[RatedTable]:
+    """Update `ratings` with each table in turn, and return the tables with their `before`.
+
+    Up to the place `end_of_rules_2`, it makes no difference how often the players had met.
+    """
     replayed = []
     for table in tables:
-        before = [ratings.get(player, Rating()) for player in table.players]
-        teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
-        ranks = [float(sum(other > own for other in table.scores)) for own in table.scores]
-        after = _MODEL.rate(teams, ranks=ranks)
-        for seat, (player, old, (new,)) in enumerate(
-            zip(table.players, before, after, strict=True)
-        ):
-            rating = Rating(new.mu, new.sigma, old.tables + 1)
-            if not table.conceders:
-                ratings[player] = rating
-            elif seat in table.conceders:
-                gains = rating.ordinal > old.ordinal
-                ratings[player] = old._replace(tables=rating.tables) if gains else rating
-        replayed.append(table._replace(before=before))
+        table = table._replace(before=[ratings.get(player, Rating()) for player in table.players])
+        after = _rated(table, range(len(table.players)))
+        for seat, (player, old) in enumerate(zip(table.players, table.before, strict=True)):
+            if seat in table.conceders:
+                gains = after[seat].ordinal > old.ordinal
+                ratings[player] = old._replace(tables=old.tables + 1) if gains else after[seat]
+            elif not table.conceders:
+                is_earlier = table.place <= end_of_rules_2
+                ratings[player] = after[seat] if is_earlier else _without_regulars(table, seat)
+        replayed.append(table)
     return replayed
+
+
+def _without_regulars(table: RatedTable, seat: int) -> Rating:
+    """The seat's rating after a table, against only those opponents who still count for it."""
+    old, opponents = table.before[seat], [p for n, p in enumerate(table.players) if n != seat]
+    counted = regulars.counted_opponents(old.company, opponents)
+    seats = [n for n, player in enumerate(table.players) if n == seat or player in counted]
+    new = _rated(table, seats)[seat] if counted else old
+    return new._replace(company=regulars.after_meeting(old.company, opponents))
+
+
+def _rated(table: RatedTable, seats: Sequence[int]) -> dict[int, Rating]:
+    """The ratings of these seats after a game between them alone."""
+    before, scores = [table.before[n] for n in seats], [table.scores[n] for n in seats]
+    teams = [[_MODEL.rating(rating.mu, rating.sigma)] for rating in before]
+    after = _MODEL.rate(teams, ranks=[float(sum(s > own for s in scores)) for own in scores])
+    return {
+        seat: old._replace(mu=new.mu, sigma=new.sigma, tables=old.tables + 1)
+        for seat, old, (new,) in zip(seats, before, after, strict=True)
+    }
 
 
 def rate(env: RatingsEnv, table_id: TableId) -> None:
@@ -104,7 +126,8 @@ def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
         for table in reversed(later):
             ratings.update(zip(table.players, table.before, strict=True))
         ordered = sorted((new | {table.place: table for table in later}).values())
-        return store.write(revision, replay(ordered, ratings), ratings) or None
+        replayed = replay(ordered, ratings, store.end_of_rules_2())
+        return store.write(revision, replayed, ratings) or None
 
     retry(attempt, "ratings")
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from zole.instants import Instant
+from zole_service.eventstore.index import Listing
 from zole_service.features.results.ratings.periods import Period
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
@@ -22,6 +23,7 @@ _HIDDEN = f"{_PREFIX}:hidden"
 # The place of the last table under version 1 of the rating rules. It is outside the prefix, since a
 # rebuild cannot work it out again.
 _END_OF_RULES_1 = "zole:rated-as-before"
+_END_OF_RULES_2 = f"{_END_OF_RULES_1}:2"  # Likewise. No table after this place has version 2.
 _REVISION = "revision"
 _DRAFT_SECONDS = 86_400
 _PERIOD_SECONDS = 63 * 86_400  # Until the month after it is over.
@@ -29,11 +31,15 @@ _BATCH = 1_000
 
 
 class Rating(NamedTuple):
-    """OpenSkill's belief about a player's skill, after so many rated tables."""
+    """OpenSkill's belief about a player's skill, after so many rated tables.
+
+    `company` has the opponents at each of their latest tables: see `regulars.py`.
+    """
 
     mu: float = 25.0
     sigma: float = 25 / 3
     tables: int = 0
+    company: tuple[str, ...] = ()
 
     @property
     def ordinal(self) -> float:
@@ -114,9 +120,18 @@ class Ratings:
     def last_place(self) -> str:
         return "".join(place.decode() for place in self._client.zrange(self._order, -1, -1))
 
-    def rules_version(self, place: str) -> int:
-        """The version of the rating rules for the table at this place. It keeps that for ever."""
-        return 1 if place.encode() <= (self._client.get(_END_OF_RULES_1) or b"") else 2
+    def has_rules_1(self, place: str) -> bool:
+        """Whether the table at this place is under version 1 of the rating rules, for ever."""
+        return place.encode() <= (self._client.get(_END_OF_RULES_1) or b"")
+
+    def end_of_rules_2(self) -> str:
+        """In a store that is not migrated yet, it is after every place."""
+        return bytes(self._client.get(_END_OF_RULES_2) or b"~").decode()
+
+    def end_rules_2(self, now: Instant) -> None:
+        """Tables that close from now on get version 3. Only the first call counts."""
+        end = max(self.last_place(), Listing(now, "").cursor)
+        self._client.set(_END_OF_RULES_2, end, nx=True)
 
     def end_rules_1(self) -> None:
         """Tables that close from now on get version 2. Only the first call counts."""
@@ -131,7 +146,7 @@ class Ratings:
             for name, text in zip(places, self._client.hmget(self._tables, places), strict=True):
                 if text is not None:
                     players, scores, before, *conceders = orjson.loads(text)
-                    ratings = [Rating(*rating) for rating in before]
+                    ratings = [_from_fields(rating) for rating in before]
                     tables.append(RatedTable(name.decode(), players, scores, ratings, conceders))
             start = f"({places[-1].decode()}"
         return tables
@@ -144,10 +159,10 @@ class Ratings:
     ) -> bool:
         """All or nothing. Refused if there has been another write since `revision`."""
         rated = {
-            t.place: _json([t.players, t.scores, [*map(tuple, t.before)], *t.conceders])
+            t.place: _json([t.players, t.scores, [*map(_fields, t.before)], *t.conceders])
             for t in tables
         }
-        changed = {p: (_json(tuple(r)), repr(r.ordinal)) for p, r in ratings.items() if r.tables}
+        changed = {p: (_json(_fields(r)), repr(r.ordinal)) for p, r in ratings.items() if r.tables}
         arguments = revision, secrets.token_hex(8), _json(rated), _json(changed)
         written = bool(_lua.run(self._client, "rate", [*self._keys, _HIDDEN], *arguments))
         self._renew()
@@ -184,11 +199,20 @@ class Ratings:
 
 
 def stored_form(rating: Rating) -> bytes:
-    return orjson.dumps(tuple(rating))
+    return orjson.dumps(_fields(rating))
 
 
 def _rating(text: bytes) -> Rating:
-    return Rating(*orjson.loads(text))
+    return _from_fields(orjson.loads(text))
+
+
+def _fields(rating: Rating) -> list[object]:
+    return [rating.mu, rating.sigma, rating.tables, *rating.company]
+
+
+def _from_fields(fields: list[Any]) -> Rating:
+    mu, sigma, tables, *company = fields
+    return Rating(mu, sigma, tables, tuple(company))
 
 
 def _json(value: object) -> str:

@@ -16,5 +16,6 @@ def present_ratings(
     for player, rank in ranks.items():
         rating = ratings.get(player, Rating())
         who = {"player": player, "name": names[player], "rank": rank}
-        shown.append(who | {"rating": rating.ordinal} | rating._asdict())
+        skill = {"rating": rating.ordinal, "mu": rating.mu, "sigma": rating.sigma}
+        shown.append(who | skill | {"tables": rating.tables})
     return shown
