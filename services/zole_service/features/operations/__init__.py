@@ -7,8 +7,8 @@ FEATURE = Feature(
     routes=["routes.interventions", "routes.moderation", "routes.operator_log", "routes.own_data"],
     openapi=["schemas.moderation"],
     commands={"moderate": "commands.moderate", "operator": "commands.operator"},
-    tasks=["tasks"],
+    tasks=["report_expiry", "tasks"],
     hooks=["hooks"],
-    migrations=["migrations"],
+    migrations=["migrations", "report_expiry"],
     metrics=["reports"],
 )

@@ -9,10 +9,11 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import orjson
 
 from zole.codec import Json
-from zole.instants import Instant
+from zole.instants import Instant, parse_instant
 from zole_service.eventstore.index import Listing
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.macs import Mac
+from zole_service.eventstore.schedule import Schedule
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
@@ -23,6 +24,8 @@ _lua = Scripts(__file__)
 Status: TypeAlias = Literal["open", "closed"]
 Resolution: TypeAlias = Literal["upheld", "dismissed"]
 
+CLOSED_REPORT_DAYS = 180  # How long a report is kept after it is closed.
+EXPIRY_TASK = "expire_report"
 _INDEX = "zole:{reports}:index"
 _BATCH = 100
 
@@ -52,6 +55,12 @@ class Report(NamedTuple):
     words: Mapping[PlayerId, Json]
     closing: Json | None = None
 
+    @property
+    def expires_at(self) -> Instant | None:
+        if self.closing is None:
+            return None
+        return parse_instant(self.closing["at"]) + CLOSED_REPORT_DAYS * 86_400_000
+
 
 def about(player: PlayerId) -> str:
     return f"about:{player}"
@@ -64,7 +73,8 @@ def by(player: PlayerId) -> str:
 class Reports:
     """Stores and lists reports. Each field has a MAC, since it is evidence."""
 
-    def __init__(self, client: Client, keyring: Keyring) -> None:
+    def __init__(self, client: Client, keyring: Keyring, schedule: Schedule) -> None:
+        self._schedule = schedule
         self._client, self._mac = client, Mac(keyring, "report-1")
 
     def add(self, report: Report) -> bool:
@@ -75,8 +85,15 @@ class Reports:
 
     def close(self, filing: Filing, closing: Json) -> bool:
         """False if it is closed already."""
+        self._schedule_expiry(Report(filing, {}, closing))  # First, so that no crash can skip it.
         moved = [f"-{filing.place.member('open')}", f"+{filing.place.member('closed')}"]
         return self._save(filing.id, "closing", {"closing": closing}, moved)
+
+    def delete(self, filing: Filing) -> None:
+        """The lists go first, so that a repeat after a crash still finds the report."""
+        lists = {*filing.lists(is_closed=True), *filing.lists(is_closed=False)}
+        self._client.zrem(_INDEX, *map(filing.place.member, lists))
+        self._client.delete(_key(filing.id))
 
     def get(self, id: str) -> Report | None:
         found = {}
@@ -106,11 +123,16 @@ class Reports:
                 self._client.hdel(_key(report.filing.id), f"words:{player}")
 
     def reindex(self) -> None:
-        """Put every report on its lists. A backup's index may be behind its reports."""
+        """Put every report on its lists and the schedule, which in a backup may be behind."""
         for key in self._client.scan_iter(match=_key("*"), count=2_000):
             if report := self.get(key.decode().rpartition(":")[2]):
                 lists = report.filing.lists(report.closing is not None)
                 self._client.zadd(_INDEX, {report.filing.place.member(name): 0 for name in lists})
+                self._schedule_expiry(report)
+
+    def _schedule_expiry(self, report: Report) -> None:
+        if report.expires_at is not None:
+            self._schedule.wake(EXPIRY_TASK, {report.filing.id: 1}, report.expires_at)
 
     def _save(self, id: str, marker: str, values: Mapping[str, Any], changes: list[str]) -> bool:
         sealed = {n: self._mac.seal(f"{id} {n} ", orjson.dumps(v)) for n, v in values.items()}

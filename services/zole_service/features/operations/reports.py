@@ -118,6 +118,7 @@ def _in_full(report: Report) -> Json:
         "name": report.words.get(report.filing.player, {}).get("name"),
         "messages": sorted(messages, key=lambda message: message["seq"]),
         "closing": report.closing,
+        "expires_at": report.expires_at and format_instant(report.expires_at),
     }
 
 

@@ -15,6 +15,7 @@ from zole_service.cli import flags
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.operations import sanctions
+from zole_service.features.operations.downloads import data_for_support
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.flags import with_justification
 from zole_service.features.operations.justification import Justification
@@ -58,6 +59,15 @@ def list_reports(
     for report in reports:
         for line in [json.dumps(report)] if as_json else _lines(report):
             click.echo(printable(line))
+
+
+@command.command("export")
+@click.argument("player", type=flags.an_id)
+@with_store_settings
+def export(settings: Settings, player: PlayerId) -> None:
+    """Print a player's data as JSON, to hand to them. This is logged."""
+    env = existing_service(settings).get(OperationsEnv)
+    click.echo(json.dumps(data_for_support(env, env.log.command_line_operator(), player)))
 
 
 @command.command("close")

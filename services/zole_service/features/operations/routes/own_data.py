@@ -1,26 +1,24 @@
-"""All that the service holds about the caller, as one file."""
+"""All that the service holds about a player, as one file."""
 
 from flask import Response
 from marshmallow import fields
 
 from zole.codec import Json
-from zole.instants import format_instant
 from zole_service.features.ledger.schemas import LedgerLine
 from zole_service.features.lobby.schemas import Invitation
 from zole_service.features.messages.schemas import OwnMessage
+from zole_service.features.operations.downloads import data_for_support, data_of
+from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.schemas.moderation import OwnReport
-from zole_service.features.players.accounts import own_profile, present_profile
-from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import OWN_DATA
 from zole_service.features.players.schemas import Block, DeviceList, OwnProfile
 from zole_service.features.results.schemas import PlayerRating, Statistics
 from zole_service.http.answers import json_response
-from zole_service.http.callers import Access
+from zole_service.http.callers import Access, PlayerId, invalid_token
 from zole_service.http.fields import EXAMPLE_ID, Answer, always, list_of, time
 from zole_service.http.operation import EXPORTS
 from zole_service.http.routing import Call, Routes
 
-routes = Routes(__name__, "Players", PlayersEnv)
+routes = Routes(__name__, "Players", OperationsEnv)
 
 
 class OwnTable(Answer):
@@ -58,15 +56,34 @@ class OwnData(DeviceList):
 @routes.operation(
     "GET", "/v1/players/me/export", Access.PLAYER, answer=OwnData, quota=EXPORTS, costly=True
 )
-def export_my_data(call: Call[PlayersEnv]) -> Response:
+def export_my_data(call: Call[OperationsEnv]) -> Response:
     """Download your data
 
     Your profile, tables, statistics, rating and chips. Each table's moves are in its own export.
     """
-    env, profile = call.env, own_profile(call.env, call.caller.player_id)
-    data: Json = {"exported_at": format_instant(env.now()), "player": present_profile(profile)}
-    for of_feature in env.hooks.of(OWN_DATA):
-        data |= of_feature(profile.player.id)
-    response = json_response(data)
-    response.headers["Content-Disposition"] = f'attachment; filename="zole-{call.caller.id}.json"'
+    player = call.caller.player_id
+    if (profile := call.env.players.profile(player)) is None:  # Erased since they were let in.
+        raise invalid_token()
+    return _as_file(data_of(call.env, profile))
+
+
+@routes.operation(
+    "GET",
+    "/v1/operator/players/<player_id>/export",
+    Access.OPERATOR,
+    scope="moderate",
+    answer=OwnData,
+    errors={404: "player_not_found", 503: "operator_log_busy"},
+)
+def export_player_data(call: Call[OperationsEnv], player_id: PlayerId) -> Response:
+    """Download a player's data for them
+
+    The same file that they would get themselves. This is logged.
+    """
+    return _as_file(data_for_support(call.env, call.caller.actor, player_id))
+
+
+def _as_file(data: Json) -> Response:
+    response, name = json_response(data), f"zole-{data['player']['id']}.json"
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
     return response

@@ -59,6 +59,7 @@ class PlayerReport(OwnReport):
     name = always(fields.String, "The player's name then. Null once erased.", "Anna", null=True)
     messages = list_of(ChatMessage, "What the two had said at the table. Show it as text.")
     closing = always(ReportClosing, "Null while it is open.", null=True)
+    expires_at = time("When it will be deleted. Null while it is open.", null=True)
 
 
 class PlayerReports(Answer):
