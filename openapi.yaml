@@ -528,6 +528,72 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `server_full`, `register_damaged`, `archive_unavailable`'
+  /v1/operator/flows:
+    get:
+      operationId: getFlows
+      summary: List the net chips between each two players
+      description: |-
+        Flows that look like chip dumping come first, with the reason. That is a reason to look, and
+        not proof. A request takes time in proportion to the period's deals.
+      tags: [Reviews]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: since
+        description: Not before this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: until
+        description: Not after this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: zone
+        description: The zone of those days, and of times with no offset.
+        schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
+        name: player
+        description: Only flows from or to this player.
+        schema:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          examples: [7f3a9c1e5b2d4068a1c3]
+        required: false
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: integer, default: 0, minimum: 0, maximum: 1000000000}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 100, minimum: 1, maximum: 1000}
+        required: false
+      x-operator-needs: the scope `read` or `chips`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Flows'}
+              examples: {Flows: {$ref: '#/components/examples/Flows'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404': {$ref: '#/components/responses/NotFound', description: '`player_not_found`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `register_damaged`'
   /v1/operator/giveaways:
     get:
       operationId: getGiveaways
@@ -944,6 +1010,36 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/export:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    get:
+      operationId: exportPlayerData
+      summary: Download a player's data for them
+      description: The same file that they would get themselves. This is logged.
+      tags: [Players]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `moderate`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnData'}
+              examples: {OwnData: {$ref: '#/components/examples/OwnData'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/players/{player_id}/mute:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -7854,6 +7950,89 @@ components:
         view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
       required: [seq, type, at, by, data, hash]
       description: The table belongs to a round of a tournament, which gives out its seats.
+    Flow:
+      type: object
+      properties:
+        to: {type: string, description: The payee., examples: [7f3a9c1e5b2d4068a1c3]}
+        from_name: {type: [string, 'null'], description: Null once erased., examples: [Anna]}
+        to_name: {type: [string, 'null'], description: Null once erased., examples: [Jānis]}
+        chips:
+          type: integer
+          description: Net, before the rake. 0 only if it is suspicious.
+          examples: [32000]
+        suspicious:
+          type: boolean
+          description: Whether it looks like chip dumping.
+          examples: [true]
+        reason:
+          type: [string, 'null']
+          description: Why it does, in English.
+          examples:
+          - The payer conceded 40 of their 40 deals together, against 2% of deals with other players.
+        table_count:
+          type: integer
+          description: How many staked tables the two shared.
+          examples: [1]
+        tables:
+          type: array
+          description: Up to 50 of them, the payer's worst first.
+          examples: [[7f3a9c1e5b2d4068a1c3]]
+          items: {type: string}
+        deals:
+          type: integer
+          description: The deals that were finished there in the period.
+          examples: [40]
+        conceded:
+          type: integer
+          description: Those that one of the two conceded.
+          examples: [40]
+        left:
+          type: integer
+          description: Those by whose end one of the two had left.
+          examples: [0]
+        timed_out:
+          type: integer
+          description: Those in which one of the two timed out or was away.
+          examples: [0]
+        from:
+          type: string
+          description: 'The payer: the player who lost more.'
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required:
+      - chips
+      - conceded
+      - deals
+      - from
+      - from_name
+      - left
+      - reason
+      - suspicious
+      - table_count
+      - tables
+      - timed_out
+      - to
+      - to_name
+    Flows:
+      type: object
+      properties:
+        flows:
+          type: array
+          description: The suspicious ones and then the others, each largest first.
+          items: {$ref: '#/components/schemas/Flow'}
+        next:
+          type: [integer, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [100]
+        unreadable_tables:
+          type: array
+          description: Their chips are counted, but their deals are not judged.
+          examples: [[7f3a9c1e5b2d4068a1c3]]
+          items: {type: string}
+        caveat:
+          type: string
+          description: Show it with the findings.
+          examples: ['A finding is a reason to look at the deals, and not proof.']
+      required: [caveat, flows, next, unreadable_tables]
     FoundPlayer:
       type: object
       properties:
@@ -10168,9 +10347,15 @@ components:
         closing:
           description: Null while it is open.
           anyOf: [{$ref: '#/components/schemas/ReportClosing'}, {type: 'null'}]
+        expires_at:
+          type: [string, 'null']
+          format: date-time
+          description: When it will be deleted. Null while it is open.
+          examples: ['2027-01-05T18:00:02.120Z']
       required:
       - at
       - closing
+      - expires_at
       - id
       - messages
       - name
@@ -13079,6 +13264,25 @@ components:
           type: table_opened
           salt: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c
         next: 41
+    Flows:
+      value:
+        flows:
+        - to: 7f3a9c1e5b2d4068a1c3
+          from_name: Anna
+          to_name: Jānis
+          chips: 32000
+          suspicious: true
+          reason: The payer conceded 40 of their 40 deals together, against 2% of deals with other players.
+          table_count: 1
+          tables: [7f3a9c1e5b2d4068a1c3]
+          deals: 40
+          conceded: 40
+          left: 0
+          timed_out: 0
+          from: 7f3a9c1e5b2d4068a1c3
+        next: 100
+        unreadable_tables: [7f3a9c1e5b2d4068a1c3]
+        caveat: A finding is a reason to look at the deals, and not proof.
     FoundPlayers:
       value:
         players:
@@ -13499,6 +13703,7 @@ components:
           log_seq: 12
           resolution: upheld
           note: Muted for a day.
+        expires_at: '2027-01-05T18:00:02.120Z'
     PlayerReports:
       value:
         reports:
@@ -13522,6 +13727,7 @@ components:
             log_seq: 12
             resolution: upheld
             note: Muted for a day.
+          expires_at: '2027-01-05T18:00:02.120Z'
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
     PlayerWithToken:
       value:

@@ -7,7 +7,7 @@ import sys
 # Those that set the service's targets. The others here are where the docs' other figures come from.
 NAMES = (
     *("moves", "move_cpu", "streams", "timeouts"),
-    *("fair_share", "footprint", "wallet", "followers"),
+    *("fair_share", "footprint", "wallet", "followers", "flows"),
 )
 
 

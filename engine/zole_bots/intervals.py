@@ -24,6 +24,12 @@ class Mean:
         self.total += value
         self.squares += value * value
 
+    def __add__(self, more: "Mean") -> "Mean":
+        return Mean(self.count + more.count, self.total + more.total, self.squares + more.squares)
+
+    def __sub__(self, part: "Mean") -> "Mean":
+        return Mean(self.count - part.count, self.total - part.total, self.squares - part.squares)
+
     @property
     def value(self) -> float:
         return self.total / self.count if self.count else 0.0

@@ -3,6 +3,8 @@
 from uuid import uuid4
 
 from tests.support.clients import QUICK, ok, play_until
+from zole import Actor, parse_move
+from zole_service.features.tables.aggregate import CommandRequest
 
 # A deal can cost 160 chips at most.
 STAKED = QUICK | {"stake": 10, "melnais": False}
@@ -42,6 +44,20 @@ def play_a_deal(table, players):
         table, players, lambda view: view["deals_played"] > before["deals_played"], bid_zole
     )
     return [points * view["rules"]["stake"] for points in view["last_result"]["payments"]]
+
+
+def concede_zoles(site, table_id, loser, deals=None):
+    """The loser bids zole and concedes, and the others pass: so many deals, or to the close."""
+    tables = site.service.tables
+    table = tables.load(table_id).table
+    last = deals and table.deals_played + deals
+    while table.status != "closed" and table.deals_played != last:
+        player, move = loser.id, {"type": "concede"}
+        if table.deal.phase == "bidding":
+            player = table.seats[table.turn.seat].player
+            move = {"type": "bid", "contract": "zole" if player == loser.id else "pass"}
+        order = CommandRequest(parse_move(move), Actor("player", player))
+        table = tables.change(table_id, lambda _, order=order: order).table
 
 
 def balances(site, **query):

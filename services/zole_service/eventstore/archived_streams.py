@@ -4,7 +4,7 @@ An archived history leaves a short string under its stream's own key. So its id 
 again, and a live one pays nothing: only a read that Redis refuses as WRONGTYPE looks further.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from redis import ResponseError
@@ -92,6 +92,15 @@ class ArchivedStreams(Streams):
 
     def commits(self, id: str, until: int, after: int = 0) -> Iterator[Commit]:
         return self._or_archived(super().commits(id, until, after), id, until, after)
+
+    def commits_with(self, id: str, seqs: Sequence[int]) -> list[Commit | None]:
+        try:
+            return super().commits_with(id, seqs)
+        except ResponseError as error:
+            stub, wanted = self._stub_behind(error, id), set(seqs)
+        commits = self.files.commits(stub, min(max(seqs), stub.head.seq), max(0, min(seqs) - 1))
+        found = {n: c for c in commits for n in range(c.first_seq, c.head.seq + 1) if n in wanted}
+        return [found.get(seq) for seq in seqs]
 
     def _or_archived(
         self, stored: Iterable[Commit], id: str, until: int | None, after: int
