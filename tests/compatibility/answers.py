@@ -1,6 +1,7 @@
 """Compares what a running service answers with what a release answered about the same store."""
 
 import json
+import re
 
 from tests.compatibility.release import body_of, read_feed
 from tests.support.clients import ok
@@ -25,11 +26,18 @@ def differences(then, now, ignored, path=""):
         yield f"{path}: was {then!r}, is {now!r}"
 
 
+def _unguarded(lines):
+    """As the changelog tells readers of CSV: one leading `'` is taken off any text that has it."""
+    return [re.sub(r"""([,;]"?)'""", r"\1", line) for line in lines]
+
+
 def assert_same_answers(release, server, kind, ignored=NOT_KEPT):
     found = []
     for caller, path, status, body in release.scene["answers"][kind]:
         answer = release.caller(server, caller).get(path)
         now = [answer.status_code, body_of(answer)]
+        if "csv" in answer.headers["content-type"]:
+            body, now[1] = _unguarded(body), _unguarded(now[1])
         found += differences([status, body], now, ignored, f"{caller} GET {path} ")
     found = release.unannounced(found)
     assert not found, "\n".join(found)
