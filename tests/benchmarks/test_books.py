@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.chaos.books.simulation import simulate
 from tests.support.redis_server import RedisServer
+from zole_service.features.ledger import restrictions
 from zole_service import rebuilding
 from zole_service.features.backup import saving
 from zole_service.features.ledger.deciding import Receive
@@ -26,10 +27,22 @@ def run(servers, seeds):
     return seen
 
 
-def test_no_chip_is_made_or_lost(servers):
+def test_no_chip_is_made_or_lost_and_no_limit_is_passed(servers):
     seen = run(servers, range(1, 4))
     for what in ("crashes", "stalls", "restores", "lost histories", "deals", "entries", "checks"):
         assert seen[what], what
+    for what in ("chips of rake", "loss_limit_reached", "deposit_limit_reached", "wallet_frozen"):
+        assert seen[what], what
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("ignored", "finding"), [("past_loss_limit", "has lost"), ("frozen", "was barred")]
+)
+def test_it_fails_if_wallets_ignore_a_restriction(servers, monkeypatch, ignored, finding):
+    monkeypatch.setattr(restrictions, ignored, lambda *_: None)
+    with pytest.raises(AssertionError, match=finding):
+        run(servers, range(1, 20))
 
 
 @pytest.mark.slow

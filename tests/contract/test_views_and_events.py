@@ -12,6 +12,7 @@ from tests.support.clients import QUICK, is_closed, play_until, seat_everyone
 from tests.support.deals import EVEN
 from zole import Actor, Rules, commands
 from zole.codec import EVENT_TYPES
+from zole.rake import Rake
 from zole.terms import Fixture, Occupant
 from zole_service.features.tables.aggregate import CommandRequest
 
@@ -106,6 +107,12 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     creation = commands.CreateTable(Rules.of(deals=1), occupants=occupants, **seating)
     in_a_round = site.service.tables.create(lambda _: CommandRequest(creation, Actor("service"))).id
     order(in_a_round, commands.EndRound(), "service")
+
+    raking = CommandRequest(
+        commands.CreateTable(Rules.of(stake=1), rake=Rake(250)), Actor("service")
+    )
+    raked = site.service.tables.create(lambda _: raking).id
+    validate(anna.view(raked), "View")
 
     untimed = seat_everyone(anna, players, rules=QUICK | {"stake": 1})
     zhenya.delete(f"/v1/tables/{untimed}/seats/me")

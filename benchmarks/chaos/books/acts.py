@@ -1,11 +1,15 @@
 """What players, the bank and the operator do. Any of it may be refused, and none of it may fail."""
 
+from contextlib import contextmanager
+
+from benchmarks.chaos.books.limits import DEPOSIT_LIMIT, LOSS_LIMIT, Promises
 from tests.support.chips import STAKED, WHY
 from tests.support.clients import QUICK, Caller
 
 RULES = STAKED | {"buy_in": 200, "deals": 2}
 CUP = {"name": "Cup", "rounds": 1, "rules": QUICK | {"deals": 1}, "private": False}
 FUNDS = 900
+_RESTRICTED = ("loss_limit_reached", "deposit_limit_reached", "wallet_frozen", "player_excluded")
 
 
 class People:
@@ -13,6 +17,7 @@ class People:
 
     def __init__(self, world, bank, chance):
         self.world, self.bank, self.chance, self.seen = world, bank, chance, world.seen
+        self.promises = Promises()
         self.players = [self._newcomer() for _ in range(5)]
 
     def acts(self):
@@ -31,12 +36,17 @@ class People:
             self.withdraw_or_cancel: 1,
             self.start_a_tournament: 2,
             self.erase: 0.2,
+            self.freeze: 0.4,
+            self.unfreeze: 1,
+            self.exclude: 0.1,
             self.work: 5,
         }
 
     def deposit_or_withdraw(self, site):
         chips = self.chance.choice([500, 300, -60, -250, -FUNDS])
-        response = self.bank.pay(site, self._anyone(site).id, chips)
+        player = self._anyone(site).id
+        with self._refused_if_barred(player, by_exclusion=chips > 0) as answers:
+            answers.append(response := self.bank.pay(site, player, chips))
         self._count(response, "deposits" if chips > 0 else "withdrawals")
 
     def send_a_late_copy(self, site):
@@ -106,6 +116,22 @@ class People:
         self.players.append(self._newcomer())
         self._count(site.operator.delete(f"/v1/operator/players/{leaver.id}"), "erasures")
 
+    def freeze(self, site):
+        player = self._anyone(site).id
+        if self._decide(site, player, "freeze"):
+            self.promises.frozen[player] = object()
+
+    def unfreeze(self, site):
+        if player := self._one_of(sorted(self.promises.frozen)):
+            del self.promises.frozen[player]
+            self._decide(site, player, "unfreeze")
+
+    def exclude(self, site):
+        player = self._anyone(site)
+        if self._limit(player, excluded_until="2999-01-01").is_success:
+            self.promises.excluded.add(player.id)
+            self.seen["exclusions"] += 1
+
     def work(self, site):
         """The followers and the clock's tasks."""
         site.advance(self.chance.choice([0, 1, 31]))
@@ -121,8 +147,33 @@ class People:
 
     def _newcomer(self):
         player = self.world.other.player()
+        if self.chance.random() < 0.6:
+            limits = {"loss_limit": LOSS_LIMIT, "deposit_limit": DEPOSIT_LIMIT}
+            assert self._limit(player, loss_period="month", deposit_period="month", **limits).is_success
+            self.promises.limited.add(player.id)
         self.bank.pay(self.world.other, player.id, FUNDS)
         return player
+
+    def _limit(self, player, **body):
+        return player.request("PUT", "/v1/players/me/limits", json=body)
+
+    def _decide(self, site, player, act):
+        """Whether it was done, with no other such decision made meanwhile."""
+        self.promises.decisions += 1
+        began = self.promises.decisions
+        response = site.operator.post(f"/v1/operator/players/{player}/{act}", WHY)
+        self._count(response, f"{act}s")
+        self.promises.decisions += 1
+        return response.is_success and self.promises.decisions == began + 1
+
+    @contextmanager
+    def _refused_if_barred(self, player, by_exclusion=True):
+        """No answer in the list may be a success, if the player was barred from start to end."""
+        promises, answers = self.promises, []
+        freeze, is_excluded = promises.frozen.get(player), player in promises.excluded
+        yield answers
+        if (freeze and promises.frozen.get(player) is freeze) or (by_exclusion and is_excluded):
+            assert not any(each.is_success for each in answers), f"{player} was barred"
 
     def _anyone(self, site):
         return self._caller(site, self.chance.choice(self.players).id)
@@ -143,8 +194,12 @@ class People:
         return self.chance.randbytes(8).hex()
 
     def _post(self, caller, path, body, counted_as):
-        self._count(caller.post(path, body, self._word()), counted_as)
+        with self._refused_if_barred(caller.id) as answers:
+            answers.append(response := caller.post(path, body, self._word()))
+        self._count(response, counted_as)
 
     def _count(self, response, name):
         assert response.status_code not in (400, 422, 500), response.text
         self.seen[name] += response.is_success
+        if not response.is_success and (code := response.json()["code"]) in _RESTRICTED:
+            self.seen[code] += 1

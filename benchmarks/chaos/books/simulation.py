@@ -14,7 +14,7 @@ from benchmarks.chaos.books.world import World
 from zole_service import rebuilding, retries
 from zole_service.features.backup.reconciling import reconcile
 from zole_service.features.ledger.checking import BooksCheck
-from zole_service.features.ledger.transfers import PAYMENTS, pool_of
+from zole_service.features.ledger.transfers import PAYMENTS, RAKE, pool_of
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.quarantining import free_chips
@@ -50,6 +50,7 @@ class Life:
                 self._one_of(mishaps | {self.settle: 1})()
         self.settle()
         self.seen["prizes"] += len(self._prizes())
+        self.seen["chips of rake"] += self._balances().get(RAKE, 0)
 
     def act(self, site):
         self.seen["acts"] += 1
@@ -128,6 +129,7 @@ class Life:
         found = map(str, other.service.get(BooksCheck).disagreements())
         # The register may have heard of a deal whose table was lost before it was paid.
         assert not (wrong := [x for x in found if not any(id in x for id in self.lost)]), wrong
+        self.people.promises.check(other.service.accounts)
         self.seen["checks"] += 1
 
     def _balances(self):

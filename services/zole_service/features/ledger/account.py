@@ -4,9 +4,12 @@ from typing import NamedTuple, TypeVar, assert_never
 
 from zole.instants import Instant
 from zole_service.features.ledger import events as e
+from zole_service.features.ledger.limits import Limits, Period, Totals
 from zole_service.features.ledger.transfers import TableTerms, Transfer, table_account
 
 _V = TypeVar("_V")
+# The transfers that count towards a loss at once. A table's results count at its close.
+_OF_PLAY = frozenset({"fee", "refund", "prize", "rake", "reversal", "recovered"})
 
 
 class Seat(NamedTuple):
@@ -37,6 +40,10 @@ class Account(NamedTuple):
     answers: int  # How many transfers it has posted or refused.
     cause: int  # The last event of its table or tournament that it has acted on.
     paid: dict[str, int]  # In a table's account: what its results come to for each wallet.
+    limits: Limits = Limits()
+    lost: Totals = Totals()  # Net, at closed tables and in tournaments.
+    deposited: Totals = Totals()
+    frozen_until: Instant = 0
 
     @property
     def chips(self) -> int:
@@ -50,6 +57,15 @@ class Account(NamedTuple):
     @property
     def available(self) -> int:
         return self.chips - self.held
+
+    def loss_used(self, period: Period, now: Instant) -> int:
+        """The period's net loss, and all that has been brought to tables that are still open.
+
+        A net win counts as 0, or more than the limit could be lost once the next period begins.
+        """
+        reserved = sum(each.chips for each in self.reservations.values())
+        brought = sum(max(0, (seat.held or 0) - seat.won) for seat in self.seats.values())
+        return max(0, self.lost.of(period, now)) + reserved + brought
 
     @property
     def open_with(self) -> set[str]:
@@ -70,7 +86,11 @@ def evolve(account: Account, event: e.AccountEvent, at: Instant) -> Account:
             cause = max(account.cause, event.cause)
             account = account._replace(name=event.owner, answers=account.answers + 1, cause=cause)
             is_posted = isinstance(event, e.TransferPosted)
-            return _after(account, event.transfer) if is_posted else account
+            return (
+                _after(_counted(account, event.transfer, at), event.transfer)
+                if is_posted
+                else account
+            )
         case e.ChipsReserved():
             reserved = {event.purpose: Reservation(event.chips, event.permit, at)}
             return account._replace(reservations=account.reservations | reserved)
@@ -82,12 +102,31 @@ def evolve(account: Account, event: e.AccountEvent, at: Instant) -> Account:
                 return account._replace(seats=_without(account.seats, event.table))
             return _with_seat(account, event.table, seat._replace(held=event.chips))
         case e.TableTotalled(is_final=True):
-            return account._replace(seats=_without(account.seats, event.table))
+            lost = account.lost.plus(-account.seats.get(event.table, Seat()).won, at)
+            return account._replace(seats=_without(account.seats, event.table), lost=lost)
         case e.TableTotalled():
             seat = account.seats.get(event.table, Seat())
             return _with_seat(account, event.table, Seat(event.won, seat.held, event.terms))
+        case e.LimitsSet():
+            return account._replace(limits=event.limits)
+        case e.TotalsInherited():
+            return account._replace(lost=event.lost, deposited=event.deposited)
+        case e.WalletFrozen():
+            return account._replace(frozen_until=event.until)
         case _:
             assert_never(event)
+
+
+def _counted(account: Account, transfer: Transfer, at: Instant) -> Account:
+    """With the transfer in the totals that a wallet's limits go by."""
+    if account.name is not None:
+        return account
+    if transfer.kind == "deposit":
+        return account._replace(deposited=account.deposited.plus(transfer.chips, at))
+    if transfer.kind == "carried_over":  # It is no new result, so this cancels its table's close.
+        return account._replace(lost=account.lost.plus(transfer.chips, at))
+    chips = transfer.chips if transfer.kind in _OF_PLAY else 0
+    return account._replace(lost=account.lost.plus(-chips, at))
 
 
 def _after(account: Account, transfer: Transfer) -> Account:

@@ -34,7 +34,9 @@ from zole_service.features.ledger.deciding import (
     Step,
 )
 from zole_service.features.ledger.extension_points import ENDED, POST_HISTORY, Standing
+from zole_service.features.ledger.rake import rake_owed
 from zole_service.features.ledger.repository import POSTED, SERVICE, Accounts
+from zole_service.features.ledger.restrictions import past_loss_limit
 from zole_service.features.ledger.transfers import (
     REMAINDERS,
     Transfer,
@@ -82,16 +84,21 @@ class Bookkeeper:
     ) -> str:
         """Set these players' chips aside for an account. Returns the permit for its append.
 
-        Call it inside `settling`.
+        Call it inside `settling`. Players who set their own chips aside are staking them.
         """
         for player, needed in chips.items():
-            if self.accounts.wallet(player).available < needed:
+            wallet = self.accounts.wallet(player)
+            is_past = wallet.limits.loss.cap and past_loss_limit(
+                wallet, needed, self.accounts.now()
+            )
+            if wallet.available < needed or is_past:
                 self.settle_wallet(player)  # A table that has only just closed may still hold them.
         # It exists before any wallet names it, or revoking it could come too early.
         permit = self._permits.issue(history_id(account))
         for player, needed in chips.items():
             credit = None if overdraw else self.credit_of(player, by)
-            step = Reserve(e.ChipsReserved(f"{account} {permit}", needed, permit), credit)
+            reserved = e.ChipsReserved(f"{account} {permit}", needed, permit)
+            step = Reserve(reserved, credit, is_stake=by.player == player)
             try:
                 self._take_all(wallet_of(player), [step], by.actor)
             except InsufficientChipsError:
@@ -120,11 +127,13 @@ class Bookkeeper:
             purposes = [each for each in wallet.reservations if reserved_for(each) == account]
             for permit in filter(None, (wallet.reservations[each].permit for each in purposes)):
                 self._permits.revoke(history_id(account), permit)
-            brought, is_over = standing or self.post_history(account)
-            for posted in self.accounts.posted(account, own):
-                if posted.is_first:
-                    yield Receive(posted.transfer.other_side(account))
+            brought, is_over, rake = standing or self.post_history(account)
+            posted = list(self.accounts.posted(account, own))
+            yield from (Receive(x.transfer.other_side(account)) for x in posted if x.is_first)
             if table := id_in(account, "table"):
+                if rake:  # In the append that frees the win, so that it cannot be withdrawn first.
+                    paid = (each.transfer for each in posted)
+                    yield from rake_owed(self.accounts, player, table, rake, paid)
                 yield Hold(table, brought.get(player, 0), is_over)
             yield from map(e.ReservationEnded, purposes)
 

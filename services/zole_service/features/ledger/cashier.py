@@ -75,7 +75,7 @@ class Cashier:
         wallet = self._accounts.wallet(player)
         if wallet.available < -transfer.chips:
             wallet = self._bookkeeper.settle_wallet(player)  # A table may have only just closed.
-        refusal = step.refusal or refusal_of(wallet, transfer, None if step.force else step.credit)
+        refusal = refusal_of(wallet, step, self._accounts.now())
         if abs(self._accounts.named(transfer.account).chips - transfer.chips) > MOST_CHIPS:
             refusal = too_high()
         if refusal and step.force:

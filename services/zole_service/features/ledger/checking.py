@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from zole.buy_in import chips_left
+from zole.rake import Rake
 from zole_service.eventstore.envelope import History
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.outbox import Outbox
 from zole_service.features.ledger.balances import account_of
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.followers import LEDGER
+from zole_service.features.ledger.rake import paid_to, rake_owed
 from zole_service.features.ledger.transfers import (
     history_id,
     id_in,
@@ -93,6 +95,8 @@ class BooksCheck:
             if has != won:
                 detail = f"has {has} chips from this table, which has paid {won}"
                 found.append(Disagreement("wallet", detail, table_id, seat.player))
+            if table.rake and table.status == "closed":
+                found += self._check_rake(seat.player, table_id, table.rake)
             wallet, at_seat = self._accounts.wallet(seat.player), chips_left(table, number) or 0
             held = wallet.seats[table_id].held or 0 if table_id in wallet.seats else 0
             is_needed = table.status != "closed" and not (table.last_deal or wallet.reservations)
@@ -101,6 +105,13 @@ class BooksCheck:
                 found.append(Disagreement("hold", detail, table_id, seat.player))
         if found and not self._is_late(account):
             yield from found if self._env.tables.load(table_id).head == loaded.head else ()
+
+    def _check_rake(self, player: str, table_id: str, rake: Rake) -> Iterator[Disagreement]:
+        paid = paid_to(self._accounts, player, table_id)
+        for owed in rake_owed(self._accounts, player, table_id, rake, paid):
+            if not self._accounts.wallet(player).reservations:  # A reversal may be under way.
+                detail = f"has paid {owed.transfer.chips:+} chips more than the rake that is due"
+                yield Disagreement("rake", detail, table_id, player)
 
     def _check_holds(self, player: PlayerId) -> Iterator[Disagreement]:
         for table_id, seat in self._accounts.wallet(player).seats.items():

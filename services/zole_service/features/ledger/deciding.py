@@ -5,10 +5,13 @@ Every step is safe to repeat.
 
 from typing import NamedTuple, TypeAlias, assert_never
 
+from zole.codec import Json
 from zole.instants import Instant
 from zole.rules import MOST_CHIPS
 from zole_service.features.ledger import events as e
 from zole_service.features.ledger.account import Account, Seat
+from zole_service.features.ledger.limits import Limits
+from zole_service.features.ledger.restrictions import payment_refusal, stake_refusal
 from zole_service.features.ledger.transfers import Transfer
 from zole_service.problems import ProblemError
 
@@ -52,10 +55,11 @@ class Receive(NamedTuple):
 
 
 class Reserve(NamedTuple):
-    """Set chips aside, or raise `InsufficientChipsError`."""
+    """Set chips aside, or raise the refusal. Only a stake is subject to freezes and limits."""
 
     reserved: e.ChipsReserved
     credit: int | None
+    is_stake: bool
 
 
 class Hold(NamedTuple):
@@ -66,12 +70,35 @@ class Hold(NamedTuple):
     is_closed: bool
 
 
-# The two events are steps that are stored as they are.
-Step: TypeAlias = Make | Receive | Reserve | Hold | e.ReservationEnded | e.TableTotalled
+class ChangeLimits(NamedTuple):
+    """Change the player's own limits as the body of their request asks, or raise the refusal."""
+
+    asked: Json
+
+
+class AdoptLimits(NamedTuple):
+    """Take in limits that were set before a restore or an erasure."""
+
+    limits: Limits
+
+
+# The events are steps that are stored as they are.
+Step: TypeAlias = (
+    Make
+    | Receive
+    | Reserve
+    | Hold
+    | ChangeLimits
+    | AdoptLimits
+    | e.ReservationEnded
+    | e.TableTotalled
+    | e.TotalsInherited
+    | e.WalletFrozen
+)
 
 
 def decide(
-    account: Account, owner: str | None, step: Step, earlier: e.Answer | None
+    account: Account, owner: str | None, step: Step, earlier: e.Answer | None, now: Instant
 ) -> e.AccountEvent | None:
     """`earlier` is the account's last answer to the step's transfer, if it has one."""
     match step:
@@ -80,7 +107,7 @@ def decide(
                 return None
             return e.TransferPosted(step.transfer, True, owner, step.cause, step.made_at)
         case Make() if earlier is None:
-            if (refusal := step.refusal or refusal_of(account, step.transfer, step.credit)) is None:
+            if (refusal := refusal_of(account, step, now)) is None:
                 return e.TransferPosted(step.transfer, True, owner, step.cause)
             answer = refusal.code, refusal.detail, refusal.members
             return e.TransferRefused(step.transfer, *answer, owner, step.cause)
@@ -89,6 +116,8 @@ def decide(
         case Make() | Receive():
             return None
         case Reserve():
+            if step.is_stake and (refusal := stake_refusal(account, step.reserved.chips, now)):
+                raise refusal
             if shortfall := _shortfall(account, step.reserved.chips, step.credit):
                 raise shortfall
             return step.reserved
@@ -96,13 +125,24 @@ def decide(
             return _hold(account.seats.get(step.table), step)
         case e.ReservationEnded():
             return step if step.purpose in account.reservations else None
-        case e.TableTotalled():
+        case ChangeLimits():
+            limits = account.limits.changed(step.asked, now)
+            return None if limits == account.limits else e.LimitsSet(limits)
+        case AdoptLimits():
+            limits = account.limits.merged(step.limits)
+            return None if limits == account.limits else e.LimitsSet(limits)
+        case e.WalletFrozen():
+            return None if step.until == account.frozen_until else step
+        case e.TableTotalled() | e.TotalsInherited():
             return step
         case _:
             assert_never(step)
 
 
-def refusal_of(account: Account, transfer: Transfer, credit: int | None) -> ProblemError | None:
+def refusal_of(account: Account, step: Make, now: Instant) -> ProblemError | None:
+    transfer, credit = step.transfer, None if step.force else step.credit
+    if refusal := step.refusal or (None if step.force else payment_refusal(account, transfer, now)):
+        return refusal
     if transfer.chips > 0 and account.chips + transfer.chips > MOST_CHIPS:
         return too_high()
     return _shortfall(account, -transfer.chips, credit)

@@ -9,6 +9,7 @@ from zole_service.features.ledger.cashier import Cashier
 from zole_service.features.ledger.repository import Accounts
 from zole_service.features.ledger.statements import Statements
 from zole_service.features.ledger.table_results import TableResults
+from zole_service.features.messages.notices import Notices
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.lookup import PlayerLookup
 from zole_service.features.tables.repository import Tables
@@ -28,3 +29,4 @@ class LedgerEnv:
     log: OperatorLog
     outbox: Outbox
     hooks: Hooks
+    notices: Notices

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from zole.instants import Instant
+from zole_service.features.ledger.limits import Limits, Totals
 from zole_service.features.ledger.transfers import TableTerms, Transfer
 
 
@@ -71,5 +72,36 @@ class TableTotalled:
     is_final: bool
 
 
+@dataclass(frozen=True, slots=True)
+class LimitsSet:
+    """These are the player's own limits now."""
+
+    limits: Limits
+
+
+@dataclass(frozen=True, slots=True)
+class TotalsInherited:
+    """What the login had lost and deposited before it was erased counts against its limits."""
+
+    lost: Totals
+    deposited: Totals
+
+
+@dataclass(frozen=True, slots=True)
+class WalletFrozen:
+    """An operator has frozen the wallet until then, or with 0 has unfrozen it."""
+
+    until: Instant
+
+
 Answer: TypeAlias = TransferPosted | TransferRefused
-AccountEvent: TypeAlias = Answer | ChipsReserved | ReservationEnded | HoldSet | TableTotalled
+AccountEvent: TypeAlias = (
+    Answer
+    | ChipsReserved
+    | ReservationEnded
+    | HoldSet
+    | TableTotalled
+    | LimitsSet
+    | TotalsInherited
+    | WalletFrozen
+)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from zole.rake import Rake
 from zole.terms import Actor
 from zole_service.hooks import Hook
 from zole_service.http.callers import PlayerId
@@ -13,6 +14,7 @@ class Standing(NamedTuple):
 
     brought: Mapping[PlayerId, int]
     is_over: bool
+    rake: Rake | None = None  # Of a table that has closed.
 
 
 ENDED = Standing({}, is_over=True)
@@ -24,5 +26,7 @@ POST_HISTORY: Hook[[str], Standing | None] = Hook()
 FEES_AT_STAKE: Hook[[PlayerId], int] = Hook()
 # The player is overdrawn: take them out of whatever would still give their fee back.
 RECALL_FEES: Hook[[PlayerId], None] = Hook()
+# The player may stake no more: withdraw them from each paid tournament that has not begun.
+WITHDRAW_ENTRIES: Hook[[PlayerId], None] = Hook()
 # Give back the fees in this account's pool, if it is still open, on this operator's word.
 CANCEL_POOL: Hook[[str, Actor], None] = Hook()

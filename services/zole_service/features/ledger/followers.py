@@ -1,10 +1,12 @@
-"""Posting tables' results and the other sides of transfers, and telling players of both."""
+"""Posting results and transfers' other sides, telling players, and enforcing limits."""
 
+from zole.instants import format_instant
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.events import TransferPosted
 from zole_service.features.ledger.repository import ACCOUNTS
+from zole_service.features.ledger.stopping import stop_forbidden_play
 from zole_service.features.ledger.table_results import PAYING
 from zole_service.features.ledger.transfers import table_account
 from zole_service.features.messages import notice_types
@@ -46,3 +48,17 @@ def _tell_players(notices: Notices, commits: list[Commit]) -> None:
 
 
 CHIP_NOTICES = Follower("chip-notices", {ACCOUNTS: {"transfer_posted"}}, _tell_players)
+
+
+def _enforce(env: LedgerEnv, commits: list[Commit]) -> None:
+    for commit in commits:
+        player = PlayerId(commit.id)
+        for _, event in commit.events({"limits_set"}):
+            if event.limits.excluded_until > commit.head.at:
+                until = format_instant(event.limits.excluded_until)
+                notice = notice_types.SanctionImposed(None, "exclusion", None, until)
+                env.notices.send(player, notice, until)
+        stop_forbidden_play(env, player)
+
+
+LIMITS = Follower("limits", {ACCOUNTS: {"limits_set", "wallet_frozen"}}, _enforce)

@@ -3,6 +3,13 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
+from zole.instants import format_instant
+from zole_service.features.ledger.account import EMPTY, Account
+from zole_service.features.ledger.deciding import AdoptLimits, Step
+from zole_service.features.ledger.events import TotalsInherited
+from zole_service.features.ledger.limit_views import present_limits
+from zole_service.features.ledger.transfers import wallet_of
+from zole_service.features.players.extension_points import SANCTIONS, SUCCESSION
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
@@ -14,6 +21,7 @@ from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HI
 from zole_service.features.ledger.followers import LEDGER
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.features.ledger.repository import Accounts
+from zole_service.features.ledger.restrictions import frozen
 from zole_service.features.ledger.transfers import id_in, table_account
 from zole_service.features.operators.house import StoreRestored
 from zole_service.features.players.extension_points import (
@@ -23,7 +31,7 @@ from zole_service.features.players.extension_points import (
     OWN_DATA,
 )
 from zole_service.features.players.records import Profile
-from zole_service.features.tables.funding import RESERVE_CHIPS, SETTLING
+from zole_service.features.tables.funding import HAS_LOSS_LIMIT, RESERVE_CHIPS, SETTLING
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import closed_tables_of
 from zole_service.http.callers import Caller, PlayerId
@@ -42,6 +50,12 @@ def post_table(env: LedgerEnv, account: str) -> Standing | None:
 @RESERVE_CHIPS
 def reserve(bookkeeper: Bookkeeper, caller: Caller, table_id: TableId, chips: int) -> str:
     return bookkeeper.reserve(table_account(table_id), {caller.player_id: chips}, caller)
+
+
+@HAS_LOSS_LIMIT
+def has_loss_limit(accounts: Accounts, player: PlayerId) -> bool:
+    limit = accounts.wallet(player).limits.loss
+    return bool(limit.cap and limit.caps(accounts.now()))
 
 
 @SETTLING
@@ -83,7 +97,29 @@ def has_a_wallet(accounts: Accounts, player: PlayerId) -> bool:
 @OWN_DATA
 def own_chips(accounts: Accounts, player: PlayerId) -> Json:
     lines = [line for _, line in ledger_lines(accounts, player)]
-    return {"chips": accounts.wallet(player).chips, "ledger": lines}
+    limits = {"limits": present_limits(accounts, player)}
+    return {"chips": accounts.wallet(player).chips, "ledger": lines} | limits
+
+
+@SANCTIONS
+def own_exclusion(accounts: Accounts, player: PlayerId) -> list[Json]:
+    with suppress(*UNREADABLE):  # A damaged wallet stakes nothing, and its player can still play.
+        if (until := accounts.wallet(player).limits.excluded_until) and accounts.now() < until:
+            return [{"kind": "exclusion", "reason": None, "until": format_instant(until)}]
+    return []
+
+
+@SUCCESSION
+def pass_limits_on(accounts: Accounts, erased: PlayerId, successor: PlayerId) -> None:
+    old = accounts.wallet(erased)
+
+    def steps(new: Account) -> Iterator[Step]:
+        if new == EMPTY:
+            yield TotalsInherited(old.lost, old.deposited)
+        yield AdoptLimits(old.limits)
+
+    if old.limits.any_in_force(accounts.now()):
+        accounts.take(wallet_of(successor), steps)
 
 
 @MAY_ERASE_ONESELF
@@ -92,6 +128,12 @@ def refuse_with_a_debt(env: LedgerEnv, profile: Profile) -> None:
     if profile.login is not None and (chips := _final_balance(env, profile.player.id)) < 0:
         detail = f"You owe {-chips:,} chips. Settle with the operator, who can also erase you."
         raise ProblemError(409, "chips_owed", detail)
+
+
+@MAY_ERASE_ONESELF
+def refuse_while_frozen(accounts: Accounts, profile: Profile) -> None:
+    if refusal := frozen(accounts.wallet(profile.player.id), accounts.now(), 403):
+        raise refusal
 
 
 @CONFIRM_ERASURE

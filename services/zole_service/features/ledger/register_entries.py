@@ -1,8 +1,8 @@
-"""The register's entries for transfers and refusals. It has results from the tables themselves."""
+"""The register's entries for transfers, refusals and limits. Results come from the tables."""
 
 from collections.abc import Iterator
 
-from zole.codec import Json
+from zole.codec import Json, to_json
 from zole_service.features.ledger import events as e
 from zole_service.features.ledger.repository import ACCOUNTS, POSTED, Accounts
 from zole_service.features.ledger.transfers import player_of
@@ -10,7 +10,10 @@ from zole_service.features.operators.log import CORRECTION
 from zole_service.features.register.sources import Source
 
 
-def _entries(_: Accounts, id: str, event: e.Answer) -> Iterator[Json]:
+def _entries(_: Accounts, id: str, event: e.Answer | e.LimitsSet) -> Iterator[Json]:
+    if isinstance(event, e.LimitsSet):
+        yield {"type": "limits_set", "player": id, "limits": to_json(event.limits)}
+        return
     kind, chips, account, reference, table, deal, _reason, _terms, act = event.transfer
     known = {"reference": reference, "table": table, "deal": deal}
     about = {name: value for name, value in known.items() if value is not None}
@@ -37,4 +40,4 @@ def _entries(_: Accounts, id: str, event: e.Answer) -> Iterator[Json]:
         yield {"type": "chips_moved", "player": id, "chips": chips} | parties | about
 
 
-ACCOUNT_ENTRIES = Source(ACCOUNTS, POSTED | {"transfer_refused"}, _entries)
+ACCOUNT_ENTRIES = Source(ACCOUNTS, POSTED | {"transfer_refused", "limits_set"}, _entries)

@@ -59,7 +59,7 @@ class AccountAggregate(Aggregate[Account, AccountCommand]):
         account, answers, events = state or EMPTY, dict(command.answers), []
         for step in command.steps:
             earlier = answers.get(step.transfer.id) if isinstance(step, Make | Receive) else None
-            if event := decide(account, command.owner, step, earlier):
+            if event := decide(account, command.owner, step, earlier, now):
                 account = evolve(account, event, now)
                 events.append(event)
                 if isinstance(event, e.Answer):
@@ -89,6 +89,8 @@ class AccountAggregate(Aggregate[Account, AccountCommand]):
                 yield Listing(event.made_at or at, event.transfer.id).member(LINE)
             elif event.transfer.table:
                 yield f"kind|{event.transfer.kind}"
+            if event.transfer.kind == "rake" and event.owner is None:
+                yield f"rake|{event.transfer.table}"
         if isinstance(event, e.TableTotalled) and event.is_final and event.terms:
             yield Listing(event.terms.made_at, event.table).member(LINE)
 
@@ -158,6 +160,10 @@ class Accounts(Repository[AccountCommand, Current[Account]]):
     def of_kind(self, table: str, kind: str) -> list[Transfer]:
         """The reversals or recovered results in a table's account."""
         return [event.transfer for event in self._posted(table, f"kind|{kind}")]
+
+    def rake_paid(self, player: str, table_id: str) -> list[Transfer]:
+        """The rake that the wallet has paid for a table, and what it has been given back."""
+        return [event.transfer for event in self._posted(wallet_of(player), f"rake|{table_id}")]
 
     def _posted(self, account: str, tag: str) -> Iterator[e.TransferPosted]:
         events: Iterator[Any] = (each.event for each in self.tags.find(history_id(account), tag))

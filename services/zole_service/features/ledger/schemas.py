@@ -103,7 +103,7 @@ class Balance(Answer):
     chips = always(fields.Integer, "The balance: the sum of the three below.", 85)
     from_tables = always(fields.Integer, "Every finished deal, at open tables too.", 90)
     from_corrections = always(fields.Integer, "Operators' corrections and reversals.", -5)
-    from_transfers = always(fields.Integer, "Deposits, withdrawals, fees and prizes.", 0)
+    from_transfers = always(fields.Integer, "Deposits, withdrawals, fees, prizes and rake.", 0)
     held = always(fields.Integer, "Those at the player's seats, winnings there included.", 60)
     available = always(fields.Integer, "`chips` less `held`.", 25)
     credit_limit = always(

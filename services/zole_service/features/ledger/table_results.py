@@ -46,7 +46,8 @@ class TableResults:
             if self._adjustments(loaded, after):
                 self._accounts.take(account, partial(self._adjustments, loaded))
         brought = {p: chips_brought(table, table.seat_of(p) or 0) or 0 for p in loaded.players}
-        return Standing(brought, is_over=table.status == "closed")
+        is_over = table.status == "closed"
+        return Standing(brought, is_over, table.rake if is_over else None)
 
     def _adjustments(self, loaded: Loaded, account: Account) -> list[Make]:
         """None, unless the table lost results that were posted, and has gone on without them."""

@@ -11,6 +11,7 @@ from zole_service.redis import layout
 # The house's accounts never refuse, and may be below zero.
 PAYMENTS = "house:payments"  # Deposits and withdrawals.
 CORRECTIONS = "house:corrections"
+RAKE = "house:rake"
 REMAINDERS = "house:tournaments"  # What pools did not pay out.
 
 # `carried_over` is all that a table had paid before it had an account. An `adjustment` follows a
@@ -27,6 +28,7 @@ TransferKind: TypeAlias = Literal[
     "prize",
     "remainder",
     "recovered",
+    "rake",
 ]
 Kind: TypeAlias = Literal[ResultKind, TransferKind]
 _RESULT_KINDS = get_args(ResultKind)

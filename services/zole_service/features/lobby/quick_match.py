@@ -89,9 +89,10 @@ def quick_match(
 
     queue.enter(player, env.settings.waiting_seconds)
     tried: TableId | None = None
+    rake = seating.rake_for(wanted.rules)  # The one that the player could read beforehand.
 
     def suits(loaded: Loaded) -> bool:
-        if not wanted.is_met_by(loaded):
+        if not wanted.is_met_by(loaded) or loaded.table.rake != rake:
             return False
         if loaded.table.seat_of(player) is not None:
             return wanted.agrees_on_bots(loaded)

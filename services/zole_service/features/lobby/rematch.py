@@ -49,7 +49,7 @@ def rematch(seating: Seating, old: Loaded, key: IdempotencyKey | None) -> Loaded
     if offered is None:
         rules = old.table.rules
         seating.check(rules)
-        if not bots_follow:
+        if rules.stake and not bots_follow:
             rules = seating.with_buy_in(rules, len(old.table.seats))
             seating.require_chips(table_id, rules.buy_in or 0)
         env.chat_modes.set(table_id, env.chat_modes.of(old.id))
@@ -86,6 +86,7 @@ def _empty_table(seating: Seating, old: Loaded, rules: Rules, now: Instant) -> C
         private=old.table.created.private,
         expires_at=seating.expiry(now),
         rematch_of=old.id,
+        rake=seating.rake_for(rules),
     )
     # A player who created it would be put at seat 0, not in their old seat.
     return CommandRequest(table, Actor("service"))

@@ -109,5 +109,21 @@ class ChipsMoved(Notice):
 
 
 @dataclass(frozen=True)
+class SanctionImposed(Notice):
+    """A suspension, mute, freeze or exclusion began. With no `until`, it lasts until lifted."""
+
+    kind: str
+    reason: str | None
+    until: str | None
+
+
+@dataclass(frozen=True)
+class SanctionLifted(Notice):
+    """An operator lifted your suspension, mute or freeze."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
 class Missed(Notice):
     """Notices after your position may have been dropped. Fetch your tables again."""

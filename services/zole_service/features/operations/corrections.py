@@ -8,6 +8,7 @@ from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.ledger.deciding import Make
 from zole_service.features.ledger.extension_points import RECALL_FEES
+from zole_service.features.ledger.restrictions import past_loss_limit
 from zole_service.features.ledger.transfers import CORRECTIONS, Transfer
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import first_try, request_mark
@@ -84,11 +85,14 @@ def _asked_for(env: OperationsEnv, player: PlayerId, correction: Transfer) -> li
 
 
 def recall_chips(env: OperationsEnv, operator: Actor, player: PlayerId, why: Justification) -> None:
-    """After a chargeback: close an overdrawn player's tables, before they can lose on purpose."""
-    if not env.bookkeeper.is_overdrawn(player):
+    """After a chargeback or a restore: close the tables of a player who is overdrawn or past their
+    loss limit, before they can lose any more.
+    """
+    if env.bookkeeper.is_overdrawn(player):
+        for recall_fees in env.hooks.of(RECALL_FEES):
+            recall_fees(player)
+    elif not past_loss_limit(env.bookkeeper.accounts.wallet(player), 0, env.now()):
         return
-    for recall_fees in env.hooks.of(RECALL_FEES):
-        recall_fees(player)
     for table_id in map(TableId, env.bookkeeper.accounts.wallet(player).seats):
         with suppress(*UNREADABLE):
             if player in leave_if_waiting(env.tables, table_id, player).players:

@@ -123,6 +123,10 @@ def _tally(env: OperationsEnv, policy: Policy) -> Tally:
         for posted in accounts.posted(account):
             if player := player_of(posted.transfer.account):
                 won[player] -= posted.transfer.chips
+    for loaded in tables:
+        for player in loaded.players if loaded.table.rake else ():
+            env.bookkeeper.settle(player, table_account(loaded.id))
+            won[player] += sum(each.chips for each in accounts.rake_paid(player, loaded.id))
     in_play = [loaded for loaded in tables if loaded.table.status in ("playing", "paused")]
     return Tally(in_play, pools, {player: chips for player, chips in won.items() if chips})
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from zole_service.eventstore.schedule import Schedule
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.cashier import Cashier
@@ -32,6 +34,8 @@ class OperationsEnv:
     moves: MovesEnv
     bookkeeper: Bookkeeper
     cashier: Cashier
+    ledger: LedgerEnv
+    schedule: Schedule
     table_results: TableResults
     hooks: Hooks
     register: Register

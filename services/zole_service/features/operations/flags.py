@@ -6,6 +6,8 @@ from typing import Any, get_args
 
 import click
 
+from zole_service.features.operations.sanctions import LONGEST_MINUTES
+from zole_service.text.times import first_instant
 from zole.terms import Reason
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
@@ -26,3 +28,15 @@ def with_justification(act: Callable[..., None]) -> Callable[..., None]:
     reason = click.option("--reason", type=reasons, required=True, help="Players may see it.")
     note = click.option("--note", required=True, help="Your own words, for the operator log.")
     return reason(note(with_store_settings(run)))
+
+
+def with_an_end(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds a sanction's --until and --minutes."""
+    until = click.option(
+        "--until",
+        type=first_instant,
+        metavar="TIME",
+        help="When it ends. With no end, it lasts until it is lifted.",
+    )
+    length = click.IntRange(1, LONGEST_MINUTES)
+    return until(click.option("--minutes", type=length, help="Or how long it lasts.")(command))

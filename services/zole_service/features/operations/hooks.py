@@ -7,18 +7,15 @@ from functools import partial
 from zole.codec import Json
 from zole.terms import Actor
 from zole_service.features.operations.env import OperationsEnv
-from zole_service.features.operations.log_check import SUSPENDS, rebuild_from_log, verify_log
+from zole_service.features.operations.log_check import rebuild_from_log, verify_log
 from zole_service.features.operations.lost_chips import LostChips
-from zole_service.features.operations.lost_decisions import Sanction, repeat_decisions
+from zole_service.features.operations.lost_decisions import repeat_decisions
 from zole_service.features.operations.report_store import Reports, by
 from zole_service.features.operations.reports import as_its_reporter_sees_it
-from zole_service.features.operations.sanctions import (
-    apply_mute,
-    apply_suspension,
-    muted_in_log,
-    mutes_in,
-    suspended_in_log,
-)
+from zole_service.features.operations import sanctions
+from zole_service.features.operations.sanction_log import ACTIONS
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.players.extension_points import SANCTIONS, SUCCESSION
 from zole_service.features.operators.acts import LOG_ID
 from zole_service.features.operators.log import DamagedLogError
 from zole_service.features.players.extension_points import ARRIVAL, ERASE, OWN_DATA
@@ -35,7 +32,7 @@ from zole_service.lifecycle import (
 
 
 @REBUILD
-def rebuild_suspensions(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
+def rebuild_sanctions(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
     try:
         rebuild_from_log(env)
     except DamagedLogError as error:
@@ -45,7 +42,7 @@ def rebuild_suspensions(env: OperationsEnv, report: Rebuilt, progress: OnProgres
 
 
 @VERIFY
-def verify_suspensions(env: OperationsEnv) -> Iterator[Disagreement]:
+def verify_sanctions(env: OperationsEnv) -> Iterator[Disagreement]:
     if fault := verify_log(env).fault:
         yield Disagreement("operator_log", fault)
 
@@ -58,17 +55,29 @@ def book_lost_chips(
 
 
 @RECONCILE_PEOPLE
-def repeat_lost_suspensions(
+def repeat_lost_sanctions(
     env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
 ) -> None:
-    suspension = Sanction("suspensions", SUSPENDS, partial(apply_suspension, env))
-    repeat_decisions(env, suspension, entries, operator, note, report)
+    for sanction in ACTIONS:
+        repeat_decisions(env, sanction, entries, operator, note, report)
 
 
 @ARRIVAL
-def suspend_as_logged(env: OperationsEnv, player: PlayerId) -> None:
-    if suspended_in_log(env, player):
-        apply_suspension(env, player)
+def sanction_as_logged(env: OperationsEnv, player: PlayerId) -> None:
+    for sanction, _ in sanctions.in_force(env, player):
+        sanctions.apply(env, player, sanction)
+
+
+pass_sanctions_on = SUCCESSION(sanctions.pass_on)
+
+
+@SANCTIONS
+def operators_sanctions(env: OperationsEnv, player: PlayerId) -> list[Json]:
+    """The log is read only for a player who has any. Damage there or in a wallet hides them."""
+    with suppress(DamagedLogError, *UNREADABLE):
+        if any(sanctions.is_enforced(env, player, sanction) for sanction in ACTIONS):
+            return [sanctions.present(*each) for each in sanctions.in_force(env, player)]
+    return []
 
 
 @ERASE
@@ -84,32 +93,3 @@ def own_reports(reports: Reports, player: PlayerId) -> Json:
 @REBUILD
 def rebuild_reports(env: OperationsEnv, report: Rebuilt, progress: OnProgress) -> None:
     env.reports.reindex()
-    for player in _ever_muted(env):
-        apply_mute(env, player)
-
-
-@VERIFY
-def verify_reports(env: OperationsEnv) -> Iterator[Disagreement]:
-    for player in _ever_muted(env):
-        if env.players.get(player) and env.players.muted_until(player) != muted_in_log(env, player):
-            yield Disagreement("mute", "differs from what the operator log gives", player=player)
-
-
-@RECONCILE_PEOPLE
-def repeat_lost_mutes(
-    env: OperationsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
-) -> None:
-    mute = Sanction("mutes", ("mute_player", "unmute_player"), partial(apply_mute, env))
-    repeat_decisions(env, mute, entries, operator, note, report)
-
-
-@ARRIVAL
-def mute_as_logged(env: OperationsEnv, player: PlayerId) -> None:
-    if muted_in_log(env, player):
-        apply_mute(env, player)
-
-
-def _ever_muted(env: OperationsEnv) -> set[PlayerId]:
-    with suppress(DamagedLogError):  # The log's own check reports that.
-        return {player for player, _ in mutes_in(env.log.entries())}
-    return set()

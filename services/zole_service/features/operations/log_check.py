@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from contextlib import suppress
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.operations.sanction_log import SANCTION_OF, Sanction, end_of, latest_decision, latest_decisions
+from zole_service.features.operations.sanctions import enforce, is_enforced
 from zole.codec import Json
 from zole_service.eventstore.tags import seq_of
 from zole_service.features.operations.env import OperationsEnv
@@ -11,10 +15,9 @@ from zole_service.features.register.entries import OPERATOR_LOG
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
 
-SUSPENDS = {"suspend_player": True, "reinstate_player": False}
 # These are logged, then done, and then their outcome is logged.
-TWO_STEP = {"pause_table", "resume_table", "void_deal", "close_table", *SUSPENDS}
-TWO_STEP |= {"mute_player", "unmute_player", "rename_player", "close_report"}
+TWO_STEP = {"pause_table", "resume_table", "void_deal", "close_table", *SANCTION_OF}
+TWO_STEP |= {"rename_player", "close_report"}
 
 
 class LogVerdict(NamedTuple):
@@ -37,14 +40,14 @@ class LogVerdict(NamedTuple):
 
 
 def verify_log(env: OperationsEnv, known_head: str | None = None) -> LogVerdict:
-    """Check every entry, the index and the suspensions.
+    """Check every entry, the index and the sanctions.
 
     The register catches a log that was cut short, and so does a `known_head`.
     """
     log, registered = env.log, _registered_head(env)
     count, head, fault = 0, None, None
     unconfirmed: set[int] = set()
-    suspensions: dict[str, LogEntry] = {}
+    decisions: dict[tuple[PlayerId, Sanction], LogEntry] = {}
     try:
         for entry in log.entries():
             count, head = entry.seq, entry.hash
@@ -54,14 +57,13 @@ def verify_log(env: OperationsEnv, known_head: str | None = None) -> LogVerdict:
                 unconfirmed.add(entry.seq)
             elif entry.action == OUTCOME:
                 unconfirmed.discard(entry.details["of"])
-            if entry.action in SUSPENDS:
-                suspensions[entry.details["player"]] = entry
+            decisions |= latest_decisions([entry])
         unindexed, strays = log.index_differences()
         if unindexed:
             raise DamagedLogError(min(map(seq_of, unindexed)), "is missing from the index")
-        for entry in suspensions.values():
+        for (player, sanction), entry in decisions.items():
             if entry.seq not in unconfirmed:
-                _check_suspension(env, entry)
+                _check_sanction(env, player, sanction, entry)
         if known_head is not None:
             fault = f"No entry has the hash {known_head}: the log was cut short, or is another."
         elif registered is not None:
@@ -74,15 +76,11 @@ def verify_log(env: OperationsEnv, known_head: str | None = None) -> LogVerdict:
 
 
 def rebuild_from_log(env: OperationsEnv) -> None:
-    """Make the index and the suspensions agree with the log."""
+    """Make the index and the sanctions agree with the log."""
     env.log.rebuild_index()
-    suspended: dict[PlayerId, bool] = {}
-    for entry in env.log.entries():
-        if entry.action in SUSPENDS:
-            suspended[entry.details["player"]] = SUSPENDS[entry.action]
-    for player, flag in suspended.items():
-        if env.players.get(player):
-            env.players.set_suspended(player, flag)
+    for (player, sanction), decision in latest_decisions(env.log.entries()).items():
+        with suppress(*UNREADABLE):  # A wallet's damage is named by the ledger's own check.
+            enforce(env, player, sanction, end_of(decision))
 
 
 def _registered_head(env: OperationsEnv) -> str | None:
@@ -93,10 +91,15 @@ def _registered_head(env: OperationsEnv) -> str | None:
     return str(entry["log_head"]) if entry else None
 
 
-def _check_suspension(env: OperationsEnv, entry: LogEntry) -> None:
-    player = env.players.get(entry.details["player"])
-    if player is None or player.suspended == SUSPENDS[entry.action]:
+def _check_sanction(
+    env: OperationsEnv, player: PlayerId, sanction: Sanction, decision: LogEntry
+) -> None:
+    if sanction != "freeze" and env.players.get(player) is None:
         return
-    # Unless an operator has decided otherwise while the log was being read.
-    if not any(later.action in SUSPENDS for later in env.log.entries(entry.seq, player=player.id)):
-        raise DamagedLogError(entry.seq, f"is contradicted by the record of player {player.id}")
+    with suppress(*UNREADABLE):
+        was_due, enforced = env.now() < end_of(decision), is_enforced(env, player, sanction)
+        if enforced in (was_due, env.now() < end_of(decision)):
+            return
+        # Unless an operator has decided otherwise while the log was being read.
+        if (latest := latest_decision(env.log, player, sanction)) and latest.seq == decision.seq:
+            raise DamagedLogError(decision.seq, f"is contradicted by the record of player {player}")

@@ -1,19 +1,21 @@
-"""After a restore: booking the transfers and results that a saved feed has and the store lacks."""
+"""After a restore: booking the transfers, results and limits that only a saved feed has."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
-from zole.codec import Json
+from zole.codec import Json, from_json
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.ledger.deciding import Make
+from zole_service.features.ledger.deciding import AdoptLimits, Make
 from zole_service.features.ledger.events import TransferPosted
 from zole_service.features.ledger.extension_points import CANCEL_POOL
+from zole_service.features.ledger.limits import Limits
 from zole_service.features.ledger.table_results import recovered_reference, takings_first
 from zole_service.features.ledger.transfers import (
     CORRECTIONS,
     PAYMENTS,
+    RAKE,
     Transfer,
     id_in,
     pool_of,
@@ -61,6 +63,7 @@ class LostChips:
             except (*UNREADABLE, ProblemError) as error:
                 self._report.damaged[account] = str(error)
         self._end_what_had_ended(entries, ended)
+        self._settle_rakes(entries)
         for player in {PlayerId(who) for entry in entries for who, _ in chips_moved(entry)}:
             with suppress(*UNREADABLE):
                 recall_chips(self._env, self._operator, player, self._why)
@@ -71,9 +74,14 @@ class LostChips:
         match entry:
             case {"type": "chips_moved", "account": account, "player": player, "chips": chips}:
                 transfer = Transfer(entry["kind"], chips, account, *about)
-                if account != PAYMENTS:
+                if account == RAKE:
+                    self._book_rake(player, transfer)
+                elif account == PAYMENTS:
+                    self._book_payment(player, Make(transfer, force=True))
+                else:
                     return [(account, transfer.other_side(wallet_of(player)))]
-                self._book_payment(player, Make(transfer, force=True))
+            case {"type": "limits_set", "player": player, "limits": limits}:
+                self._adopt_limits(player, from_json(Limits, limits))
             case {"type": "transfer_refused", "player": player, "account": account}:
                 detail = "This reference was refused before the store was restored. Use a new one."
                 refused = Transfer(entry["kind"], entry["amount"], account, *about)
@@ -102,6 +110,30 @@ class LostChips:
 
         self._env.cashier.make(self._operator, player, step, log)
         self._report.counts[f"{kind}s"] += is_new
+
+    def _book_rake(self, player: PlayerId, rake: Transfer) -> None:
+        if not self._has(wallet_of(player), rake):
+            self._accounts.take(
+                wallet_of(player), lambda _: [Make(rake, force=True)], self._operator
+            )
+            self._books.deliver_all(wallet_of(player))
+            self._report.counts["rakes"] += 1
+
+    def _settle_rakes(self, entries: Sequence[Json]) -> None:
+        """A restored table may have closed meanwhile, and been raked without its lost deals."""
+        tables = {entry["table"] for entry in entries if entry.get("table")}
+        for loaded in self._env.tables.load_readable(sorted(tables)):
+            for player in loaded.players if loaded.table.rake else ():
+                with suppress(*UNREADABLE):
+                    self._books.settle(player, table_account(loaded.id))
+
+    def _adopt_limits(self, player: PlayerId, limits: Limits) -> None:
+        before = self._accounts.wallet(player).limits
+        after = self._accounts.take(
+            wallet_of(player), lambda _: [AdoptLimits(limits)], self._operator
+        )
+        if after.limits != before:
+            self._report.counts["limits"] += 1
 
     def _book_correction(self, entry: Json) -> None:
         """A feed of an earlier format has no references, and the log is the truth of its own."""

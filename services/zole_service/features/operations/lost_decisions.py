@@ -1,8 +1,10 @@
-"""After a restore: logging again the suspensions or mutes that a saved feed tells of."""
+"""After a restore: logging again the sanctions that a saved feed tells of."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from zole_service.features.operations.sanction_log import ACTIONS, Sanction, decided_at
+from zole_service.features.operations.sanctions import apply
 from zole.codec import Json
 from zole.instants import Instant, parse_instant
 from zole.terms import Actor
@@ -16,14 +18,6 @@ from zole_service.lifecycle import Rebuilt
 from zole_service.problems import ProblemError
 
 
-class Sanction(NamedTuple):
-    """The log's actions that impose and lift it. `apply` makes a player's record follow the log."""
-
-    counted_as: str
-    actions: Collection[str]
-    apply: Callable[[PlayerId], object]
-
-
 def repeat_decisions(
     env: OperationsEnv,
     sanction: Sanction,
@@ -34,23 +28,18 @@ def repeat_decisions(
 ) -> None:
     """Only each player's last decision counts, and not if the store has that or a later one."""
     acts = (entry for entry in entries if entry["type"] == "operator_acted")
-    latest = {act["player"]: act for act in acts if act["action"] in sanction.actions}
+    latest = {act["player"]: act for act in acts if act["action"] in ACTIONS[sanction]}
     for player, lost in latest.items():
         try:
             if _is_news(env, sanction, lost):
                 details = _details(lost) | Justification("other", note).details()
                 with intervention(env, operator, lost["action"], details):
-                    sanction.apply(player)
-                report.counts[sanction.counted_as] += 1
+                    apply(env, player, sanction)
+                report.counts[f"{sanction}s"] += 1
             else:
-                sanction.apply(player)  # An earlier run may have been cut short.
+                apply(env, player, sanction)  # An earlier run may have been cut short.
         except (*UNREADABLE, ProblemError) as error:
             report.damaged[f"entry {lost['index']}"] = str(error)
-
-
-def decided_at(entry: LogEntry) -> Instant:
-    """For an entry that repeats a lost one, the time of that one."""
-    return parse_instant(entry.details["decided_at"]) if "repeats" in entry.details else entry.at
 
 
 def _is_news(env: OperationsEnv, sanction: Sanction, lost: Json) -> bool:
@@ -58,11 +47,11 @@ def _is_news(env: OperationsEnv, sanction: Sanction, lost: Json) -> bool:
     return not any(
         lost["log_head"] in (own.hash, own.details.get("repeats")) or decided_at(own) > at
         for own in env.log.entries(player=lost["player"])
-        if own.action in sanction.actions
+        if own.action in ACTIONS[sanction]
     )
 
 
 def _details(lost: Json) -> Json:
     terms = {"decided_at": lost.get("decided_at") or lost["at"]}
-    terms |= {"minutes": lost["minutes"]} if "minutes" in lost else {}
+    terms |= {end: lost[end] for end in ("minutes", "until") if end in lost}
     return {"player": lost["player"], "repeats": lost["log_head"], **terms, PUBLISHED: [*terms]}

@@ -7,6 +7,7 @@ from zole.codec import Json
 from zole.terms import Actor
 from zole_service.features.ledger.account import Account
 from zole_service.features.ledger.deciding import Make
+from zole_service.features.ledger.rake import paid_to, rake_due
 from zole_service.features.ledger.table_results import Payment, takings_first
 from zole_service.features.ledger.transfers import Transfer, table_account, wallet_of
 from zole_service.features.operations.corrections import recall_chips
@@ -45,7 +46,7 @@ def reverse_payments(
         if deal in undone:
             return []
         gains = _gains(loaded, payments, undone)
-        losses = {player: -chips for player, chips in gains.items() if chips < 0}
+        losses = _to_reserve(env, loaded, reversal, gains)
         permit = books.reserve(account, losses, Caller("operator", actor.id), overdraw=overdraw)
         details: Json = {"table": table_id, "deal": deal, "chips_by_player": gains}
         details |= {"reference": reference, "account": account, **justification.details()}
@@ -88,6 +89,25 @@ def _gains(
     if not any(chips.values()):
         raise ProblemError(409, "nothing_to_reverse", "That comes to no chips for any player.")
     return {player: each for player, each in chips.items() if each}
+
+
+def _to_reserve(
+    env: OperationsEnv, loaded: Loaded, reversal: Transfer, gains: dict[PlayerId, int]
+) -> dict[PlayerId, int]:
+    """What each player must cover: their loss, less the rake that they get back.
+
+    Whoever's rake changes has a reservation, so that a task settles it if the request dies.
+    """
+    rake, needed = loaded.table.rake if loaded.table.status == "closed" else None, {}
+    for player, chips in gains.items():
+        returned = 0
+        if rake:
+            paid = paid_to(env.bookkeeper.accounts, player, loaded.id)
+            after = [*paid, reversal._replace(chips=-chips)]
+            returned = rake_due(rake, paid) - rake_due(rake, after)
+        if chips < 0 or returned:
+            needed[player] = max(0, -chips - returned)
+    return needed
 
 
 def _already_reversed() -> ProblemError:

@@ -10,6 +10,7 @@ from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.eventstore.schedule import Due
+from zole_service.features.operators.terms import HouseTerms
 from zole_service.problems import ProblemError
 
 HOUSE_ID = "0" * 20
@@ -46,8 +47,15 @@ class StoreReconciled:
     """What the restored store lacked has been booked, if it lacked anything."""
 
 
+@dataclass(frozen=True, slots=True)
+class TermsSet:
+    """These are the rake of new tables, and the house's limits."""
+
+    terms: HouseTerms
+
+
 HouseEvent: TypeAlias = (
-    CreditLimitSet | CreditLimitEnforced | TallySettled | StoreRestored | StoreReconciled
+    CreditLimitSet | CreditLimitEnforced | TallySettled | StoreRestored | StoreReconciled | TermsSet
 )
 
 
@@ -64,6 +72,7 @@ class Policy(NamedTuple):
     tally_since: Instant | None = None
     tally_until: Instant | None = None
     awaits_reconciling: bool = False  # Since a restore.
+    terms: HouseTerms = HouseTerms()
 
     def credit_of(self, *, is_guest: bool) -> int | None:
         """How far below zero a player may go. A guest could walk away from a debt, so gets none."""
@@ -128,7 +137,9 @@ class HouseAggregate(Aggregate[Policy, HouseCommand]):
                 # A store's first policy also speaks for all that an earlier release stored.
                 since = policy.tally_since if policy.is_set else 0
                 lifted = Policy(is_set=True, tally_since=at if since is None else since)
-                return lifted._replace(awaits_reconciling=policy.awaits_reconciling)
+                return lifted._replace(
+                    awaits_reconciling=policy.awaits_reconciling, terms=policy.terms
+                )
             case CreditLimitSet(chips):
                 until = None if policy.tally_since is None else policy.tally_until or at
                 return policy._replace(
@@ -142,6 +153,8 @@ class HouseAggregate(Aggregate[Policy, HouseCommand]):
                 return policy._replace(tally_since=None, tally_until=None)
             case StoreRestored() | StoreReconciled():
                 return policy._replace(awaits_reconciling=isinstance(event, StoreRestored))
+            case TermsSet(terms):
+                return policy._replace(terms=terms)
             case _:
                 assert_never(event)
 

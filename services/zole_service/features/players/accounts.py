@@ -1,5 +1,7 @@
 """What players do with their own accounts."""
 
+from zole_service.hooks import Hooks
+from zole_service.features.players.extension_points import SANCTIONS
 from zole.codec import Json
 from zole.instants import Instant, format_instant, parse_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
@@ -53,12 +55,13 @@ def own_profile(env: PlayersEnv, player: PlayerId) -> Profile:
     return profile
 
 
-def present_profile(profile: Profile, *, is_anonymous: bool = False) -> Json:
+def present_profile(hooks: Hooks, profile: Profile, *, is_anonymous: bool = False) -> Json:
     return {
         "id": profile.player.id,
         "name": profile.player.name,
         "guest": is_anonymous or profile.login is None,
         "suspended": profile.player.suspended,
+        "sanctions": [each for find in hooks.of(SANCTIONS) for each in find(profile.player.id)],
         "created_at": format_instant(profile.created_at),
     }
 

@@ -3,7 +3,7 @@
 from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import CONFIRM_ERASURE, ERASE, MAY_ERASE_ONESELF
-from zole_service.features.players.logins import point_login
+from zole_service.features.players.logins import adopt, point_login
 from zole_service.features.players.records import Profile
 from zole_service.features.players.repository import PlayerErased
 from zole_service.http.callers import PlayerId, while_suspended
@@ -27,7 +27,10 @@ def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = Fa
 def erase(env: PlayersEnv, player: PlayerId) -> None:
     """Have every feature forget the player, and delete their record. It is safe to repeat."""
     _run_hooks(env, player)
+    profile = env.players.profile(player)
     with despite_maxmemory():
+        if profile and profile.login:  # So that its next player inherits any sanction.
+            adopt(env, profile.login, player)
         env.credentials.record(player, PlayerErased())
     if (profile := env.players.profile(player)) and profile.login:
         point_login(env.redis, profile.login, player, None)

@@ -7,6 +7,11 @@ from zole_service.http.callers import PlayerId
 
 # A login's player has been made. If a restore had lost them, decisions about them may be on record.
 ARRIVAL: Hook[[PlayerId], None] = Hook()
+# A login whose player was erased is back, as the second player, who has no record yet. Give them
+# whatever restricts the first. It must be safe to repeat.
+SUCCESSION: Hook[[PlayerId, PlayerId], None] = Hook()
+# The feature's sanctions that are in force on the player, each with `kind`, `reason` and `until`.
+SANCTIONS: Hook[[PlayerId], list[Json]] = Hook()
 # Forget the player, or take them out of what they are in. It runs both before and after their
 # record is deleted, since their token works until then, so it must be safe to repeat.
 ERASE: Hook[[PlayerId], None] = Hook()

@@ -7,8 +7,9 @@ A login's key only finds the player: the proof is in the player's own hash.
 from collections.abc import Iterator
 from itertools import count
 
+from zole_service.features.players.repository import LoginMoved
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import ARRIVAL
+from zole_service.features.players.extension_points import ARRIVAL, SUCCESSION
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts
@@ -32,11 +33,15 @@ def _key(login: str) -> str:
 
 def arrive(env: PlayersEnv, login: str, name: str) -> PlayerId:
     """The first of the login's ids that is not gone. Every request for it gets the same one."""
-    revoked_at = 0
+    revoked_at, previous = 0, None
     for player, is_moved in _candidates(env, login):
         state = env.credentials.of(player)
         # A revocation follows the login to its guest, but not past an erasure.
         revoked_at = max(state.revoked_at or 0, revoked_at if is_moved else 0)
+        if previous and not state.is_gone:
+            for pass_on in env.hooks.of(SUCCESSION):
+                pass_on(previous, player)
+        previous = player
         if admit(env, player, login, name):
             if revoked_at:
                 env.players.revoke_jwts(player, revoked_at)
@@ -56,13 +61,24 @@ def admit(env: PlayersEnv, player: PlayerId, login: str, name: str) -> bool:
     return True
 
 
+def adopt(env: PlayersEnv, login: str, player: PlayerId) -> None:
+    """Make the player one of the login's ids, if an earlier release gave them a random one."""
+    if env.credentials.of(player).is_gone:
+        return
+    first = _first_in_use(env, login)
+    if first != player and env.players.get(first) is None:
+        env.credentials.record(first, LoginMoved(player))
+
+
 def dropped_for(env: PlayersEnv, login: str, guest: PlayerId) -> PlayerId | None:
     """The blank player that the login still has besides this guest, if a link was cut short."""
-    player = next(
-        each for each, _ in _candidates(env, login) if not env.credentials.of(each).is_gone
-    )
+    player = _first_in_use(env, login)
     profile = env.players.profile(player)
     return player if player != guest and profile and profile.login == login else None
+
+
+def _first_in_use(env: PlayersEnv, login: str) -> PlayerId:
+    return next(id for id, _ in _candidates(env, login) if not env.credentials.of(id).is_gone)
 
 
 def _candidates(env: PlayersEnv, login: str) -> Iterator[tuple[PlayerId, bool]]:

@@ -216,7 +216,7 @@ class Players:
         return {
             player_id
             for player_id, fields in zip(wanted, records, strict=True)
-            if b"suspended" not in fields
+            if not (b"suspended" in fields and self._is_suspended(player_id))
             and any(field.startswith((b"login", b"token:", b"recovery")) for field in fields)
         }
 
@@ -237,9 +237,10 @@ class Players:
         self.index.remove(entries_of(player_id, [name, *map(bytes.decode, dropped)]) - kept)
         self._recent = {}
 
-    def set_suspended(self, player_id: PlayerId, suspended: bool) -> None:
+    def set_suspended(self, player_id: PlayerId, suspended: bool, until: Instant | None = None) -> None:
+        """The field holds the suspension's end, or 1 if it has none."""
         if suspended:
-            self._run("player_set", player_id, "suspended", 1)
+            self._run("player_set", player_id, "suspended", until or 1)
         else:
             self._client.hdel(player_key(player_id), "suspended")
 
@@ -291,9 +292,15 @@ class Players:
         player = (
             None
             if name is None
-            else Player(PlayerId(player_id), name.decode(), suspended is not None)
+            else Player(PlayerId(player_id), name.decode(), self._is_in_force(suspended))
         )
         return player, values
+
+    def _is_suspended(self, player_id: PlayerId) -> bool:
+        return self._is_in_force(self._client.hget(player_key(player_id), "suspended"))
+
+    def _is_in_force(self, suspension: bytes | None) -> bool:
+        return suspension is not None and (suspension == b"1" or self._now() < int(suspension))
 
     def _run(self, script: str, player_id: PlayerId, *arguments: str | int) -> bool:
         return bool(_lua.run(self._client, script, [player_key(player_id)], *arguments))

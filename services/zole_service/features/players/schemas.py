@@ -2,6 +2,8 @@
 
 from marshmallow import Schema, fields, validate
 
+from zole.terms import Reason
+from zole_service.http.fields import open_enum
 from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.players.devices import SignedIn
@@ -57,9 +59,16 @@ class PlayerWithToken(_Named):
     token = always(fields.String, "A bearer token. It is shown only now.", _EXAMPLE_TOKEN)
 
 
+class Sanction(Answer):
+    kind = open_enum(["suspension", "mute", "freeze", "exclusion"], "What it is.")
+    reason = open_enum(Reason, "The operator's. Null for the player's own exclusion.", null=True)
+    until = time("Null if it lasts until it is lifted.", null=True)
+
+
 class OwnProfile(_Named):
     guest = always(fields.Boolean, "False once the player has a login.", True)
     suspended = always(fields.Boolean, "An operator has barred the player from play.", False)
+    sanctions = list_of(Sanction, "All that are in force.")
     created_at = time("When the player was made.")
 
 

@@ -7,6 +7,7 @@ from marshmallow import Schema, fields, validate
 from zole import terms
 from zole_service.features.results.ratings.periods import Length
 from zole_service.features.results.score_sheet import LineKind
+from zole_service.features.tables.schemas.rules import Rake
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.features.tables.schemas.views import PaymentPart, Pules, Seat
 from zole_service.http.fields import (

@@ -7,6 +7,7 @@ FEATURE = Feature(
     repositories=["repository"],
     routes=[
         "routes.actions",
+        "routes.house",
         "routes.refusals",
         "routes.seats",
         "routes.shares",

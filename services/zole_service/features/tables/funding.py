@@ -11,8 +11,10 @@ from zole_service.features.tables.ids import TableId
 from zole_service.hooks import Hook, Hooks
 from zole_service.http.callers import Caller, PlayerId
 
-# Set chips aside for a table, or raise `insufficient_chips`. Returns the permit for its append.
+# Set chips aside for a table, or raise the wallet's refusal. Returns the permit for its append.
+# With 0 chips it is for a seat with no buy-in, where any amount can be lost.
 RESERVE_CHIPS: Hook[[Caller, TableId, int], str] = Hook()
+HAS_LOSS_LIMIT: Hook[[PlayerId], bool] = Hook()
 # Once the append has been tried, hold these players' chips or free them, as the table then says.
 SETTLING: Hook[[TableId, list[PlayerId]], AbstractContextManager[None]] = Hook()
 
@@ -28,10 +30,12 @@ class Funding:
     def fund(self, table: Table | None, request: CommandRequest, now: Instant) -> CommandRequest:
         """Reserve what the request would bring to the table. The engine's refusals come first."""
         after = TABLES.carry_out(table, request, now)[1]
+        if not after.is_for_chips:
+            return request
         return request._replace(permit=self.reserve(self._brought(after) - self._brought(table)))
 
     def reserve(self, chips: int) -> str | None:
-        if self._player is None or not chips:
+        if self._player is None:
             return None
         (reserve,) = self._hooks.of(RESERVE_CHIPS)
         self.reserved_by[:] = [self._player]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from zole.buy_in import chips_left
 from zole.codec import Json
 from zole.instants import Instant, format_instant
+from zole.rake import Rake
 from zole.rules import Rules
 from zole.state import Table
 from zole.terms import ClosedReason, Origin, Status
@@ -46,6 +47,7 @@ class TableRow(NamedTuple):
     turn: tuple[int, int, Instant | None] | None  # Its number, seat and deadline.
     rule_values: Sequence[Any]
     seat_values: Sequence[Sequence[Any]]
+    rake_values: Sequence[Any] | None = None  # Stored only if there is a rake.
 
     @classmethod
     def of(cls, id: TableId, table: Table, version: int) -> Self:
@@ -83,6 +85,7 @@ def row_values(table: Table, version: int) -> tuple[Any, ...]:
             (seat.player, seat.bot, seat.away, seat.left, seat.score, chips_left(table, number))
             for number, seat in enumerate(table.seats)
         ],
+        *([tuple(table.rake)] if table.rake else ()),
     )
 
 
@@ -115,6 +118,7 @@ def present_row(row: TableRow, player: str | None) -> Json:
         "rematch_of": row.rematch_of,
         "created_at": format_instant(row.created_at),
         "rules": row.rules._asdict(),
+        "rake": row.rake_values and Rake(*row.rake_values).shown(),
         "counts": row.counts,
         "seats": seats,
         "deals_played": row.deals_played,

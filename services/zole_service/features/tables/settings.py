@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from zole.rules import RANGES
+from zole.tournaments import terms as tournaments
 from zole_service.http.settings import HttpSettings, rate
 from zole_service.settings import setting
 
@@ -11,6 +12,12 @@ from zole_service.settings import setting
 class TableSettings(HttpSettings):
     max_stake: int = setting(
         1_000, "The highest stake, in chips a point.", least=0, most=RANGES["stake"][1]
+    )
+    max_entry_fee: int = setting(
+        10_000,
+        "The highest entry fee of a tournament, in chips.",
+        least=0,
+        most=tournaments.RANGES["entry_fee"][1],
     )
     waiting_seconds: int = setting(
         86_400, "How long a table waits for its seats to fill before it expires.", least=1

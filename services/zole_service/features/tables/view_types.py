@@ -25,6 +25,7 @@ class TableView(TypedDict, total=False):
     now: str
     seats: list[SeatView]
     pules: Json
+    rake: Json | None
     last_result: object
     closing_parts: list[Json]
     invite: str | None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zole_service.features.operators.house import House
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.director import Director
 from zole_service.features.tournaments.names import EntrantNames, Notes, TournamentNames
@@ -24,3 +25,4 @@ class TournamentsEnv:
     views: TournamentViews
     director: Director
     treasury: Treasury
+    house: House

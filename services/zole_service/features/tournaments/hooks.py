@@ -16,6 +16,7 @@ from zole_service.features.ledger.extension_points import (
     FEES_AT_STAKE,
     POST_HISTORY,
     RECALL_FEES,
+    WITHDRAW_ENTRIES,
     Standing,
 )
 from zole_service.features.ledger.transfers import id_in
@@ -119,6 +120,20 @@ def recall_fees(env: TournamentsEnv, player: PlayerId) -> None:
     for loaded in _on_list(env.tournaments, tournaments_of(player)):
         if loaded.state.ended_at is None:
             env.treasury.settle_now(env.tournaments.tell(loaded.id, c.RecallFee(player)), [player])
+
+
+@WITHDRAW_ENTRIES
+def withdraw_paid_entries(env: TournamentsEnv, player: PlayerId) -> None:
+    """One that has begun plays on, or a player who is behind could take their fee back."""
+
+    def withdraw(loaded: LoadedTournament) -> Command | None:
+        entrant = loaded.state.entrant(player)
+        is_refunded = entrant and entrant.paid and loaded.state.status == "open"
+        return Command(c.Withdraw(), Actor("player", player)) if is_refunded else None
+
+    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+        if withdraw(loaded):
+            env.treasury.settle_now(env.tournaments.change(loaded.id, withdraw), [player])
 
 
 @CANCEL_POOL

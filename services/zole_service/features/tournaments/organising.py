@@ -33,6 +33,7 @@ def create(
             raise while_suspended("organise a tournament")
         if caller.player:  # Its name is words before others.
             refuse_if_muted(env.players, caller.player, now)
+        env.house.policy().terms.check_organiser(caller, is_paid=bool(regulations.entry_fee))
         if regulations.entry_fee > (most := env.settings.max_entry_fee):
             detail = f"entry_fee must be at most {most} on this service."
             raise ProblemError(422, "entry_fee_too_high", detail)

@@ -25,13 +25,13 @@ def _payments(name: str, conflict: str) -> Callable[[Handler], Handler]:
         idempotent=True,
         errors={
             404: "player_not_found",
-            409: f"reference_used credit_unlimited {conflict}",
+            409: f"reference_used credit_unlimited wallet_frozen {conflict}",
             503: "wallet_busy operator_log_busy",
         },
     )
 
 
-@_payments("deposits", "balance_too_high")
+@_payments("deposits", "balance_too_high player_excluded deposit_limit_reached")
 def create_deposit(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """Deposit chips
 

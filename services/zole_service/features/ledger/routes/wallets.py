@@ -10,7 +10,7 @@ from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
 routes = Routes(__name__, "Results", LedgerEnv)
-_ERRORS = {403: "not_your_account", 404: "player_not_found"}
+OWN_ACCOUNT_ERRORS = {403: "not_your_account", 404: "player_not_found"}
 
 
 @routes.operation(
@@ -19,14 +19,14 @@ _ERRORS = {403: "not_your_account", 404: "player_not_found"}
     Access.SIGNED_IN,
     scope=("read", "chips"),
     answer=schemas.Balance,
-    errors=_ERRORS,
+    errors=OWN_ACCOUNT_ERRORS,
 )
 def get_balance(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """Get a chip balance
 
     For the player and operators. `me` stands for your own id.
     """
-    player = _find_player(call, player_id)
+    player = find_player(call, player_id)
     wallet = call.env.accounts.wallet(player)
     return {
         "player": player,
@@ -47,7 +47,7 @@ def get_balance(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     scope=("read", "chips"),
     query=PageQuery(),
     answer=schemas.Ledger,
-    errors=_ERRORS,
+    errors=OWN_ACCOUNT_ERRORS,
 )
 def get_ledger(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     """List what makes up a balance
@@ -55,7 +55,7 @@ def get_ledger(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     A line for each staked table and each transfer. For the player and operators. `me` stands for
     your own id.
     """
-    player, limit = _find_player(call, player_id), call.query["limit"]
+    player, limit = find_player(call, player_id), call.query["limit"]
     found = ledger_lines(call.env.accounts, player, call.query.get("after"), page=limit + 1)
     page = page_of(found, limit, lambda line: cursor_text(line[0]))
     return {
@@ -64,8 +64,8 @@ def get_ledger(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     }
 
 
-def _find_player(call: Call[LedgerEnv], player_id: PlayerId) -> PlayerId:
+def find_player(call: Call[LedgerEnv], player_id: PlayerId) -> PlayerId:
     if call.caller.role != "operator" and player_id not in ("me", call.caller.player):
-        detail = "A balance is shown only to its player and to operators."
+        detail = "A wallet is shown only to its player and to operators."
         raise ProblemError(403, "not_your_account", detail)
     return call.env.lookup.find(call.caller, player_id)

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import click
 
+from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole.rules import MOST_CHIPS
 from zole.terms import Actor
@@ -19,7 +20,7 @@ from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.operations.corrections import correct_balance
 from zole_service.features.operations.credit import set_credit_limit
 from zole_service.features.operations.env import OperationsEnv
-from zole_service.features.operations.flags import with_justification
+from zole_service.features.operations.flags import with_an_end, with_justification
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
 from zole_service.features.operations.quarantining import (
@@ -28,7 +29,7 @@ from zole_service.features.operations.quarantining import (
     release_table,
 )
 from zole_service.features.operations.reversals import reverse_payments
-from zole_service.features.operations.sanctions import set_suspension
+from zole_service.features.operations import sanctions
 from zole_service.features.operations.table_interventions import TableAction, intervene
 from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.house import TallyChoice
@@ -194,14 +195,27 @@ def credit_limit(
     click.echo(json.dumps(shown) if as_json else policy.describe())
 
 
+@command.command("house")
+@with_store_settings
+def house(settings: Any) -> None:
+    """Show the rake and the house limits, or change them for every process at once.
+
+    It takes these flags of `zole serve`: --rake, --rake-cap, --stakes, --max-staked-turn-seconds,
+    --max-staked-deals, --organisers and --paid-organisers.
+    """
+    policy = existing_service(settings).get(OperationsEnv).bookkeeper.house.policy()
+    click.echo(json.dumps(policy.terms.shown()))
+
+
 @command.command("suspend")
 @click.argument("player", type=flags.an_id)
+@with_an_end
 @with_justification
-def suspend(env: OperationsEnv, by: Actor, justification: Justification, player: PlayerId) -> None:
+def suspend(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, **end: Any) -> None:
     """Bar a player from sitting down and from moving."""
-    tables = set_suspension(env, by, player, True, justification)["open_tables"]
-    click.echo(f"Player {player} is suspended.")
-    for table in tables:
+    standing = sanctions.impose(env, by, player, "suspension", why, **end)
+    click.echo(f"Player {player} is suspended{_until(standing)}.")
+    for table in standing["open_tables"]:
         click.echo(f"They still sit at table {table}, where the clock will move for them.")
 
 
@@ -212,8 +226,31 @@ def reinstate(
     env: OperationsEnv, by: Actor, justification: Justification, player: PlayerId
 ) -> None:
     """Lift a player's suspension."""
-    set_suspension(env, by, player, False, justification)
+    sanctions.lift(env, by, player, "suspension", justification)
     click.echo(f"Player {player} may play again.")
+
+
+@command.command("freeze")
+@click.argument("player", type=flags.an_id)
+@with_an_end
+@with_justification
+def freeze(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, **end: Any) -> None:
+    """Keep a player's wallet from paying out and from staking."""
+    standing = sanctions.impose(env, by, player, "freeze", why, **end)
+    click.echo(f"The wallet of player {player} is frozen{_until(standing)}.")
+
+
+@command.command("unfreeze")
+@click.argument("player", type=flags.an_id)
+@with_justification
+def unfreeze(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId) -> None:
+    """Unfreeze a player's wallet."""
+    sanctions.lift(env, by, player, "freeze", why)
+    click.echo(f"The wallet of player {player} is in use again.")
+
+
+def _until(standing: Json) -> str:
+    return f" until {standing['until']}" if standing["until"] else ""
 
 
 @command.command("refusals")
@@ -268,7 +305,7 @@ def list_log(
 
 @command.command("verify-log")
 @click.option("--head", metavar="HASH", help="A head that you kept. It must still be in the log.")
-@click.option("--rebuild", is_flag=True, help="First make the index and suspensions follow it.")
+@click.option("--rebuild", is_flag=True, help="First make the index and sanctions follow it.")
 @flags.as_json
 @with_store_settings
 def verify(settings: Settings, head: str | None, rebuild: bool, as_json: bool) -> None:

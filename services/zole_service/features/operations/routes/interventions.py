@@ -8,7 +8,6 @@ from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.quarantining import quarantine_table, release_table
 from zole_service.features.operations.reversals import reverse_payments
-from zole_service.features.operations.sanctions import set_suspension
 from zole_service.features.operations.schemas import interventions as schemas
 from zole_service.features.operations.table_interventions import TableAction, intervene
 from zole_service.features.tables.ids import TableId
@@ -32,19 +31,6 @@ def _on_table(
         answer=ViewWithReceipt,
         idempotent=True,
         errors={409: conflicts, 503: "table_busy operator_log_busy"},
-    )
-
-
-def _on_player(verb: str) -> Callable[[Handler], Handler]:
-    return routes.operation(
-        "POST",
-        f"/v1/operator/players/<player_id>/{verb}",
-        Access.OPERATOR,
-        scope=("moderate", "intervene"),
-        body=schemas.Intervention(),
-        answer=schemas.Suspension,
-        idempotent=True,
-        errors={404: "player_not_found", 503: "operator_log_busy"},
     )
 
 
@@ -179,25 +165,6 @@ def quarantine_damaged_table(call: Call[OperationsEnv], table_id: TableId) -> Js
 def release_quarantined_table(call: Call[OperationsEnv], table_id: TableId) -> Json:
     """Put a quarantined table back, once its history can be read"""
     return release_table(call.env, call.caller.actor, table_id, Justification.of(call.body))
-
-
-@_on_player("suspend")
-def suspend_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
-    """Suspend a player
-
-    They can no longer sit down or move, and they leave the leaderboards and every waiting table.
-    Their seats in play stay on their account, and the clock plays them, so pause or close the
-    tables in `open_tables` if it should not.
-    """
-    actor = call.caller.actor
-    return set_suspension(call.env, actor, player_id, True, Justification.of(call.body), call.key)
-
-
-@_on_player("reinstate")
-def reinstate_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
-    """Lift a player's suspension"""
-    actor = call.caller.actor
-    return set_suspension(call.env, actor, player_id, False, Justification.of(call.body), call.key)
 
 
 def _intervene(call: Call[OperationsEnv], table_id: TableId, action: TableAction) -> TableView:

@@ -1,4 +1,4 @@
-"""Players report each other. Operators read and close reports, and mute or rename a player."""
+"""Players report each other. Operators read and close reports, and rename a player."""
 
 from collections.abc import Callable
 
@@ -109,36 +109,16 @@ def close_report(call: Call[OperationsEnv], report_id: str) -> Json:
     return reports.close_report(call.env, call.caller.actor, report_id, resolution, note, call.key)
 
 
-def _on_player(verb: str, body: Schema, answer: type[Schema]) -> Callable[[Handler], Handler]:
-    return routes.operation(
-        "POST",
-        f"/v1/operator/players/<player_id>/{verb}",
-        Access.OPERATOR,
-        scope="moderate",
-        body=body,
-        answer=answer,
-        idempotent=True,
-        errors=_LOGGED | {404: "player_not_found"},
-    )
-
-
-@_on_player("mute", schemas.NewMute(), schemas.Mute)
-def mute_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
-    """Mute a player
-
-    They play on, but cannot chat, change their name or create a tournament, and the names of their
-    tournaments are hidden. It replaces any earlier mute.
-    """
-    return _set_mute(call, player_id, muted=True)
-
-
-@_on_player("unmute", Intervention(), schemas.Mute)
-def unmute_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
-    """Lift a player's mute"""
-    return _set_mute(call, player_id, muted=False)
-
-
-@_on_player("rename", schemas.Renaming(), OwnProfile)
+@routes.operation(
+    "POST",
+    "/v1/operator/players/<player_id>/rename",
+    Access.OPERATOR,
+    scope="moderate",
+    body=schemas.Renaming(),
+    answer=OwnProfile,
+    idempotent=True,
+    errors=_LOGGED | {404: "player_not_found"},
+)
 def rename_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     """Rename a player
 
@@ -148,15 +128,4 @@ def rename_player(call: Call[OperationsEnv], player_id: PlayerId) -> Json:
     sanctions.rename(env, call.caller.actor, player_id, name, Justification.of(call.body), call.key)
     if (profile := env.players.profile(player_id)) is None:
         raise not_found("player")
-    return present_profile(profile)
-
-
-def _set_mute(call: Call[OperationsEnv], player: PlayerId, *, muted: bool) -> Json:
-    operator, why, minutes = (
-        call.caller.actor,
-        Justification.of(call.body),
-        call.body.get("minutes"),
-    )
-    return sanctions.set_mute(
-        call.env, operator, player, why, muted=muted, minutes=minutes, key=call.key
-    )
+    return present_profile(env.hooks, profile)

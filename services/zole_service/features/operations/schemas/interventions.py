@@ -4,6 +4,8 @@ from typing import get_args
 
 from marshmallow import Schema, fields, validate
 
+from zole_service.features.operations.sanctions import LONGEST_MINUTES
+from zole_service.http.fields import QueryTime
 from zole.terms import Reason
 from zole_service.features.operations.corrections import LONGEST_REFERENCE, MOST_CHIPS
 from zole_service.features.operations.intents import OUTCOME
@@ -34,6 +36,7 @@ _ELSEWHERE = (
         "rotate_key",
         "replace_register_key",
         "set_credit_limit",
+        "set_house_terms",
         "refuse_transfer",
         "free_chips",
         "enter_history",
@@ -56,6 +59,13 @@ class Intervention(Schema):
         validate=validate.Length(1, LONGEST_NOTE),
         metadata=about("Your own words. They stay in the operator log for ever.", "Ticket 4711."),
     )
+
+
+class NewSanction(Intervention):
+    """With neither `until` nor `minutes`, it lasts until it is lifted."""
+
+    until = QueryTime(metadata=about("When it ends by itself."))
+    minutes = whole(1, LONGEST_MINUTES, "In place of `until`: how long it lasts.", 1440)
 
 
 class Voiding(Intervention):
@@ -86,7 +96,20 @@ class NewCorrection(_MovingChips):
 class Suspension(Answer):
     player = always(fields.String, "The player's id.", EXAMPLE_ID)
     suspended = always(fields.Boolean, "As it is now.", True)
+    until = time("When it ends by itself, if it does.", null=True)
     open_tables = list_of(fields.String, "The tables that they still sit at.", [EXAMPLE_ID])
+
+
+class Mute(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    muted = always(fields.Boolean, "As it is now.", True)
+    until = time("When it ends by itself, if it does.", null=True)
+
+
+class Freeze(Answer):
+    player = always(fields.String, "The player's id.", EXAMPLE_ID)
+    frozen = always(fields.Boolean, "As it is now.", True)
+    until = time("When it ends by itself, if it does.", null=True)
 
 
 class Quarantine(Answer):

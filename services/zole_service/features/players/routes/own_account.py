@@ -51,7 +51,7 @@ def get_me(call: Call[PlayersEnv]) -> Json:
 
     The first request with a login's JWT makes its player.
     """
-    return accounts.present_profile(_own(call), is_anonymous=call.caller.guest)
+    return accounts.present_profile(call.env.hooks, _own(call), is_anonymous=call.caller.guest)
 
 
 @routes.operation(
@@ -65,7 +65,7 @@ def get_me(call: Call[PlayersEnv]) -> Json:
 def rename_me(call: Call[PlayersEnv]) -> Json:
     """Change your name"""
     renamed = accounts.rename(call.env, _own(call), call.body["name"])
-    return accounts.present_profile(renamed, is_anonymous=call.caller.guest)
+    return accounts.present_profile(call.env.hooks, renamed, is_anonymous=call.caller.guest)
 
 
 @routes.operation(
@@ -76,7 +76,7 @@ def rename_me(call: Call[PlayersEnv]) -> Json:
     answer=None,
     status=204,
     errors={
-        403: "player_suspended player_muted",
+        403: "player_suspended player_muted wallet_frozen",
         409: "stake_in_play chips_owed chips_left",
         503: "table_busy",
     },
@@ -148,7 +148,7 @@ def link_my_guest(call: Call[PlayersEnv]) -> Json:
     """
     player = link_guest(call.env, _own(call), call.body["guest_token"])
     linked = accounts.own_profile(call.env, player)
-    return accounts.present_profile(linked, is_anonymous=call.caller.guest)
+    return accounts.present_profile(call.env.hooks, linked, is_anonymous=call.caller.guest)
 
 
 def _own(call: Call[PlayersEnv]) -> Profile:

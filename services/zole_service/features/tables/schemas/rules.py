@@ -61,3 +61,8 @@ class Rules(Answer):
     mazais_loss = always(fields.Integer, _MEANING["mazais_loss"], 7)
     sitting_out = open_enum(CHOICES["sitting_out"], _MEANING["sitting_out"])
     buy_in = always(fields.Integer, _MEANING["buy_in"], 800, null=True)
+
+
+class Rake(Answer):
+    percent = always(fields.Float, "Of each seat's net win at the close, rounded down.", 2.5)
+    cap = always(fields.Integer, "The most chips that it takes from one seat.", 100, null=True)

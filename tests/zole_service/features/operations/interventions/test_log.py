@@ -14,7 +14,7 @@ from zole_service.features.operations.corrections import correct_balance
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
-from zole_service.features.operations.sanctions import set_suspension
+from zole_service.features.operations.sanctions import impose
 from zole_service.rebuilding import rebuild
 
 OPERATOR = Actor("operator", "0" * 20)
@@ -137,7 +137,7 @@ def test_an_entry_cannot_be_moved_to_another_player_through_the_index(site, anna
 
 
 def test_the_index_and_suspensions_are_checked_against_the_log_and_rebuilt_from_it(site, anna):
-    set_suspension(site.service.get(OperationsEnv), OPERATOR, anna, True, WHY)
+    impose(site.service.get(OperationsEnv), OPERATOR, anna, "suspension", WHY)
     site.service.redis.hdel(layout.player(anna), "suspended")
     assert "contradicted" in verify_log(site.service.get(OperationsEnv)).fault
     site.service.redis.delete(INDEX)

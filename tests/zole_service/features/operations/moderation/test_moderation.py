@@ -130,9 +130,8 @@ def test_a_late_retry_of_a_mute_does_not_undo_its_lifting(site, players):
 def test_a_mute_that_was_lost_is_found_and_rebuilt_from_the_log(site, players, table):
     act(site, players[0], "mute")
     site.service.players.set_muted_until(players[0].id, 0)
-    assert [each.player for each in site.service.bind(hooks.verify_reports.function)()] == [
-        players[0].id
-    ]
+    (found,) = site.service.bind(hooks.verify_sanctions.function)()
+    assert players[0].id in str(found)
     rebuild(site.service, lambda *_: None)
     refused(say(players[0], table, "Hello"), 403, "player_muted")
 

@@ -1,0 +1,57 @@
+"""The rake, players' limits and freezes are right after a restore and `zole operator reconcile`."""
+
+import pytest
+
+from tests.support.chips import WHY, balances, funded, pay, wallet
+from tests.support.clients import ok, refused, seat_everyone
+from tests.zole_service.features.backup import test_reconciling as reconciling
+from tests.zole_service.features.backup.test_reconciling import decide, signed_in
+from tests.zole_service.features.ledger.test_limits import exclude, put
+from tests.zole_service.features.ledger.test_rake import RULES, concede
+from tests.zole_service.features.operations.commands import run
+from tests.zole_service.features.operations.test_sanctions import sanctions
+
+login, site, start, loss = reconciling.login, reconciling.site, reconciling.start, reconciling.loss
+
+
+@pytest.mark.parametrize("closes_first", [False, True])
+def test_each_seat_pays_the_rake_of_its_real_win_once(site, loss, closes_first):
+    run(site.settings, "operator", "house", "--rake", 10)
+    players = funded(site, 2000)
+    half_played = seat_everyone(players[0], players, rules=RULES)
+    concede(half_played, players)
+    loss.back_up()
+    concede(half_played, players)
+    lost, undone = (seat_everyone(players[0], players, rules=RULES) for _ in range(2))
+    for table in (lost, lost, undone, undone):
+        concede(table, players)
+    ok(site.operator.post(f"/v1/operator/tables/{undone}/reversals", WHY | {"deal": 1}), 201)
+    new = loss.restore()
+    real = [wallet(each) for each in players]
+    if closes_first:  # The restored table is raked as it stood in the backup.
+        ok(new.operator.post(f"/v1/operator/tables/{half_played}/close", WHY))
+        new.run_due()
+    for _ in range(2):
+        loss.reconcile()
+        loss.verify()
+        assert [wallet(loss.back(each)) for each in players] == real
+        assert balances(new)["house:rake"] == balances(site)["house:rake"] == 16 + 16 + 8
+
+
+def test_limits_and_freezes_are_repeated_and_outlive_a_lost_erasure(site, loss, login):
+    limited, frozen = funded(site, count=2)
+    loss.back_up()
+    dace = signed_in(site, login)
+    ok(exclude(site, dace)), ok(put(limited, deposit_limit=1200))
+    decide(site, dace, "suspend", until="2999-01-01"), decide(site, frozen, "freeze")
+    ends = {kind: until for kind, (_, until) in sanctions(dace).items()}
+    assert site.operator.delete(f"/v1/operator/players/{dace.id}").status_code == 204
+    new = loss.restore()
+    assert loss.reconcile().items() >= {"limits": 2, "freezes": 1, "suspensions": 1}.items()
+    assert not {"limits", "freezes"} & loss.reconcile().keys()
+    refused(pay(new, limited, 201), 409, "deposit_limit_reached")
+    refused(pay(new, frozen, -1), 409, "wallet_frozen")
+    back = signed_in(new, login, name="Back")
+    assert back.id != dace.id
+    assert {kind: until for kind, (_, until) in sanctions(back).items()} == ends
+    loss.verify()
