@@ -18,7 +18,7 @@ PAGE = Path(__file__).parents[1] / "docs" / "operators" / "payments.md"
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
 def test_the_page_runs_as_it_is_written(tmp_path):
     script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text(), flags=re.DOTALL))
-    with Server(tmp_path / "data", credit_limit=0) as server:
+    with Server(tmp_path / "data", credit_limit=0, rake=5) as server:
         environment = zole_environment(data_dir=server.data_dir) | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "ZOLE": server.url,

@@ -46,6 +46,8 @@ def _creation(
     at: Instant,
     seeds: tuple[Seed, ...],
 ) -> c.Command:
+    rake = rest[0].rake if rest and isinstance(rest[0], e.RakeSet) else None
+    rest = rest[rake is not None :]
     presets = tuple(Layout(x.hands, x.talon) for x in rest if isinstance(x, e.DealPreset))
     rest = rest[len(presets) :]
     entropy = rest[0].digest if rest and isinstance(rest[0], e.EntropyAdded) else None
@@ -62,6 +64,7 @@ def _creation(
         preset_deals=presets,
         expires_at=created.expires_at,
         rematch_of=created.rematch_of,
+        rake=rake,
         bot_fill=creator.bot_fill if creator else None,
         rules_version=created.rules_version,
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from zole.cards import Card, Hand
 from zole.instants import Instant
+from zole.rake import Rake
 from zole.rulebook import LATEST_RULES_VERSION, RulesVersion
 from zole.rules import Rules
 from zole.shuffle import Layout, Seed
@@ -70,6 +71,7 @@ class CreateTable:
     rules_version: RulesVersion = LATEST_RULES_VERSION
     fixture: Fixture | None = None
     occupants: tuple[Occupant, ...] = ()
+    rake: Rake | None = None
     tips: tuple[str | None, ...] = ()
 
 

@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from zole.cards import Card, Hand
 from zole.instants import Instant
+from zole.rake import Rake
 from zole.rulebook import RulesVersion
 from zole.rules import Rules
 from zole.terms import (
@@ -60,6 +61,13 @@ class FixtureSet(Event):
     """The table belongs to a round of a tournament, which gives out its seats."""
 
     fixture: Fixture
+
+
+@dataclass(frozen=True, slots=True)
+class RakeSet(Event):
+    """The house will take this share of each seat's net win, if the table counts."""
+
+    rake: Rake
 
 
 @dataclass(frozen=True, slots=True)

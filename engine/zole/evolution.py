@@ -83,6 +83,11 @@ def _fixture_set(table: Table, event: e.FixtureSet, at: Instant) -> Table:
     return table._replace(fixture=event.fixture)
 
 
+@_on(e.RakeSet)
+def _rake_set(table: Table, event: e.RakeSet, at: Instant) -> Table:
+    return table._replace(rake=event.rake)
+
+
 @_on(e.DealPreset)
 def _deal_preset(table: Table, event: e.DealPreset, at: Instant) -> Table:
     return table._replace(presets=(*table.presets, Layout(event.hands, event.talon)))

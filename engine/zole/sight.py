@@ -39,6 +39,7 @@ def view(table: Table, seat: int | None = None) -> Json:
         "created_at": format_instant(table.created_at),
         "next_commitment": None if closed else table.next_seed.commitment,
         "rules": table.rules._asdict(),
+        "rake": table.rake and table.rake.shown(),
         "seats": [
             {
                 "seat": number,

@@ -3,12 +3,14 @@
 They hold every hidden card. Only `zole.sight` decides what of them a caller is shown.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from zole.cards import Hand
 from zole.events import DealFinished, TableCreated
 from zole.instants import Instant
+from zole.rake import Rake
 from zole.rulebook import RULEBOOKS, Rulebook
 from zole.rules import Rules
 from zole.shuffle import NO_ENTROPY, Layout, Seed, pool_of
@@ -131,6 +133,7 @@ class Table(NamedTuple):
     paused_at: Instant | None = None
     closed_reason: ClosedReason | None = None
     fixture: Fixture | None = None
+    rake: Rake | None = None
     last_deal: bool = False  # Its round or its credit is over: it closes after the deal in hand.
     short_clock: bool = False  # Someone who has left waits for their chips.
     reveals: Reveals | None = None
@@ -189,6 +192,11 @@ class Table(NamedTuple):
     @property
     def awaits_reveals(self) -> bool:
         return self.deal is None and self.turn is not None and bool(self.owing)
+
+    def rake_chips(self, scores: Iterable[int]) -> list[int]:
+        """What the house takes from seats with these scores. It is nothing until the close."""
+        stake = self.rules.stake if self.counts and self.status == "closed" else 0
+        return [self.rake.of(score * stake) if self.rake else 0 for score in scores]
 
     @property
     def awaits_top_up(self) -> bool:

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.chaos.books.simulation import simulate
 from tests.support.redis_server import RedisServer
-from zole_service.features.ledger import restrictions
 from zole_service import rebuilding
 from zole_service.features.backup import saving
+from zole_service.features.ledger import restrictions
 from zole_service.features.ledger.deciding import Receive
 from zole_service.features.ledger.transfers import id_in
 
@@ -28,11 +28,14 @@ def run(servers, seeds):
 
 
 def test_no_chip_is_made_or_lost_and_no_limit_is_passed(servers):
-    seen = run(servers, range(1, 4))
-    for what in ("crashes", "stalls", "restores", "lost histories", "deals", "entries", "checks"):
-        assert seen[what], what
-    for what in ("chips of rake", "loss_limit_reached", "deposit_limit_reached", "wallet_frozen"):
-        assert seen[what], what
+    wanted = {"crashes", "stalls", "restores", "lost histories", "deals", "entries", "checks"}
+    wanted |= {"chips of rake", "loss_limit_reached", "deposit_limit_reached", "wallet_frozen"}
+    seen = Counter()
+    for seed in range(1, 10):  # As many stores as it takes for all of that to happen.
+        simulate(servers, seed, seen)
+        if not (missing := wanted - set(+seen)):
+            break
+    assert not missing
 
 
 @pytest.mark.slow

@@ -127,7 +127,7 @@ def test_a_real_event_of_every_type_fits_its_schema(site):
     order(chained, commands.Reveal(Chain(1).values[-2]), "player", anna.id)
     order(chained, commands.RenewSecrets())
 
-    tables = (chained, untimed, in_a_round, waiting, played, blind, ruled, slow, short)
+    tables = (raked, chained, untimed, in_a_round, waiting, played, blind, ruled, slow, short)
     events = [e for t in tables for caller in (site.nobody, *players) for e in caller.events(t)]
     for event in events:
         validate(event, SCHEMA_OF[event["type"]])

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.chaos.books`: exits with 1 if a chip was made or lost, or a limit passed."""
+"""`python -m benchmarks.chaos.books`: exits with 1 if chips are made or lost, or a limit passed."""
 
 import argparse
 import logging

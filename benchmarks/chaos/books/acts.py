@@ -149,7 +149,9 @@ class People:
         player = self.world.other.player()
         if self.chance.random() < 0.6:
             limits = {"loss_limit": LOSS_LIMIT, "deposit_limit": DEPOSIT_LIMIT}
-            assert self._limit(player, loss_period="month", deposit_period="month", **limits).is_success
+            assert self._limit(
+                player, loss_period="month", deposit_period="month", **limits
+            ).is_success
             self.promises.limited.add(player.id)
         self.bank.pay(self.world.other, player.id, FUNDS)
         return player

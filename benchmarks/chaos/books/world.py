@@ -89,7 +89,14 @@ class World:
 
     def _start(self):
         self.site, self.other = (
-            InProcess(**self._place(), time=self.time, credit_limit=0, rake=7.5, rake_cap=9, request_log=False)
+            InProcess(
+                **self._place(),
+                time=self.time,
+                credit_limit=0,
+                rake=7.5,
+                rake_cap=9,
+                request_log=False,
+            )
             for _ in range(2)
         )
         before_each_step(self.site.service.redis, self._step)

@@ -10,6 +10,7 @@ from zole.deciding.draft import Draft
 from zole.deciding.revealing import commit_chain
 from zole.errors import IllegalError, InvalidError, NotAllowedError
 from zole.evolution import evolve
+from zole.rake import WHOLE
 from zole.rulebook import RULEBOOKS
 from zole.rules import check_rules
 from zole.shuffle import Layout
@@ -35,6 +36,8 @@ def create(command: Command, action: CreateTable) -> Draft:
     )
     draft = Draft(evolve(None, created, command.at), command)
     draft.events.append(created)
+    if action.rake is not None:
+        draft.add(e.RakeSet(action.rake))
     if action.fixture is not None:
         draft.add(e.FixtureSet(action.fixture))
     for number, layout in enumerate(action.preset_deals, start=1):
@@ -151,6 +154,10 @@ def _check_creation(action: CreateTable, by: ActorKind) -> None:
     if action.seats not in TABLE_SIZES:
         raise _invalid("seats must be 3, 4 or 5.")
     _check_buy_in(action)
+    if (rake := action.rake) and not (action.rules.stake and 0 < rake.basis_points <= WHOLE):
+        raise _invalid("A rake needs a stake, and must be above 0 and at most 100 percent.")
+    if rake and rake.cap is not None and rake.cap < 1:
+        raise _invalid("A rake's cap must be 1 chip or more.")
     if len(action.bots) > (room := action.seats - (by == "player")):
         raise _invalid(f"bots lists {len(action.bots)} levels, but only {room} seats are free.")
     if len(action.bots) == action.seats and not (action.rules.deals or action.preset_deals):

@@ -85,6 +85,10 @@ def _sentence(kind: str, data: Json, seats: Sequence[str]) -> str:
         case "table_created":
             rules = ", ".join(f"{name} {_plain(value)}" for name, value in data["rules"].items())
             return f"A table of {data['seats']} is created ({data['origin']}): {rules}."
+        case "rake_set":
+            share, cap = data["rake"]["basis_points"] / 100, data["rake"]["cap"]
+            most = f", and at most {cap} chips" if cap else ""
+            return f"At the close, the house takes {share:g}% of each seat's net win{most}."
         case "dealer_drawn":
             rounds = "; then ".join(_played(drawn, seats) for drawn in data["rounds"])
             return f"The draw for dealer: {rounds}."

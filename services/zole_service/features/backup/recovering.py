@@ -95,7 +95,7 @@ def _recover(
     owed.subtract(_chips(stored.table))
     for reconciled in env.accounts.of_kind(table_account(stored.id), "recovered"):
         owed[str(player_of(reconciled.account))] += reconciled.chips
-    for seat, rake in zip(real.table.seats, real.table.rake_chips, strict=True):
+    for seat, rake in zip(real.table.seats, real.table.rake_chips(real.table.scores), strict=True):
         if seat.player and real.table.rake:
             interventions.bookkeeper.settle(PlayerId(seat.player), table_account(stored.id))
             paid = env.accounts.rake_paid(seat.player, stored.id)

@@ -3,32 +3,32 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
-from zole.instants import format_instant
-from zole_service.features.ledger.account import EMPTY, Account
-from zole_service.features.ledger.deciding import AdoptLimits, Step
-from zole_service.features.ledger.events import TotalsInherited
-from zole_service.features.ledger.limit_views import present_limits
-from zole_service.features.ledger.transfers import wallet_of
-from zole_service.features.players.extension_points import SANCTIONS, SUCCESSION
 from zole.codec import Json
+from zole.instants import format_instant
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.ledger.account import EMPTY, Account
 from zole_service.features.ledger.arrears import accounts_in_arrears, tables_in_arrears
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.checking import BooksCheck
+from zole_service.features.ledger.deciding import AdoptLimits, Step
 from zole_service.features.ledger.env import LedgerEnv
+from zole_service.features.ledger.events import TotalsInherited
 from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HISTORY, Standing
 from zole_service.features.ledger.followers import LEDGER
+from zole_service.features.ledger.limit_views import present_limits
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.features.ledger.repository import Accounts
 from zole_service.features.ledger.restrictions import frozen
-from zole_service.features.ledger.transfers import id_in, table_account
+from zole_service.features.ledger.transfers import id_in, table_account, wallet_of
 from zole_service.features.operators.house import StoreRestored
 from zole_service.features.players.extension_points import (
     CONFIRM_ERASURE,
     HAS_HISTORY,
     MAY_ERASE_ONESELF,
     OWN_DATA,
+    SANCTIONS,
+    SUCCESSION,
 )
 from zole_service.features.players.records import Profile
 from zole_service.features.tables.funding import HAS_LOSS_LIMIT, RESERVE_CHIPS, SETTLING

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from zole_service.eventstore.schedule import Schedule
-from zole_service.features.ledger.env import LedgerEnv
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.schedule import Schedule
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.cashier import Cashier
+from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.table_results import TableResults
 from zole_service.features.messages.chat import Messages
 from zole_service.features.operations.report_store import Reports

@@ -6,14 +6,14 @@ from typing import Any, get_args
 
 import click
 
-from zole_service.features.operations.sanctions import LONGEST_MINUTES
-from zole_service.text.times import first_instant
 from zole.terms import Reason
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import existing_service
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
+from zole_service.features.operations.sanctions import LONGEST_MINUTES
+from zole_service.text.times import first_instant
 
 
 def with_justification(act: Callable[..., None]) -> Callable[..., None]:

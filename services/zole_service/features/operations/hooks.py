@@ -2,23 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 
 from zole.codec import Json
 from zole.terms import Actor
+from zole_service.eventstore.errors import UNREADABLE
+from zole_service.features.operations import sanctions
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
 from zole_service.features.operations.lost_chips import LostChips
 from zole_service.features.operations.lost_decisions import repeat_decisions
 from zole_service.features.operations.report_store import Reports, by
 from zole_service.features.operations.reports import as_its_reporter_sees_it
-from zole_service.features.operations import sanctions
 from zole_service.features.operations.sanction_log import ACTIONS
-from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.players.extension_points import SANCTIONS, SUCCESSION
 from zole_service.features.operators.acts import LOG_ID
 from zole_service.features.operators.log import DamagedLogError
-from zole_service.features.players.extension_points import ARRIVAL, ERASE, OWN_DATA
+from zole_service.features.players.extension_points import (
+    ARRIVAL,
+    ERASE,
+    OWN_DATA,
+    SANCTIONS,
+    SUCCESSION,
+)
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import (
     REBUILD,

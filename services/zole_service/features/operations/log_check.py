@@ -1,15 +1,21 @@
 """Verifying the operator log, and repairing what is derived from it."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
-from contextlib import suppress
-from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.operations.sanction_log import SANCTION_OF, Sanction, end_of, latest_decision, latest_decisions
-from zole_service.features.operations.sanctions import enforce, is_enforced
 from zole.codec import Json
+from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.tags import seq_of
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import OUTCOME
+from zole_service.features.operations.sanction_log import (
+    SANCTION_OF,
+    Sanction,
+    end_of,
+    latest_decision,
+    latest_decisions,
+)
+from zole_service.features.operations.sanctions import enforce, is_enforced
 from zole_service.features.operators.log import DamagedLogError, LogEntry
 from zole_service.features.register.entries import OPERATOR_LOG
 from zole_service.http.callers import PlayerId

@@ -1,19 +1,17 @@
 """After a restore: logging again the sanctions that a saved feed tells of."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from zole_service.features.operations.sanction_log import ACTIONS, Sanction, decided_at
-from zole_service.features.operations.sanctions import apply
 from zole.codec import Json
-from zole.instants import Instant, parse_instant
+from zole.instants import parse_instant
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.intents import intervention
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operators.log import PUBLISHED, LogEntry
-from zole_service.http.callers import PlayerId
+from zole_service.features.operations.sanction_log import ACTIONS, Sanction, decided_at
+from zole_service.features.operations.sanctions import apply
+from zole_service.features.operators.log import PUBLISHED
 from zole_service.lifecycle import Rebuilt
 from zole_service.problems import ProblemError
 

@@ -51,7 +51,9 @@ def impose(
         raise invalid_field("until", "Give `until` or `minutes`, not both.")
     if until is not None and not env.now() < until < FOR_GOOD:
         raise invalid_field("until", "Must be in the future, and before the year 9999.")
-    end: Json = {"minutes": minutes} if minutes else {"until": format_instant(until)} if until else {}
+    end: Json = (
+        {"minutes": minutes} if minutes else {"until": format_instant(until)} if until else {}
+    )
     details = _about(env, player, key, may_be_erased=sanction == "freeze") | why.details()
     details |= end and end | {PUBLISHED: [*end]}
     with intervention(env, operator, ACTIONS[sanction].impose, details):

@@ -1,10 +1,10 @@
 """Ending suspensions, and enforcing a credit limit if whoever set it was cut short."""
 
-from zole_service.features.operations import sanctions
-from zole_service.http.callers import PlayerId
 from zole_service.eventstore.schedule import ScheduledTask
+from zole_service.features.operations import sanctions
 from zole_service.features.operations.credit import enforce_limit
 from zole_service.features.operations.env import OperationsEnv
+from zole_service.http.callers import PlayerId
 from zole_service.jobs.tasks import task
 
 

@@ -1,14 +1,13 @@
 """What players do with their own accounts."""
 
-from zole_service.hooks import Hooks
-from zole_service.features.players.extension_points import SANCTIONS
 from zole.codec import Json
 from zole.instants import Instant, format_instant, parse_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import REVOCATION
+from zole_service.features.players.extension_points import REVOCATION, SANCTIONS
 from zole_service.features.players.records import Player, Players, Profile, owner_of
 from zole_service.features.players.repository import TokensRevoked
+from zole_service.hooks import Hooks
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
 from zole_service.retries import retry

@@ -7,9 +7,9 @@ A login's key only finds the player: the proof is in the player's own hash.
 from collections.abc import Iterator
 from itertools import count
 
-from zole_service.features.players.repository import LoginMoved
 from zole_service.features.players.env import PlayersEnv
 from zole_service.features.players.extension_points import ARRIVAL, SUCCESSION
+from zole_service.features.players.repository import LoginMoved
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
 from zole_service.redis.scripts import Scripts

@@ -237,7 +237,9 @@ class Players:
         self.index.remove(entries_of(player_id, [name, *map(bytes.decode, dropped)]) - kept)
         self._recent = {}
 
-    def set_suspended(self, player_id: PlayerId, suspended: bool, until: Instant | None = None) -> None:
+    def set_suspended(
+        self, player_id: PlayerId, suspended: bool, until: Instant | None = None
+    ) -> None:
         """The field holds the suspension's end, or 1 if it has none."""
         if suspended:
             self._run("player_set", player_id, "suspended", until or 1)

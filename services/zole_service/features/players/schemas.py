@@ -2,10 +2,9 @@
 
 from marshmallow import Schema, fields, validate
 
-from zole.terms import Reason
-from zole_service.http.fields import open_enum
 from zole.codec import Json
 from zole.instants import format_instant
+from zole.terms import Reason
 from zole_service.features.players.devices import SignedIn
 from zole_service.features.players.env import BlocksEnv
 from zole_service.http.callers import PlayerId

@@ -50,7 +50,10 @@ class PlayerSearch:
     def describe(self, players: list[PlayerId]) -> list[Json]:
         names = self._players.all_names(players)
         profiles = filter(None, map(self._players.profile, players))
-        return [present_profile(self._env.hooks, p) | {"former_names": names[p.player.id][1:]} for p in profiles]
+        return [
+            present_profile(self._env.hooks, p) | {"former_names": names[p.player.id][1:]}
+            for p in profiles
+        ]
 
 
 def index_names(players: Players) -> None:

@@ -71,6 +71,8 @@ class ScoreSheet(Answer):
     closing_parts = list_of(PaymentPart, "They add up to the line of the pules, at the close.")
     reversals = list_of(SheetReversal, "Payments that an operator gave back. Their lines stay.")
     payable = list_of(fields.Integer, "`totals`, less what was reversed.", [2, -1, -1])
+    rake = always(Rake, "The house's share of each net win.", null=True)
+    rake_chips = list_of(fields.Integer, "What it takes of each seat, after reversals.", [1, 0, 0])
     debts = list_of(Debt, "Who owes whom, by `payable`. Null until the table closes.", null=True)
     next = next_number()
 

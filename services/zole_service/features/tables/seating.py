@@ -8,12 +8,13 @@ from zole.buy_in import default_buy_in
 from zole.codec import Json
 from zole.commands import CreateTable, Join, Leave, TopUp
 from zole.instants import Instant
+from zole.rake import Rake
 from zole.rules import Rules
 from zole.terms import Actor
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import TablesEnv
-from zole_service.features.tables.funding import funding_for
+from zole_service.features.tables.funding import HAS_LOSS_LIMIT, funding_for
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.listings import open_tables_of
 from zole_service.features.tables.repository import Loaded, Tables
@@ -47,9 +48,10 @@ class Seating:
             action = table(now)
             self.check(action.rules)
             if not (action.bots or action.preset_deals):
-                action = replace(action, rules=self.with_buy_in(action.rules, action.seats))
+                rules = self.with_buy_in(action.rules, action.seats)
+                action = replace(action, rules=rules, rake=self.rake_for(rules))
             given = CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain)
-            return funding.fund(None, given, now) if action.rules.buy_in else given
+            return funding.fund(None, given, now) if action.rules.stake else given
 
         with funding_for(self.env.hooks, self.caller, table_id) as funding:
             return self.env.tables.create(request, key, table_id)
@@ -100,10 +102,17 @@ class Seating:
             return self.env.tables.change(table_id, request, key)
 
     def with_buy_in(self, rules: Rules, seats: int) -> Rules:
-        """Where credit is limited, a staked table that names no buy-in gets the default one."""
-        if not rules.stake or rules.buy_in or not self._is_credit_limited():
+        """Where credit or the caller's losses are limited, a staked table needs a buy-in."""
+        if not rules.stake or rules.buy_in:
+            return rules
+        (has_loss_limit,), player = self.env.hooks.of(HAS_LOSS_LIMIT), self.caller.player
+        if not (self._is_credit_limited() or (player and has_loss_limit(player))):
             return rules
         return rules._replace(buy_in=default_buy_in(rules, seats))
+
+    def rake_for(self, rules: Rules) -> Rake | None:
+        """The rake of a table that is made now."""
+        return self.env.house.policy().terms.rake if rules.stake else None
 
     def require_chips(self, table_id: TableId, chips: int) -> None:
         """Refuse now what sitting down would, before a table is made that would stay empty."""
@@ -116,6 +125,8 @@ class Seating:
         if rules.stake > settings.max_stake:
             detail = f"rules.stake must be at most {settings.max_stake} on this service."
             raise ProblemError(422, "stake_too_high", detail)
+        if rules.stake:
+            self.env.house.policy().terms.check_table(rules)
         if caller.player is None:
             return
         if rules.stake and caller.guest and not settings.guest_stakes:

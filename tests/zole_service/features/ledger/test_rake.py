@@ -77,6 +77,7 @@ def test_a_reversal_gives_the_rake_back_and_needs_only_the_net_win(start_site):
     table, winner = play(site, players)
     reverse(site, table, deal=1)
     assert (wallet(winner)[0], balances(site)[RAKE]) == (1072, 8)
+    assert sum(ok(winner.get(f"/v1/tables/{table}/score-sheet"))["rake_chips"]) == 8
     ok(pay(site, winner, -1000), 201)
     reverse(site, table)
     assert (wallet(winner)[0], balances(site)[RAKE]) == (0, 0)

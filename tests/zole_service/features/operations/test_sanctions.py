@@ -15,9 +15,9 @@ from tests.zole_service.features.ledger.test_limits import (
 )
 from tests.zole_service.features.ledger.test_rake import concede
 from tests.zole_service.features.players.login import ISSUER, Login
+from zole.instants import format_instant
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import verify_log
-from zole.instants import format_instant
 from zole_service.features.players.jwts import login_id
 from zole_service.features.players.logins import point_login
 from zole_service.features.results.ratings.env import RatingsEnv
@@ -42,13 +42,19 @@ def decide(site, player, act, **more):
 
 
 def sanctions(player):
-    return {each["kind"]: (each["reason"], each["until"]) for each in ok(player.get(ME))["sanctions"]}
+    return {
+        each["kind"]: (each["reason"], each["until"]) for each in ok(player.get(ME))["sanctions"]
+    }
 
 
 def test_each_sanction_is_told_and_shown_and_ends_by_itself(site):
     (anna,), end = funded(site, count=1), format_instant(site.time.now + 3_600_000)
     ok(decide(site, anna, "suspend", until=end)), ok(decide(site, anna, "mute", minutes=60))
-    assert ok(decide(site, anna, "freeze", until=end)) == {"player": anna.id, "frozen": True, "until": end}
+    assert ok(decide(site, anna, "freeze", until=end)) == {
+        "player": anna.id,
+        "frozen": True,
+        "until": end,
+    }
     ok(exclude(site, anna, 3600))
     site.run_due()
     expected = dict.fromkeys(["suspension", "mute", "freeze"], ("dispute", end))

@@ -17,6 +17,7 @@ from zole_service.cli.groups import CommandGroup
 from zole_service.cli.options import NumberOrWord, with_store_settings
 from zole_service.cli.periods import period_flags
 from zole_service.cli.stores import existing_service, service_to_read
+from zole_service.features.operations import sanctions
 from zole_service.features.operations.corrections import correct_balance
 from zole_service.features.operations.credit import set_credit_limit
 from zole_service.features.operations.env import OperationsEnv
@@ -29,7 +30,6 @@ from zole_service.features.operations.quarantining import (
     release_table,
 )
 from zole_service.features.operations.reversals import reverse_payments
-from zole_service.features.operations import sanctions
 from zole_service.features.operations.table_interventions import TableAction, intervene
 from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.house import TallyChoice
@@ -211,7 +211,9 @@ def house(settings: Any) -> None:
 @click.argument("player", type=flags.an_id)
 @with_an_end
 @with_justification
-def suspend(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, **end: Any) -> None:
+def suspend(
+    env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, **end: Any
+) -> None:
     """Bar a player from sitting down and from moving."""
     standing = sanctions.impose(env, by, player, "suspension", why, **end)
     click.echo(f"Player {player} is suspended{_until(standing)}.")

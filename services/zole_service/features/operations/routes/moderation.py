@@ -1,21 +1,16 @@
 """Players report each other. Operators read and close reports, and rename a player."""
 
-from collections.abc import Callable
-
-from marshmallow import Schema
-
 from zole.codec import Json
 from zole_service.features.operations import reports, sanctions
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.schemas import moderation as schemas
-from zole_service.features.operations.schemas.interventions import Intervention
 from zole_service.features.players.accounts import present_profile
 from zole_service.features.players.schemas import OwnProfile
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.operation import Quota
 from zole_service.http.paging import cursor_text, page_of
-from zole_service.http.routing import Call, Handler, Routes
+from zole_service.http.routing import Call, Routes
 from zole_service.problems import not_found
 
 routes = Routes(__name__, "Moderation", OperationsEnv)

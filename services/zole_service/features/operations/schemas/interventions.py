@@ -4,13 +4,12 @@ from typing import get_args
 
 from marshmallow import Schema, fields, validate
 
-from zole_service.features.operations.sanctions import LONGEST_MINUTES
-from zole_service.http.fields import QueryTime
 from zole.terms import Reason
 from zole_service.features.operations.corrections import LONGEST_REFERENCE, MOST_CHIPS
 from zole_service.features.operations.intents import OUTCOME
 from zole_service.features.operations.justification import LONGEST_NOTE
 from zole_service.features.operations.log_check import TWO_STEP
+from zole_service.features.operations.sanctions import LONGEST_MINUTES
 from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.log import CORRECTION, REVERSAL
 from zole_service.http.fields import (
@@ -18,6 +17,7 @@ from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
     Flag,
+    QueryTime,
     about,
     always,
     list_of,

@@ -158,6 +158,8 @@ def present_sheet(env: ResultsEnv, loaded: Loaded, after: int, limit: int) -> Js
         "closing_parts": view["closing_parts"],
         "reversals": [{"deal": deal, "reason": reason} for deal, reason in reversals.items()],
         "payable": payable,
+        "rake": view["rake"],
+        "rake_chips": table.rake_chips(map(min, table.scores, payable)),
         "debts": owed if table.status == "closed" else None,
         "next": page.next,
     }

@@ -158,8 +158,8 @@ def add_bot(call: Call[TablesEnv], table_id: TableId) -> TableView:
     answer=ViewWithReceipt,
     idempotent=True,
     errors={
-        403: "not_seated player_suspended",
-        409: "insufficient_chips no_buy_in table_waiting table_closed",
+        403: "not_seated player_suspended player_excluded wallet_frozen",
+        409: "insufficient_chips loss_limit_reached no_buy_in table_waiting table_closed",
         422: "invalid_top_up",
         503: "player_busy wallet_busy",
     },

@@ -88,9 +88,9 @@ NEW_TABLES = Quota("new tables", "tables_per_hour", 3600)
 
 
 _SEATING_ERRORS = {
-    403: "player_suspended guests_cannot_stake",
-    409: "too_many_open_tables insufficient_chips no_buy_in",
-    422: "stake_too_high",
+    403: "player_suspended player_excluded wallet_frozen guests_cannot_stake",
+    409: "too_many_open_tables insufficient_chips no_buy_in loss_limit_reached",
+    422: "stake_too_high stake_not_offered turn_too_long table_too_long",
     503: "player_busy wallet_busy",
 }
 

@@ -9,7 +9,7 @@ from zole.payments import Basis, PartKind
 from zole_bots import LEVELS
 from zole_service.features.tables.chat_modes import ChatMode
 from zole_service.features.tables.schemas.legal_actions import LEGAL_ACTION
-from zole_service.features.tables.schemas.rules import Rules
+from zole_service.features.tables.schemas.rules import Rake, Rules
 from zole_service.http.fields import (
     EXAMPLE_HASH,
     EXAMPLE_ID,
@@ -152,6 +152,7 @@ class _AnyView(Answer):
     counts = always(
         fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
     )
+    rake = always(Rake, "The house's share, if the table counts. It never changes.", null=True)
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
     fixture = always(Fixture, "Its place in a tournament, if it has one.", null=True)
     last_deal = always(fields.Boolean, "Its round or credit is over: this deal is the last.", False)
@@ -218,6 +219,7 @@ class ListedTable(Answer):
     counts = always(
         fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
     )
+    rake = always(Rake, "The house's share, if the table counts. It never changes.", null=True)
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
     created_at = time("When it was made.")
     waits_until = time("When a waiting table gets its bots or expires.", null=True)

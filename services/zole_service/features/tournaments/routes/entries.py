@@ -21,9 +21,10 @@ routes = Routes(__name__, "Tournaments", TournamentsEnv)
     idempotent=True,
     quota=Quota("entries", "entries_per_hour", 3600),
     errors={
-        403: "player_suspended guests_cannot_stake",
+        403: "player_suspended player_excluded wallet_frozen guests_cannot_stake",
         409: "online_only already_entered entrant_removed entries_closed tournament_full "
-        "tournament_finished tournament_cancelled insufficient_chips fee_due reference_used",
+        "tournament_finished tournament_cancelled insufficient_chips fee_due reference_used "
+        "loss_limit_reached",
         503: "tournament_busy",
     },
 )

@@ -38,7 +38,7 @@ routes = Routes(__name__, "Tournaments", TournamentsEnv)
     scope="intervene",
     quota=Quota("new tournaments", "tournaments_per_hour", 3600),
     errors={
-        403: "forbidden player_suspended player_muted",
+        403: "forbidden organisers_only player_suspended player_muted",
         404: "season_not_found",
         422: "invalid_rules invalid_tournament entry_fee_too_high",
     },
