@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
+from zole_service.features.players.accounts import FOR_GOOD
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole_service.problems import ProblemError, invalid_field
@@ -96,8 +97,8 @@ class Limits(NamedTuple):
                 "An exclusion can be made longer, and never shorter."
             )
             raise ProblemError(409, "exclusion_in_force", detail)
-        if until not in (0, self.excluded_until) and until <= now:
-            raise invalid_field("excluded_until", "Must be in the future.")
+        if until not in (0, self.excluded_until) and not now < until < FOR_GOOD:
+            raise invalid_field("excluded_until", "Must be in the future, and before the year 9999.")
         loss = self.loss.changed(asked, "loss", now)
         deposit = self.deposit.changed(asked, "deposit", now)
         return Limits(max(until, self.excluded_until), loss, deposit)

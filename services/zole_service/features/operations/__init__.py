@@ -4,7 +4,13 @@ from zole_service.feature_list import Feature
 
 FEATURE = Feature(
     settings=["settings"],
-    routes=["routes.interventions", "routes.moderation", "routes.operator_log", "routes.own_data"],
+    routes=[
+        "routes.interventions",
+        "routes.moderation",
+        "routes.operator_log",
+        "routes.own_data",
+        "routes.sanctions",
+    ],
     openapi=["schemas.moderation"],
     commands={"moderate": "commands.moderate", "operator": "commands.operator"},
     tasks=["report_expiry", "tasks"],

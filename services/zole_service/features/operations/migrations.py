@@ -1,8 +1,13 @@
-"""Storing the credit limit that a flag gives."""
+"""Storing the house's policy, where flags give it."""
 
+from dataclasses import fields
+
+from zole.codec import to_json
 from zole_service.features.operations.credit import set_credit_limit
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
+from zole_service.features.operators.house import TermsSet
+from zole_service.features.operators.settings import HouseSettings
 from zole_service.store_format import STORE_SETTINGS
 
 
@@ -12,3 +17,14 @@ def store_credit_limit(env: OperationsEnv) -> None:
         limit, why = None if given == "unlimited" else given, Justification("other", "By a flag.")
         if limit != env.bookkeeper.house.policy().credit_limit:
             set_credit_limit(env, env.log.command_line_operator(), limit, why)
+
+
+@STORE_SETTINGS
+def store_house_terms(env: OperationsEnv) -> None:
+    if all(getattr(env.settings, flag.name) is None for flag in fields(HouseSettings)):
+        return  # So that a process starts even if the policy cannot be read.
+    house, operator = env.bookkeeper.house, env.log.command_line_operator()
+    before = house.policy().terms
+    if (terms := env.settings.laid_over(before)) != before:
+        env.log.record(operator, "set_house_terms", **to_json(terms))
+        house.record(operator, TermsSet(terms))

@@ -43,7 +43,6 @@ def _period() -> Any:
 class NewLimits(Schema):
     excluded_until = QueryTime(
         allow_none=True,
-        validate=validate.Range(max=FOR_GOOD, error="Must be before the year 9999."),
         metadata=about("Stake and deposit nothing until then.", "2031-01-01T00:00:00Z"),
     )
     loss_limit = _most("lose")

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -17,7 +17,7 @@ from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.operations import sanctions
 from zole_service.features.operations.downloads import data_for_support
 from zole_service.features.operations.env import OperationsEnv
-from zole_service.features.operations.flags import with_justification
+from zole_service.features.operations.flags import with_an_end, with_justification
 from zole_service.features.operations.justification import Justification
 from zole_service.features.operations.report_store import Report, Resolution, Status
 from zole_service.features.operations.reports import close_report, find_reports, read_reports
@@ -84,17 +84,11 @@ def close(settings: Settings, report: str, resolution: Resolution, note: str) ->
 
 @command.command("mute")
 @click.argument("player", type=flags.an_id)
-@click.option(
-    "--minutes",
-    type=click.IntRange(1, sanctions.LONGEST_MUTE_MINUTES),
-    help="How long. Without it, until it is lifted.",
-)
+@with_an_end
 @with_justification
-def mute(
-    env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, minutes: int | None
-) -> None:
+def mute(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId, **end: Any) -> None:
     """Keep a player from chatting and from changing their name."""
-    until = sanctions.set_mute(env, by, player, why, muted=True, minutes=minutes)["until"]
+    until = sanctions.impose(env, by, player, "mute", why, **end)["until"]
     click.echo(f"Player {player} is muted until {until or 'that is lifted'}.")
 
 
@@ -103,7 +97,7 @@ def mute(
 @with_justification
 def unmute(env: OperationsEnv, by: Actor, why: Justification, player: PlayerId) -> None:
     """Lift a player's mute."""
-    sanctions.set_mute(env, by, player, why, muted=False)
+    sanctions.lift(env, by, player, "mute", why)
     click.echo(f"Player {player} may chat again.")
 
 

@@ -8,7 +8,6 @@ from zole_service.features.messages.schemas import ChatMessage
 from zole_service.features.operations.justification import LONGEST_NOTE
 from zole_service.features.operations.report_store import Resolution, Status
 from zole_service.features.operations.reports import LONGEST_REASON
-from zole_service.features.operations.sanctions import LONGEST_MUTE_MINUTES
 from zole_service.features.operations.schemas.interventions import Intervention
 from zole_service.features.players.schemas import PlayerName
 from zole_service.http.describing import PathParameter
@@ -22,7 +21,6 @@ from zole_service.http.fields import (
     open_enum,
     some_id,
     time,
-    whole,
 )
 from zole_service.http.paging import PageQuery, next_cursor
 
@@ -79,16 +77,6 @@ class ReportDecision(Schema):
         validate=validate.Length(1, LONGEST_NOTE),
         metadata=about("Your own words. They stay in the operator log for ever.", "Muted."),
     )
-
-
-class NewMute(Intervention):
-    minutes = whole(1, LONGEST_MUTE_MINUTES, "How long. Without it, until it is lifted.", 1440)
-
-
-class Mute(Answer):
-    player = always(fields.String, "The player's id.", EXAMPLE_ID)
-    muted = always(fields.Boolean, "As it is now.", True)
-    until = time("When it ends by itself, if it does.", null=True)
 
 
 class Renaming(PlayerName, Intervention):
