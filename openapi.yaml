@@ -111,6 +111,21 @@ paths:
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503': {$ref: '#/components/responses/Unavailable', description: '`store_unavailable`'}
+  /v1/house:
+    get:
+      operationId: getHouse
+      summary: Get the rake and the house limits
+      tags: [Tables]
+      security: []
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/HouseLimits'}
+              examples: {HouseLimits: {$ref: '#/components/examples/HouseLimits'}}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503': {$ref: '#/components/responses/Unavailable', description: '`store_unavailable`'}
   /v1/keys:
     get:
       operationId: listKeys
@@ -999,7 +1014,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `credit_unlimited`, `balance_too_high`'
+          description: '`reference_used`, `credit_unlimited`, `wallet_frozen`, `balance_too_high`, `player_excluded`, `deposit_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -1040,6 +1055,55 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
+  /v1/operator/players/{player_id}/freeze:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: freezeWallet
+      summary: Freeze a player's wallet
+      description: |-
+        It pays nothing out, takes no deposit and stakes nothing. The player leaves staked tables that
+        wait and paid tournaments that have not begun. Their other staked tables end after the deal in
+        hand. Results, corrections and reversals still reach the wallet.
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate` or `chips`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewSanction'}
+            examples: {NewSanction: {$ref: '#/components/examples/NewSanction'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Freeze'}
+              examples: {Freeze: {$ref: '#/components/examples/Freeze'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/players/{player_id}/mute:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -1056,8 +1120,8 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: '#/components/schemas/NewMute'}
-            examples: {NewMute: {$ref: '#/components/examples/NewMute'}}
+            schema: {$ref: '#/components/schemas/NewSanction'}
+            examples: {NewSanction: {$ref: '#/components/examples/NewSanction'}}
       responses:
         '200':
           description: OK
@@ -1093,7 +1157,7 @@ paths:
     post:
       operationId: reinstatePlayer
       summary: Lift a player's suspension
-      tags: [Operator]
+      tags: [Moderation]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       x-operator-needs: the scope `moderate` or `intervene`
@@ -1188,7 +1252,7 @@ paths:
         They can no longer sit down or move, and they leave the leaderboards and every waiting table.
         Their seats in play stay on their account, and the clock plays them, so pause or close the
         tables in `open_tables` if it should not.
-      tags: [Operator]
+      tags: [Moderation]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
       x-operator-needs: the scope `moderate` or `intervene`
@@ -1196,8 +1260,8 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: '#/components/schemas/Intervention'}
-            examples: {Intervention: {$ref: '#/components/examples/Intervention'}}
+            schema: {$ref: '#/components/schemas/NewSanction'}
+            examples: {NewSanction: {$ref: '#/components/examples/NewSanction'}}
       responses:
         '200':
           description: OK
@@ -1255,6 +1319,51 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`, `table_busy`'
+  /v1/operator/players/{player_id}/unfreeze:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    post:
+      operationId: unfreezeWallet
+      summary: Unfreeze a player's wallet
+      tags: [Moderation]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `moderate` or `chips`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Intervention'}
+            examples: {Intervention: {$ref: '#/components/examples/Intervention'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Freeze'}
+              examples: {Freeze: {$ref: '#/components/examples/Freeze'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`operators_only`, `insufficient_scope`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `operator_log_busy`'
   /v1/operator/players/{player_id}/unmute:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     post:
@@ -1340,7 +1449,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`reference_used`, `credit_unlimited`, `insufficient_chips`, `balance_too_high`, `withdrawals_closed`'
+          description: '`reference_used`, `credit_unlimited`, `wallet_frozen`, `insufficient_chips`, `balance_too_high`, `withdrawals_closed`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -2351,7 +2460,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`, `player_muted`'
+          description: '`players_only`, `player_suspended`, `player_muted`, `wallet_frozen`'
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`stake_in_play`, `chips_owed`, `chips_left`'
@@ -2562,6 +2671,44 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/limits:
+    put:
+      operationId: setMyLimits
+      summary: Exclude yourself, or limit your losses and deposits
+      description: |-
+        What you leave out stays as it is. A tighter limit applies at once, and a looser one after 24
+        hours. Nobody can shorten an exclusion. A staked table that your limits no longer allow ends
+        after the deal in hand.
+      tags: [Chips]
+      security: [{bearer: []}]
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewLimits'}
+            examples: {NewLimits: {$ref: '#/components/examples/NewLimits'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnLimits'}
+              examples: {OwnLimits: {$ref: '#/components/examples/OwnLimits'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`exclusion_in_force`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `wallet_busy`, `table_busy`, `tournament_busy`'
   /v1/players/me/link:
     post:
       operationId: linkMyGuest
@@ -3091,6 +3238,36 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/{player_id}/limits:
+    parameters: [{$ref: '#/components/parameters/player_id'}]
+    get:
+      operationId: getLimits
+      summary: Get a player's own limits
+      description: For the player and operators. `me` stands for your own id.
+      tags: [Chips]
+      security: [{bearer: []}]
+      x-operator-needs: the scope `read` or `chips` or `moderate`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OwnLimits'}
+              examples: {OwnLimits: {$ref: '#/components/examples/OwnLimits'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_your_account`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`route_not_found`, `player_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/{player_id}/rating:
     parameters: [{$ref: '#/components/parameters/player_id'}]
     get:
@@ -3218,15 +3395,16 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
+          description: '`players_only`, `player_suspended`, `player_excluded`, `wallet_frozen`, `guests_cannot_stake`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
+          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`, `loss_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
-          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `stake_too_high`'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `stake_too_high`, `stake_not_offered`,
+            `turn_too_long`, `table_too_long`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503':
@@ -3440,15 +3618,16 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `forbidden`, `player_suspended`, `guests_cannot_stake`'
+          description: '`insufficient_scope`, `forbidden`, `player_suspended`, `player_excluded`, `wallet_frozen`, `guests_cannot_stake`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`'
+          description: '`too_many_open_tables`, `insufficient_chips`, `no_buy_in`, `loss_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
-          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_table`, `stake_too_high`'
+          description: '`invalid_request`, `idempotency_key_reused`, `invalid_rules`, `invalid_table`, `stake_too_high`, `stake_not_offered`,
+            `turn_too_long`, `table_too_long`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '503':
@@ -4320,7 +4499,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `not_seated`, `player_suspended`, `guests_cannot_stake`'
+          description: '`players_only`, `not_seated`, `player_suspended`, `player_excluded`, `wallet_frozen`, `guests_cannot_stake`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -4328,12 +4507,13 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`no_rematch`, `table_full`, `seat_taken`, `table_closed`, `too_many_open_tables`, `insufficient_chips`,
-            `no_buy_in`'
+            `no_buy_in`, `loss_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
-          description: '`invalid_request`, `idempotency_key_reused`, `stake_too_high`'
+          description: '`invalid_request`, `idempotency_key_reused`, `stake_too_high`, `stake_not_offered`, `turn_too_long`,
+            `table_too_long`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
@@ -4494,7 +4674,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `removed_by_host`, `player_suspended`, `guests_cannot_stake`'
+          description: '`players_only`, `removed_by_host`, `player_suspended`, `player_excluded`, `wallet_frozen`, `guests_cannot_stake`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
@@ -4502,12 +4682,13 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`table_full`, `seat_taken`, `already_seated`, `seats_reserved`, `table_closed`, `too_many_open_tables`,
-            `insufficient_chips`, `no_buy_in`'
+            `insufficient_chips`, `no_buy_in`, `loss_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
-          description: '`invalid_request`, `idempotency_key_reused`, `unknown_seat`, `stake_too_high`'
+          description: '`invalid_request`, `idempotency_key_reused`, `unknown_seat`, `stake_too_high`, `stake_not_offered`,
+            `turn_too_long`, `table_too_long`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
@@ -4856,14 +5037,14 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `not_seated`, `player_suspended`'
+          description: '`players_only`, `not_seated`, `player_suspended`, `player_excluded`, `wallet_frozen`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`table_not_found`, `route_not_found`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`insufficient_chips`, `no_buy_in`, `table_waiting`, `table_closed`'
+          description: '`insufficient_chips`, `loss_limit_reached`, `no_buy_in`, `table_waiting`, `table_closed`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -4941,7 +5122,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `forbidden`, `player_suspended`, `player_muted`'
+          description: '`insufficient_scope`, `forbidden`, `organisers_only`, `player_suspended`, `player_muted`'
         '404': {$ref: '#/components/responses/NotFound', description: '`season_not_found`'}
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
@@ -5476,7 +5657,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`players_only`, `player_suspended`, `guests_cannot_stake`'
+          description: '`players_only`, `player_suspended`, `player_excluded`, `wallet_frozen`, `guests_cannot_stake`'
         '404':
           $ref: '#/components/responses/NotFound'
           description: '`tournament_not_found`, `route_not_found`'
@@ -5484,7 +5665,7 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`online_only`, `already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
-            `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`'
+            `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`, `loss_limit_reached`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -6697,6 +6878,7 @@ components:
       anyOf:
       - {$ref: '#/components/schemas/TableCreatedEvent'}
       - {$ref: '#/components/schemas/FixtureSetEvent'}
+      - {$ref: '#/components/schemas/RakeSetEvent'}
       - {$ref: '#/components/schemas/DealPresetEvent'}
       - {$ref: '#/components/schemas/SeedCommittedEvent'}
       - {$ref: '#/components/schemas/EntropyAddedEvent'}
@@ -6753,6 +6935,8 @@ components:
       - {$ref: '#/components/schemas/TournamentCancelledNotice'}
       - {$ref: '#/components/schemas/RemovedFromTournamentNotice'}
       - {$ref: '#/components/schemas/ChipsMovedNotice'}
+      - {$ref: '#/components/schemas/SanctionImposedNotice'}
+      - {$ref: '#/components/schemas/SanctionLiftedNotice'}
       - {$ref: '#/components/schemas/MissedNotice'}
       - {$ref: '#/components/schemas/UnknownNotice'}
     Assistant:
@@ -6782,7 +6966,7 @@ components:
           examples: [-5]
         from_transfers:
           type: integer
-          description: Deposits, withdrawals, fees and prizes.
+          description: Deposits, withdrawals, fees, prizes and rake.
           examples: [0]
         held:
           type: integer
@@ -7866,6 +8050,10 @@ components:
         common: {type: integer}
         personal: {type: array, items: {type: integer}}
       required: [common, personal]
+    EventRake:
+      type: object
+      properties: {basis_points: {type: integer}, cap: {type: [integer, 'null']}}
+      required: [basis_points, cap]
     EventRules:
       type: object
       properties:
@@ -8052,6 +8240,10 @@ components:
           type: boolean
           description: An operator has barred the player from play.
           examples: [false]
+        sanctions:
+          type: array
+          description: All that are in force.
+          items: {$ref: '#/components/schemas/Sanction'}
         created_at:
           type: string
           format: date-time
@@ -8062,7 +8254,7 @@ components:
           description: Up to 50, the latest first.
           examples: [[Anniņa]]
           items: {type: string}
-      required: [created_at, former_names, guest, id, name, suspended]
+      required: [created_at, former_names, guest, id, name, sanctions, suspended]
     FoundPlayers:
       type: object
       properties:
@@ -8164,6 +8356,20 @@ components:
           description: Null for a bot.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [at, player, seat, seq]
+    Freeze:
+      type: object
+      properties:
+        player:
+          type: string
+          description: The player's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        frozen: {type: boolean, description: As it is now., examples: [true]}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: When it ends by itself, if it does.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [frozen, player, until]
     GiveawayReport:
       type: object
       properties:
@@ -8274,6 +8480,56 @@ components:
           description: Null once the player is erased.
           examples: [Anna]
       required: [id, name]
+    HouseLimits:
+      type: object
+      properties:
+        rake:
+          description: That of a staked table that is made now.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
+        stakes:
+          type: [array, 'null']
+          description: Those offered, besides 0. Null for any.
+          examples: [[1, 5]]
+          items: {type: integer}
+        max_stake: {type: integer, description: No stake may be higher., examples: [1000]}
+        max_staked_turn_seconds:
+          type: [integer, 'null']
+          description: With a stake, `turn_seconds` must be set and at most this.
+          examples: [60]
+        max_staked_deals:
+          type: [integer, 'null']
+          description: With a stake, `deals` must be set and at most this.
+          examples: [24]
+        guest_stakes: {type: boolean, description: Whether guests may stake chips., examples: [true]}
+        max_entry_fee:
+          type: integer
+          description: No tournament's fee may be higher.
+          examples: [10000]
+        organisers:
+          type: string
+          description: Who may create a tournament. Operators always may.
+          examples: [anyone]
+          x-extensible-enum: [anyone, logins, operators]
+        paid_organisers:
+          type: string
+          description: Who of those may give it an entry fee.
+          examples: [anyone]
+          x-extensible-enum: [anyone, logins, operators]
+        credit_limit:
+          type: [integer, 'null']
+          description: Null while credit is unlimited.
+          examples: [0]
+      required:
+      - credit_limit
+      - guest_stakes
+      - max_entry_fee
+      - max_stake
+      - max_staked_deals
+      - max_staked_turn_seconds
+      - organisers
+      - paid_organisers
+      - rake
+      - stakes
     ImportedTable:
       type: object
       properties:
@@ -8459,6 +8715,7 @@ components:
           - prize
           - remainder
           - recovered
+          - rake
         at:
           type: string
           format: date-time
@@ -8578,6 +8835,9 @@ components:
           type: boolean
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
+        rake:
+          description: The house's share, if the table counts. It never changes.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -8627,6 +8887,7 @@ components:
       - origin
       - preset
       - private
+      - rake
       - rematch_of
       - rules
       - seats
@@ -8833,12 +9094,14 @@ components:
           x-extensible-enum:
           - close_report
           - close_table
+          - freeze_wallet
           - mute_player
           - pause_table
           - reinstate_player
           - rename_player
           - resume_table
           - suspend_player
+          - unfreeze_wallet
           - unmute_player
           - void_deal
           - correct_balance
@@ -8856,6 +9119,7 @@ components:
           - rotate_key
           - replace_register_key
           - set_credit_limit
+          - set_house_terms
           - refuse_transfer
           - free_chips
           - enter_history
@@ -9115,6 +9379,37 @@ components:
           allOf: [{default: false}]
       required: [player]
       additionalProperties: false
+    NewLimits:
+      type: object
+      properties:
+        excluded_until:
+          type: [string, 'null']
+          format: date-time
+          description: Stake and deposit nothing until then.
+          examples: ['2031-01-01T00:00:00Z']
+        loss_limit:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000000000
+          description: The most chips to lose in a period. Null lifts the limit.
+          examples: [500]
+        loss_period:
+          type: string
+          enum: [day, week, month]
+          description: In UTC, and a week is from Monday. At first it is `day`.
+          examples: [day]
+        deposit_limit:
+          type: [integer, 'null']
+          minimum: 0
+          maximum: 1000000000000000
+          description: The most chips to deposit in a period. Null lifts the limit.
+          examples: [500]
+        deposit_period:
+          type: string
+          enum: [day, week, month]
+          description: In UTC, and a week is from Monday. At first it is `day`.
+          examples: [day]
+      additionalProperties: false
     NewMessage:
       type: object
       properties:
@@ -9140,28 +9435,6 @@ components:
           description: In place of `phrase`, where the table's `chat` is `text`. One line.
           minLength: 1
           maxLength: 300
-      additionalProperties: false
-    NewMute:
-      type: object
-      properties:
-        reason:
-          type: string
-          enum: [dispute, misconduct, fault, maintenance, other]
-          description: A code, which players may see.
-          examples: [dispute]
-        note:
-          type: string
-          minLength: 1
-          maxLength: 1000
-          description: Your own words. They stay in the operator log for ever.
-          examples: [Ticket 4711.]
-        minutes:
-          type: integer
-          minimum: 1
-          maximum: 527040
-          description: How long. Without it, until it is lifted.
-          examples: [1440]
-      required: [note, reason]
       additionalProperties: false
     NewPayment:
       type: object
@@ -9331,6 +9604,29 @@ components:
           description: What a penalty takes off their match points.
           examples: [0]
       required: [entrant, kind, reason]
+      additionalProperties: false
+    NewSanction:
+      type: object
+      properties:
+        reason:
+          type: string
+          enum: [dispute, misconduct, fault, maintenance, other]
+          description: A code, which players may see.
+          examples: [dispute]
+        note:
+          type: string
+          minLength: 1
+          maxLength: 1000
+          description: Your own words. They stay in the operator log for ever.
+          examples: [Ticket 4711.]
+        until: {type: string, format: date-time, description: When it ends by itself.}
+        minutes:
+          type: integer
+          minimum: 1
+          maximum: 527040
+          description: 'In place of `until`: how long it lasts.'
+          examples: [1440]
+      required: [note, reason]
       additionalProperties: false
     NewSeat:
       type: object
@@ -9659,6 +9955,9 @@ components:
           type: boolean
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
+        rake:
+          description: The house's share, if the table counts. It never changes.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         fixture:
           description: Its place in a tournament, if it has one.
@@ -9735,6 +10034,7 @@ components:
       - preset
       - private
       - pules
+      - rake
       - rematch_of
       - reveal
       - rules
@@ -9860,6 +10160,44 @@ components:
           examples: [false]
         rank: {type: integer, description: Your place in the standings., examples: [1]}
       required: [rank, status, table, table_finished]
+    OwnLimits:
+      type: object
+      properties:
+        excluded_until:
+          type: [string, 'null']
+          format: date-time
+          description: Null unless an exclusion is in force.
+          examples: ['2027-01-05T18:00:02.120Z']
+        loss_limit: {type: [integer, 'null'], description: The one in force., examples: [500]}
+        loss_period:
+          type: [string, 'null']
+          description: Its period.
+          examples: [day]
+          x-extensible-enum: [day, week, month]
+        loss_used:
+          type: [integer, 'null']
+          description: The period's net loss, and what is brought to open tables.
+          examples: [200]
+        deposit_limit: {type: [integer, 'null'], description: The one in force., examples: [1000]}
+        deposit_period:
+          type: [string, 'null']
+          description: Its period.
+          examples: [day]
+          x-extensible-enum: [day, week, month]
+        deposit_used: {type: [integer, 'null'], description: The period's deposits., examples: [300]}
+        pending:
+          type: array
+          description: Looser limits that are waiting.
+          items: {$ref: '#/components/schemas/PendingLimit'}
+      required:
+      - deposit_limit
+      - deposit_period
+      - deposit_used
+      - excluded_until
+      - loss_limit
+      - loss_period
+      - loss_used
+      - pending
     OwnMessage:
       type: object
       properties:
@@ -9914,12 +10252,16 @@ components:
           type: boolean
           description: An operator has barred the player from play.
           examples: [false]
+        sanctions:
+          type: array
+          description: All that are in force.
+          items: {$ref: '#/components/schemas/Sanction'}
         created_at:
           type: string
           format: date-time
           description: When the player was made.
           examples: ['2027-01-05T18:00:02.120Z']
-      required: [created_at, guest, id, name, suspended]
+      required: [created_at, guest, id, name, sanctions, suspended]
     OwnReport:
       type: object
       properties:
@@ -10156,6 +10498,26 @@ components:
           - tie
         pules: {type: [integer, 'null'], description: How many pules it concerns.}
       required: [basis, kind, payments, pules, rate, seats]
+    PendingLimit:
+      type: object
+      properties:
+        limit:
+          type: string
+          description: Which one changes.
+          examples: [loss_limit]
+          x-extensible-enum: [loss_limit, deposit_limit]
+        chips: {type: [integer, 'null'], description: Null if it is lifted., examples: [800]}
+        period:
+          type: [string, 'null']
+          description: Null if it is lifted.
+          examples: [day]
+          x-extensible-enum: [day, week, month]
+        from:
+          type: string
+          format: date-time
+          description: When it replaces the one in force.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [chips, from, limit, period]
     PlayAction:
       type: object
       properties:
@@ -10655,6 +11017,33 @@ components:
           description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       additionalProperties: false
+    Rake:
+      type: object
+      properties:
+        percent:
+          type: number
+          description: Of each seat's net win at the close, rounded down.
+          examples: [2.5]
+        cap:
+          type: [integer, 'null']
+          description: The most chips that it takes from one seat.
+          examples: [100]
+      required: [cap, percent]
+    RakeSetEvent:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Counts from 1, with no gap.'}
+        type: {type: string, const: rake_set}
+        at: {type: string, format: date-time}
+        by: {$ref: '#/components/schemas/EventActor'}
+        data:
+          type: object
+          properties: {rake: {$ref: '#/components/schemas/EventRake'}}
+          required: [rake]
+        hash: {type: string, description: The table's `head` after this event.}
+        view: {$ref: '#/components/schemas/View', description: Only in a stream with `view=true`.}
+      required: [seq, type, at, by, data, hash]
+      description: The house will take this share of each seat's net win, if the table counts.
     RecoveryCode:
       type: object
       properties:
@@ -10744,6 +11133,7 @@ components:
           - device_added
           - device_ended
           - recovery_code_changed
+          - limits_set
           - tournament_opened
           - round_finished
           - tournament_closed
@@ -11300,6 +11690,47 @@ components:
       - reason
       - revoked
       - round
+    Sanction:
+      type: object
+      properties:
+        kind:
+          type: string
+          description: What it is.
+          examples: [suspension]
+          x-extensible-enum: [suspension, mute, freeze, exclusion]
+        reason:
+          type: [string, 'null']
+          description: The operator's. Null for the player's own exclusion.
+          examples: [dispute]
+          x-extensible-enum: [dispute, misconduct, fault, maintenance, other]
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: Null if it lasts until it is lifted.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [kind, reason, until]
+    SanctionImposedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: sanction_imposed}
+        table: {type: [string, 'null']}
+        kind: {type: string}
+        reason: {type: [string, 'null']}
+        until: {type: [string, 'null']}
+      required: [seq, at, type, table, kind, reason, until]
+      description: A suspension, mute, freeze or exclusion began. With no `until`, it lasts until lifted.
+    SanctionLiftedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: sanction_lifted}
+        table: {type: [string, 'null']}
+        kind: {type: string}
+      required: [seq, at, type, table, kind]
+      description: An operator lifted your suspension, mute or freeze.
     ScoreSheet:
       type: object
       properties:
@@ -11345,6 +11776,14 @@ components:
           description: '`totals`, less what was reversed.'
           examples: [[2, -1, -1]]
           items: {type: integer}
+        rake:
+          description: The house's share of each net win.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
+        rake_chips:
+          type: array
+          description: What it takes of each seat, after reversals.
+          examples: [[1, 0, 0]]
+          items: {type: integer}
         debts:
           type: [array, 'null']
           description: Who owes whom, by `payable`. Null until the table closes.
@@ -11361,6 +11800,8 @@ components:
       - next
       - payable
       - pules
+      - rake
+      - rake_chips
       - reversals
       - seats
       - stake
@@ -11761,6 +12202,7 @@ components:
           - prize
           - remainder
           - recovered
+          - rake
         chips:
           type: integer
           description: Gained by the player, or lost if negative.
@@ -11877,12 +12319,17 @@ components:
           description: The player's id.
           examples: [7f3a9c1e5b2d4068a1c3]
         suspended: {type: boolean, description: As it is now., examples: [true]}
+        until:
+          type: [string, 'null']
+          format: date-time
+          description: When it ends by itself, if it does.
+          examples: ['2027-01-05T18:00:02.120Z']
         open_tables:
           type: array
           description: The tables that they still sit at.
           examples: [[7f3a9c1e5b2d4068a1c3]]
           items: {type: string}
-      required: [open_tables, player, suspended]
+      required: [open_tables, player, suspended, until]
     Swap:
       type: object
       properties:
@@ -12061,6 +12508,9 @@ components:
           type: boolean
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
+        rake:
+          description: The house's share, if the table counts. It never changes.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         created_at:
           type: string
@@ -12124,6 +12574,7 @@ components:
       - origin
       - preset
       - private
+      - rake
       - rematch_of
       - rules
       - seats
@@ -12888,6 +13339,9 @@ components:
           type: boolean
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
+        rake:
+          description: The house's share, if the table counts. It never changes.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         fixture:
           description: Its place in a tournament, if it has one.
@@ -12966,6 +13420,7 @@ components:
       - preset
       - private
       - pules
+      - rake
       - rematch_of
       - reveal
       - rules
@@ -13023,6 +13478,9 @@ components:
           type: boolean
           description: 'False with a bot or preset deals: no chips are held or booked.'
           examples: [true]
+        rake:
+          description: The house's share, if the table counts. It never changes.
+          anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
         fixture:
           description: Its place in a tournament, if it has one.
@@ -13105,6 +13563,7 @@ components:
       - preset
       - private
       - pules
+      - rake
       - receipt
       - rematch_of
       - reveal
@@ -13290,6 +13749,7 @@ components:
           name: Anna
           guest: true
           suspended: false
+          sanctions: [{kind: suspension, reason: dispute, until: '2027-01-05T18:00:02.120Z'}]
           created_at: '2027-01-05T18:00:02.120Z'
           former_names: [Anniņa]
         next: null
@@ -13306,6 +13766,8 @@ components:
           version: 140
           seats: [{seat: 0, player: 7f3a9c1e5b2d4068a1c3, name: Anna, bot: easy, score: 4}]
         next: 1799172002120-7f3a9c1e5b2d4068a1c3
+    Freeze:
+      value: {player: 7f3a9c1e5b2d4068a1c3, frozen: true, until: '2027-01-05T18:00:02.120Z'}
     GiveawayReport:
       value:
         format: 1
@@ -13350,6 +13812,18 @@ components:
     GuestLink:
       value: {guest_token: zp_7f3a9c1e5b2d4068a1c3_0000000000000000000000000000000000000000}
     Health: {value: {status: ok}}
+    HouseLimits:
+      value:
+        rake: {percent: 2.5, cap: 100}
+        stakes: [1, 5]
+        max_stake: 1000
+        max_staked_turn_seconds: 60
+        max_staked_deals: 24
+        guest_stakes: true
+        max_entry_fee: 10000
+        organisers: anyone
+        paid_organisers: anyone
+        credit_limit: 0
     ImportedTables:
       value:
         tables:
@@ -13456,8 +13930,14 @@ components:
     NewEntrant: {value: {name: Jānis Bērziņš, club: Cēsis, namesake: false}}
     NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
     NewInvitation: {value: {player: 7f3a9c1e5b2d4068a1c3}}
+    NewLimits:
+      value:
+        excluded_until: '2031-01-01T00:00:00Z'
+        loss_limit: 500
+        loss_period: day
+        deposit_limit: 500
+        deposit_period: day
     NewMessage: {value: {phrase: good_luck}}
-    NewMute: {value: {reason: dispute, note: Ticket 4711.}}
     NewPayment: {value: {chips: 5000, reference: pay_4711}}
     NewPrivacy: {value: {hide_history: true}}
     NewQrCode: {value: {link: 'http://192.168.1.20:8000/#tournaments=all'}}
@@ -13466,6 +13946,7 @@ components:
     NewReveal: {value: {value: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f}}
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewRuling: {value: {entrant: 7f3a9c1e5b2d4068a1c3, kind: warning, reason: Table talk}}
+    NewSanction: {value: {reason: dispute, note: Ticket 4711.}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
     NewTopUp: {value: {chips: 400}}
@@ -13498,6 +13979,7 @@ components:
         private: false
         preset: false
         counts: true
+        rake: null
         rematch_of: null
         fixture: null
         last_deal: false
@@ -13585,6 +14067,7 @@ components:
           name: Anna
           guest: true
           suspended: false
+          sanctions: [{kind: suspension, reason: dispute, until: '2027-01-05T18:00:02.120Z'}]
           created_at: '2027-01-05T18:00:02.120Z'
         tables:
         - id: 7f3a9c1e5b2d4068a1c3
@@ -13647,12 +14130,24 @@ components:
           at: '2027-01-05T18:00:02.120Z'
           seat: 1
         notices: [{}]
+    OwnLimits:
+      value:
+        excluded_until: '2027-01-05T18:00:02.120Z'
+        loss_limit: 500
+        loss_period: day
+        loss_used: 200
+        deposit_limit: 1000
+        deposit_period: day
+        deposit_used: 300
+        pending:
+        - {limit: loss_limit, chips: 800, period: day, from: '2027-01-05T18:00:02.120Z'}
     OwnProfile:
       value:
         id: 7f3a9c1e5b2d4068a1c3
         name: Anna
         guest: true
         suspended: false
+        sanctions: [{kind: suspension, reason: dispute, until: '2027-01-05T18:00:02.120Z'}]
         created_at: '2027-01-05T18:00:02.120Z'
     OwnReport:
       value:
@@ -13825,6 +14320,7 @@ components:
           private: false
           preset: false
           counts: true
+          rake: {percent: 2.5, cap: 100}
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
           waits_until: '2027-01-05T18:00:02.120Z'
@@ -13903,6 +14399,8 @@ components:
           pules: null
         reversals: [{deal: 2, reason: dispute}]
         payable: [2, -1, -1]
+        rake: {percent: 2.5, cap: 100}
+        rake_chips: [1, 0, 0]
         debts: null
         next: 100
     ShareLink: {value: {share: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c}}
@@ -13965,6 +14463,7 @@ components:
       value:
         player: 7f3a9c1e5b2d4068a1c3
         suspended: true
+        until: '2027-01-05T18:00:02.120Z'
         open_tables: [7f3a9c1e5b2d4068a1c3]
     Swap: {value: {entrants: [7f3a9c1e5b2d4068a1c3, 3c1a8604d2b5e1c9a3f7]}}
     TableList:
@@ -13978,6 +14477,7 @@ components:
           private: false
           preset: false
           counts: true
+          rake: {percent: 2.5, cap: 100}
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
           waits_until: '2027-01-05T18:00:02.120Z'
@@ -14021,6 +14521,7 @@ components:
         private: false
         preset: false
         counts: true
+        rake: {percent: 2.5, cap: 100}
         rematch_of: null
         created_at: '2027-01-05T18:00:02.120Z'
         waits_until: '2027-01-05T18:00:02.120Z'
@@ -14261,6 +14762,7 @@ components:
         private: false
         preset: false
         counts: true
+        rake: null
         rematch_of: null
         fixture: null
         last_deal: false
@@ -14346,6 +14848,7 @@ components:
         private: false
         preset: false
         counts: true
+        rake: null
         rematch_of: null
         fixture: null
         last_deal: false

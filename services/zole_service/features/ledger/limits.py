@@ -3,9 +3,9 @@
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from zole_service.features.players.accounts import FOR_GOOD
 from zole.codec import Json
 from zole.instants import Instant, format_instant
+from zole_service.features.players.accounts import FOR_GOOD
 from zole_service.problems import ProblemError, invalid_field
 
 # Calendar periods in UTC. A week begins on Monday.
@@ -98,7 +98,9 @@ class Limits(NamedTuple):
             )
             raise ProblemError(409, "exclusion_in_force", detail)
         if until not in (0, self.excluded_until) and not now < until < FOR_GOOD:
-            raise invalid_field("excluded_until", "Must be in the future, and before the year 9999.")
+            raise invalid_field(
+                "excluded_until", "Must be in the future, and before the year 9999."
+            )
         loss = self.loss.changed(asked, "loss", now)
         deposit = self.deposit.changed(asked, "deposit", now)
         return Limits(max(until, self.excluded_until), loss, deposit)

@@ -12,7 +12,10 @@ from zole_service.problems import not_found
 
 
 def data_of(env: OperationsEnv, profile: Profile) -> Json:
-    data: Json = {"exported_at": format_instant(env.now()), "player": present_profile(env.hooks, profile)}
+    data: Json = {
+        "exported_at": format_instant(env.now()),
+        "player": present_profile(env.hooks, profile),
+    }
     for of_feature in env.hooks.of(OWN_DATA):
         data |= of_feature(profile.player.id)
     return data

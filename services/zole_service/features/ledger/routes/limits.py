@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from marshmallow import Schema, fields, validate
+from marshmallow import Schema, fields
 
 from zole.codec import Json
 from zole.rules import MOST_CHIPS
@@ -13,7 +13,6 @@ from zole_service.features.ledger.limits import Period
 from zole_service.features.ledger.routes.wallets import OWN_ACCOUNT_ERRORS, find_player
 from zole_service.features.ledger.stopping import stop_forbidden_play
 from zole_service.features.ledger.transfers import wallet_of
-from zole_service.features.players.accounts import FOR_GOOD
 from zole_service.http.callers import Access, PlayerId
 from zole_service.http.fields import (
     Answer,
