@@ -10113,6 +10113,9 @@ components:
         statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
         rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
         chips: {type: integer, description: Your balance., examples: [90]}
+        limits:
+          description: Those that you have set on yourself.
+          $ref: '#/components/schemas/OwnLimits'
         ledger:
           type: array
           description: Every line of that balance, newest first.
@@ -10133,6 +10136,7 @@ components:
       - former_names
       - invitations
       - ledger
+      - limits
       - messages
       - notices
       - player
@@ -14112,6 +14116,16 @@ components:
           sigma: 8.21
           tables: 1
         chips: 90
+        limits:
+          excluded_until: '2027-01-05T18:00:02.120Z'
+          loss_limit: 500
+          loss_period: day
+          loss_used: 200
+          deposit_limit: 1000
+          deposit_period: day
+          deposit_used: 300
+          pending:
+          - {limit: loss_limit, chips: 800, period: day, from: '2027-01-05T18:00:02.120Z'}
         ledger:
         - kind: table
           at: '2027-01-05T18:00:02.120Z'

@@ -4,6 +4,7 @@ from flask import Response
 from marshmallow import fields
 
 from zole.codec import Json
+from zole_service.features.ledger.routes.limits import OwnLimits
 from zole_service.features.ledger.schemas import LedgerLine
 from zole_service.features.lobby.schemas import Invitation
 from zole_service.features.messages.schemas import OwnMessage
@@ -48,6 +49,7 @@ class OwnData(DeviceList):
     statistics = always(Statistics, "Private tables included.")
     rating = always(PlayerRating, "Your rating.")
     chips = always(fields.Integer, "Your balance.", 90)
+    limits = always(OwnLimits, "Those that you have set on yourself.")
     ledger = list_of(LedgerLine, "Every line of that balance, newest first.")
     invitations = list_of(Invitation, "Those that you can still accept.")
     notices = list_of(fields.Dict, "The notices that are kept for you, oldest first.")
