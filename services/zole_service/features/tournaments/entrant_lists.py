@@ -98,7 +98,7 @@ def _rows(text: str, separator: str) -> list[_Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     for number, row in enumerate(reader, start=1):
         # A line break is kept, so that a name that an open quote has run together is refused.
-        cells = [re.sub(r"[^\S\r\n]+", " ", cell).strip() for cell in row]
+        cells = [re.sub(r"[^\S\r\n]+", " ", cell).strip(" \r\n,;") for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if any(cell.strip(_SEPARATORS) for cell in cells):
@@ -129,6 +129,9 @@ def _under_header(header: _Row, rows: list[_Row]) -> Iterator[tuple[int, Person]
     parts = next(each for each in _NAME_COLUMNS if columns.keys() >= set(each))
     if sum(column in parts for column, _ in _columns(header)) > len(parts):
         raise invalid_row(header.number, "Two columns could hold the name. Keep one of them.")
+    if len(parts) == 1 and _may_be_half_a_name(header, columns[parts[0]], rows):
+        advice = "Head the two columns First name and Surname, or Vārds and Uzvārds."
+        raise invalid_row(header.number, f"The names may go on in the next column. {advice}")
     club = columns.get("club", columns.get("town"))
     for row in rows:
         if row.number <= header.number or row.cells == header.cells or _is_filler(row):
@@ -138,6 +141,17 @@ def _under_header(header: _Row, rows: list[_Row]) -> Iterator[tuple[int, Person]
         cells = dict(enumerate(row.cells))
         name = " ".join(cells.get(columns[part], "") for part in parts)
         yield row.number, _person(row, name, None if club is None else cells.get(club))
+
+
+def _may_be_half_a_name(header: _Row, column: int, rows: list[_Row]) -> bool:
+    """Whether every name is one word, with another beside it under no heading that is known."""
+    if column + 1 in (index for _, index in _columns(header)):
+        return False
+    below = (row for row in rows if row.number > header.number and not _is_filler(row))
+    pairs = [row.cells[column : column + 2] for row in below]
+    return bool(pairs) and all(
+        len(pair) == 2 and " " not in pair[0] and pair[1].istitle() for pair in pairs
+    )
 
 
 def _without_header(rows: list[_Row]) -> Iterator[tuple[int, Person]]:

@@ -16,6 +16,7 @@ def read(text, encoding="utf-8"):
     "text",
     [
         "Jānis Bērziņš\nAnna Kalniņa\nIlze Ozola",
+        "name,\nJānis Bērziņš,\nAnna Kalniņa,\nIlze Ozola,\n",
         "1.;Jānis Bērziņš\n2.;Anna Kalniņa\n3.;Ilze Ozola\n4.;\n",
         "1. Jānis Bērziņš\n2. Anna Kalniņa\n3. Ilze Ozola\n",
         "\ufeffname\r\nJānis  Bērziņš \r\n\r\nAnna\xa0Kalniņa\r\nIlze Ozola\r\n",
@@ -45,6 +46,8 @@ def test_a_club_tells_namesakes_apart(encoding):
         ("Jānis;Ozols\nAnna;Rīga\n", 1, "which cell"),
         ("Kauss 2026\nAnna\nIlze\n", 1, "a title"),
         ("Pavasara kauss\n\nAnna\nIlze\n", 1, "a title"),
+        ("Vārds;Uzv.\nAnna;Ozola\n", 1, "next column"),
+        ("Vārds, uzvārds;;Klubs\nAnna;Ozola;Rīga\n", 1, "next column"),
         ("name;name\nAnna;Ilze\n", 1, "Two columns"),
         ("name\nAnna\nSagatavoja: Dace\n", 3, "a remark"),
         ("name\nJ?nis\n", 2, "no '?'"),

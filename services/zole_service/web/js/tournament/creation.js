@@ -51,7 +51,7 @@ export function creationPanel() {
     h(
       "form",
       { onsubmit: submitting(create) },
-      input("title", { required: true, maxlength: 40, pattern: ".*\\S.*", autocomplete: "off" }),
+      input("title", { required: true, maxlength: 100, pattern: ".*\\S.*", autocomplete: "off" }),
       nameField(),
       h("div.fields", number("rounds", 3, 1, 30), number("deals", 8, 1)),
       choice(t("rules.title"), { name: "preset" }, presets),
