@@ -2,6 +2,8 @@
 
 import { accountScreen } from "./account/screen.js";
 import { signInScreen } from "./account/sign-in.js";
+import { newHallScreen } from "./hall/creation.js";
+import { seasonScreen } from "./hall/season.js";
 import { invitationScreen } from "./home/invitation.js";
 import { homeScreen } from "./home/screen.js";
 import { start } from "./page/app.js";
@@ -22,6 +24,8 @@ start((place) => {
   if (place.account) return accountScreen();
   if (place.tournament) return tournamentScreen(place);
   if (place.tournaments) return tournamentsScreen();
+  if (place.halls) return newHallScreen();
+  if (place.season) return seasonScreen(place.season);
   if (place.wallet) return walletScreen();
   if (place.player) return profileScreen(place.player);
   if (place.leaderboard) return leaderboardScreen(place.leaderboard);

@@ -7,9 +7,9 @@ const WORTH_RETRYING = [429, 502, 503, 504];
 /** A refusal (RFC 9457), or status 0 and `unreachable` when no answer came. */
 export class Problem extends Error {
   constructor(status, body = {}, retryAfter = 0) {
-    const { code = "unreachable", detail = code, errors = [], row } = body;
+    const { code = "unreachable", detail = code, errors = [] } = body;
     super(detail);
-    Object.assign(this, { status, code, errors, row, body, retryAfterMs: retryAfter * 1000 });
+    Object.assign(this, { status, code, errors, body, retryAfterMs: retryAfter * 1000 });
   }
 
   get isPassing() {

@@ -4,14 +4,15 @@ import { Fetched } from "../api/fetched.js";
 import { request } from "../api/requests.js";
 import { h } from "./dom.js";
 
-// No screen shows the codes of two links, so only the latest is kept.
-let latest = null;
+/** The codes of this screen, by their links. */
+const codes = new Map();
+addEventListener("hashchange", () => codes.clear());
 
 export function qrCode(link, label) {
-  if (latest?.link !== link) {
-    latest = { link, code: new Fetched(() => request("POST", "qr-codes", { body: { link } })) };
+  if (!codes.has(link)) {
+    codes.set(link, new Fetched(() => request("POST", "qr-codes", { body: { link } })));
   }
-  return latest.code.draw(({ rows }) =>
+  return codes.get(link).draw(({ rows }) =>
     h(
       "svg.qr",
       { role: "img", "aria-label": label, viewBox: `0 0 ${rows.length} ${rows.length}` },

@@ -38,7 +38,11 @@ export function tournamentsScreen() {
         null,
         h("h1", t("tournament.all")),
         h("div.column", Object.entries(lists).map(panel)),
-        h("div.column", creationPanel()),
+        h(
+          "div.column",
+          h("a.button", { href: tableLink({ halls: "new" }) }, t("hall.link")),
+          creationPanel(),
+        ),
       );
     },
   };

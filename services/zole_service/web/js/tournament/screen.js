@@ -1,8 +1,9 @@
 // One tournament: its terms, the reader's entry, the standings and the organiser's controls.
 
 import { recoveryOffer, signInLink } from "../account/offer.js";
-import { call } from "../api/player.js";
 import { randomText } from "../api/requests.js";
+import { keepAssistantToken } from "../hall/hall.js";
+import { hallScreen } from "../hall/screen.js";
 import { nameField, underName } from "../home/name.js";
 import { tableLink } from "../page/address.js";
 import { confirmThen, reopen } from "../page/app.js";
@@ -12,12 +13,17 @@ import { frame, homeButton, message } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain, copyLink, explain } from "../page/notices.js";
 import { organiserPanel } from "./organiser.js";
+import { refereePanel } from "./referee.js";
 import { Room } from "./room.js";
+import { saveResults } from "./saving.js";
 import { RoundPanel, standingsTable } from "./standings.js";
 import { Tournament } from "./tournament.js";
 import { describeStage, describeTerms, describeWait, titleOf } from "./words.js";
 
-export function tournamentScreen({ tournament: id, invite, screen }) {
+export function tournamentScreen(place) {
+  const { tournament: id, invite, screen } = place;
+  keepAssistantToken(place);
+  let hall = null;
   const room = screen === "room" ? new Room() : null;
   const tournament = new Tournament(id, { invite, takesToTable: !room });
   const offer = recoveryOffer();
@@ -31,18 +37,22 @@ export function tournamentScreen({ tournament: id, invite, screen }) {
       }
       if (!view) return message(t(isConnected ? "loading" : "reconnecting"));
       document.title = `${titleOf(view)} · Zole`;
+      if (view.venue === "hall") hall ??= hallScreen(tournament, place, { room, offer });
+      if (hall) return hall.draw();
       return room ? room.draw(tournament) : draw(tournament, offer, rounds);
     },
     table: () => tournament.view?.rules && { rules: tournament.view.rules, seats: [] },
     close() {
       tournament.close();
       room?.close();
+      hall?.close();
     },
   };
 }
 
 function draw(tournament, offer, rounds) {
   const { view, isConnected } = tournament;
+  const mayReferee = tournament.isOrganiser && view.status === "playing" && !view.entry_fee;
   const isGathering = tournament.isOrganiser && view.status === "open";
   return frame(
     "tournament",
@@ -60,6 +70,7 @@ function draw(tournament, offer, rounds) {
       (tournament.own || tournament.isOrganiser) && offer(),
       isGathering && sharePanel(tournament),
       organiserPanel(tournament),
+      mayReferee && refereePanel(view, (...change) => tournament.change(...change)),
     ),
     h(
       "div.column",
@@ -149,15 +160,4 @@ function sharePanel(tournament) {
         ),
     ),
   );
-}
-
-/** A plain link could not carry the token that a private tournament needs. */
-async function saveResults({ id, path }) {
-  const file = await call("GET", `${path}/results.csv`, { read: (answer) => answer.blob() });
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), {
-    href,
-    download: `zole-tournament-${id}.csv`,
-  }).click();
-  URL.revokeObjectURL(href);
 }

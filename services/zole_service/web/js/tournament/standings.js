@@ -48,10 +48,13 @@ export function standingsTable({ view, round }, rows = view.standings, drawName 
       h(
         "th",
         { scope: "row" },
-        drawName ? drawName(row) : profileLink(row, names.get(row.player)),
-        " ",
-        row.status !== "active" && h("span.tag", t(`tournament.entrant.${row.status}`)),
-        row.prize > 0 && h("span.tag.gold", t("count.chips", { n: row.prize })),
+        h(
+          "div.entrant",
+          drawName ? drawName(row) : profileLink(row, names.get(row.player)),
+          " ",
+          row.status !== "active" && h("span.tag", t(`tournament.entrant.${row.status}`)),
+          row.prize > 0 && h("span.tag.gold", t("count.chips", { n: row.prize })),
+        ),
         !drawName && row.tie_break && h("p.soft.tie", t(`tournament.tie.${row.tie_break}`)),
       ),
       hasTables && h("td", tableOf(row) ?? "–"),

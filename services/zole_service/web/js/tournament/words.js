@@ -7,7 +7,9 @@ export const titleOf = ({ name }) => name ?? t("tournament.unnamed");
 
 export const describeTerms = (view) =>
   [
-    `${t("tournament.rounds_of", { n: view.rounds })} × ${describePlay(view.rules)}`,
+    view.venue === "hall"
+      ? `${t("hall.venue")} · ${t("tournament.rounds_of", { n: view.rounds })}`
+      : `${t("tournament.rounds_of", { n: view.rounds })} × ${describePlay(view.rules)}`,
     view.round_minutes && t("tournament.limit_of", { n: view.round_minutes }),
     view.entry_fee > 0 &&
       t("tournament.fee_of", { chips: t("count.chips", { n: view.entry_fee }) }),
@@ -36,6 +38,14 @@ export function describeWait({ view, round, clock }) {
     return view.starts_at
       ? t("tournament.starts_at", { time: dateAndTime(view.starts_at) })
       : t("tournament.starts_by_hand");
+  }
+  if (view.venue === "hall") {
+    const [missing, ends] = [view.missing_tables.length, view.round_ends_at];
+    if (missing === 0) return t("sheet.all_in");
+    const sheets = t("hall.waiting", { n: missing });
+    if (!ends) return sheets;
+    const time = clock.msUntil(ends) ? t("tournament.time_left", left(ends)) : t("hall.time_up");
+    return `${time} ${sheets}`;
   }
   if (view.next_round_at) return t("tournament.next_round", left(view.next_round_at));
   const isRunning = view.standings.some(({ table }) => table);
