@@ -57,7 +57,7 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     first = anna.table_id()
     inspect(anna, "tournament-table")
     anna.page.get_by_role("link", name="Standings").click()
-    anna.page.get_by_role("link", name="Go to your table").click()
+    anna.page.get_by_role("link", name="Go to your table", exact=True).click()
     dace.button("Hold the next round").click()
     expect(dace(".progress")).to_contain_text("is on hold")
     inspect(dace, "tournament-round")
