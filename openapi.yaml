@@ -23,6 +23,7 @@ tags:
 - {name: Operator}
 - {name: Results}
 - {name: Reviews}
+- {name: Seasons}
 - {name: Service}
 - {name: Tournaments}
 paths:
@@ -2974,6 +2975,42 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
+  /v1/players/me/seasons:
+    get:
+      operationId: listMySeasons
+      summary: List the seasons that you organise
+      description: An operator gets those of all operators.
+      tags: [Seasons]
+      security: [{bearer: []}]
+      parameters:
+      - in: query
+        name: after
+        description: The `next` of the page before.
+        schema: {type: string}
+        required: false
+      - in: query
+        name: limit
+        description: The most entries that the page may hold.
+        schema: {type: integer, default: 20, minimum: 1, maximum: 100}
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/SeasonList'}
+              examples: {SeasonList: {$ref: '#/components/examples/SeasonList'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
   /v1/players/me/tables:
     get:
       operationId: listMyTables
@@ -3585,6 +3622,250 @@ paths:
           description: '`invalid_request`, `idempotency_key_reused`, `that_is_you`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/seasons:
+    post:
+      operationId: createSeason
+      summary: Create a season
+      description: You are its organiser. Add a stage by creating a tournament with its id as `season`.
+      tags: [Seasons]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewSeason'}
+            examples: {NewSeason: {$ref: '#/components/examples/NewSeason'}}
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Season'}
+              examples: {Season: {$ref: '#/components/examples/Season'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `player_suspended`, `player_muted`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/seasons/{season_id}:
+    parameters: [{$ref: '#/components/parameters/season_id'}]
+    get:
+      operationId: getSeason
+      summary: Get a season and its standings
+      description: Each stage counts as it stands, so a corrected stage corrects the season at once.
+      tags: [Seasons]
+      security: [{bearer: []}, {}]
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Season'}
+              examples: {Season: {$ref: '#/components/examples/Season'}}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`season_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    patch:
+      operationId: changeSeason
+      summary: Change a season's name or scoring
+      tags: [Seasons]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/SeasonChanges'}
+            examples: {SeasonChanges: {$ref: '#/components/examples/SeasonChanges'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Season'}
+              examples: {Season: {$ref: '#/components/examples/Season'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`, `player_muted`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`season_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/seasons/{season_id}/merges/{entrant_id}:
+    parameters:
+    - {$ref: '#/components/parameters/season_id'}
+    - {$ref: '#/components/parameters/entrant_id'}
+    put:
+      operationId: mergeEntrant
+      summary: Count two entrants as one person
+      description: |-
+        For someone who played by name in a hall and under an account online, or whose name was typed
+        in two ways. The stages stay as they are.
+      tags: [Seasons]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EntrantMerge'}
+            examples: {EntrantMerge: {$ref: '#/components/examples/EntrantMerge'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Season'}
+              examples: {Season: {$ref: '#/components/examples/Season'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`season_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409':
+          $ref: '#/components/responses/Conflict'
+          description: '`already_merged`, `in_the_same_stage`'
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `unknown_entrant`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+    delete:
+      operationId: unmergeEntrant
+      summary: Count a merged entrant separately again
+      tags: [Seasons]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      x-operator-needs: the scope `intervene`
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Season'}
+              examples: {Season: {$ref: '#/components/examples/Season'}}
+        '400': {$ref: '#/components/responses/BadRequest', description: '`invalid_idempotency_key`'}
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+          description: '`insufficient_scope`, `not_organiser`, `player_suspended`'
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`season_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`'
+  /v1/seasons/{season_id}/results.csv:
+    parameters: [{$ref: '#/components/parameters/season_id'}]
+    get:
+      operationId: downloadSeason
+      summary: Download a season's standings as CSV
+      description: A row a person, with each stage's place, match points and points, and whether it counted.
+      tags: [Seasons]
+      security: [{bearer: []}, {}]
+      parameters:
+      - in: query
+        name: separator
+        description: Between the cells of CSV. Excel in most of Europe needs `semicolon`.
+        schema:
+          type: string
+          default: comma
+          enum: [comma, semicolon, tab, ',', ;]
+          examples: [comma]
+        required: false
+      x-operator-needs: the scope `read`
+      responses:
+        '200':
+          description: OK
+          content:
+            text/csv:
+              schema: {type: string}
+              example: |
+                "table","seq","at","kind","deal","dealer","contract","declarer","outcome","seat","player","name","bot","points","total"
+                "7f3a9c1e5b2d4068a1c3",17,"2027-01-05T18:00:02.120Z","deal",1,2,"zole",0,"lost",0,"9614409bf7ebb4cdddd9","Anna","",-16,-16
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`insufficient_scope`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`season_not_found`, `route_not_found`'
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422': {$ref: '#/components/responses/Unprocessable', description: '`invalid_request`'}
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
         '503':
           $ref: '#/components/responses/Unavailable'
           description: '`store_unavailable`, `login_unavailable`'
@@ -5125,6 +5406,7 @@ paths:
           description: '`insufficient_scope`, `forbidden`, `organisers_only`, `player_suspended`, `player_muted`'
         '404': {$ref: '#/components/responses/NotFound', description: '`season_not_found`'}
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`season_full`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -6687,6 +6969,13 @@ components:
       description: A table's number in its round, counted from 1.
       schema: {type: integer, minimum: 1}
       example: 1
+    season_id:
+      in: path
+      name: season_id
+      required: true
+      description: A season's `id`.
+      schema: {type: string, minLength: 1}
+      example: 7f3a9c1e5b2d4068a1c3
     IdempotencyKey:
       in: header
       name: Idempotency-Key
@@ -7979,6 +8268,18 @@ components:
           minLength: 1
           maxLength: 60
       additionalProperties: false
+    EntrantMerge:
+      type: object
+      properties:
+        into:
+          type: string
+          minLength: 20
+          maxLength: 20
+          pattern: ^[0-9a-f]{20}$
+          description: The entrant whose id and name the person keeps.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [into]
+      additionalProperties: false
     EntropyAddedEvent:
       type: object
       properties:
@@ -9204,6 +9505,18 @@ components:
           examples: [look]
       required: [type]
       additionalProperties: false
+    MergedEntrant:
+      type: object
+      properties:
+        entrant:
+          type: string
+          description: Their id in some stages.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        into:
+          type: string
+          description: Their id in the standings.
+          examples: [7f3a9c1e5b2d4068a1c3]
+      required: [entrant, into]
     MessagePage:
       type: object
       properties:
@@ -9627,6 +9940,28 @@ components:
           description: 'In place of `until`: how long it lasts.'
           examples: [1440]
       required: [note, reason]
+      additionalProperties: false
+    NewSeason:
+      type: object
+      properties:
+        name:
+          type: string
+          description: In any script, with no control characters.
+          examples: [Club championship 2027]
+          minLength: 1
+          maxLength: 100
+        counted:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 60
+          description: How many of each entrant's best stages count. Null, the default, is all.
+          examples: [5]
+        by:
+          type: string
+          enum: [match_points, places]
+          description: Whether the stages' match points are added, which is the default, or their places.
+          examples: [match_points]
+      required: [name]
       additionalProperties: false
     NewSeat:
       type: object
@@ -10110,6 +10445,10 @@ components:
           type: array
           description: Every tournament that you organised or entered.
           items: {$ref: '#/components/schemas/OwnTournament'}
+        seasons:
+          type: array
+          description: Every season that you organise.
+          items: {$ref: '#/components/schemas/OwnSeason'}
         statistics: {description: Private tables included., $ref: '#/components/schemas/Statistics'}
         rating: {description: Your rating., $ref: '#/components/schemas/PlayerRating'}
         chips: {type: integer, description: Your balance., examples: [90]}
@@ -10143,6 +10482,7 @@ components:
       - rating
       - recovery_code_made_at
       - reports
+      - seasons
       - statistics
       - tables
       - tournaments
@@ -10296,6 +10636,18 @@ components:
           examples: [open]
           x-extensible-enum: [open, closed]
       required: [at, id, player, reason, status, table]
+    OwnSeason:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The season's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: As you gave it.
+          examples: [Club championship 2027]
+      required: [id, name]
     OwnTable:
       type: object
       properties:
@@ -11813,6 +12165,195 @@ components:
       - table
       - totals
       - version
+    Season:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Give it as `season` when you create a stage.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if it is erased, or hidden from you.
+          examples: [Club championship 2027]
+        organiser: {description: Who created it., $ref: '#/components/schemas/TournamentActor'}
+        counted:
+          type: [integer, 'null']
+          description: How many of each entrant's best stages count. Null, the default, is all.
+          examples: [5]
+        by:
+          type: string
+          description: Whether the stages' match points are added, which is the default, or their places.
+          examples: [match_points]
+          x-extensible-enum: [match_points, places]
+        created_at:
+          type: string
+          format: date-time
+          description: When it was created.
+          examples: ['2027-01-05T18:00:02.120Z']
+        stages:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/SeasonStage'}
+        stages_left_out:
+          type: integer
+          description: Stages that are private to others or cannot be read, so not added in.
+          examples: [0]
+        merged:
+          type: array
+          description: People who entered under more than one id.
+          items: {$ref: '#/components/schemas/MergedEntrant'}
+        standings:
+          type: array
+          description: Best first.
+          items: {$ref: '#/components/schemas/SeasonStanding'}
+      required:
+      - by
+      - counted
+      - created_at
+      - id
+      - merged
+      - name
+      - organiser
+      - stages
+      - stages_left_out
+      - standings
+    SeasonChanges:
+      type: object
+      properties:
+        name:
+          type: string
+          description: In any script, with no control characters.
+          examples: [Club championship 2027]
+          minLength: 1
+          maxLength: 100
+        counted:
+          type: [integer, 'null']
+          minimum: 1
+          maximum: 60
+          description: How many of each entrant's best stages count. Null, the default, is all.
+          examples: [5]
+        by:
+          type: string
+          enum: [match_points, places]
+          description: Whether the stages' match points are added, which is the default, or their places.
+          examples: [match_points]
+      additionalProperties: false
+    SeasonList:
+      type: object
+      properties:
+        seasons:
+          type: array
+          description: Newest first.
+          items: {$ref: '#/components/schemas/SeasonSummary'}
+        next:
+          type: [string, 'null']
+          description: Send it as `after` for the next page. Null on the last.
+          examples: [1799172002120-7f3a9c1e5b2d4068a1c3]
+      required: [next, seasons]
+    SeasonStage:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if it is erased, or hidden from you.
+          examples: [Stage 1]
+        status:
+          type: string
+          description: The tournament's status.
+          examples: [open]
+          x-extensible-enum: [open, playing, finished, cancelled]
+        venue:
+          type: string
+          description: Where it is played.
+          examples: [online]
+          x-extensible-enum: [online, hall]
+        counts:
+          type: boolean
+          description: From its first result on, unless it is cancelled.
+          examples: [true]
+      required: [counts, id, name, status, venue]
+    SeasonStageResult:
+      type: object
+      properties:
+        place: {type: integer, description: Their rank in the stage., examples: [2]}
+        match_points: {type: integer, description: In the stage., examples: [34]}
+        points: {type: integer, description: In the stage., examples: [61]}
+        counted:
+          type: boolean
+          description: Whether it is among their best, and so in the totals.
+          examples: [true]
+      required: [counted, match_points, place, points]
+    SeasonStanding:
+      type: object
+      properties:
+        rank: {type: integer, description: From 1., examples: [1]}
+        entrant:
+          type: string
+          description: The person's id in every stage.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if it is erased, or hidden from you.
+          examples: [Anna]
+        club:
+          type: [string, 'null']
+          description: If the secretary gave one.
+          examples: [Ogre]
+        match_points: {type: integer, description: Of their counted stages., examples: [150]}
+        points: {type: integer, description: Of their counted stages., examples: [212]}
+        places:
+          type: integer
+          description: Of their counted stages, which by places may be missed.
+          examples: [14]
+        stages_won: {type: integer, description: Counted or not., examples: [1]}
+        stages_played: {type: integer, description: Counted or not., examples: [6]}
+        results:
+          type: array
+          description: In the order of `stages`. Null where they did not play, or the stage does not count.
+          items: {anyOf: [{$ref: '#/components/schemas/SeasonStageResult'}, {type: 'null'}]}
+      required:
+      - club
+      - entrant
+      - match_points
+      - name
+      - places
+      - points
+      - rank
+      - results
+      - stages_played
+      - stages_won
+    SeasonSummary:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Give it as `season` when you create a stage.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        name:
+          type: [string, 'null']
+          description: Null if it is erased, or hidden from you.
+          examples: [Club championship 2027]
+        organiser: {description: Who created it., $ref: '#/components/schemas/TournamentActor'}
+        counted:
+          type: [integer, 'null']
+          description: How many of each entrant's best stages count. Null, the default, is all.
+          examples: [5]
+        by:
+          type: string
+          description: Whether the stages' match points are added, which is the default, or their places.
+          examples: [match_points]
+          x-extensible-enum: [match_points, places]
+        created_at:
+          type: string
+          format: date-time
+          description: When it was created.
+          examples: ['2027-01-05T18:00:02.120Z']
+      required: [by, counted, created_at, id, name, organiser]
     Seat:
       type: object
       properties:
@@ -13707,6 +14248,7 @@ components:
     Entrant:
       value: {id: 7f3a9c1e5b2d4068a1c3, name: Jānis Bērziņš, club: Cēsis, number: 7}
     EntrantChanges: {value: {name: Jānis Bērziņš, club: Cēsis}}
+    EntrantMerge: {value: {into: 7f3a9c1e5b2d4068a1c3}}
     EventPage:
       value:
         events:
@@ -13951,6 +14493,7 @@ components:
     NewReversal: {value: {reason: dispute, note: Ticket 4711.}}
     NewRuling: {value: {entrant: 7f3a9c1e5b2d4068a1c3, kind: warning, reason: Table talk}}
     NewSanction: {value: {reason: dispute, note: Ticket 4711.}}
+    NewSeason: {value: {name: Club championship 2027}}
     NewSeat: {value: {seat: 1}}
     NewTable: {value: {rules: {deals: 12, turn_seconds: null}, bots: [easy, easy]}}
     NewTopUp: {value: {chips: 400}}
@@ -14095,6 +14638,7 @@ components:
           table: 7f3a9c1e5b2d4068a1c3
         blocks: [{player: 7f3a9c1e5b2d4068a1c3, name: Anna, at: '2027-01-05T18:00:02.120Z'}]
         tournaments: [{id: 7f3a9c1e5b2d4068a1c3, name: Cup, export: …}]
+        seasons: [{id: 7f3a9c1e5b2d4068a1c3, name: Club championship 2027}]
         statistics:
           player: 7f3a9c1e5b2d4068a1c3
           tables: 3
@@ -14417,6 +14961,44 @@ components:
         rake_chips: [1, 0, 0]
         debts: null
         next: 100
+    Season:
+      value:
+        id: 7f3a9c1e5b2d4068a1c3
+        name: Club championship 2027
+        organiser: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+        counted: 5
+        by: match_points
+        created_at: '2027-01-05T18:00:02.120Z'
+        stages:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Stage 1
+          status: open
+          venue: online
+          counts: true
+        stages_left_out: 0
+        merged: [{entrant: 7f3a9c1e5b2d4068a1c3, into: 7f3a9c1e5b2d4068a1c3}]
+        standings:
+        - rank: 1
+          entrant: 7f3a9c1e5b2d4068a1c3
+          name: Anna
+          club: Ogre
+          match_points: 150
+          points: 212
+          places: 14
+          stages_won: 1
+          stages_played: 6
+          results: [{place: 2, match_points: 34, points: 61, counted: true}]
+    SeasonChanges: {value: {name: Club championship 2027, counted: 5, by: match_points}}
+    SeasonList:
+      value:
+        seasons:
+        - id: 7f3a9c1e5b2d4068a1c3
+          name: Club championship 2027
+          organiser: {kind: player, id: 7f3a9c1e5b2d4068a1c3}
+          counted: 5
+          by: match_points
+          created_at: '2027-01-05T18:00:02.120Z'
+        next: 1799172002120-7f3a9c1e5b2d4068a1c3
     ShareLink: {value: {share: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c}}
     Statement:
       value:

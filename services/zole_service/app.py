@@ -23,6 +23,7 @@ FEATURES = Features(
         "operations",
         "audit",
         "tournaments",
+        "seasons",
         "backup",
         "review",
         "webhooks",

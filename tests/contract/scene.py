@@ -36,6 +36,8 @@ class Scene:
         for player in self.players:
             ok(player.post(f"/v1/tournaments/{made['id']}/entries", {"invite": made["invite"]}))
         ok(self.seated.post(f"/v1/tournaments/{made['id']}/start"))
+        season = ok(self.seated.post("/v1/seasons", {"name": "League"}), 201)
+        self.path_values["season_id"] = season["id"]
         self.path_values |= {"tournament_id": made["id"], "round": 1, "entrant_id": self.seated.id}
         self.path_values |= {"table": 1, "ruling": 1}
 

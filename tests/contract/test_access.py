@@ -31,7 +31,7 @@ def status_of(route, scene, role):
     sent = example_in(body["application/json"]) if "application/json" in body else None
     if path.endswith("/actions"):
         sent = {"type": "bid", "contract": "pass"}
-    if "{tournament_id}" in path:
+    if "{tournament_id}" in path or "{season_id}" in path:
         scene.organise()
     caller, url = getattr(scene, role), path.format(name=_FILES.get(path), **scene.path_values)
     if path.endswith("/seats/{seat}") and role == "seated":

@@ -29,7 +29,7 @@ def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(site, route, monk
     monkeypatch.setattr("zole_service.live.poll.LONGEST_WAIT_SECONDS", 0.01)  # A chat never ends.
     method, path = route.split()
     scene, chance, statuses = Scene(site, private=True), random.Random(route), set()
-    if "{tournament_id}" in path:
+    if "{tournament_id}" in path or "{season_id}" in path:
         scene.organise()
     if path.endswith(("/stream", "/events")):
         # At an open table these would wait for a move.

@@ -88,6 +88,7 @@ def test_zole_rebuild_restores_all_that_was_deleted(site, club):
         "rated_tables": 2,
         "wallets": 4,
         "tournaments": 0,
+        "seasons": 0,
         "operator_logs": 0,
         "credentials": 0,
         "damaged": {},

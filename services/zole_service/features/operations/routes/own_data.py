@@ -37,6 +37,11 @@ class OwnTournament(Answer):
     export = always(fields.String, "The path of its signed history.")
 
 
+class OwnSeason(Answer):
+    id = always(fields.String, "The season's id.", EXAMPLE_ID)
+    name = always(fields.String, "As you gave it.", "Club championship 2027", null=True)
+
+
 class OwnData(DeviceList):
     exported_at = time("When this was put together.")
     player = always(OwnProfile, "You.")
@@ -46,6 +51,7 @@ class OwnData(DeviceList):
     messages = list_of(OwnMessage, "What you have said at tables, as far as it is still kept.")
     blocks = list_of(Block, "Whom you have blocked.")
     tournaments = list_of(OwnTournament, "Every tournament that you organised or entered.")
+    seasons = list_of(OwnSeason, "Every season that you organise.")
     statistics = always(Statistics, "Private tables included.")
     rating = always(PlayerRating, "Your rating.")
     chips = always(fields.Integer, "Your balance.", 90)

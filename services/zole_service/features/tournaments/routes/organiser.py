@@ -40,6 +40,7 @@ routes = Routes(__name__, "Tournaments", TournamentsEnv)
     errors={
         403: "forbidden organisers_only player_suspended player_muted",
         404: "season_not_found",
+        409: "season_full",
         422: "invalid_rules invalid_tournament entry_fee_too_high",
     },
 )

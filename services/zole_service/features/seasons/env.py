@@ -1,0 +1,21 @@
+"""The parts that this feature needs."""
+
+from dataclasses import dataclass
+
+from zole_service.features.players.blocks import Blocks
+from zole_service.features.players.records import Players
+from zole_service.features.seasons.repository import Seasons
+from zole_service.features.tournaments.names import EntrantNames, TournamentNames
+from zole_service.features.tournaments.repository import Tournaments
+from zole_service.features.tournaments.views import TournamentViews
+
+
+@dataclass(frozen=True)
+class SeasonsEnv:
+    seasons: Seasons
+    tournaments: Tournaments
+    players: Players
+    blocks: Blocks
+    names: TournamentNames  # A season's name is kept as a tournament's is.
+    entrant_names: EntrantNames
+    views: TournamentViews
