@@ -3655,7 +3655,7 @@ paths:
           description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
         '403':
           $ref: '#/components/responses/Forbidden'
-          description: '`insufficient_scope`, `player_suspended`, `player_muted`'
+          description: '`insufficient_scope`, `organisers_only`, `player_suspended`, `player_muted`'
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '422':

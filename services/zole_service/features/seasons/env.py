@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from zole_service.features.operators.house import House
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.seasons.repository import Seasons
@@ -14,6 +15,7 @@ from zole_service.features.tournaments.views import TournamentViews
 class SeasonsEnv:
     seasons: Seasons
     tournaments: Tournaments
+    house: House
     players: Players
     blocks: Blocks
     names: TournamentNames  # A season's name is kept as a tournament's is.

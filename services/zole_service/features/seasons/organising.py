@@ -25,6 +25,7 @@ def create(
 
     def command(now: Instant) -> SeasonCommand:
         _refuse_if_suspended(caller)
+        env.house.policy().terms.check_organiser(caller, is_paid=False)
         _set_name(env, caller, new_id, body["name"], now)
         return SeasonCommand(caller.actor, SeasonCreated(caller.actor, _scoring(Scoring(), body)))
 

@@ -35,7 +35,7 @@ def _act(method: str, path: str, **options: Any) -> Callable[[Handler], Handler]
     body=schemas.NewSeason(),
     status=201,
     quota=Quota("new seasons", "tournaments_per_hour", 3600),
-    errors={403: "player_suspended player_muted"},
+    errors={403: "organisers_only player_suspended player_muted"},
 )
 def create_season(call: Call[SeasonsEnv]) -> Response:
     """Create a season

@@ -183,3 +183,9 @@ def test_a_backup_holds_a_season_with_its_names(site, season, tmp_path):
     site.service.redis.flushdb()
     run(site.settings, "restore", file)
     assert season.view() == before
+
+
+def test_the_house_s_limit_on_organisers_holds_for_seasons(start_site):
+    site = start_site(organisers="operators")
+    refused(site.player().post("/v1/seasons", {"name": "League"}), 403, "organisers_only")
+    ok(site.operator.post("/v1/seasons", {"name": "League"}), 201)
