@@ -81,6 +81,8 @@ export class Sheets {
   /** Every fetch of the hall gives a new view, so a round that failed to load is asked for again. */
   #keepUp() {
     if (this.#fetchedFor === this.#hall.view) return;
+    // Once another round is seated, the sheets that come in are that round's.
+    if (this.#fetchedFor && this.#fetchedFor.round !== this.#hall.view.round) this.#earlier = null;
     this.#fetchedFor = this.#hall.view;
     if (this.#fetched) this.#fetched.load();
     else this.#fetched = new Fetched(() => this.#hall.get(`rounds/${this.number}`));
