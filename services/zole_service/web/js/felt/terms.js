@@ -1,6 +1,6 @@
 // A table's terms in words: its rules, and whether its stake is real.
 
-import { t } from "../page/language.js";
+import { language, t } from "../page/language.js";
 
 /** What a point is worth in booked chips: nothing with a bot, with preset cards, or in a sample. */
 export const chipsAPoint = ({ rules, seats, preset, origin }) =>
@@ -9,6 +9,9 @@ export const chipsAPoint = ({ rules, seats, preset, origin }) =>
 export const describeStake = (table) =>
   table.rules.stake > 0 &&
   t(chipsAPoint(table) ? "options.stake_of" : "options.stake_off", { n: table.rules.stake });
+
+export const describeRake = ({ percent, cap }) =>
+  t(cap === null ? "rake.of" : "rake.capped", { percent: percent.toLocaleString(language), cap });
 
 export const describePlay = (rules) =>
   [
@@ -19,7 +22,9 @@ export const describePlay = (rules) =>
 
 export function describeRules(table) {
   const buyIn = chipsAPoint(table) && table.rules.buy_in;
-  return [describePlay(table.rules), describeStake(table), buyIn && t("buy_in.of", { n: buyIn })]
+  const rake = chipsAPoint(table) && table.rake && describeRake(table.rake);
+  const chips = [describeStake(table), buyIn && t("buy_in.of", { n: buyIn }), rake];
+  return [describePlay(table.rules), ...chips]
     .filter(Boolean)
     .join(" · ");
 }

@@ -6,7 +6,7 @@ import { tablePath } from "../api/requests.js";
 import { joinTable } from "../api/seating.js";
 import { card } from "../felt/cards.js";
 import { isTaken, isolated, namesOf } from "../felt/names.js";
-import { chipsAPoint, describePlay, describeVariants } from "../felt/terms.js";
+import { chipsAPoint, describePlay, describeRake, describeVariants } from "../felt/terms.js";
 import { tableLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -81,6 +81,7 @@ function termList(table) {
     seated: `${namesOf(table, taken)} (${taken.length}/${seats.length})`,
     stake: stake ? h("b", t("invitation.a_point", { n: stake })) : t("invitation.no_stake"),
     buy_in: stake && rules.buy_in && t("count.chips", { n: rules.buy_in }),
+    rake: stake && table.rake && describeRake(table.rake),
     rules: [describePlay(rules), ...describeVariants(rules)].join(" · "),
   };
   return h(

@@ -13,6 +13,7 @@ import { h } from "../page/dom.js";
 import { dateAndTime, t } from "../page/language.js";
 import { complain, explain } from "../page/notices.js";
 import { onNotices } from "../people/inbox.js";
+import { sanction } from "../people/sanctions.js";
 
 // No stream tells of games in play, so the lists are also fetched now and then.
 const REFRESH_MS = 20_000;
@@ -146,7 +147,7 @@ const describedBy = ({ id }) => ({ "aria-describedby": `table-${id}` });
 const ownRow = (table) =>
   row(
     table,
-    table.your_turn ? t("your_turn") : t(`status.${table.status}`),
+    table.your_turn && !sanction("suspension") ? t("your_turn") : t(`status.${table.status}`),
     h(
       "a.button.primary",
       { href: tableLink({ table: table.id }), ...describedBy(table) },

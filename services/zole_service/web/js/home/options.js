@@ -1,5 +1,8 @@
 // The options of a new table, as form fields and as the API takes them.
 
+import { house } from "../api/house.js";
+import { describeRake } from "../felt/terms.js";
+import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice, field } from "../page/fields.js";
 import { t } from "../page/language.js";
@@ -23,7 +26,38 @@ export function levelField() {
 
 /** Both presets are of 24 deals. The reader may still choose another length. */
 function fitLength({ target }) {
-  target.form.elements.deals.value = target.value ? 24 : "";
+  const { deals } = target.form.elements;
+  deals.value = target.value ? 24 : "";
+  if (deals.selectedIndex < 0) deals.selectedIndex = deals.length - 1;
+}
+
+/** The longest table and turn that the house allows at this stake. Infinity is no limit. */
+function longestAt(stake) {
+  const limits = Number(stake) > 0 ? house() : {};
+  return {
+    deals: limits.max_staked_deals ?? Infinity,
+    seconds: limits.max_staked_turn_seconds ?? Infinity,
+  };
+}
+
+/** The `usual` choices that the limit allows, or else the limit itself. */
+function upTo(limit, usual) {
+  const allowed = usual.filter((n) => n <= limit);
+  return allowed.length > 0 ? allowed : [limit];
+}
+
+function stakeFields() {
+  const { stakes, max_stake: max, guest_stakes: guestsMayStake, rake } = house();
+  if (guestsMayStake === false) return h("p.soft.wide", t("error.guests_cannot_stake"));
+  const [label, props] = [t("options.stake"), { name: "stake", oninput: redraw }];
+  const offered = stakes && [...new Set([0, ...stakes])].map((n) => [n, n]);
+  return [
+    offered
+      ? choice(label, props, offered)
+      : field(label, h("input", { ...props, type: "number", min: 0, max, value: 0 })),
+    field(t("options.buy_in"), h("input", { name: "buy_in", type: "number", min: 1 })),
+    h("p.soft.wide", rake && `${describeRake(rake)}. `, t("options.bots_cancel_stake")),
+  ];
 }
 
 export function optionFields() {
@@ -32,8 +66,13 @@ export function optionFields() {
     h("label.tick", h("input", { type: "checkbox", name, checked }), t(`options.${name}`));
   const presets = [["", t("preset.own")], ...named("preset", ["federation", "rondo"])];
   const sizes = [3, 4, 5].map((n) => [n, n]);
-  const lengths = [3, 6, 12, 24].map((n) => [n, t("count.deals", { n })]);
-  const clocks = [15, 30, 60, 120].map((n) => [n, t("options.seconds", { n })]);
+  const longest = longestAt(document.querySelector("[name=stake]")?.value);
+  const lengths = upTo(longest.deals, [Infinity, 3, 6, 12, 24]).map((n) =>
+    n === Infinity ? ["", t("options.open_ended")] : [n, t("count.deals", { n })],
+  );
+  const clocks = upTo(longest.seconds, [15, 30, 60, 120, Infinity]).map((n) =>
+    n === Infinity ? ["none", t("options.untimed")] : [n, t("options.seconds", { n })],
+  );
   return h(
     "details",
     h("summary", t("options.title")),
@@ -42,12 +81,10 @@ export function optionFields() {
       h("div.wide", choice(t("options.preset"), { name: "preset", onchange: fitLength }, presets)),
       select("seats", sizes),
       levelField(),
-      select("deals", [["", t("options.open_ended")], ...lengths]),
-      select("clock", [["", t("options.usual_clock")], ...clocks, ["none", t("options.untimed")]]),
+      select("deals", lengths),
+      select("clock", [["", t("options.usual_clock")], ...clocks]),
       select("all_pass", named("contract", ["galds", "galdins", "pule"])),
-      field(t("options.stake"), h("input", { name: "stake", type: "number", min: 0, value: 0 })),
-      field(t("options.buy_in"), h("input", { name: "buy_in", type: "number", min: 1 })),
-      h("p.soft.wide", t("options.bots_cancel_stake")),
+      stakeFields(),
       tick("mazais", true),
       tick("manual_cut", false),
       tick("listed", false),
@@ -58,7 +95,8 @@ export function optionFields() {
 
 /** Against bots alone nobody is kept waiting, so the usual clock there is none. */
 export function rulesFrom(form, againstBots) {
-  const clock = form.clock || (againstBots ? "none" : 60);
+  const usual = Math.min(againstBots ? Infinity : 60, longestAt(form.stake).seconds);
+  const clock = form.clock || (usual === Infinity ? "none" : usual);
   return {
     ...PACE,
     ...(form.preset
@@ -66,7 +104,7 @@ export function rulesFrom(form, againstBots) {
       : { all_pass: form.all_pass, mazais: "mazais" in form }),
     buy_in: Number(form.buy_in) || undefined,
     cut: "manual_cut" in form ? "manual" : "auto",
-    stake: Number(form.stake),
+    stake: Number(form.stake ?? 0),
     deals: Number(form.deals) || null,
     turn_seconds: Number(clock) || null,
   };

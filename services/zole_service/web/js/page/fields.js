@@ -7,7 +7,15 @@ import { t } from "./language.js";
 import { complain, explain } from "./notices.js";
 
 // The controls that are not named as the API's field is, by the field or by the error's code.
-const CONTROLS = { turn_seconds: "clock", stake_too_high: "stake", entry_fee_too_high: "entry_fee" };
+const CONTROLS = {
+  turn_seconds: "clock",
+  turn_too_long: "clock",
+  table_too_long: "deals",
+  stake_too_high: "stake",
+  stake_not_offered: "stake",
+  entry_fee_too_high: "entry_fee",
+  exclusion_in_force: "excluded_until",
+};
 
 let lastSent = null;
 /** `{control, describe()}`, until its form is changed or sent again. */

@@ -1,5 +1,6 @@
 // What every screen has around it: the name, its own tools, the rules and the other language.
 
+import { sanctionNotes } from "../people/sanctions.js";
 import { tableLink } from "./address.js";
 import { redraw } from "./app.js";
 import { h } from "./dom.js";
@@ -28,6 +29,8 @@ export function frame(kind, tools, ...content) {
         ),
       ),
     ),
+    // A table has no room to spare, and says so in its prompt and its chat.
+    /^(home|tournament)/.test(kind) && sanctionNotes(),
     h(`main.${kind}`, { tabindex: -1 }, content),
   ];
 }

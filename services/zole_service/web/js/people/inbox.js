@@ -6,6 +6,7 @@ import { isolated } from "../felt/names.js";
 import { address } from "../page/address.js";
 import { hasText, signed, t } from "../page/language.js";
 import { notify } from "../page/notices.js";
+import { describeSanction, loadSanctions, sanction } from "./sanctions.js";
 
 const PATH = "players/me/notices";
 // A notice can outrun the answer that takes the reader to its table.
@@ -17,7 +18,7 @@ const listeners = new Set();
 const readers = [];
 let following = null;
 
-/** `listener` is called when notices have come, or may have. Returns the way to stop that. */
+/** `listener` gets each new notice, or none when some may have come. Returns the way to stop that. */
 export function onNotices(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -32,13 +33,17 @@ export function followNotices() {
   if (following?.id === id) return;
   following?.stream.stop();
   following = id && { id, stream: openStream() };
+  loadSanctions();
 }
 
 function openStream() {
   let after = null;
   const id = player().id;
   const pass = (notice) => id === player()?.id && readers.forEach((reader) => reader(notice));
-  const spread = () => listeners.forEach((listener) => listener());
+  const spread = (notice) => {
+    if (!notice || notice.type.startsWith("sanction_")) loadSanctions();
+    listeners.forEach((listener) => listener(notice));
+  };
   return new Stream({
     path: `${PATH}/stream`,
     tickets: `${PATH}/tickets`,
@@ -57,13 +62,16 @@ function openStream() {
     onMessage(notice) {
       after = notice.seq;
       pass(notice);
-      spread();
+      spread(notice);
       setTimeout(() => tell(notice), SETTLE_MS);
     },
   });
 }
 
-async function tell({ type, table, by, chips }) {
+async function tell(notice) {
+  const { type, table, by, chips } = notice;
+  if (type === "sanction_imposed") return notify(describeSanction(notice));
+  if (type === "your_turn" && sanction("suspension")) return;
   const isOnShow = table && table === address().table;
   if (!hasText(`notice.${type}`) || (isOnShow && !TOLD_AT_ITS_TABLE.includes(type))) return;
   const sender = by && (await call("GET", `players/${by}`).catch(() => null));

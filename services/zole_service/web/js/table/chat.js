@@ -11,6 +11,7 @@ import { hasText, t } from "../page/language.js";
 import { explain, notify } from "../page/notices.js";
 import { Blocks, reportButton } from "../people/blocks.js";
 import { personLink } from "../people/parts.js";
+import { describeSanction, sanction } from "../people/sanctions.js";
 
 const PHRASES = [
   ...["hello", "good_luck", "well_played", "thanks", "sorry", "oops", "one_moment"],
@@ -134,6 +135,8 @@ export class Chat {
   }
 
   #writing() {
+    const silence = sanction("suspension") ?? sanction("mute");
+    if (silence) return h("p.sanction", describeSanction(silence));
     const phrase = (name) =>
       h("button", { onclick: () => this.#say({ phrase: name }) }, t(`phrase.${name}`));
     const send = async ({ text }) => {

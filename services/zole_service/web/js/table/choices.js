@@ -7,6 +7,7 @@ import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field } from "../page/fields.js";
 import { t } from "../page/language.js";
+import { describeSanction, sanction } from "../people/sanctions.js";
 import { topUpPrompt } from "../wallet/top-up.js";
 import { awayWarning } from "./absence.js";
 import { countdown } from "./countdown.js";
@@ -16,12 +17,21 @@ const PACK_SIZE = 26;
 
 /** A turn to reveal is the page's, and not the reader's. */
 export const isYourTurn = ({ turn, you, status, seats, reveal }) =>
-  status === "playing" && turn?.seat === you && !seats[you].left && !reveal?.deadline;
+  status === "playing" &&
+  turn?.seat === you &&
+  !seats[you].left &&
+  !reveal?.deadline &&
+  !sanction("suspension");
+
+/** The suspension that keeps the reader from moving at this table, if there is one. */
+export const suspensionAt = ({ you, status }) =>
+  you !== null && status === "playing" && sanction("suspension");
 
 export function prompt(scene) {
   const { status, deal, turn, you, seats } = scene;
   if (status !== "playing") return t(`prompt.${status}`);
   if (seats[you]?.left) return t("prompt.left");
+  if (suspensionAt(scene)) return describeSanction(suspensionAt(scene));
   if (seats[you]?.away) return awayWarning(scene);
   if (!deal) return scene.top_up ? topUpPrompt(scene) : t("prompt.shuffling");
   if (deal.taken) return t("event.trick_taken", { name: nameOf(scene, deal.taken.winner) });
@@ -60,7 +70,7 @@ export function choices(scene, table) {
       table.result && isYourTurn(scene) && countdown(scene, table.feed.clock),
       h(
         "p.prompt",
-        { class: [isYourTurn(scene) && "yours", isAway && "urgent"] },
+        { class: [isYourTurn(scene) && "yours", (isAway || suspensionAt(scene)) && "urgent"] },
         table.isSlow ? t("prompt.sending") : prompt(scene),
       ),
     ),

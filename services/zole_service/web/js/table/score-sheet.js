@@ -4,6 +4,7 @@ import { amount } from "../felt/explanation.js";
 import { nameOf, nameTag } from "../felt/names.js";
 import { resultPanel, settlementPanel } from "../felt/result.js";
 import { reversalNote, reversalOf } from "../felt/reversals.js";
+import { describeRake } from "../felt/terms.js";
 import { replayLink } from "../page/address.js";
 import { openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -28,6 +29,7 @@ export function showScoreSheet(table) {
     legend(data),
     data.reversals.map(reversalNote),
     chips(data),
+    data.counts && data.rake && h("p.soft", describeRake(data.rake)),
     debts(data),
   ];
   const back = () => h("button.to-sheet", { onclick: () => open(null) }, t("sheet.back"));
@@ -146,6 +148,7 @@ const puleMarks = (n) =>
 /** The seats from the best score down, with their chips if there is a `sheet` that books any. */
 export function standings(scene, sheet) {
   const stake = sheet?.counts ? sheet.stake : 0;
+  const hasRake = stake > 0 && sheet.rake_chips.some(Boolean);
   const ranked = [...scene.seats].sort((one, other) => other.score - one.score);
   const row = ({ seat, score }) =>
     h(
@@ -153,8 +156,10 @@ export function standings(scene, sheet) {
       h("th", { scope: "row" }, nameTag(scene, seat)),
       h("td", amount(score)),
       stake > 0 && h("td", amount(sheet.payable[seat] * stake)),
+      hasRake && h("td", amount(-sheet.rake_chips[seat])),
     );
   const heads = [h("td"), h("th", t("result.payment")), stake > 0 && h("th", t("result.chips"))];
+  if (hasRake) heads.push(h("th", t("ledger.rake")));
   return h("table.sheet", h("thead", h("tr", heads)), h("tbody", ranked.map(row)));
 }
 

@@ -20,7 +20,7 @@ import { paper } from "../page/paper.js";
 import { fixtureTags, standingsLink } from "../tournament/fixture.js";
 import { chipsButton, topUpPanel } from "../wallet/top-up.js";
 import { leaveWarning } from "./absence.js";
-import { choices, cutSlider, isYourTurn, packToCut } from "./choices.js";
+import { choices, cutSlider, isYourTurn, packToCut, suspensionAt } from "./choices.js";
 import { closedPanel } from "./closed.js";
 import { countdown } from "./countdown.js";
 import { hand } from "./hand.js";
@@ -73,6 +73,7 @@ function draw(table) {
 /** For the tab's title, which is all that shows of a tab in the background. */
 function callForAttention(scene) {
   const own = scene.seats[scene.you];
+  if (suspensionAt(scene)) return null;
   if (scene.status === "playing" && own?.away && !own.left) return t("away.title");
   return isYourTurn(scene) && t("your_turn");
 }

@@ -12,10 +12,11 @@ import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
 import { onNotices } from "../people/inbox.js";
+import { loadSanctions } from "../people/sanctions.js";
 import { NextRound, nameBots } from "../tournament/fixture.js";
 import { timeoutWarning } from "./absence.js";
 import { Chat } from "./chat.js";
-import { isYourTurn, prompt } from "./choices.js";
+import { isYourTurn, prompt, suspensionAt } from "./choices.js";
 import { URGENT_SECONDS, secondsLeft } from "./countdown.js";
 import { Pacing } from "./pacing.js";
 import { Declines, RematchOffer } from "./rematch-offer.js";
@@ -37,7 +38,7 @@ export class Table {
   declines = new Declines();
   #pacing = new Pacing(() => this.#onScene());
   #ticker = setInterval(() => this.#tick(), 250);
-  #stopNotices = onNotices(() => this.sheet.refresh());
+  #stopNotices = onNotices((notice) => notice?.type === "your_turn" || this.sheet.refresh());
   #sendingAt = null;
   #stirred = null;
   #lastTurn = null;
@@ -71,7 +72,8 @@ export class Table {
   }
 
   get scene() {
-    return this.#pacing.scene;
+    const { scene } = this.#pacing;
+    return scene && suspensionAt(scene) ? { ...scene, legal_actions: [] } : scene;
   }
 
   /** The deal's result, from its last trick until the reader or the next deal moves on. */
@@ -114,6 +116,7 @@ export class Table {
       return true;
     } catch (problem) {
       complain(problem);
+      if (problem.status === 403) loadSanctions();
       if ([401, 409].includes(problem.status)) await this.feed.catchUp().catch(complain);
       return false;
     } finally {

@@ -1,5 +1,6 @@
 // The form for a new tournament.
 
+import { house } from "../api/house.js";
 import { call } from "../api/player.js";
 import { nameField, underName } from "../home/name.js";
 import { PACE } from "../home/options.js";
@@ -24,7 +25,7 @@ const tournamentFrom = (form) => ({
   round_minutes: Number(form.round_minutes) || null,
   break_seconds: Number(form.break_seconds),
   private: "private" in form,
-  entry_fee: Number(form.entry_fee),
+  entry_fee: Number(form.entry_fee ?? 0),
   prizes: Number(form.entry_fee) > 0 ? prizesFrom(form.prizes) : undefined,
 });
 
@@ -39,6 +40,10 @@ const create = (form) =>
   );
 
 export function creationPanel() {
+  // Whoever uses this page is a guest.
+  const { organisers = "anyone", paid_organisers: paid = "anyone", max_entry_fee } = house();
+  const mayCharge = paid === "anyone" && max_entry_fee !== 0;
+  if (organisers !== "anyone") return h("section.panel", h("p", t("tournament.new.not_offered")));
   const input = (name, props) => field(t(`tournament.new.${name}`), h("input", { name, ...props }));
   const number = (name, value, min, max) =>
     input(name, { type: "number", value, min, max, required: value !== "" });
@@ -69,8 +74,10 @@ export function creationPanel() {
           choice(t("options.clock"), { name: "clock", value: 30 }, clocks),
           number("round_minutes", "", 1, 43_200),
           number("break_seconds", 60, 0, 604_800),
-          number("entry_fee", 0, 0),
-          input("prizes", { pattern: "[0-9][0-9,; %]*", value: "50, 30, 20", required: true }),
+          mayCharge && [
+            number("entry_fee", 0, 0, max_entry_fee),
+            input("prizes", { pattern: "[0-9][0-9,; %]*", value: "50, 30, 20", required: true }),
+          ],
           h("div.wide", input("starts_at", { type: "datetime-local" })),
         ),
       ),

@@ -11,6 +11,7 @@ import { dateAndTime, signed, t } from "../page/language.js";
 import { PagedList } from "../page/paged-list.js";
 import { onNotices } from "../people/inbox.js";
 import { figures, placeLinks } from "../people/parts.js";
+import { OwnLimits } from "./limits.js";
 
 export const fetchBalance = () => new Fetched(() => call("GET", "players/me/balance"));
 
@@ -30,10 +31,12 @@ export function walletScreen() {
   const offer = recoveryOffer();
   const fetchLedger = () =>
     new PagedList("lines", (after) => call("GET", "players/me/ledger", { query: { after } }));
+  const limits = new OwnLimits();
   let ledger = fetchLedger();
   const refresh = () => {
     ledger = fetchLedger();
     balance.load();
+    limits.load();
   };
   return {
     draw: () =>
@@ -48,6 +51,7 @@ export function walletScreen() {
           balance.draw(balanceFigures),
           h("p.soft", t("wallet.no_cashier")),
         ),
+        limits.panel(),
         h("section.panel", h("h2", t("wallet.statement")), ledger.draw(row, t("wallet.empty"))),
       ),
     close: onNotices(refresh),
