@@ -69,7 +69,7 @@ def check_regulations(regulations: Regulations) -> None:
     for name, (least, most) in RANGES.items():
         value = getattr(regulations, name)
         if value is not None and not least <= value <= most:
-            raise _invalid(f"{name} must be a whole number from {least} to {most}.")
+            raise _invalid(f"{name} must be a whole number from {least} to {most}.", name)
     if regulations.venue == "online" and regulations.rules.deals is None:
         raise _invalid("A round needs a fixed length: set rules.deals.")
     if regulations.venue == "hall" and (regulations.entry_fee or regulations.rated):
@@ -79,13 +79,15 @@ def check_regulations(regulations: Regulations) -> None:
         raise _invalid("A tournament's tables have no stake. Set an entry_fee instead.")
     prizes = regulations.prizes
     if prizes and not regulations.entry_fee:
-        raise _invalid("prizes are shares of the entry fees, so they need an entry_fee.")
+        raise _invalid("prizes are shares of the entry fees, so they need an entry_fee.", "prizes")
     if len(prizes) > MOST_PRIZES or sum(prizes) > 100 or any(share < 1 for share in prizes):
         raise _invalid(
-            "prizes are percentages of the pool: each 1 or more, and 100 at most in all."
+            "prizes are percentages of the pool: each 1 or more, and 100 at most in all.", "prizes"
         )
     if list(prizes) != sorted(prizes, reverse=True):
-        raise _invalid("prizes go from first place down, and none may exceed the one before it.")
+        raise _invalid(
+            "prizes go from first place down, and none may exceed the one before it.", "prizes"
+        )
 
 
 def _check_scale(scale: Scale) -> None:
@@ -100,5 +102,5 @@ def _check_scale(scale: Scale) -> None:
             raise _invalid(f"match_points are from 0 to {MOST_POINTS}.")
 
 
-def _invalid(detail: str) -> InvalidError:
-    return InvalidError("invalid_tournament", detail)
+def _invalid(detail: str, field: str | None = None) -> InvalidError:
+    return InvalidError("invalid_tournament", detail, field)

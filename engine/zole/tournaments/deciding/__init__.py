@@ -82,7 +82,9 @@ def _create(action: c.CreateTournament, command: c.Command) -> list[e.Event]:
 
 def _check_start_time(starts_at: Instant | None, now: Instant) -> None:
     if starts_at is not None and not 0 < starts_at - now <= LONGEST_NOTICE_MS:
-        raise InvalidError("invalid_tournament", "starts_at must be a time in the coming year.")
+        raise InvalidError(
+            "invalid_tournament", "starts_at must be a time in the coming year.", "starts_at"
+        )
 
 
 def _change_regulations(draft: Draft, new: Regulations) -> None:
