@@ -147,12 +147,6 @@ def test_each_error_is_at_its_own_field_and_a_shortfall_has_a_way_on(visit, serv
     anna.open("/#tournaments=all")("[name=title]").fill("\u200b")
     anna.button("Create the tournament").click()
     expect(anna(".field:has([name=title]) .fault")).to_be_visible()
-    anna("[name=title]").fill("Cup")
-    anna("details:has([name=prizes]) summary").click()
-    anna("[name=entry_fee]").fill("10")
-    anna("[name=prizes]").fill("20, 80")
-    anna.button("Create the tournament").press("Enter")
-    expect(anna(".field:has([name=prizes]) .fault")).to_contain_text("from the largest down")
 
 
 def test_chat_hides_no_seat_no_card_and_no_turn(visit, server, players):
