@@ -4,11 +4,13 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.chaos.books.limits import DEPOSIT_LIMIT, LOSS_LIMIT, Promises
 from benchmarks.chaos.books.simulation import simulate
+from tests.support.chips import funded
 from tests.support.redis_server import RedisServer
+from tests.support.tournaments import Club
 from zole_service import rebuilding
 from zole_service.features.backup import saving
-from zole_service.features.ledger import restrictions
 from zole_service.features.ledger.deciding import Receive
 from zole_service.features.ledger.transfers import id_in
 
@@ -38,14 +40,16 @@ def test_no_chip_is_made_or_lost_and_no_limit_is_passed(servers):
     assert not missing
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("ignored", "finding"), [("past_loss_limit", "has lost"), ("frozen", "was barred")]
+    ("deposit", "fee"), [(DEPOSIT_LIMIT, LOSS_LIMIT + 1), (DEPOSIT_LIMIT + 1, LOSS_LIMIT)]
 )
-def test_it_fails_if_wallets_ignore_a_restriction(servers, monkeypatch, ignored, finding):
-    monkeypatch.setattr(restrictions, ignored, lambda *_: None)
-    with pytest.raises(AssertionError, match=finding):
-        run(servers, range(1, 20))
+def test_its_check_finds_a_limit_that_was_passed_by_one_chip(start_site, deposit, fee):
+    site, promises = start_site(credit_limit=0), Promises()
+    (anna,) = funded(site, deposit, count=1)
+    Club(site, 0, organiser=site.operator, entry_fee=fee, prizes=[100]).enter(anna)
+    promises.limited.add(anna.id)
+    with pytest.raises(AssertionError, match=f"{anna.id}.*(451|1501)"):
+        promises.check(site.service.accounts)
 
 
 @pytest.mark.slow

@@ -59,7 +59,10 @@ class People:
 
     def sit_down(self, site):
         waiting, player = self._table("waiting"), self._anyone(site)
-        if waiting:
+        origin = waiting and waiting.table.created.origin
+        if origin == "quick_match":
+            self._post(player, "/v1/quick-match", {"rules": RULES}, "seats")
+        elif origin == "player":
             self._post(player, f"/v1/tables/{waiting.id}/seats", None, "seats")
         else:
             path = self.chance.choice(["/v1/quick-match", "/v1/tables"])

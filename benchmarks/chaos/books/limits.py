@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from zole_service.features.ledger import events as e
 
-LOSS_LIMIT, DEPOSIT_LIMIT = 300, 1500  # A month.
+LOSS_LIMIT, DEPOSIT_LIMIT = 450, 1500  # A month.
 _FROM_PLAY = {"fee", "refund", "prize", "rake", "recovered"}
 
 
