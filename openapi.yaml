@@ -1739,6 +1739,11 @@ paths:
         description: 'Only tables with a timeout: the `player`''s own, and with `in_play` in that period.'
         schema: {type: boolean, examples: [false]}
         required: false
+      - in: query
+        name: with_timeouts
+        description: List `timeouts` as `timed_out` does, and leave out no table.
+        schema: {type: boolean, default: false, examples: [false]}
+        required: false
       x-operator-needs: the scope `read`
       responses:
         '200':
@@ -8618,7 +8623,7 @@ components:
           items: {$ref: '#/components/schemas/FoundSeat'}
         timeouts:
           type: array
-          description: 'With `timed_out`: the first 20 that match.'
+          description: 'If asked for: the first 20 that match.'
           items: {$ref: '#/components/schemas/FoundTimeout'}
       required:
       - closed_at

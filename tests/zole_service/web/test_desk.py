@@ -2,14 +2,14 @@
 
 import re
 import subprocess
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
 from tests.support.clients import ok, refused
-from tests.support.server import ZOLE
+from tests.support.server import ZOLE, Server
 from tests.support.waiting import eventually
-from tests.zole_service.web.visitor import MARKUP, concede_a_zole, intervene, preset_table
+from tests.zole_service.web.visitor import MARKUP, Visitor, concede_a_zole, intervene, preset_table
 
 
 def intervene_by_hand(operator, label):
@@ -57,7 +57,7 @@ def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):
     operator.page.get_by_label("A player’s name").fill("zanis k")
     operator.button("Find").click()
     operator.page.get_by_role("link", name="Žanis Ķirsis").click()
-    expect(operator(".said")).to_have_text(f"Žanis Ķirsis: {MARKUP}")
+    expect(operator(".said")).to_contain_text(f"Žanis Ķirsis: {MARKUP}")
     expect(operator(".statement li .amount")).to_have_text(
         [f"{statement()['closing']:+}".replace("-", "−")]
     )
@@ -73,6 +73,7 @@ def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):
     operator.open(f"/replay#table={table}&deal=1")
     intervene_by_hand(operator, "Reverse deal 1")
     expect(operator("#notices")).to_contain_text("Done and logged: Reverse deal 1.")
+    expect(operator.button("Reverse deal 1")).to_have_count(0)
     eventually(lambda: statement()["closing"] == 0)
     operator.expect_errors("409")
     intervene(server, table, "close")
@@ -88,6 +89,94 @@ def test_from_a_name_to_a_reversal_and_a_suspension(visit, server, inspect):
     refused(zanis.post("/v1/tables", {}), 403, "player_suspended")
     intervene_by_hand(operator, "Decide")
     expect(operator(".reports .tag")).to_have_text("Upheld")
+    expect(
+        operator(".reports").get_by_role("link", name=re.compile("Reported by .?Anna"))
+    ).to_be_visible()
+    (decided,) = ok(server.operator.get("/v1/operator/reports", player=zanis.id))["reports"]
+    times = operator(".reports time").evaluate_all("all => all.map((each) => each.dateTime)")
+    assert times == [decided["messages"][0]["at"], decided["at"], decided["closing"]["at"]]
+
+
+def test_a_reversal_that_a_colleague_has_made_is_not_called_done(visit, server, players):
+    table = players[0].create(seats=3, rules={"stake": 10, "melnais": False, "turn_seconds": 600})
+    for other in players[1:]:
+        other.join(table)
+    concede_a_zole(table, players)
+    operator = visit().open("/replay").sign_in_as_operator()
+    operator.open(f"/replay#table={table}&deal=1")
+    expect(operator.button("Reverse deal 1")).to_be_visible()
+    reversal = {"reason": "dispute", "note": "A test.", "deal": 1}
+    ok(server.operator.post(f"/v1/operator/tables/{table}/reversals", reversal), 201)
+    intervene_by_hand(operator, "Reverse deal 1")
+    expect(operator("dialog [role=alert]")).to_have_text("That has been reversed already.")
+    expect(operator("#notices")).not_to_contain_text("Done")
+
+
+def test_a_player_is_muted_frozen_renamed_and_paid(tmp_path, browser, inspect):
+    with Server(tmp_path / "data", credit_limit=0) as server:
+        player, operator = server.player("Rude name"), Visitor(browser, server, None)
+        operator.open("/replay").sign_in_as_operator().open(f"/replay#player={player.id}")
+
+        def send(label, **typed):
+            operator.button(label).press("Enter")
+            for name, value in typed.items():
+                operator(f"dialog [name={name}]").fill(value)
+            operator("dialog").get_by_role("button", name=label, exact=True).press("Enter")
+
+        for _ in range(2):
+            send("Deposit", chips="500", reference="pay-1")
+            expect(operator("dialog[open]")).to_have_count(0)
+            expect(operator("#notices")).to_contain_text("The balance is now 500.")
+        assert ok(player.get("/v1/players/me/balance"))["chips"] == 500
+        send("Rename", name="Pēteris", note="Ticket 1")
+        expect(operator(".account h2")).to_have_text("Pēteris")
+
+        operator.button("Mute").press("Enter")
+        operator.page.get_by_label("For how long").select_option(label="An hour")
+        operator("dialog [name=note]").fill("Ticket 2")
+        inspect(operator, "desk-mute")
+        operator("dialog").get_by_role("button", name="Mute", exact=True).press("Enter")
+        expect(operator(".account .tag")).to_contain_text(["Muted until"])
+        intervene_by_hand(operator, "Freeze the wallet")
+        expect(operator(".account .tag")).to_have_count(2)
+        tomorrow = datetime.now(UTC) + timedelta(days=1)
+        limits = {"excluded_until": tomorrow.isoformat(timespec="seconds")}
+        ok(server.http.put("/v1/players/me/limits", json=limits, headers=player.headers))
+        operator.page.reload()
+        for shown in ("Muted until", "Wallet frozen", "Self-excluded until"):
+            expect(operator(".account")).to_contain_text(shown)
+        inspect(operator, "desk-sanctions")
+        for label, left in (("Unmute", 2), ("Unfreeze the wallet", 1)):
+            intervene_by_hand(operator, label)
+            expect(operator(".account .tag")).to_have_count(left)
+        assert [s["kind"] for s in ok(player.get("/v1/players/me"))["sanctions"]] == ["exclusion"]
+        operator.context.close()
+        assert operator.unexpected_errors() == []
+
+
+def test_a_days_search_finds_a_game_that_closed_after_midnight(visit, server, players):
+    table = preset_table(server, players, turn_seconds=600)
+    midnight = datetime.fromisoformat(players[0].events(table)[-1]["at"]) + timedelta(
+        milliseconds=1
+    )
+    intervene(server, table, "close")
+    operator = visit().open("/replay").sign_in_as_operator()
+    # The page's days are moved, so that one of them ends between the table's start and its close.
+    operator.page.evaluate(
+        """(midnight) => {
+          const shift = midnight - new Date("2020-01-02T00:00");
+          const spell = Date.prototype.toISOString;
+          Date.prototype.toISOString = function () { return spell.call(new Date(+this + shift)); };
+        }""",
+        round(midnight.timestamp() * 1000),
+    )
+    for day, found in (("2020-01-01", [table]), ("2019-12-31", []), ("2020-01-02", [table])):
+        operator("[name=player]").fill(players[0].id)
+        for name in ("since", "until"):
+            operator(f"[name={name}]").fill(day)
+        operator(".filters button").click()
+        expect(operator(".tables")).not_to_contain_text("Loading")
+        expect(operator(".tables code")).to_have_text(found)
 
 
 def test_late_illegal_and_silent_timeouts_look_different(visit, server, players, inspect):

@@ -58,10 +58,12 @@ def find(env: AuditEnv, search: Search, after: Listing | None = None) -> Iterato
             yield listing
 
 
-def describe_found(env: AuditEnv, search: Search, table_id: TableId) -> Json:
-    """As `describe`, with the timeouts that the search asked for."""
+def describe_found(
+    env: AuditEnv, search: Search, table_id: TableId, *, with_timeouts: bool = False
+) -> Json:
+    """As `describe`, with the timeouts that match the search, if they were asked for."""
     found = describe(env, table_id)
-    if search.timed_out:
+    if (with_timeouts or search.timed_out) and found["status"] != "damaged":
         with suppress(*UNREADABLE):
             matching = _timeouts(env, search, env.tables.load(table_id))
             found["timeouts"] = list(islice(matching, _TIMEOUTS_SHOWN))

@@ -61,6 +61,10 @@ def search_of(query: Json) -> Search:
 
 class FindQuery(SearchQuery, PageQuery):
     limit = page_size(50, 200)
+    with_timeouts = fields.Boolean(
+        load_default=False,
+        metadata=about("List `timeouts` as `timed_out` does, and leave out no table.", False),
+    )
 
 
 class FormatQuery(Schema):
@@ -180,7 +184,7 @@ class FoundTable(Answer):
     version = always(fields.Integer, "The `seq` of its last event.", 140, null=True)
     seats = list_of(FoundSeat, "Every seat.")
     timeouts = fields.List(
-        fields.Nested(FoundTimeout), metadata=about("With `timed_out`: the first 20 that match.")
+        fields.Nested(FoundTimeout), metadata=about("If asked for: the first 20 that match.")
     )
 
 

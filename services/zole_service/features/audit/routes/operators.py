@@ -47,7 +47,11 @@ def find_tables(call: Call[AuditEnv]) -> Json:
     search = schemas.search_of(call.query)
     found = finding.find(call.env, search, call.query.get("after"))
     page = page_of(found, call.query["limit"], cursor_text)
-    tables = [finding.describe_found(call.env, search, TableId(id)) for _, id in page.items]
+    asked = call.query["with_timeouts"]
+    tables = [
+        finding.describe_found(call.env, search, TableId(id), with_timeouts=asked)
+        for _, id in page.items
+    ]
     return {"tables": tables, "next": page.next}
 
 

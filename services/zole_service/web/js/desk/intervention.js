@@ -4,38 +4,53 @@ import { callAsOperator } from "../api/operator.js";
 import { closeDialog, openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice, field, submitting } from "../page/fields.js";
-import { t } from "../page/language.js";
+import { hasText, t } from "../page/language.js";
 import { explain, notify } from "../page/notices.js";
 
 const REASONS = ["dispute", "misconduct", "fault", "maintenance", "other"];
 
-const reasonField = () =>
+export const reasonField = () =>
   choice(
     t("desk.reason"),
     { name: "reason" },
     REASONS.map((each) => [each, t(`reason.${each}`)]),
   );
 
+/** The page's usual words for some refusals speak to the player, and not to an operator. */
+const tell = (problem) =>
+  hasText(`desk.error.${problem.code}`) ? t(`desk.error.${problem.code}`) : explain(problem);
+
 /**
- * The button for the act `name`, whose texts are `act.<name>` and take `values`. It posts the form
- * and `body` to `path`, under `/v1/operator/`, and then calls `done`.
+ * The button for the act `name`, whose texts are `act.<name>` and take `values`. It posts `body` and
+ * the form, which has `fields` and a note, to `path` under `/v1/operator/`, and then calls `done`.
+ * `check` may throw a refusal first, and `outcome` says in words what the answer means.
  */
-export function actButton(name, { path, body, values, done, firstField = reasonField }) {
+export function actButton(name, options) {
+  const { path, body, values, done, check, fields = reasonField, hasNote = true } = options;
+  const { outcome = () => t("desk.done", { act: title() }) } = options;
   const title = () => t(`act.${name}`, values);
   function open() {
     let refusal = null;
     async function send(form) {
-      const { overdraw, ...given } = form;
+      const { overdraw, minutes, chips, ...given } = form;
+      const typed = {
+        ...(overdraw && { overdraw: true }),
+        ...(minutes && { minutes: Number(minutes) }),
+        ...(chips && { chips: Number(chips) }),
+      };
+      let answer;
       try {
-        const all = { ...given, ...body, ...(overdraw && { overdraw: true }) };
-        await callAsOperator("POST", `operator/${path}`, { body: all });
+        await check?.();
+        answer = await callAsOperator("POST", `operator/${path}`, {
+          body: { ...given, ...body, ...typed },
+        });
       } catch (problem) {
         // In the dialog, since a notice would lie behind it.
         refusal = problem;
         return redraw();
       }
       closeDialog();
-      notify(t("desk.done", { act: title() }));
+      notify(outcome(answer));
       done();
     }
     const note = { name: "note", required: true, maxlength: 1000, autocomplete: "off" };
@@ -44,9 +59,9 @@ export function actButton(name, { path, body, values, done, firstField = reasonF
         "form",
         { onsubmit: submitting(send) },
         h("p", t(`act.${name}.text`, values)),
-        firstField(),
-        field(t("desk.note"), h("input", note)),
-        refusal && h("p.loss", { role: "alert" }, explain(refusal)),
+        fields(),
+        hasNote && field(t("desk.note"), h("input", note)),
+        refusal && h("p.loss", { role: "alert" }, tell(refusal)),
         refusal?.code === "insufficient_chips" &&
           h("label.tick", h("input", { type: "checkbox", name: "overdraw" }), t("desk.overdraw")),
         h(

@@ -10,7 +10,7 @@ import { field, submitting } from "../page/fields.js";
 import { dateAndTime, t, timeZone } from "../page/language.js";
 import { failure } from "../page/notices.js";
 import { PagedList } from "../page/paged-list.js";
-import { actButton } from "./intervention.js";
+import { playerActs, sanctionTags } from "./player-acts.js";
 import { reportsPanel } from "./reports.js";
 
 const get = (path, query) => callAsOperator("GET", path, { query });
@@ -50,10 +50,10 @@ const foundRow = (account) =>
     ),
   );
 
-const about = ({ id, guest, suspended, created_at: since, former_names: former = [] }) =>
+const about = ({ id, guest, sanctions = [], created_at: since, former_names: former = [] }) =>
   h(
     "p.soft",
-    suspended && [h("span.tag.red", t("desk.suspended")), " "],
+    sanctionTags(sanctions),
     [
       guest && t("desk.guest"),
       since && t("desk.since", { time: dateAndTime(since) }),
@@ -81,17 +81,11 @@ function accountPanel(id) {
   function content() {
     if (problem) return failure(problem, load);
     if (!account) return h("p.soft", t("loading"));
-    const { name, suspended } = account;
-    const verb = suspended ? "reinstate" : "suspend";
-    const act = {
-      path: `players/${id}/${verb}`,
-      values: { name: isolated(name ?? "") },
-      done: load,
-    };
+    const { name } = account;
     return [
       h("h2", h("bdi", name ?? t("desk.erased"))),
       about(account),
-      name && h("div.buttons", actButton(verb, act)),
+      name && playerActs(account, reopen),
     ];
   }
   load();

@@ -10,11 +10,12 @@ import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice, field, submitting } from "../page/fields.js";
 import { frame, message } from "../page/frame.js";
-import { dateAndTime, t, timeZone } from "../page/language.js";
+import { dateAndTime, language, t, timeZone } from "../page/language.js";
 import { complain, notify } from "../page/notices.js";
 import { PagedList } from "../page/paged-list.js";
 
 const STATUSES = ["waiting", "playing", "paused", "closed"];
+const TIMEOUTS_SHOWN = 5;
 const ID = "\\s*[0-9a-f]{20}\\s*";
 
 export function signInForm() {
@@ -55,8 +56,8 @@ export function searchScreen(place) {
 }
 
 /** Returns the function that draws the panels which the address asks for. */
-function desk({ name, reports, player, status, since, until }) {
-  const filters = { player, status, since, until };
+function desk({ name, reports, player, status, since, until, timed_out }) {
+  const filters = { player, status, since, until, timed_out };
   const panels = [
     playerSearch(name),
     player && playerPanels(player, { since, until }),
@@ -81,10 +82,13 @@ function desk({ name, reports, player, status, since, until }) {
 }
 
 function tablePanels(filters) {
-  const { since, until } = filters;
+  const { since, until, status } = filters;
   const days = { since: localTime(since, "00:00"), until: localTime(until, "23:59:59.999") };
+  // A game is on every day that it was played, not only on that of its close.
+  const isByPlay = Boolean(since || until) && status !== "waiting";
+  const query = { ...filters, ...days, in_play: isByPlay, with_timeouts: true, limit: 20 };
   const tables = new PagedList("tables", (after) =>
-    callAsOperator("GET", "operator/tables", { query: { ...filters, ...days, after } }),
+    callAsOperator("GET", "operator/tables", { query: { ...query, after } }),
   );
   return () => [
     h("section.panel.filters", h("h2", t("operator.find")), searchForm(filters)),
@@ -92,7 +96,7 @@ function tablePanels(filters) {
   ];
 }
 
-function searchForm({ player, status, since, until }) {
+function searchForm({ player, status, since, until, timed_out: timedOut }) {
   const id = (name, value) =>
     h("input", { name, value, pattern: ID, title: t("operator.id_form") });
   const search = ({ table, player, ...rest }) => {
@@ -114,9 +118,30 @@ function searchForm({ player, status, since, until }) {
       field(t("operator.since"), h("input", { name: "since", type: "date", value: since })),
       field(t("operator.until"), h("input", { name: "until", type: "date", value: until })),
       choice(t("operator.status"), { name: "status", value: status ?? "" }, statuses),
+      h(
+        "label.tick",
+        h("input", { type: "checkbox", name: "timed_out", value: "true", checked: !!timedOut }),
+        t("desk.only_timeouts"),
+      ),
       h("button.primary", t("operator.search")),
     ),
     h("p.soft", t("operator.zone", { zone: timeZone() })),
+  );
+}
+
+function timeoutLinks(table) {
+  const link = ({ at, seq, seat }) =>
+    h(
+      "a",
+      { href: replayLink({ table: table.id, at: seq }) },
+      nameOf(table, seat),
+      ` ${new Date(at).toLocaleTimeString(language)}`,
+    );
+  return h(
+    "p.seated.timeouts",
+    h("span.tag.red", t("desk.timeouts")),
+    table.timeouts.slice(0, TIMEOUTS_SHOWN).map(link),
+    table.timeouts.length > TIMEOUTS_SHOWN && h("span", "…"),
   );
 }
 
@@ -132,7 +157,7 @@ function row(table) {
     );
   };
   const about = [
-    table.created_at && dateAndTime(table.closed_at ?? table.created_at),
+    [table.created_at, table.closed_at].filter(Boolean).map((at) => dateAndTime(at)).join(" – "),
     table.created_at && t("count.deals", { n: table.deals_played }),
     table.stake > 0 && t("options.stake_of", { n: table.stake }),
   ];
@@ -150,6 +175,7 @@ function row(table) {
         about.filter(Boolean).map((part) => ` ${part} · `),
         h("code", { id: label }, table.id),
       ),
+      table.timeouts?.length > 0 && timeoutLinks(table),
     ),
     h(
       "a.button",
