@@ -5505,7 +5505,7 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`tournament_playing`, `tournament_finished`, `tournament_cancelled`'
+          description: '`tournament_playing`, `lot_being_drawn`, `tournament_finished`, `tournament_cancelled`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -5669,7 +5669,8 @@ paths:
         '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`online_only`, `too_many_bots`, `entries_closed`, `tournament_full`, `tournament_finished`, `tournament_cancelled`'
+          description: '`online_only`, `too_many_bots`, `lot_being_drawn`, `entries_closed`, `tournament_full`, `tournament_finished`,
+            `tournament_cancelled`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -5952,7 +5953,7 @@ paths:
         '409':
           $ref: '#/components/responses/Conflict'
           description: '`online_only`, `already_entered`, `entrant_removed`, `entries_closed`, `tournament_full`, `tournament_finished`,
-            `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`, `loss_limit_reached`'
+            `tournament_cancelled`, `insufficient_chips`, `fee_due`, `reference_used`, `loss_limit_reached`, `lot_being_drawn`'
         '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
@@ -6334,6 +6335,51 @@ paths:
         '422':
           $ref: '#/components/responses/Unprocessable'
           description: '`idempotency_key_reused`'
+        '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
+        '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
+        '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
+        '503':
+          $ref: '#/components/responses/Unavailable'
+          description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
+  /v1/tournaments/{tournament_id}/reveals:
+    parameters: [{$ref: '#/components/parameters/tournament_id'}]
+    post:
+      operationId: revealForLot
+      summary: Reveal your chain's value for the lot
+      description: Send it as soon as the view's `reveal` asks for it. The last value starts the tournament.
+      tags: [Tournaments]
+      security: [{bearer: []}]
+      parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/NewReveal'}
+            examples: {NewReveal: {$ref: '#/components/examples/NewReveal'}}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tournament'}
+              examples: {Tournament: {$ref: '#/components/examples/Tournament'}}
+        '400':
+          $ref: '#/components/responses/BadRequest'
+          description: '`invalid_json`, `nested_too_deeply`, `invalid_idempotency_key`'
+        '401':
+          $ref: '#/components/responses/Unauthorized'
+          description: '`missing_token`, `invalid_token`, `token_expired`, `guests_off`'
+        '403': {$ref: '#/components/responses/Forbidden', description: '`players_only`'}
+        '404':
+          $ref: '#/components/responses/NotFound'
+          description: '`tournament_not_found`, `route_not_found`'
+        '408': {$ref: '#/components/responses/TimedOut', description: '`request_timeout`'}
+        '409': {$ref: '#/components/responses/Conflict', description: '`no_reveal_due`'}
+        '413': {$ref: '#/components/responses/TooLarge', description: '`body_too_large`'}
+        '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
+        '422':
+          $ref: '#/components/responses/Unprocessable'
+          description: '`invalid_request`, `idempotency_key_reused`, `wrong_reveal`'
         '429': {$ref: '#/components/responses/TooMany', description: '`rate_limited`'}
         '431': {$ref: '#/components/responses/HeadersTooLarge', description: '`headers_too_large`'}
         '500': {$ref: '#/components/responses/Failed', description: '`history_damaged`'}
@@ -6757,7 +6803,7 @@ paths:
           description: '`tournament_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`too_few_players`, `tournament_playing`, `tournament_finished`, `tournament_cancelled`'
+          description: '`too_few_players`, `tournament_playing`, `lot_being_drawn`, `tournament_finished`, `tournament_cancelled`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'
@@ -9510,6 +9556,28 @@ components:
           examples: [look]
       required: [type]
       additionalProperties: false
+    LotReveal:
+      type: object
+      properties:
+        deadline:
+          type: string
+          format: date-time
+          description: The lot is drawn then, with or without your value.
+          examples: ['2027-01-05T18:00:02.120Z']
+        commitment:
+          type: string
+          description: The SHA-256 of the lot's seed.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        tip:
+          type: string
+          description: What your value must hash to.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        tips:
+          type: array
+          description: Every entrant's, in the order of their ids. No other chain can count for the lot.
+          examples: [[9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f, null, null]]
+          items: {type: [string, 'null']}
+      required: [commitment, deadline, tip, tips]
     MergedEntrant:
       type: object
       properties:
@@ -9679,6 +9747,13 @@ components:
           maxLength: 256
           description: Any fresh random text. It goes into the lot.
           examples: [k3Jx9vQ2mB7w]
+        entropy_chain:
+          type: string
+          minLength: 64
+          maxLength: 64
+          pattern: ^[0-9a-fA-F]{64}$
+          description: The tip of a new SHA-256 chain. You then owe its values, as `reveal` shows.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
       additionalProperties: false
     NewInvitation:
       type: object
@@ -13344,6 +13419,9 @@ components:
           format: date-time
           description: The service's time.
           examples: ['2027-01-05T18:00:02.120Z']
+        reveal:
+          description: Null unless you owe a value for the lot.
+          anyOf: [{$ref: '#/components/schemas/LotReveal'}, {type: 'null'}]
         lot_commitment:
           type: string
           description: The SHA-256 of the lot's seed.
@@ -13391,6 +13469,7 @@ components:
       - private
       - prizes
       - rated
+      - reveal
       - role
       - round
       - round_ends_at
@@ -13543,6 +13622,11 @@ components:
           - regulations_changed
           - rules_upgraded
           - lot_committed
+          - entrant_chain_committed
+          - lot_reveals_opened
+          - lot_value_revealed
+          - lot_reveal_missed
+          - entrant_chains_ended
           - fee_requested
           - entry_abandoned
           - player_entered
@@ -14479,7 +14563,10 @@ components:
       value: {entropy_chain: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f}
     NewCorrection: {value: {reason: dispute, note: Ticket 4711., chips: 40, reference: '4711'}}
     NewEntrant: {value: {name: Jānis Bērziņš, club: Cēsis, namesake: false}}
-    NewEntry: {value: {entropy: k3Jx9vQ2mB7w}}
+    NewEntry:
+      value:
+        entropy: k3Jx9vQ2mB7w
+        entropy_chain: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
     NewInvitation: {value: {player: 7f3a9c1e5b2d4068a1c3}}
     NewLimits:
       value:
@@ -15209,6 +15296,11 @@ components:
         you: {status: active, table: 7f3a9c1e5b2d4068a1c3, table_finished: false, rank: 1}
         head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         now: '2027-01-05T18:00:02.120Z'
+        reveal:
+          deadline: '2027-01-05T18:00:02.120Z'
+          commitment: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+          tip: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+          tips: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f, null, null]
         lot_commitment: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
         invite: null
         standings:

@@ -1,5 +1,7 @@
 """Callers of the API, over any httpx client: in process, or to a running server."""
 
+from tests.support.waiting import eventually
+
 OPERATOR_TOKEN = "the-operator-token-of-the-tests"
 QUICK = {"turn_seconds": None, "bot_delay_ms": 0, "deal_pause_ms": 0}
 
@@ -90,7 +92,10 @@ def play_until(table, players, done, choose=first_move, wait=None):
     view = players[0].view(table)
     while not done(view):
         seat = view["turn"]["seat"]
-        if seat < len(players):
+        if view["deal"] is None and view["top_up"] is None:  # A page has yet to reveal.
+            eventually(lambda: players[0].view(table)["deal"])
+            view = players[0].view(table)
+        elif seat < len(players):
             own = view if view["you"] == seat else players[seat].view(table)
             view = players[seat].act(table, choose(own))
         else:

@@ -24,6 +24,14 @@ def command_behind(
             action: c.Action = c.CreateTournament(
                 created.regulations, Seed(lot.commitment, lot.seed), created.rules_version
             )
+        case [e.PlayerEntered() as x, e.EntrantChainCommitted(tip=tip), *_]:
+            action = c.Enter(x.entropy, x.payment, tip)
+        case [e.PlayerReturned(), e.EntrantChainCommitted(tip=tip), *_]:
+            action = c.Enter(chain=tip)
+        case [e.LotValueRevealed(value=value), *_]:
+            action = c.Reveal(value)
+        case [e.EntrantChainsEnded(), *_]:
+            action = c.EndChains()
         case [e.RulesUpgraded() as upgraded, *_]:
             action = c.UpgradeRules(upgraded.rules_version)
         case [e.TableFinished() as finished, *rest] if tournament and tournament.rounds:
@@ -78,7 +86,7 @@ def _shown_by(event: e.Event) -> c.Action:
             return c.AddBot(event.level)
         case e.EntrantRemoved():
             return c.Remove(event.entrant)
-        case e.TournamentStarted():
+        case e.TournamentStarted() | e.LotRevealsOpened():
             return c.Start()
         case e.TournamentPaused():
             return c.Pause()

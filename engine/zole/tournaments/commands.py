@@ -40,6 +40,19 @@ class Enter:
 
     entropy: str | None = None
     payment: str | None = None
+    chain: str | None = None  # The tip of an entropy chain.
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """Give the next value of one's entropy chain, for the lot."""
+
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class EndChains:
+    """The tournament came back from a backup."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -281,6 +294,8 @@ Action: TypeAlias = (
     CreateTournament
     | UpgradeRules
     | Enter
+    | Reveal
+    | EndChains
     | RequestFee
     | AbandonEntry
     | RecallFee

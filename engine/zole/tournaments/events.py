@@ -61,6 +61,41 @@ class LotCommitted(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class EntrantChainCommitted(Event):
+    """An entrant gave the tip of a hash chain, for the lot and then for their tables."""
+
+    player: str
+    tip: str
+
+
+@dataclass(frozen=True, slots=True)
+class LotRevealsOpened(Event):
+    """The field and its chains are fixed. Each entrant with a chain owes a value for the lot."""
+
+    deadline: Instant
+
+
+@dataclass(frozen=True, slots=True)
+class LotValueRevealed(Event):
+    """A chain's next value goes into the lot, and becomes the chain's tip."""
+
+    player: str
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class LotRevealMissed(Event):
+    """A value did not come in time. The lot is drawn without it, and that chain ends."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class EntrantChainsEnded(Event):
+    """The tournament came back from a backup, so every chain ends: its next values may be known."""
+
+
+@dataclass(frozen=True, slots=True)
 class FeeRequested(Event):
     """A person may enter once their wallet has paid the fee, under the name `payment`."""
 

@@ -7,6 +7,7 @@ from zole.shuffle import Seed, mix_entropy
 from zole.tournaments import events as e
 from zole.tournaments.state import (
     Entrant,
+    LotReveals,
     PendingEntry,
     Round,
     RoundTable,
@@ -53,6 +54,7 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
             )
     changed = (
         _field_after(tournament, event, at)
+        or _chains_after(tournament, event)
         or _rounds_after(tournament, event, at)
         or _hall_after(tournament, event, at)
         or _rulings_after(tournament, event, at)
@@ -96,6 +98,45 @@ def _field_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournam
     return None
 
 
+def _chains_after(tournament: Tournament, event: e.Event) -> Tournament | None:
+    reveals = tournament.reveals
+    match event:
+        case e.EntrantChainCommitted():
+            tournament = tournament._replace(chains_from_round=tournament.chains_from_round or 1)
+            return _with_entrant(tournament, event.player, tip=event.tip)
+        case e.LotRevealsOpened():
+            tips = {entrant.id: entrant.tip for entrant in tournament.entrants}
+            owing = tuple(entrant for entrant, tip in tips.items() if tip)
+            return tournament._replace(reveals=LotReveals(event.deadline, tips, {}, owing))
+        case e.LotValueRevealed(player, value) if reveals:
+            reveals = reveals._replace(values=reveals.values | {player: value})
+            return _no_longer_owing(tournament, reveals, player, value)
+        case e.LotRevealMissed(player) if reveals:
+            reveals = reveals._replace(missed=(*reveals.missed, player))
+            return _no_longer_owing(tournament, reveals, player, None)
+        case e.EntrantChainsEnded():
+            return tournament._replace(
+                entrants=tuple(entrant._replace(tip=None) for entrant in tournament.entrants),
+                reveals=None if tournament.status == "open" else reveals,
+                chains_from_round=len(tournament.rounds) + 1,
+            )
+    return None
+
+
+def _no_longer_owing(
+    tournament: Tournament, reveals: LotReveals, player: str, tip: str | None
+) -> Tournament:
+    reveals = reveals._replace(owing=tuple(x for x in reveals.owing if x != player))
+    return _with_entrant(tournament._replace(reveals=reveals), player, tip=tip)
+
+
+def _with_chains_handed_over(tournament: Tournament) -> Tournament:
+    """The latest round's tables exist, and have the chains of those who sit at them."""
+    seated = {entrant for table in tournament.rounds[-1].tables for entrant in table.entrants}
+    entrants = (x._replace(tip=None) if x.id in seated else x for x in tournament.entrants)
+    return tournament._replace(entrants=tuple(entrants))
+
+
 def _rounds_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournament | None:
     match event:
         case e.RoundSeated():
@@ -103,6 +144,7 @@ def _rounds_after(tournament: Tournament, event: e.Event, at: Instant) -> Tourna
             round = Round(event.round, tuple(map(RoundTable, event.tables)), seated_at=seated_at)
             return tournament._replace(rounds=(*tournament.rounds, round))
         case e.RoundStarted():
+            tournament = _with_chains_handed_over(tournament)
             return _with_round(tournament, phase="playing", ends_at=event.ends_at)
         case e.ScoresChanged():
             return _with_table(tournament, event.table, so_far=event)

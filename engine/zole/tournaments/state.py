@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from zole.instants import Instant
-from zole.shuffle import NO_ENTROPY, Seed
+from zole.shuffle import NO_ENTROPY, Seed, pool_of
 from zole.terms import Actor
 from zole.tournaments.events import PrizeAwarded, RulingMade, ScoresChanged, TableFinished
 from zole.tournaments.terms import (
@@ -25,6 +25,17 @@ class Entrant(NamedTuple):
     paid: int = 0  # Their chips in the pool.
     payment: str | None = None  # What their wallet knows those chips by.
     number: int | None = None  # In a hall: from 1, in order of entry. It tells namesakes apart.
+    tip: str | None = None  # Of their entropy chain, until a table takes it over.
+
+
+class LotReveals(NamedTuple):
+    """The entropy chains that count for the lot."""
+
+    deadline: Instant
+    tips: dict[str, str | None]  # The whole field, when it was fixed.
+    values: dict[str, str]
+    owing: tuple[str, ...]
+    missed: tuple[str, ...] = ()
 
 
 class PendingEntry(NamedTuple):
@@ -115,6 +126,20 @@ class Tournament(NamedTuple):
     last_entrant_number: int = 0
     assistants: tuple[str, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    reveals: LotReveals | None = None
+    # The first round whose tables hand their chains on to the next. None if nobody gave a chain.
+    chains_from_round: int | None = None
+
+    @property
+    def awaits_reveals(self) -> bool:
+        return self.status == "open" and self.reveals is not None and bool(self.reveals.owing)
+
+    @property
+    def lot_pool(self) -> str:
+        """What the lot takes from the entrants. Chains shut out loose entropy."""
+        if self.reveals is None:
+            return self.entropy
+        return pool_of(value for _, value in sorted(self.reveals.values.items()))
 
     @property
     def is_hall(self) -> bool:

@@ -1,5 +1,7 @@
 """Between a tournament and its tables: how each is made and ended, and what it reports back."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import sha256
 
 from zole import commands as table_commands
@@ -37,6 +39,28 @@ def creations(
         )
         for number, table in enumerate(round.tables, start=1)
     }
+
+
+def tables_with_chains(tournament_id: str, tournament: Tournament, number: int) -> list[str]:
+    """The tables of the round before, whose chains go on at this table of the latest round."""
+    *earlier, round = tournament.rounds
+    if tournament.chains_from_round is None or len(earlier) < tournament.chains_from_round:
+        return []
+    seated = set(round.tables[number - 1].entrants)
+    return [
+        table_id(tournament_id, earlier[-1].number, old)
+        for old, table in enumerate(earlier[-1].tables, start=1)
+        if not seated.isdisjoint(table.entrants)
+    ]
+
+
+def with_chains(
+    creation: table_commands.CreateTable, tournament: Tournament, earlier: Iterable[Table]
+) -> table_commands.CreateTable:
+    """Each player's chain goes on from their entry, or else from where their last table left it."""
+    tips = {seat.player: seat.tip for table in earlier for seat in table.seats}
+    tips |= {entrant.id: entrant.tip for entrant in tournament.entrants if entrant.tip}
+    return replace(creation, tips=tuple(tips.get(x.player) for x in creation.occupants))
 
 
 def ending(tournament: Tournament, round: Round) -> table_commands.EndRound | None:

@@ -18,6 +18,8 @@ def next_due(tournament: Tournament) -> Instant | None:
     """When the service should next send `Advance`. A hall waits only for its secretary."""
     if tournament.is_hall:
         return None
+    if tournament.reveals and tournament.awaits_reveals:
+        return tournament.reveals.deadline
     if tournament.status == "open":
         lapses = tournament.created_at + _LONGEST_WAIT_MS if tournament.guards_fees else None
         return tournament.regulations.starts_at or lapses

@@ -45,3 +45,22 @@ def test_the_page_reveals_across_a_reload_and_never_for_changed_terms(visit, ser
 
     first, again, changed = anna.page.evaluate(_ASK_AGAIN)
     assert (len(first), again, changed) == (64, first, None)
+
+
+def test_the_page_reveals_for_a_lot_and_goes_on_at_its_table(visit, players):
+    body = {"name": "Friday", "rounds": 1, "rules": QUICK | {"deals": 1}}
+    id = ok(players[1].post("/v1/tournaments", body), 201)["id"]
+    path = f"/v1/tournaments/{id}"
+    anna = visit(players[0]).open(f"/#tournament={id}")
+    anna.button("Enter").click()
+    expect(anna(".own-entry")).to_be_visible()
+    for other in players[1:]:
+        ok(other.post(f"{path}/entries", {}))
+    ok(players[1].post(f"{path}/start"))
+    expect(anna(".hand [data-card]")).to_have_count(8)
+    table = anna.table_id()
+    assert "lot_value_revealed" in [
+        x["type"] for x in ok(players[0].get(f"{path}/events"))["events"]
+    ]
+    assert "value_revealed" in [x["type"] for x in players[0].events(table)]
+    assert not anna.posts("/chains")

@@ -5,7 +5,7 @@ from zole.instants import Instant
 from zole.terms import Actor
 from zole.tournaments import commands as c
 from zole.tournaments import events as e
-from zole.tournaments.deciding import ending, entries, hall, refereeing, reports, rounds
+from zole.tournaments.deciding import ending, entries, hall, refereeing, reports, revealing, rounds
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.state import Tournament
 from zole.tournaments.terms import (
@@ -36,6 +36,12 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
                 draft.add(e.RulesUpgraded(action.rules_version))
         case c.Enter():
             entries.enter(draft, _player(command.by), action)
+        case c.Reveal():
+            revealing.reveal(draft, _player(command.by), action.value)
+            rounds.start_once_revealed(draft)
+        case c.EndChains():
+            _require_service(command.by)
+            revealing.end_chains(draft)
         case c.RequestFee():
             entries.request_fee(draft, _player(command.by), action.payment)
         case c.AbandonEntry():
@@ -89,6 +95,7 @@ def _check_start_time(starts_at: Instant | None, now: Instant) -> None:
 
 def _change_regulations(draft: Draft, new: Regulations) -> None:
     draft.require_status("open")
+    revealing.require_not_drawing(draft)
     old, entered = draft.tournament.regulations, len(draft.tournament.entrants)
     for name in FIXED_REGULATIONS:
         if getattr(new, name) != getattr(old, name):

@@ -5,6 +5,7 @@ from zole.tournaments import events as e
 from zole.tournaments.commands import Enter
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.deciding.ending import refund
+from zole.tournaments.deciding.revealing import commit_chain, require_not_drawing
 from zole.tournaments.state import Entrant
 from zole.tournaments.terms import MOST_BOTS
 
@@ -13,11 +14,13 @@ def enter(draft: Draft, player: str, action: Enter) -> None:
     tournament, fee = draft.tournament, draft.tournament.regulations.entry_fee
     if _admit(draft, player) is not None:
         draft.add(e.PlayerReturned(player))
+        commit_chain(draft, player, action.chain)
         return
     if fee and action.payment is None:
         raise IllegalError("fee_due", "The entry fee has not been paid. Enter again.")
     for_lot = action.entropy if tournament.status == "open" else None
     draft.add(e.PlayerEntered(player, fee, action.payment if fee else None, for_lot))
+    commit_chain(draft, player, action.chain)
 
 
 def add_entrants(draft: Draft, ids: tuple[str, ...]) -> None:
@@ -103,6 +106,7 @@ def _take_out(draft: Draft, entrant: Entrant, event: e.Event) -> None:
 
 
 def _require_a_round_to_come(draft: Draft) -> None:
+    require_not_drawing(draft)
     if not draft.tournament.rounds_to_come:
         raise IllegalError("entries_closed", "The last round has been seated.")
 

@@ -4,7 +4,7 @@ from zole.errors import IllegalError
 from zole.shuffle import Seed
 from zole.tournaments import events as e
 from zole.tournaments.commands import EndRound
-from zole.tournaments.deciding import ending
+from zole.tournaments.deciding import ending, revealing
 from zole.tournaments.deciding.draft import Draft
 from zole.tournaments.seating import draw_lot, seat_in_order, table_sizes
 from zole.tournaments.standings import standings
@@ -15,6 +15,7 @@ from zole.tournaments.timing import next_due, overtime_ms, table_rules
 
 def start(draft: Draft) -> None:
     draft.require_status("open")
+    revealing.require_not_drawing(draft)
     tournament = draft.tournament
     if not _can_be_seated(tournament):
         raise IllegalError(
@@ -22,12 +23,24 @@ def start(draft: Draft) -> None:
             f"A tournament needs {FEWEST_PLAYERS} entrants, one of them a person. "
             f"This one has {len(tournament.entrants)}.",
         )
+    revealing.open_reveals(draft)
+    if draft.tournament.awaits_reveals:
+        return
     seed = tournament.lot_seed
     if Seed.of(bytes.fromhex(seed.secret)) != seed:
         raise IllegalError("wrong_seed", "The lot's seed is not the one that was committed to.")
     entrants = [entrant.id for entrant in tournament.entrants]
-    draft.add(e.TournamentStarted(draw_lot(seed.secret, tournament.entropy, entrants)))
+    draft.add(e.TournamentStarted(draw_lot(seed.secret, tournament.lot_pool, entrants)))
     seat_round(draft)
+
+
+def start_once_revealed(draft: Draft) -> None:
+    if draft.tournament.awaits_reveals:
+        return
+    if _can_be_seated(draft.tournament):
+        start(draft)
+    else:
+        ending.cancel(draft, "too_few_players")
 
 
 def advance(draft: Draft) -> None:
@@ -36,6 +49,9 @@ def advance(draft: Draft) -> None:
         raise IllegalError("not_due", "Nothing is due in this tournament yet.")
     if round := tournament.running_round:
         _end(draft, round, "clock", at_once=round.phase == "last_deal")
+    elif tournament.awaits_reveals:
+        revealing.miss_reveals(draft)
+        start_once_revealed(draft)
     elif tournament.status == "open":
         if tournament.regulations.starts_at is None:
             ending.cancel(draft, "not_started")

@@ -61,6 +61,9 @@ class Caveat(NamedTuple):
     detail: str
 
 
+LOT = 0  # In place of a deal's number, for a tournament's lot.
+
+
 class Shuffles(NamedTuple):
     """Who had a say in each of a run of deals. Players are given by id, in seat order."""
 
@@ -74,6 +77,8 @@ class Shuffles(NamedTuple):
     def __str__(self) -> str:
         first, last = self.first_deal, self.last_deal
         deals = f"Deal {first} rests" if first == last else f"Deals {first} to {last} rest"
+        if first == LOT:
+            deals = "The lot rests"
         word = f"the word of {', '.join(self.rests_on)}" if self.rests_on else "no player's word"
         missed = f" Missed reveals: {', '.join(self.missed)}." if self.missed else ""
         cut = "" if self.cut_by_seat is None else f" Seat {self.cut_by_seat} cut by hand."

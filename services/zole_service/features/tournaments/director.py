@@ -19,6 +19,8 @@ from zole.tournaments.tables import (
     result_of,
     scores_of,
     table_id,
+    tables_with_chains,
+    with_chains,
 )
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
@@ -51,7 +53,11 @@ class Director:
         for number in round.unfinished:
             id = table_id(loaded.id, round.number, number)
             try:
-                table = self._make_or_end(id, to_make[number], end)
+                table = self._tables.load_if_any(id) or self._make(
+                    id, loaded, number, to_make[number]
+                )
+                if end is not None:
+                    table = self._tables.change(id, partial(_sent, end))
                 # The follower reports these too, but it can miss some in a restore or a quarantine.
                 if reread or table.table.status == "closed":
                     for commit in self._tables.streams.commits(id, table.head.seq):
@@ -72,11 +78,12 @@ class Director:
             for report in _reports(fixture, commit, loaded):
                 self._tournaments.tell(fixture.tournament, report)
 
-    def _make_or_end(self, id: str, creation: CreateTable, end: EndRound | None) -> Loaded:
-        loaded = self._tables.load_if_any(id) or self._tables.create(
-            partial(_sent, creation), id=id
-        )
-        return loaded if end is None else self._tables.change(id, partial(_sent, end))
+    def _make(
+        self, id: str, loaded: LoadedTournament, number: int, creation: CreateTable
+    ) -> Loaded:
+        earlier = self._tables.load_readable(tables_with_chains(loaded.id, loaded.state, number))
+        creation = with_chains(creation, loaded.state, (each.table for each in earlier))
+        return self._tables.create(partial(_sent, creation), id=id)
 
 
 def _sent(action: CreateTable | EndRound, _: object) -> CommandRequest:

@@ -20,7 +20,7 @@ def enter(
     key: IdempotencyKey | None,
 ) -> LoadedTournament:
     entropy = entropy_digest(body["entropy"]) if "entropy" in body else None
-
+    chain = body.get("entropy_chain")
     payers: list[PlayerId] = []
 
     def command(loaded: LoadedTournament) -> Command:
@@ -30,14 +30,15 @@ def enter(
         if loaded.state.regulations.entry_fee and caller.guest and not env.settings.guest_stakes:
             detail = "Guests cannot pay an entry fee on this service. Sign in first."
             raise ProblemError(403, "guests_cannot_stake", detail)
-        entry = Command(c.Enter(entropy), caller.actor)
+        entry = Command(c.Enter(entropy, chain=chain), caller.actor)
         try:
             env.tournaments.aggregate.decide(loaded.state, entry, loaded.now)
         except IllegalError as refusal:
             if refusal.code != "fee_due":
                 raise
             payers[:] = [caller.player_id]
-            return Command(c.Enter(entropy, env.treasury.reserve_fee(loaded, caller)), caller.actor)
+            payment = env.treasury.reserve_fee(loaded, caller)
+            return Command(c.Enter(entropy, payment, chain), caller.actor)
         return entry
 
     with env.treasury.settling(tournament_id, payers):

@@ -37,6 +37,7 @@ from zole_service.features.tournaments.verifier import TournamentVerifier
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,
+    RESTORE,
     VERIFY,
     Disagreement,
     KeyGroup,
@@ -159,6 +160,16 @@ def direct_running_rounds(env: TournamentsEnv, report: Rebuilt, progress: OnProg
     """Make any table, and collect any result, whose job or outbox entry was lost."""
     for loaded in _on_list(env.tournaments, every("playing")):
         env.director.direct(loaded, reread=True)
+
+
+@RESTORE
+def end_entropy_chains(
+    tournaments: Tournaments, operator: Actor, report: Rebuilt, progress: OnProgress
+) -> None:
+    """The values that entrants revealed after the backup was taken are no longer secret."""
+    for loaded in tournaments.load_readable(tournaments.streams.ids()):
+        if loaded.state.chains_from_round is not None:
+            tournaments.tell(loaded.id, c.EndChains())
 
 
 @POST_HISTORY

@@ -70,7 +70,9 @@ class Tournaments(Repository[Command, LoadedTournament]):
         return [loaded, *(x for x in (self.stages(season) if season else []) if x.id != loaded.id)]
 
     def tell(
-        self, tournament_id: str, action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee
+        self,
+        tournament_id: str,
+        action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee | c.EndChains,
     ) -> LoadedTournament:
         """Send one of the service's own commands, all of which are safe to repeat."""
         return self.change(tournament_id, lambda _: Command(action, SERVICE))

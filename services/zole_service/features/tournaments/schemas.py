@@ -23,6 +23,7 @@ from zole_service.http.fields import (
     about,
     always,
     csv_separator,
+    entropy_chain,
     list_of,
     one_of,
     open_enum,
@@ -145,6 +146,18 @@ class NewEntry(Schema):
     entropy = fields.String(
         validate=validate.Length(1, 256),
         metadata=about("Any fresh random text. It goes into the lot.", "k3Jx9vQ2mB7w"),
+    )
+    entropy_chain = entropy_chain()
+
+
+class LotReveal(Answer):
+    deadline = time("The lot is drawn then, with or without your value.")
+    commitment = always(fields.String, "The SHA-256 of the lot's seed.", EXAMPLE_HASH)
+    tip = always(fields.String, "What your value must hash to.", EXAMPLE_HASH)
+    tips = list_of(
+        fields.String(allow_none=True),
+        "Every entrant's, in the order of their ids. No other chain can count for the lot.",
+        [EXAMPLE_HASH, None, None],
     )
 
 
@@ -269,6 +282,7 @@ class Assistant(Answer):
 class Tournament(ListedTournament):
     head = always(fields.String, "The last event's hash.", EXAMPLE_HASH)
     now = time("The service's time.")
+    reveal = always(LotReveal, "Null unless you owe a value for the lot.", null=True)
     lot_commitment = always(fields.String, "The SHA-256 of the lot's seed.", EXAMPLE_HASH)
     invite = always(fields.String, "For the organiser of a private one to pass on.", null=True)
     standings = list_of(Standing, "Best first. Before the start, in order of entry.")

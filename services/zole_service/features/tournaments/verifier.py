@@ -13,7 +13,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.features.audit.chain import Link
 from zole_service.features.audit.judging import Observer
 from zole_service.features.audit.reading import Line
-from zole_service.features.audit.reports import Caveat, Fault, Report, UnsoundError
+from zole_service.features.audit.reports import LOT, Caveat, Fault, Report, Shuffles, UnsoundError
 from zole_service.features.audit.spanning import SpanningVerifier
 from zole_service.features.audit.trust import Trust
 from zole_service.features.tournaments.proof.history import HistoryCheck
@@ -75,6 +75,8 @@ class TournamentVerifier(SpanningVerifier):
             tables.check(links, before)
             if before is not None and before.status != "open":
                 acts += filter(None, map(interference_in, links))
+            elif before is not None and before.awaits_reveals:
+                acts += _departures(links)
             self._states[history.id] = after
         tournament = self._states[history.id]
         verdicts = tables.finish(tournament)
@@ -84,6 +86,7 @@ class TournamentVerifier(SpanningVerifier):
             closed=tournament.ended_at is not None,
             signed_through=history.signatures.signed_through,
             caveats=tuple(caveats),
+            shuffles=_lot(tournament),
         )
 
 
@@ -94,9 +97,8 @@ def _caveats(
         yield Caveat("no_close", "It has not ended, so later events may be missing.")
     elif unproved := sum(verdict.verdict != "proved" for verdict in verdicts):
         yield Caveat("unproved_tables", f"It rests on {unproved} tables that are not proved.")
-    if tournament.rounds and tournament.entropy == NO_ENTROPY:
-        detail = "No entrant sent entropy. The lot follows from a seed that the service chose."
-        yield Caveat("no_player_entropy", detail)
+    if tournament.rounds:
+        yield from _lot_caveats(tournament)
     if tournament.is_hall:
         yield from _hall_caveats(tournament)
     for table in tables.written_off:
@@ -119,6 +121,34 @@ def _hall_caveats(tournament: Tournament) -> Iterator[Caveat]:
                     f"{list(old.points)} to {list(new.points)} by {new.by.kind} {new.by.id}, "
                     f"at {format_instant(new.at)}.",
                 )
+
+
+def _lot_caveats(tournament: Tournament) -> Iterator[Caveat]:
+    reveals = tournament.reveals
+    if tournament.lot_pool == NO_ENTROPY:
+        detail = "No entrant's entropy counts. The lot follows from a seed that the service chose."
+        yield Caveat("no_player_entropy", detail)
+    elif reveals is None:
+        detail = "Only loose entropy went into the lot. Whoever sent it last could have chosen it."
+        yield Caveat("loose_entropy", detail)
+    if reveals and reveals.missed:
+        detail = "For whoever knew the seed, each missed reveal was a choice between two lots."
+        yield Caveat("missed_reveals", detail)
+
+
+def _lot(tournament: Tournament) -> tuple[Shuffles, ...]:
+    if not (tournament.rounds and (reveals := tournament.reveals)):
+        return ()
+    return (Shuffles(LOT, LOT, tuple(sorted(reveals.values)), reveals.missed, False),)
+
+
+def _departures(links: list[Link]) -> Iterator[Caveat]:
+    """For a command during the lot's reveals, when the values may be known."""
+    for link in links:
+        match link.event:
+            case e.PlayerWithdrew(entrant) | e.EntrantRemoved(entrant):
+                told = f"{entrant} left the field while the lot was being drawn"
+                yield Caveat("intervention", f"At seq {link.head.seq}, {told}.")
 
 
 def interference_in(link: Link) -> Caveat | None:

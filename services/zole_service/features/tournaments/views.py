@@ -83,6 +83,7 @@ class TournamentViews:
         return self.summary(loaded, caller) | {
             "head": loaded.head.hash,
             "now": format_instant(loaded.now),
+            "reveal": _reveal(loaded.state, caller.player),
             "lot_commitment": loaded.state.lot_seed.commitment,
             "invite": self.invite_code(loaded.id) if invites else None,
             "standings": self.standings(loaded, caller),
@@ -216,6 +217,18 @@ def _role(loaded: LoadedTournament, caller: Caller) -> str | None:
     if loaded.is_organised_by(caller):
         return "organiser"
     return "assistant" if caller.player in loaded.state.assistants else None
+
+
+def _reveal(tournament: Tournament, player: str | None) -> Json | None:
+    reveals = tournament.reveals
+    if not (reveals and tournament.awaits_reveals and player in reveals.owing):
+        return None
+    return {
+        "deadline": format_instant(reveals.deadline),
+        "commitment": tournament.lot_seed.commitment,
+        "tip": reveals.tips[player],
+        "tips": [tip for _, tip in sorted(reveals.tips.items())],
+    }
 
 
 def _running(tournament: Tournament) -> Round | None:

@@ -41,7 +41,9 @@ class TableRecord:
                     self.called_at = link.head.at
                 case table_events.DealVoided(reason="round_ended"):
                     self.stopped_at = link.head.at
-                case table_events.TableClosed():
+                case table_events.TableClosed(reason):
+                    if reason == "round_ended" and link.by.kind == "service":
+                        self.stopped_at = link.head.at  # Perhaps between deals, with none voided.
                     self.reports.append(result_of(fixture, table, link.head.hash))
 
 

@@ -59,7 +59,7 @@ def create_tournament(call: Call[TournamentsEnv]) -> Response:
     routes,
     "PATCH",
     "",
-    "tournament_playing",
+    "tournament_playing lot_being_drawn",
     body=TournamentChanges(),
     errors={422: "invalid_rules invalid_tournament"},
 )
@@ -73,7 +73,7 @@ def edit_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> 
     return call.env.views.view(loaded, call.caller)
 
 
-@act(routes, "POST", "/start", "too_few_players tournament_playing")
+@act(routes, "POST", "/start", "too_few_players tournament_playing lot_being_drawn")
 def start_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Start a tournament now
 
@@ -103,7 +103,7 @@ def resume_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -
     routes,
     "POST",
     "/bots",
-    "online_only too_many_bots entries_closed tournament_full",
+    "online_only too_many_bots lot_being_drawn entries_closed tournament_full",
     body=NewBotEntry(),
 )
 def add_tournament_bot(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:

@@ -1,7 +1,7 @@
 // One tournament: its terms, the reader's entry, the standings and the organiser's controls.
 
 import { recoveryOffer, signInLink } from "../account/offer.js";
-import { randomText } from "../api/requests.js";
+import { newChain } from "../api/chains.js";
 import { keepAssistantToken } from "../hall/hall.js";
 import { hallScreen } from "../hall/screen.js";
 import { nameField, underName } from "../home/name.js";
@@ -116,7 +116,7 @@ function entry(tournament) {
 
 function entryForm(tournament) {
   const { view, own, invite } = tournament;
-  const send = () => tournament.change("POST", "entries", { invite, entropy: randomText() });
+  const send = () => tournament.change("POST", "entries", { invite, entropy_chain: newChain() });
   // Entering may have made a new player, whom the stream has to be opened for.
   const enter = ({ name }) => underName(name, send, () => tournament.isOpen && reopen());
   const chips = t("count.chips", { n: view.entry_fee });

@@ -2,6 +2,7 @@
 
 import { Feed, hasEnded } from "../api/feed.js";
 import { call, player } from "../api/player.js";
+import { Revealer } from "../api/revealer.js";
 import { ServerClock } from "../api/server-clock.js";
 import { address, tableLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
@@ -33,6 +34,7 @@ export class Tournament {
   constructor(id, { invite, takesToTable }) {
     [this.id, this.invite, this.#takesToTable] = [id, invite, takesToTable];
     this.path = `tournaments/${encodeURIComponent(id)}`;
+    this.revealer = new Revealer(this.path);
     this.#ask();
   }
 
@@ -84,6 +86,7 @@ export class Tournament {
     }
     if (view.version < (this.view?.version ?? 0)) return;
     this.view = view;
+    if (view.reveal) this.revealer.reveal(view.reveal.tip, view.reveal);
     if (this.isInsider && !this.isOver) this.#feed ??= new Feed(this.path, this);
     this.#fetchRound();
     redraw();
@@ -91,7 +94,10 @@ export class Tournament {
     if (table && !thisTab.get(`visited.${table}`)) location.assign(tableLink({ table }));
   }
 
-  onEvent() {}
+  onEvent({ type }) {
+    // A stream's view is the same for everyone, so it does not say what the reader owes.
+    if (type === "lot_reveals_opened" && this.own) this.#ask();
+  }
 
   onConnection(isConnected) {
     this.isConnected = isConnected;
