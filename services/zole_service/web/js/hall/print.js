@@ -78,7 +78,7 @@ function byTable(hall, [round]) {
       h("h2", t("tournament.table_number", { n: number })),
       players.map((entrant, seat) => h("p", `${seat + 1}. ${names.get(entrant)}`)),
     );
-  const subtitle = `${t("tournament.fixture", round)} · ${t("print.tables")}`;
+  const subtitle = `${t("hall.round_number", round)} · ${t("print.tables")}`;
   return page(view, subtitle, phoneCorner(hall), h("div.seating", round.tables.map(table)));
 }
 
@@ -98,7 +98,7 @@ function nameList(hall, [round]) {
     );
   const rows = byName(view.standings.filter(({ player }) => !round || seats.has(player)));
   const subtitle = round
-    ? `${t("tournament.fixture", round)} · ${t("print.names")}`
+    ? `${t("hall.round_number", round)} · ${t("print.names")}`
     : t("tournament.entrants");
   return page(view, subtitle, phoneCorner(hall), h("ol.name-list", rows.map(line)));
 }
@@ -214,7 +214,7 @@ function results({ standings }, names, rounds) {
         "tr",
         head("#", { rowspan: 2 }),
         head(t("tournament.player"), { rowspan: 2 }),
-        rounds.map((round) => group(t("tournament.fixture", round), 3)),
+        rounds.map((round) => group(t("hall.round_number", round), 3)),
         hasPenalties && group(t("ruling.penalty"), 2),
         group(t("print.total"), 2),
       ),

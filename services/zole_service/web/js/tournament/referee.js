@@ -20,7 +20,7 @@ export function entrantChoice(label, name, view, rows = view.standings) {
 
 export const describeRuling = (ruling, names) =>
   [
-    ruling.round > 0 && t("tournament.fixture", ruling),
+    ruling.round > 0 && t("hall.round_number", ruling),
     names.get(ruling.entrant),
     t(`ruling.${ruling.kind}`),
     ruling.points > 0 && `${t("tournament.points")} −${ruling.points}`,
