@@ -78,6 +78,7 @@ def test_with_guests_off_nobody_reads_anything_about_a_table_or_a_player(site, s
     scene.nobody = start_site(guests=False).nobody
     routes = [route for route in EXPECTED if " /v1" in route]
     assert [r for r in routes if status_of(r, scene, "nobody") < 400] == [
+        "GET /v1/house",
         "GET /v1/keys",
         "GET /v1/register/checkpoint",
         "GET /v1/register/logs",
