@@ -7,6 +7,18 @@ from tests.contract.document import OPERATIONS
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
+# Swagger UI draws only the part of a long list that is on the screen.
+_SCROLL_THROUGH = """async () => {
+  const seen = new Set();
+  for (let top = 0; top < document.documentElement.scrollHeight; top += innerHeight / 2) {
+    scrollTo(0, top);
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+    for (const block of document.querySelectorAll(".opblock")) seen.add(block.id);
+  }
+  scrollTo(0, 0);
+  return [...seen];
+}"""
+
 
 def test_only_the_pages_own_files_are_served(site):
     (policy,) = site.nobody.get("/docs").headers.get_list("Content-Security-Policy")
@@ -32,8 +44,9 @@ def test_the_page_lists_every_operation_and_makes_a_player_with_no_other_host(se
         page.on("console", lambda line: line.type == "error" and faults.append(line.text))
 
         page.goto(f"{server.url}/docs")
-        expect(page.locator(".opblock")).to_have_count(len(OPERATIONS), timeout=120_000)
         operation = page.locator("#operations-Players-createPlayer")
+        expect(operation).to_be_visible(timeout=120_000)
+        assert len(page.evaluate(_SCROLL_THROUGH)) == len(OPERATIONS)
         operation.locator(".opblock-summary-control").click()
         operation.get_by_role("button", name="Execute").click()
 

@@ -195,7 +195,14 @@ def test_late_illegal_and_silent_timeouts_look_different(visit, server, players,
     lateness = datetime.fromisoformat(arrived) - datetime.fromisoformat(turn["deadline"])
 
     operator = visit(timezone_id="UTC").open("/replay").sign_in_as_operator()
-    operator.open(f"/replay#table={table}&at={timeouts()[1]['seq']}")
+    operator.open(f"/replay#player={players[1].id}")
+    operator.page.get_by_label("Only with timeouts").check()
+    operator(".filters button").click()
+    expect(operator.page).to_have_url(re.compile("timed_out=true"))
+    expect(operator(".tables .timeouts a").first).to_contain_text("Jānis")
+    inspect(operator, "desk-timeout-rows")
+    operator(".tables .timeouts a").first.click()
+    expect(operator.page).to_have_url(re.compile(f"table={table}&at={timeouts()[1]['seq']}"))
     findings = ["against the rules", f"Late by {lateness.total_seconds():g} s", "Sent nothing"]
     expect(operator(".marks li")).to_contain_text(findings)
     expect(operator(".evidence time")).to_have_text([turn["deadline"][11:23], arrived[11:23]])
