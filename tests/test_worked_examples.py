@@ -1,4 +1,4 @@
-"""The commands of docs/operators/payments.md print what its comments say."""
+"""The commands of the docs' worked examples print what their comments say."""
 
 import os
 import re
@@ -11,13 +11,16 @@ import pytest
 
 from tests.support.server import Server, zole_environment
 
-PAGE = Path(__file__).parents[1] / "docs" / "operators" / "payments.md"
+DOCS = Path(__file__).parents[1] / "docs"
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not (shutil.which("curl") and shutil.which("jq")), reason="needs curl and jq")
-def test_the_page_runs_as_it_is_written(tmp_path):
-    script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text(), flags=re.DOTALL))
+@pytest.mark.parametrize("page", ["operators/payments.md", "clients/secretary.md"])
+def test_the_page_runs_as_it_is_written(tmp_path, page):
+    script = "".join(
+        re.findall(r"```sh\n(.*?)```", (DOCS / page).read_text("utf-8"), flags=re.DOTALL)
+    )
     with Server(tmp_path / "data", credit_limit=0, rake=5) as server:
         environment = zole_environment(data_dir=server.data_dir) | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
