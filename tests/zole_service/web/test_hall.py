@@ -1,10 +1,16 @@
 """A hall through the pages: the secretary's day, assistants, phones, the big screen and prints."""
 
+import os
+import random
 import re
+from collections import Counter
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients import QUICK, ok
+from tests.support.server import Server
 from tests.zole_service.web.test_tournaments import agree
 from tests.zole_service.web.visitor import CLUB_HOST, MARKUP
 
@@ -12,6 +18,7 @@ TITLE = "Latvijas zoles čempionāts 2026 (1. posms)"
 FIRST_NAMES = ("Anna", "Jānis", "Līga", "Pēteris", "Ilze", "Maksimiliāns", "Ģirts")
 SURNAMES = ("Ozols", "Liepa", "Egle", "Bērziņš-Kalniņš", "Šmits", "Vītols")
 FIELD = [f"{first} {last}" for last in SURNAMES for first in FIRST_NAMES]
+A4 = (595, 842)
 
 
 def create(organiser, names, **options):
@@ -41,8 +48,125 @@ def unfold(visitor, panel):
     return visitor(f"details.{panel}")
 
 
+def printed(visitor, name):
+    """The size of each page of the PDF, in points."""
+    pdf = visitor.page.pdf(prefer_css_page_size=True)
+    if folder := os.environ.get("ZOLE_TEST_SCREENSHOTS"):
+        Path(folder, f"{name}.pdf").write_bytes(pdf)
+    sizes = re.findall(rb"/MediaBox \[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    return [(round(float(width)), round(float(height))) for width, height in sizes]
+
+
 def fits_the_window(visitor):
     return visitor.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+class TestADay:
+    @pytest.fixture
+    def server(self, tmp_path):
+        """One of its own, which can be killed."""
+        with Server(tmp_path / "data") as running:
+            yield running
+
+    @pytest.mark.timeout(600)
+    def test_seven_rounds_for_42_people_end_in_the_right_protocol(self, browser, visit, server):
+        dace = visit(host=CLUB_HOST).open("/#halls=new")
+        form = dace(".new-hall")
+        form.get_by_label("The tournament’s name").fill(TITLE)
+        form.get_by_label("Your name").fill("Dace")
+        dace.button("Create the tournament").click()
+
+        lines = [
+            "Dalībnieku saraksts;",
+            ";",
+            "Vārds;Uzvārds",
+            *(x.replace(" ", ";") for x in FIELD),
+        ]
+        file = {
+            "name": "a.csv",
+            "mimeType": "text/csv",
+            "buffer": "\r\n".join(lines).encode("cp1257"),
+        }
+        dace.expect_errors("422")
+        for encoding, outcome in (("UTF-8", "choose Windows"), ("Windows", "from the file: 42")):
+            dace("[type=file]").set_input_files(file)
+            dace("[name=encoding]").select_option(label=encoding)
+            dace.button("Load the list").press("Enter")
+            expect(dace(".report")).to_contain_text(outcome)
+        id = re.search(r"tournament=(\w+)", dace.page.url)[1]
+        path = f"/v1/tournaments/{id}"
+
+        # What the paper says: by name and round, the table, the points and the match points.
+        papers, chance = {}, random.Random(1)
+        latecomer, cheat = "Zane Vēlā", FIELD[3]
+        for round in range(1, 8):
+            agree(dace, "Draw the lot" if round == 1 else "Seat the next round")
+            expect(dace(".missing-sheets")).to_contain_text("Missing sheets: 1, 2, 3")
+            expect(dace("#table-number")).to_be_focused()
+            names = {x["entrant"]: x["name"] for x in ok(server.nobody.get(path))["standings"]}
+            for table in ok(server.nobody.get(f"{path}/rounds/{round}"))["tables"]:
+                points = chance.sample(range(1, 30), len(table["players"]) - 1)
+                points.append(-sum(points))
+                for entrant, score in zip(table["players"], points, strict=True):
+                    won = 6 - 2 * sum(other > score for other in points)
+                    papers[names[entrant], round] = (table["number"], score, won)
+                if (round, table["number"]) == (2, 5):
+                    right, points = points, points[::-1]
+                type_keys(dace, table["number"], *points[:-1], "")
+            expect(dace(".missing-sheets")).to_have_text("Every sheet is in.")
+
+            if round == 2:
+                unfold(dace, "entry-list").get_by_label("Name and surname").fill(latecomer)
+                type_keys(dace, "")
+                expect(dace(".ranking")).to_contain_text(latecomer)
+            if round == 3:
+                dace("[name=round]").select_option("2")
+                expect(dace(".sheets h2")).to_have_text("The sheets of round 2")
+                expect(dace("#table-number")).to_be_focused()
+                type_keys(dace, 5, *right[:-1], "", "Read from the wrong side")
+                expect(dace(".tiles")).to_contain_text("Corrected")
+            if round == 4:
+                referee = unfold(dace, "referee")
+                referee.locator("[name=subject]").select_option(label=cheat)
+                referee.locator("[name=kind]").select_option("disqualification")
+                referee.get_by_label("Reason").fill("Marked cards")
+                type_keys(dace, "")
+                expect(referee.locator(".rows")).to_contain_text("Marked cards")
+            if round == 5:
+                dace.expect_errors("ERR_|503")
+                server.kill()
+                expect(dace("main")).to_contain_text("Reconnecting")
+                server.start()
+                expect(dace("main")).not_to_contain_text("Reconnecting")
+        agree(dace, "Finish")
+        expect(dace(".progress")).to_contain_text("Finished")
+
+        assert [round for name, round in papers if name == latecomer] == [3, 4, 5, 6, 7]
+        assert [round for name, round in papers if name == cheat] == [1, 2, 3, 4]
+        dace.open(f"/#tournament={id}&print=protocol")
+        expect(dace(".results tbody tr")).to_have_count(43)
+        rows = dace(".results tbody tr").evaluate_all(
+            "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+        )
+        totals = []
+        for place, (rank, label, *cells) in enumerate(rows, start=1):
+            name = label.removesuffix(" Disqualified")
+            assert (int(rank), name != label) == (place, name == cheat)
+            played = [papers.get((name, round), (None,) * 3) for round in range(1, 8)]
+            total = [sum(each[column] or 0 for each in played) for column in (1, 2)]
+            shown = [int(x.replace("−", "-")) if x.strip("–") else None for x in cells]
+            assert shown == [*(n for each in played for n in each), *total], name
+            totals += [total[::-1]] if name != cheat else []
+        assert totals == sorted(totals, reverse=True)
+        expect(dace(".notes")).to_contain_text(["Marked cards", "Read from the wrong side"])
+
+        if browser.browser_type.name == "chromium":
+            assert set(printed(dace, "protocol")) == {A4[::-1]}
+            for paper, pages in (("tables", 1), ("names", 1), ("sheets", 11)):
+                dace.open(f"/#tournament={id}&print={paper}&round=7")
+                expect(dace(f".{paper} .page").first).to_contain_text("Round 7")
+                expect(dace(".qr")).to_have_count(0 if paper == "sheets" else 1)
+                assert Counter(printed(dace, paper)) == {A4: pages}, paper
 
 
 def test_an_assistant_loses_no_sheet_in_silence(visit, players, inspect):
