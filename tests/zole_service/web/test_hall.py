@@ -279,3 +279,35 @@ def test_a_private_online_tournaments_television_has_tables_and_time(visit, serv
     ok(players[0].post(f"{path}/rounds/1/end", {}))
     expect(room(".progress")).to_contain_text("Time is up")
     ok(players[0].post(f"{path}/cancel"))
+
+
+def test_a_season_from_its_form_to_its_table(visit, players, inspect):
+    dace = visit(players[0]).open("/#halls=new")
+    dace.page.get_by_label("The season’s name").fill("Kauss 2026")
+    dace.button("Create the season").click()
+    expect(dace("h1")).to_have_text("Kauss 2026")
+    season = re.search(r"season=(\w+)", dace.page.url)[1]
+    _, path = create(players[0], FIELD[:4], season=season)
+    ok(players[0].post(f"{path}/start"))
+    put_sheet(players[0], path, 1, [9, 3, -2, -10])
+    ok(players[0].post(f"{path}/finish"))
+
+    dace.page.get_by_role("link", name="Add a stage").click()
+    dace("[name=season]").select_option(season)
+    dace.page.get_by_label("The tournament’s name").fill("2. posms")
+    inspect(dace, "hall-new")
+    dace.button("Create the tournament").click()
+    dace("[name=entrant]").select_option(index=1)
+    dace.button("Add them").click()
+    expect(dace(".ranking tbody th")).to_have_text([FIELD[0]])
+    unfold(dace, "options").get_by_label("Match points, table of 4").fill("8 5 3 1")
+    dace.button("Save the options").click()
+    expect(dace("#notices")).to_contain_text("saved")
+    stage = re.search(r"tournament=(\w+)", dace.page.url)[1]
+    assert ok(players[0].get(f"/v1/tournaments/{stage}"))["match_points"]["4"] == [8, 5, 3, 1]
+    inspect(dace, "hall-open")
+
+    dace.page.get_by_role("link", name="The season’s table").click()
+    expect(dace(".season tbody b")).to_have_text(["6", "4", "2", "0"])
+    expect(dace(".season tbody small").first).to_have_text("Stage 1: place 1 (6)")
+    inspect(dace, "season")
