@@ -5752,7 +5752,14 @@ paths:
           application/json:
             schema: {$ref: '#/components/schemas/NewEntrant'}
             examples: {NewEntrant: {$ref: '#/components/examples/NewEntrant'}}
-          text/csv: {schema: {type: string}, example: "Vārds;Uzvārds;Klubs\nJānis;Bērziņš;Cēsis\n"}
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+              description: A CSV file, which may also be sent as `text/csv`.
+            example: |
+              Vārds;Uzvārds;Klubs
+              Jānis;Bērziņš;Cēsis
       responses:
         '201':
           description: Created

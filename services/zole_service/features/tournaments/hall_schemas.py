@@ -99,8 +99,13 @@ ENTRANTS_DOC = {
     "requestBody": {
         "required": True,
         "content": {
-            "text/csv": {
-                "schema": {"type": "string"},
+            # Generators of clients know no text/csv.
+            "application/octet-stream": {
+                "schema": {
+                    "type": "string",
+                    "format": "binary",
+                    "description": "A CSV file, which may also be sent as `text/csv`.",
+                },
                 "example": "Vārds;Uzvārds;Klubs\nJānis;Bērziņš;Cēsis\n",
             }
         },

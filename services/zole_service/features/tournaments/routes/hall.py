@@ -36,7 +36,12 @@ routes = Routes(__name__, "Halls", TournamentsEnv)
     "hall_only already_entered ambiguous_name entrant_removed entries_closed tournament_full",
     body=NewEntrant(),
     query=ListQuery(),
-    file_types=("text/csv", "text/tab-separated-values", "application/vnd.ms-excel"),
+    file_types=(
+        "text/csv",
+        "text/tab-separated-values",
+        "application/vnd.ms-excel",
+        "application/octet-stream",
+    ),
     answer=Entrant,
     status=201,
     errors={422: "invalid_list invalid_encoding unknown_entrant"},
