@@ -7,9 +7,18 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import eventually
 
+# Swagger UI draws only the part of a long list that is on the screen.
+_SCROLL_TO = """async (selector) => {
+  for (let top = 0; !document.querySelector(selector); top += innerHeight / 2) {
+    scrollTo(0, top % document.documentElement.scrollHeight);
+    for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+  }
+}"""
+
 
 def opened(developer, operation):
     block = developer(f".opblock[id$='-{operation}']")
+    developer.page.evaluate(_SCROLL_TO, f".opblock[id$='-{operation}']")
     if not block.locator(".opblock-body").count():
         block.locator(".opblock-summary-control").click()
     return block

@@ -47,7 +47,7 @@ class Visitor:
         self.requests, self._errors, self._logged, self._expected = [], [], [], []
         self.page.on("request", lambda request: self.requests.append(request))
         self.context.on("weberror", lambda web: self._errors.append(web.error.stack or web.error))
-        self.context.on("console", lambda m: m.type == "error" and self._logged.append(m.text))
+        self.context.on("console", self._note)
         self.page.on("dialog", lambda dialog: self._errors.append(f"dialog: {dialog.message}"))
 
     def __call__(self, selector):
@@ -130,6 +130,14 @@ class Visitor:
         An exception in the page, in any of its tabs, can never be expected.
         """
         self._expected.append(pattern)
+
+    def _note(self, message):
+        # A tip or a reveal that loses its race with the deal is refused, and the page carries on.
+        is_late = "409" in message.text and message.location["url"].endswith(
+            ("/chains", "/reveals")
+        )
+        if message.type == "error" and not is_late:
+            self._logged.append(message.text)
 
     def unexpected_errors(self):
         logged = [e for e in self._logged if not any(re.search(p, e) for p in self._expected)]
