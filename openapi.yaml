@@ -9432,7 +9432,7 @@ components:
         kind: {type: string, description: The sender's role., examples: [operator]}
         id:
           type: [string, 'null']
-          description: The operator's id.
+          description: The sender's id.
           examples: [7f3a9c1e5b2d4068a1c3]
       required: [id, kind]
     LogEntry:
@@ -9474,6 +9474,7 @@ components:
           - revoke_token
           - revoke_guest_tokens
           - erase_player
+          - erase_entrant_name
           - import_table
           - rotate_key
           - replace_register_key
@@ -9785,7 +9786,7 @@ components:
         excluded_until:
           type: [string, 'null']
           format: date-time
-          description: Stake and deposit nothing until then.
+          description: Stake and deposit nothing until then, which is at least 24 hours ahead.
           examples: ['2031-01-01T00:00:00Z']
         loss_limit:
           type: [integer, 'null']
@@ -10532,6 +10533,10 @@ components:
           type: array
           description: Every tournament that you organised or entered.
           items: {$ref: '#/components/schemas/OwnTournament'}
+        rulings:
+          type: array
+          description: Referees' rulings on you, revoked ones too.
+          items: {$ref: '#/components/schemas/OwnRuling'}
         seasons:
           type: array
           description: Every season that you organise.
@@ -10569,6 +10574,7 @@ components:
       - rating
       - recovery_code_made_at
       - reports
+      - rulings
       - seasons
       - statistics
       - tables
@@ -10723,6 +10729,20 @@ components:
           examples: [open]
           x-extensible-enum: [open, closed]
       required: [at, id, player, reason, status, table]
+    OwnRuling:
+      type: object
+      properties:
+        tournament:
+          type: string
+          description: The tournament's id.
+          examples: [7f3a9c1e5b2d4068a1c3]
+        number: {type: integer, description: The ruling's `number` there., examples: [1]}
+        kind: {type: string, description: What the referee decided., examples: [warning]}
+        reason:
+          type: [string, 'null']
+          description: Null if it was erased.
+          examples: [Table talk]
+      required: [kind, number, reason, tournament]
     OwnSeason:
       type: object
       properties:
@@ -11619,7 +11639,7 @@ components:
           items: {$ref: '#/components/schemas/SeatShare'}
         reason:
           type: string
-          description: Why a table closed, or a new log started.
+          description: The reason for a closing, a sanction or a new log.
           examples: [completed]
         kept:
           type: integer
@@ -12022,7 +12042,8 @@ components:
           type: [integer, 'null']
           minimum: 1
           maximum: 1000000000000000
-          description: The chips that each seat brings. It needs a stake. Null sets no limit.
+          description: The chips that each seat brings. It needs a stake. Null sets no limit, but where credit or the maker's
+            losses are limited, a new staked table gets the default buy-in instead.
           examples: [800]
       additionalProperties: false
     Rules:
@@ -12081,7 +12102,8 @@ components:
           x-extensible-enum: [third, second]
         buy_in:
           type: [integer, 'null']
-          description: The chips that each seat brings. It needs a stake. Null sets no limit.
+          description: The chips that each seat brings. It needs a stake. Null sets no limit, but where credit or the maker's
+            losses are limited, a new staked table gets the default buy-in instead.
           examples: [800]
       required:
       - all_pass
@@ -14737,6 +14759,11 @@ components:
           table: 7f3a9c1e5b2d4068a1c3
         blocks: [{player: 7f3a9c1e5b2d4068a1c3, name: Anna, at: '2027-01-05T18:00:02.120Z'}]
         tournaments: [{id: 7f3a9c1e5b2d4068a1c3, name: Cup, export: …}]
+        rulings:
+        - tournament: 7f3a9c1e5b2d4068a1c3
+          number: 1
+          kind: warning
+          reason: Table talk
         seasons: [{id: 7f3a9c1e5b2d4068a1c3, name: Club championship 2027}]
         statistics:
           player: 7f3a9c1e5b2d4068a1c3

@@ -35,8 +35,9 @@ class _SettingOption(click.Option):
         return [value] if self.multiple else value
 
 
-def _with_settings(section: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    shown = {field.name for field in fields(section)}
+def with_settings(*sections: type) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Pass the command a `Settings` as its first argument. --help lists these sections' flags."""
+    shown = {field.name for section in sections for field in fields(section)}
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(command)
@@ -51,9 +52,8 @@ def _with_settings(section: type) -> Callable[[Callable[..., Any]], Callable[...
     return decorate
 
 
-# Both pass the command a `Settings` as its first argument. They differ in what --help lists.
-with_all_settings = _with_settings(Settings)
-with_store_settings = _with_settings(StoreSettings)
+with_all_settings = with_settings(Settings)
+with_store_settings = with_settings(StoreSettings)
 
 
 def as_environment(settings: Settings) -> dict[str, str]:

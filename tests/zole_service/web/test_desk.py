@@ -139,8 +139,8 @@ def test_a_player_is_muted_frozen_renamed_and_paid(tmp_path, browser, inspect):
         expect(operator(".account .tag")).to_contain_text(["Muted until"])
         intervene_by_hand(operator, "Freeze the wallet")
         expect(operator(".account .tag")).to_have_count(2)
-        tomorrow = datetime.now(UTC) + timedelta(days=1)
-        limits = {"excluded_until": tomorrow.isoformat(timespec="seconds")}
+        end = datetime.now(UTC) + timedelta(days=2)
+        limits = {"excluded_until": end.isoformat(timespec="seconds")}
         ok(server.http.put("/v1/players/me/limits", json=limits, headers=player.headers))
         operator.page.reload()
         for shown in ("Muted until", "Wallet frozen", "Self-excluded until"):

@@ -19,8 +19,9 @@ from zole_service.rebuilding import rebuild
 def command(settings: Settings, as_json: bool) -> None:
     """Make again all that derives from the streams.
 
-    That is snapshots, lists, due times, score sheets, balances, statistics and ratings. Play may go
-    on meanwhile. Progress goes to standard error. Exits 1 if any history cannot be read.
+    That is snapshots, lists, due times, score sheets, statistics and ratings. It moves no chip.
+    Play may go on meanwhile. Progress goes to standard error. Exits 1 if any history cannot be
+    read.
     """
     service = existing_service(settings)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()

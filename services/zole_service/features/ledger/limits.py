@@ -12,6 +12,8 @@ from zole_service.problems import ProblemError, invalid_field
 Period: TypeAlias = Literal["day", "week", "month"]
 _DAY_MS = 86_400_000
 LOOSENING_MS = _DAY_MS  # How long a looser limit waits.
+# An exclusion ends staked tables early, so a brief one would let a player quit while ahead.
+SHORTEST_EXCLUSION_MS = _DAY_MS
 
 
 def start_of(period: Period, at: Instant) -> Instant:
@@ -97,9 +99,10 @@ class Limits(NamedTuple):
                 "An exclusion can be made longer, and never shorter."
             )
             raise ProblemError(409, "exclusion_in_force", detail)
-        if until not in (0, self.excluded_until) and not now < until < FOR_GOOD:
+        earliest = now + SHORTEST_EXCLUSION_MS
+        if until not in (0, self.excluded_until) and not earliest <= until < FOR_GOOD:
             raise invalid_field(
-                "excluded_until", "Must be in the future, and before the year 9999."
+                "excluded_until", "Must be at least 24 hours ahead, and before the year 9999."
             )
         loss = self.loss.changed(asked, "loss", now)
         deposit = self.deposit.changed(asked, "deposit", now)

@@ -36,10 +36,12 @@ def free_seat(
         seats = loaded.table.seats
         player = seats[seat].player if 0 < seat < len(seats) else None
         removed[:] = [PlayerId(player)] if player else []
+        # Before the append, because a retry of an accepted request does not come here again.
+        for each in removed if loaded.table.status == "waiting" else ():
+            env.invitations.put(loaded, each, Invitation("removed", caller.player_id, loaded.now))
         return CommandRequest(Unseat(seat), caller.actor)
 
     loaded = env.tables.change(table_id, request, key)
     for player in removed:
-        env.invitations.put(loaded, player, Invitation("removed", caller.player_id, loaded.now))
         env.notices.send(player, Unseated(table_id), loaded.head.hash)
     return loaded

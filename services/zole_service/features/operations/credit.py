@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from zole.codec import Json
 from zole.commands import EndCredit
 from zole.terms import Actor
 from zole_service.features.ledger.extension_points import CANCEL_POOL
@@ -20,6 +21,7 @@ from zole_service.features.operators.house import (
     TallySettled,
     choose_first,
 )
+from zole_service.features.operators.log import PUBLISHED
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.listings import every
 from zole_service.features.tables.repository import Loaded
@@ -55,8 +57,9 @@ def set_credit_limit(
         raise ProblemError(409, "balances_undecided", choose_first(chips))
     if chips != before.credit_limit or (balances and before.tally_since is not None):
         limit = "unlimited" if chips is None else chips
+        told: Json = {"credit_limit": limit, "balances": balances}
         env.log.record(
-            operator, "set_credit_limit", credit_limit=limit, balances=balances, **why.details()
+            operator, "set_credit_limit", **told, **why.details(), **{PUBLISHED: [*told]}
         )
     policy = house.record(operator, CreditLimitSet(chips))
     if policy.tally_until is not None:

@@ -10,7 +10,7 @@ from zole_service.features.operations import sanctions
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import rebuild_from_log, verify_log
 from zole_service.features.operations.lost_chips import LostChips
-from zole_service.features.operations.lost_decisions import repeat_decisions
+from zole_service.features.operations.lost_decisions import repeat_decisions, repeat_policy
 from zole_service.features.operations.report_store import Reports, by
 from zole_service.features.operations.reports import as_its_reporter_sees_it
 from zole_service.features.operations.sanction_log import ACTIONS
@@ -64,6 +64,9 @@ def repeat_lost_sanctions(
 ) -> None:
     for sanction in ACTIONS:
         repeat_decisions(env, sanction, entries, operator, note, report)
+
+
+repeat_lost_policy = RECONCILE_PEOPLE(repeat_policy)
 
 
 @ARRIVAL

@@ -2,11 +2,10 @@
 
 from dataclasses import fields
 
-from zole.codec import to_json
 from zole_service.features.operations.credit import set_credit_limit
 from zole_service.features.operations.env import OperationsEnv
+from zole_service.features.operations.house_terms import set_house_terms
 from zole_service.features.operations.justification import Justification
-from zole_service.features.operators.house import TermsSet
 from zole_service.features.operators.settings import HouseSettings
 from zole_service.store_format import STORE_SETTINGS
 
@@ -23,8 +22,5 @@ def store_credit_limit(env: OperationsEnv) -> None:
 def store_house_terms(env: OperationsEnv) -> None:
     if all(getattr(env.settings, flag.name) is None for flag in fields(HouseSettings)):
         return  # So that a process starts even if the policy cannot be read.
-    house, operator = env.bookkeeper.house, env.log.command_line_operator()
-    before = house.policy().terms
-    if (terms := env.settings.laid_over(before)) != before:
-        env.log.record(operator, "set_house_terms", **to_json(terms))
-        house.record(operator, TermsSet(terms))
+    terms = env.settings.laid_over(env.bookkeeper.house.policy().terms)
+    set_house_terms(env, env.log.command_line_operator(), terms)

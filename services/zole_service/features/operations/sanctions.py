@@ -55,7 +55,7 @@ def impose(
         {"minutes": minutes} if minutes else {"until": format_instant(until)} if until else {}
     )
     details = _about(env, player, key, may_be_erased=sanction == "freeze") | why.details()
-    details |= end and end | {PUBLISHED: [*end]}
+    details |= end | {PUBLISHED: ["reason", *end]}
     with intervention(env, operator, ACTIONS[sanction].impose, details):
         return _standing(env, player, sanction, apply(env, player, sanction))
 
@@ -136,8 +136,8 @@ def pass_on(env: OperationsEnv, erased: PlayerId, successor: PlayerId) -> None:
         if latest_decision(env.log, successor, sanction) is None:
             note = "It was in force when this login's earlier account was erased."
             details = {"player": successor, "reason": decision.details["reason"], "note": note}
-            if until := _shown(end_of(decision)):
-                details |= {"until": until, PUBLISHED: ["until"]}
+            end = {"until": until} if (until := _shown(end_of(decision))) else {}
+            details |= end | {PUBLISHED: ["reason", *end]}
             with intervention(env, decision.by, decision.action, details):
                 apply(env, successor, sanction)
 

@@ -43,10 +43,11 @@ def create(
 
     \b
     read       tables, players, balances, statements and logs, but no live card
-    chips      deposits, withdrawals, corrections and reversals
-    intervene  create, pause, void and close tables
+    chips      deposits, withdrawals, corrections, reversals and freezing
+    intervene  create, pause, void and close tables; run tournaments, halls
+               and seasons
     hands      the cards of a deal in hand, and preset deals. Only if it is named
-    moderate   suspensions, reports and chat
+    moderate   suspensions, reports, chat, renaming and players' downloads
     admin      imports, erasure and players' tokens
     """
     if more and not scopes:

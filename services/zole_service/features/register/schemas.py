@@ -68,7 +68,7 @@ class RegisterEntry(Answer):
     stake = _some(fields.Integer, "An opened table's chips a point.", 10)
     deal = _some(fields.Integer, "A settled deal's number.", 1)
     players = fields.List(fields.Nested(SeatShare), metadata=about("What each seat was paid."))
-    reason = _some(fields.String, "Why a table closed, or a new log started.", "completed")
+    reason = _some(fields.String, "The reason for a closing, a sanction or a new log.", "completed")
     kept = _some(fields.Integer, "How many entries a new log shares with the one before.", 40)
     log = _some(fields.String, "A new log's origin.", _ORIGIN)
     register_key = _some(fields.String, "A new log's key.", _KEY)

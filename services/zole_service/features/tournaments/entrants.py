@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 from hashlib import sha256
 
 from zole.codec import Json
+from zole.terms import Actor
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
+from zole_service.features.operators.log import PUBLISHED
 from zole_service.features.tournaments.entrant_lists import invalid_row
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.names import Person, notes_about
@@ -16,6 +18,7 @@ from zole_service.features.tournaments.repository import LoadedTournament, Tourn
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import ProblemError
 
+ERASE_NAME = "erase_entrant_name"
 _NAMESAKES = "Several people of this season are called {}. Add the club, or enter them by id."
 
 
@@ -136,10 +139,23 @@ def erase_name(
 ) -> LoadedTournament:
     """In every stage of the season, with the notes that may speak of them."""
     loaded = _load_with_named(env, caller, tournament_id, entrant)
-    for stage in env.tournaments.with_other_stages(loaded):
-        env.notes.erase(stage.id, notes_about(stage.state, entrant))
-    env.entrant_names.erase(loaded.roster, entrant)
+    erase_from_roster(env, caller.actor, loaded.roster, entrant)
     return loaded
+
+
+def erase_from_roster(env: TournamentsEnv, by: Actor, roster: str, entrant: str) -> bool:
+    """Returns whether there was anything to erase. The log's entry lets a restore repeat it."""
+    stages = [*env.tournaments.load_readable([roster]), *env.tournaments.stages(roster)]
+    notes = {stage.id: notes_about(stage.state, entrant) for stage in stages}
+    has_notes = any(env.notes.of(stage, ids) for stage, ids in notes.items())
+    if not (has_notes or env.entrant_names.of(roster, [entrant])):
+        return False
+    about: Json = {"roster": roster, "entrant": entrant}
+    env.log.record(by, ERASE_NAME, **about, **{PUBLISHED: [*about]})
+    for stage, ids in notes.items():
+        env.notes.erase(stage, ids)
+    env.entrant_names.erase(roster, entrant)
+    return True
 
 
 def describe(env: TournamentsEnv, loaded: LoadedTournament, ids: Iterable[str]) -> list[Json]:

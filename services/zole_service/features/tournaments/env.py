@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from zole_service.features.operators.house import House
+from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.director import Director
 from zole_service.features.tournaments.names import EntrantNames, Notes, TournamentNames
@@ -26,3 +27,4 @@ class TournamentsEnv:
     director: Director
     treasury: Treasury
     house: House
+    log: OperatorLog

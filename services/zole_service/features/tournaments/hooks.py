@@ -1,6 +1,6 @@
 """The tournaments' part in erasure and sanctions, in the ledger, and in rebuilds and audits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from zole.codec import Json
 from zole.terms import Actor, Fixture
@@ -28,6 +28,7 @@ from zole_service.features.players.extension_points import (
     SUSPENSION,
 )
 from zole_service.features.tables.repository import SEES_TOURNAMENT_TABLE
+from zole_service.features.tournaments.entrants import ERASE_NAME, erase_from_roster
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
 from zole_service.features.tournaments.listings import every, tournaments_of
@@ -37,6 +38,7 @@ from zole_service.features.tournaments.verifier import TournamentVerifier
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import (
     REBUILD,
+    RECONCILE_PEOPLE,
     RESTORE,
     VERIFY,
     Disagreement,
@@ -75,6 +77,16 @@ def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
             env.entrant_names.erase_all(loaded.roster)
             env.notes.erase_all(loaded.id)
         env.notes.erase(loaded.id, notes_about(loaded.state, player))
+
+
+@RECONCILE_PEOPLE
+def repeat_erasures_of_names(
+    env: TournamentsEnv, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+) -> None:
+    for entry in entries:
+        is_erasure = entry["type"] == "operator_acted" and entry["action"] == ERASE_NAME
+        if is_erasure and erase_from_roster(env, operator, entry["roster"], entry["entrant"]):
+            report.counts["entrant_names"] += 1
 
 
 @REVOCATION
@@ -148,11 +160,25 @@ def cancel_and_refund(env: TournamentsEnv, account: str, operator: Actor) -> Non
 
 @OWN_DATA
 def own_tournaments(env: TournamentsEnv, player: PlayerId) -> Json:
+    ids = [id for _, id in env.tournaments.index.walk(tournaments_of(player))]
     listed = [
         {"id": id, "name": env.names.get(id), "export": f"/v1/tournaments/{id}/export"}
-        for _, id in env.tournaments.index.walk(tournaments_of(player))
+        for id in ids
     ]
-    return {"tournaments": listed}
+    rulings = []
+    for loaded in env.tournaments.load_readable(ids):
+        own = [ruling.made for ruling in loaded.state.rulings if ruling.made.entrant == player]
+        reasons = env.notes.of(loaded.id, [made.note for made in own])
+        rulings += [
+            {
+                "tournament": loaded.id,
+                "number": x.number,
+                "kind": x.kind,
+                "reason": reasons.get(x.note),
+            }
+            for x in own
+        ]
+    return {"tournaments": listed, "rulings": rulings}
 
 
 @REBUILD

@@ -8,5 +8,7 @@ from zole_service.http.settings import rate
 
 @dataclass(frozen=True, kw_only=True)
 class TournamentSettings(TableSettings):
-    tournaments_per_hour: int = rate(10, "Tournaments that one player creates.")
+    tournaments_per_hour: int = rate(
+        10, "Tournaments that one player creates, and as many seasons."
+    )
     entries_per_hour: int = rate(120, "Entries into tournaments, by one player.")

@@ -1,15 +1,18 @@
-"""The rake, players' limits and freezes are right after a restore and `zole operator reconcile`."""
+"""The house's policy, limits, freezes and erased names are right after a restore is reconciled."""
 
 import pytest
 
 from tests.support.chips import WHY, balances, funded, pay, wallet
 from tests.support.clients import ok, refused, seat_everyone
+from tests.support.halls import Hall
 from tests.zole_service.features.backup import test_reconciling as reconciling
 from tests.zole_service.features.backup.test_reconciling import decide, signed_in
-from tests.zole_service.features.ledger.test_limits import exclude, put
+from tests.zole_service.features.ledger.test_limits import DAY, exclude, put
 from tests.zole_service.features.ledger.test_rake import RULES, concede
 from tests.zole_service.features.operations.commands import run
 from tests.zole_service.features.operations.test_sanctions import sanctions
+from tests.zole_service.features.tournaments.test_halls import stored
+from zole_service.features.operators.house import House
 
 login, site, start, loss = reconciling.login, reconciling.site, reconciling.start, reconciling.loss
 
@@ -42,9 +45,10 @@ def test_limits_and_freezes_are_repeated_and_outlive_a_lost_erasure(site, loss, 
     limited, frozen = funded(site, count=2)
     loss.back_up()
     dace = signed_in(site, login)
-    ok(exclude(site, dace)), ok(put(limited, deposit_limit=1200))
+    ok(exclude(site, dace, 2 * DAY)), ok(put(limited, deposit_limit=1200))
     decide(site, dace, "suspend", until="2999-01-01"), decide(site, frozen, "freeze")
-    ends = {kind: until for kind, (_, until) in sanctions(dace).items()}
+    before = sanctions(dace)
+    assert before["suspension"][0] == WHY["reason"] != "other"
     assert site.operator.delete(f"/v1/operator/players/{dace.id}").status_code == 204
     new = loss.restore()
     assert loss.reconcile().items() >= {"limits": 2, "freezes": 1, "suspensions": 1}.items()
@@ -53,5 +57,40 @@ def test_limits_and_freezes_are_repeated_and_outlive_a_lost_erasure(site, loss, 
     refused(pay(new, frozen, -1), 409, "wallet_frozen")
     back = signed_in(new, login, name="Back")
     assert back.id != dace.id
-    assert {kind: until for kind, (_, until) in sanctions(back).items()} == ends
+    assert sanctions(back) == before
+    loss.verify()
+
+
+def test_a_later_policy_is_repeated_and_a_decision_since_the_restore_stands(site, loss):
+    loss.back_up()
+    run(site.settings, "operator", "house", "--rake", 2.5, "--stakes", "1,5")
+    run(site.settings, "operator", "credit-limit", 300)
+    house = loss.restore().service.get(House)
+    assert loss.reconcile()["policy_changes"] == 2
+    assert house.policy().terms == site.service.get(House).policy().terms
+    assert house.policy().credit_limit == 300
+    run(loss.target, "operator", "house", "--rake", 1)
+    run(loss.target, "operator", "credit-limit", 0)
+    assert "policy_changes" not in loss.reconcile()
+    assert (house.policy().terms.rake_basis_points, house.policy().credit_limit) == (100, 0)
+    loss.verify()
+
+
+@pytest.mark.parametrize("in_a_later_stage", [False, True])
+def test_an_entrants_erased_name_does_not_come_back(site, loss, in_a_later_stage):
+    secretary = site.player()
+    season = ok(secretary.post("/v1/seasons", {"name": "Winter"}), 201)["id"]
+    options = {"season": season} if in_a_later_stage else {}
+    hall = Hall(site, 4, secretary=secretary, **options).start()
+    erased = hall.ids[0]
+    hall.do("rulings", {"entrant": erased, "kind": "warning", "reason": "Swore"})
+    loss.back_up()
+    if in_a_later_stage:
+        hall = Hall(site, 4, secretary=secretary, **options)
+    ok(hall.send("DELETE", f"/entrants/{erased}/name"))
+    new = loss.restore()
+    assert b"Person 1" in stored(new)
+    assert loss.reconcile()["entrant_names"] == 1
+    assert [x in stored(new) for x in (b"Person 1", b"Swore", b"Person 2")] == [False, False, True]
+    assert "entrant_names" not in loss.reconcile()
     loss.verify()

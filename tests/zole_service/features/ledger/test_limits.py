@@ -122,6 +122,13 @@ def test_an_exclusion_ends_play_for_chips_cannot_be_shortened_and_leaves_withdra
     ok(pay(site, anna, 1), 201)
 
 
+def test_an_exclusion_of_less_than_a_day_is_refused_and_ends_no_table(site):
+    anna, *_ = players = funded(site)
+    playing = seat_everyone(anna, players, rules=RULES | {"deals": 9})
+    assert "24 hours" in refused(exclude(site, anna, DAY - 1), 422, "invalid_request")["detail"]
+    assert not anna.view(playing)["last_deal"]
+
+
 @pytest.mark.parametrize(
     "body",
     [

@@ -48,14 +48,14 @@ def sanctions(player):
 
 
 def test_each_sanction_is_told_and_shown_and_ends_by_itself(site):
-    (anna,), end = funded(site, count=1), format_instant(site.time.now + 3_600_000)
-    ok(decide(site, anna, "suspend", until=end)), ok(decide(site, anna, "mute", minutes=60))
+    (anna,), end = funded(site, count=1), format_instant(site.time.now + DAY * 1000)
+    ok(decide(site, anna, "suspend", until=end)), ok(decide(site, anna, "mute", minutes=DAY // 60))
     assert ok(decide(site, anna, "freeze", until=end)) == {
         "player": anna.id,
         "frozen": True,
         "until": end,
     }
-    ok(exclude(site, anna, 3600))
+    ok(exclude(site, anna))
     site.run_due()
     expected = dict.fromkeys(["suspension", "mute", "freeze"], ("dispute", end))
     assert sanctions(anna) == (expected := expected | {"exclusion": (None, end)})
@@ -64,7 +64,7 @@ def test_each_sanction_is_told_and_shown_and_ends_by_itself(site):
     (found,) = ok(site.operator.get("/v1/operator/players", id=anna.id))["players"]
     assert found["sanctions"] == ok(anna.get(ME))["sanctions"]
 
-    site.advance(3599)
+    site.advance(DAY - 1)
     site.run_due()
     refused(anna.post("/v1/tables", {}), 403, "player_suspended")
     is_hidden = site.service.get(RatingsEnv).ratings.is_hidden

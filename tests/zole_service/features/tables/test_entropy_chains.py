@@ -1,7 +1,10 @@
 """Entropy chains through the API and the clock."""
 
+import pytest
+
 from tests.support.chains import Chain
 from tests.support.clients import QUICK, ok, refused
+from tests.zole_service.eventstore.contract.test_appending import cut_off_last_entry
 
 
 def reveal(table, player, name):
@@ -34,6 +37,25 @@ def test_a_quick_match_and_its_rematch_rest_on_every_players_word(site):
         assert runs == [([player.id for player in players], [])]
         assert (found["verdict"], found["caveats"]) == ("proved", [])
         path, body = f"/v1/tables/{table}/rematch", {}
+
+
+@pytest.mark.parametrize("revealed", [1, 3])
+def test_a_reveal_that_a_failover_cut_off_is_owed_again_and_the_deal_is_proved(site, revealed):
+    players = site.players()
+    table = players[0].create(rules=QUICK | {"deals": 1}, entropy_chain=Chain(0).tip)
+    for seat in (1, 2):
+        ok(players[seat].post(f"/v1/tables/{table}/seats", {"entropy_chain": Chain(seat).tip}))
+    for seat in range(revealed):
+        owed = Chain(seat).owed(players[seat].view(table))
+        reveal(table, players[seat], seat)
+    cut_off_last_entry(site, table)
+    view = players[revealed - 1].view(table)
+    assert (view["deal"], Chain(revealed - 1).owed(view)) == (None, owed)
+    for seat in range(revealed - 1, 3):
+        reveal(table, players[seat], seat)
+    concede(table, players)
+    runs, found = shuffles(site, table)
+    assert (runs, found["verdict"]) == ([([player.id for player in players], [])], "proved")
 
 
 def test_the_clock_records_a_missed_reveal_and_the_player_can_start_again(site):

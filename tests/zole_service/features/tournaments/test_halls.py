@@ -192,6 +192,18 @@ def test_rulings_change_the_standings_until_they_are_revoked(site):
     assert hall.rows()[seated[2]]["status"] == "active"
 
 
+@pytest.mark.parametrize("kind", ["warning", "disqualification"])
+def test_a_players_download_has_the_reasons_for_rulings_on_them_alone(site, kind):
+    club, players = Club(site, 0), [site.player() for _ in range(4)]
+    for player in players:
+        club.enter(player)
+    club.start()
+    ruling = {"kind": kind, "reason": "Table talk"}
+    ok(club.organiser.post(f"{club.path}/rulings", ruling | {"entrant": players[0].id}))
+    own, others = (ok(x.get("/v1/players/me/export"))["rulings"] for x in players[:2])
+    assert (own, others) == ([ruling | {"tournament": club.id, "number": 1}], [])
+
+
 def test_where_there_is_a_fee_only_an_operator_referees_or_changes_the_terms(start_site):
     site = start_site(guest_stakes=True, credit_limit=0)
     club = Club(site, 0, entry_fee=10, prizes=[100], rounds=1)

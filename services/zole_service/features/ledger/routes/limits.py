@@ -42,7 +42,10 @@ def _period() -> Any:
 class NewLimits(Schema):
     excluded_until = QueryTime(
         allow_none=True,
-        metadata=about("Stake and deposit nothing until then.", "2031-01-01T00:00:00Z"),
+        metadata=about(
+            "Stake and deposit nothing until then, which is at least 24 hours ahead.",
+            "2031-01-01T00:00:00Z",
+        ),
     )
     loss_limit = _most("lose")
     loss_period = _period()

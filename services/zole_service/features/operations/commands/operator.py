@@ -14,7 +14,7 @@ from zole.terms import Actor
 from zole_service.app import Settings
 from zole_service.cli import flags
 from zole_service.cli.groups import CommandGroup
-from zole_service.cli.options import NumberOrWord, with_store_settings
+from zole_service.cli.options import NumberOrWord, with_settings, with_store_settings
 from zole_service.cli.periods import period_flags
 from zole_service.cli.stores import existing_service, service_to_read
 from zole_service.features.operations import sanctions
@@ -34,9 +34,11 @@ from zole_service.features.operations.table_interventions import TableAction, in
 from zole_service.features.operators.acts import ACTION_PATTERN
 from zole_service.features.operators.house import TallyChoice
 from zole_service.features.operators.log import OperatorLog
+from zole_service.features.operators.settings import HouseSettings
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.refusals import all_refusals
 from zole_service.http.callers import PlayerId
+from zole_service.settings import StoreSettings
 from zole_service.text.printable import printable
 
 _overdraw = click.option(
@@ -196,13 +198,9 @@ def credit_limit(
 
 
 @command.command("house")
-@with_store_settings
+@with_settings(StoreSettings, HouseSettings)
 def house(settings: Any) -> None:
-    """Show the rake and the house limits, or change them for every process at once.
-
-    It takes these flags of `zole serve`: --rake, --rake-cap, --stakes, --max-staked-turn-seconds,
-    --max-staked-deals, --organisers and --paid-organisers.
-    """
+    """Show the rake and the house limits, or change them for every process at once."""
     policy = existing_service(settings).get(OperationsEnv).bookkeeper.house.policy()
     click.echo(json.dumps(policy.terms.shown()))
 

@@ -37,6 +37,13 @@ class OwnTournament(Answer):
     export = always(fields.String, "The path of its signed history.")
 
 
+class OwnRuling(Answer):
+    tournament = always(fields.String, "The tournament's id.", EXAMPLE_ID)
+    number = always(fields.Integer, "The ruling's `number` there.", 1)
+    kind = always(fields.String, "What the referee decided.", "warning")
+    reason = always(fields.String, "Null if it was erased.", "Table talk", null=True)
+
+
 class OwnSeason(Answer):
     id = always(fields.String, "The season's id.", EXAMPLE_ID)
     name = always(fields.String, "As you gave it.", "Club championship 2027", null=True)
@@ -51,6 +58,7 @@ class OwnData(DeviceList):
     messages = list_of(OwnMessage, "What you have said at tables, as far as it is still kept.")
     blocks = list_of(Block, "Whom you have blocked.")
     tournaments = list_of(OwnTournament, "Every tournament that you organised or entered.")
+    rulings = list_of(OwnRuling, "Referees' rulings on you, revoked ones too.")
     seasons = list_of(OwnSeason, "Every season that you organise.")
     statistics = always(Statistics, "Private tables included.")
     rating = always(PlayerRating, "Your rating.")

@@ -30,7 +30,7 @@ from zole_service.http.fields import (
 from zole_service.http.periods import PeriodQuery
 
 _ELSEWHERE = (
-    *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player"),
+    *("create_token", "revoke_token", "revoke_guest_tokens", "erase_player", "erase_entrant_name"),
     *(
         "import_table",
         "rotate_key",
@@ -121,7 +121,7 @@ class Quarantine(Answer):
 
 class LogActor(Answer):
     kind = always(fields.String, "The sender's role.", "operator")
-    id = always(fields.String, "The operator's id.", EXAMPLE_ID, null=True)
+    id = always(fields.String, "The sender's id.", EXAMPLE_ID, null=True)
 
 
 class LogEntry(Answer):

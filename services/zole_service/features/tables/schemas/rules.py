@@ -20,7 +20,10 @@ _MEANING = {
     "mazais_overcall": "Whether a later player may bid zole over a mazais. The default is false.",
     "mazais_loss": "What a lost mazais pays each other seat: 7, the default, or 6.",
     "sitting_out": "Which seat after the dealer sits out too, of five. The default is `third`.",
-    "buy_in": "The chips that each seat brings. It needs a stake. Null sets no limit.",
+    "buy_in": (
+        "The chips that each seat brings. It needs a stake. Null sets no limit, but where credit "
+        "or the maker's losses are limited, a new staked table gets the default buy-in instead."
+    ),
 }
 
 

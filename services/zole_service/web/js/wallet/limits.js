@@ -76,7 +76,8 @@ export class OwnLimits extends Fetched {
         () => t("exclude.text", { time: dateAndTime(until) }),
       );
     };
-    const input = { name: "excluded_until", type: "date", max: "9999-12-30", required: true };
+    const range = { min: firstDayAfterExclusion(), max: "9999-12-30" };
+    const input = { name: "excluded_until", type: "date", ...range, required: true };
     return h(
       "form.fields",
       { onsubmit: submitting(ask) },
@@ -84,6 +85,13 @@ export class OwnLimits extends Fetched {
       h("button", t("exclude.yes")),
     );
   }
+}
+
+/** The first local date that begins at least 24 hours from now, the shortest exclusion. */
+function firstDayAfterExclusion() {
+  const end = new Date(Date.now() + 86_400_000);
+  const next = Date.UTC(end.getFullYear(), end.getMonth(), end.getDate() + 1);
+  return new Date(next).toISOString().slice(0, 10);
 }
 
 const describe = (chips, period) =>

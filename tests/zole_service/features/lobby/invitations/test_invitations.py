@@ -3,6 +3,7 @@ import pytest
 from tests.contract.document import validate
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.notices import notices_of
+from zole_service.problems import ProblemError
 
 ONE_DEAL = QUICK | {"deals": 1}
 
@@ -100,6 +101,24 @@ def test_the_host_removes_a_bot_and_a_player_and_the_history_verifies(site):
     refused(anna.delete(f"{seats}/1"), 409, "already_started")
     play_until(table, players, is_closed)
     assert ok(anna.get(f"/v1/tables/{table}/verification"))["verdict"] == "proved"
+
+
+def test_a_removed_player_stays_barred_after_a_crash_and_a_retry(site, monkeypatch):
+    anna, janis, _ = site.players()
+    table, append = anna.create(), site.service.streams.append
+    janis.join(table)
+
+    def append_and_crash(*arguments):
+        append(*arguments)
+        raise ProblemError(503, "table_busy", "The process ended here.")
+
+    path = f"/v1/tables/{table}/seats/1"
+    with monkeypatch.context() as patch:
+        patch.setattr(site.service.streams, "append", append_and_crash)
+        assert anna.request("DELETE", path, "once").status_code == 503
+    assert anna.request("DELETE", path, "once").is_success
+    assert janis.view(table)["you"] is None
+    assert sit(janis, table).status_code == 403
 
 
 def test_whoever_takes_the_hosts_seat_does_not_become_the_host(site):
