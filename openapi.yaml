@@ -5025,7 +5025,7 @@ paths:
       summary: Remove a bot or a player
       description: |-
         For the host of a waiting table. A player gets an `unseated` notice, and cannot sit down here
-        again unless the host invites them.
+        again unless the host invites them. A staked table keeps its last bot.
       tags: [Tables]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -5046,7 +5046,7 @@ paths:
           description: '`table_not_found`, `route_not_found`'
         '409':
           $ref: '#/components/responses/Conflict'
-          description: '`already_started`, `table_closed`'
+          description: '`already_started`, `table_closed`, `stake_would_count`'
         '414': {$ref: '#/components/responses/UrlTooLong', description: '`url_too_long`'}
         '422':
           $ref: '#/components/responses/Unprocessable'

@@ -102,3 +102,10 @@ def test_refused_tickets_count_as_refused_tokens(start_site):
     for _ in range(2):
         refused(site.nobody.get(stream, ticket="zt_wrong"), 401, "invalid_ticket")
     refused(site.nobody.get(stream, ticket="zt_wrong"), 429, "rate_limited")
+
+
+def test_a_player_cannot_fill_a_tables_history_with_entropy_chains(start_site):
+    anna = start_site(rate_limits=True, chains_per_hour=1).player()
+    path = f"/v1/tables/{anna.create()}/chains"
+    ok(anna.post(path, {"entropy_chain": "a" * 64}))
+    refused(anna.post(path, {"entropy_chain": "b" * 64}), 429, "rate_limited")

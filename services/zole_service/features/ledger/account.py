@@ -1,6 +1,6 @@
 """An account's state, and how each event changes it. Its size does not grow with its history."""
 
-from typing import NamedTuple, TypeVar, assert_never
+from typing import NamedTuple, TypeVar, assert_never, get_args
 
 from zole.instants import Instant
 from zole_service.features.ledger import events as e
@@ -9,7 +9,7 @@ from zole_service.features.ledger.transfers import TableTerms, Transfer, table_a
 
 _V = TypeVar("_V")
 # The transfers that count towards a loss at once. A table's results count at its close.
-_OF_PLAY = frozenset({"fee", "refund", "prize", "rake", "reversal", "recovered"})
+_OF_PLAY = frozenset({"fee", "prize", "rake", "reversal", "recovered"})
 
 
 class Seat(NamedTuple):
@@ -44,6 +44,7 @@ class Account(NamedTuple):
     lost: Totals = Totals()  # Net, at closed tables and in tournaments.
     deposited: Totals = Totals()
     frozen_until: Instant = 0
+    fees: Totals = Totals()  # The part of `lost` that a refund can take back.
 
     @property
     def chips(self) -> int:
@@ -125,8 +126,22 @@ def _counted(account: Account, transfer: Transfer, at: Instant) -> Account:
         return account._replace(deposited=account.deposited.plus(transfer.chips, at))
     if transfer.kind == "carried_over":  # It is no new result, so this cancels its table's close.
         return account._replace(lost=account.lost.plus(transfer.chips, at))
+    if transfer.kind == "refund":
+        return _refunded(account, transfer.chips, at)
+    if transfer.kind == "fee":
+        account = account._replace(fees=account.fees.plus(-transfer.chips, at))
     chips = transfer.chips if transfer.kind in _OF_PLAY else 0
     return account._replace(lost=account.lost.plus(-chips, at))
+
+
+def _refunded(account: Account, chips: int, at: Instant) -> Account:
+    """A period gets back only its own fees, or earlier ones could be lost on top of its limit."""
+    back = {period: min(chips, account.fees.of(period, at)) for period in get_args(Period)}
+    lost, fees = (
+        Totals(at, *(totals.of(period, at) - back[period] for period in back))
+        for totals in (account.lost, account.fees)
+    )
+    return account._replace(lost=lost, fees=fees)
 
 
 def _after(account: Account, transfer: Transfer) -> Account:

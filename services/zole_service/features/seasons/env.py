@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from zole_service.features.operators.house import House
-from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.features.seasons.repository import Seasons
-from zole_service.features.tournaments.names import EntrantNames, TournamentNames
+from zole_service.features.tournaments.names import EntrantNames, Notes, TournamentNames
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.views import TournamentViews
 
@@ -17,7 +16,7 @@ class SeasonsEnv:
     tournaments: Tournaments
     house: House
     players: Players
-    blocks: Blocks
     names: TournamentNames  # A season's name is kept as a tournament's is.
     entrant_names: EntrantNames
+    notes: Notes
     views: TournamentViews

@@ -10,7 +10,7 @@ from zole_service.eventstore.repository import Current
 from zole_service.features.seasons.env import SeasonsEnv
 from zole_service.features.seasons.repository import Season
 from zole_service.features.tournaments.listings import stages_of
-from zole_service.http.callers import Caller, PlayerId
+from zole_service.http.callers import Caller
 from zole_service.text.printable import as_csv
 from zole_service.work import count_work
 
@@ -20,7 +20,7 @@ _TOTALS = ("stages_played", "stages_won", "places", "points", "match_points")
 
 def summary(env: SeasonsEnv, loaded: Current[Season], caller: Caller) -> Json:
     season = loaded.state
-    shows_name = _shows_name(env, loaded, caller)
+    shows_name = env.views.shows_words(season.organiser, caller, loaded.now)
     return {
         "id": loaded.id,
         "name": env.names.get(loaded.id) if shows_name else None,
@@ -28,15 +28,6 @@ def summary(env: SeasonsEnv, loaded: Current[Season], caller: Caller) -> Json:
         **season.scoring._asdict(),
         "created_at": format_instant(season.created_at),
     }
-
-
-def _shows_name(env: SeasonsEnv, loaded: Current[Season], caller: Caller) -> bool:
-    """A mute, a suspension or a block hides it, as it does a tournament's."""
-    kind, id = loaded.state.organiser
-    if kind != "player" or not id or id == caller.player or caller.role == "operator":
-        return True
-    is_blocked = caller.player and env.blocks.among(caller.player, [PlayerId(id)])
-    return not (is_blocked or env.players.is_silenced(PlayerId(id), loaded.now))
 
 
 def view(env: SeasonsEnv, loaded: Current[Season], caller: Caller) -> Json:

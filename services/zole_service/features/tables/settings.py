@@ -27,3 +27,4 @@ class TableSettings(HttpSettings):
     )
     guest_stakes: bool = setting(True, "Whether guests may sit at tables with a stake.")
     tables_per_hour: int = rate(1_000, "Tables that one player creates or asks to be matched to.")
+    chains_per_hour: int = rate(600, "Entropy chains that one player starts at their seats.")

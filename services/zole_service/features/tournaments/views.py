@@ -4,6 +4,7 @@ import hmac
 
 from zole.codec import Json, to_json
 from zole.instants import Instant, format_instant
+from zole.terms import Actor
 from zole.tournaments import Tournament
 from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.events import RoundStarted
@@ -67,12 +68,15 @@ class TournamentViews:
         }
 
     def _shows_words(self, loaded: LoadedTournament, caller: Caller) -> bool:
+        return self.shows_words(loaded.state.organiser, caller, loaded.now)
+
+    def shows_words(self, author: Actor, caller: Caller, now: Instant) -> bool:
         """A mute, a suspension or a block hides what the organiser wrote, such as the name."""
-        kind, id = loaded.state.organiser
+        kind, id = author
         if kind == "player" and id and id != caller.player and caller.role != "operator":
             organiser = PlayerId(id)
             is_blocked = caller.player and self._blocks.among(caller.player, [organiser])
-            if is_blocked or self._players.is_silenced(organiser, loaded.now):
+            if is_blocked or self._players.is_silenced(organiser, now):
                 return False
         return True
 

@@ -2,8 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.chips import STAKED, WHY, funded, pay, play_a_deal, wallet
+from tests.support.chips import STAKED, WHY, concede_zoles, funded, pay, play_a_deal, wallet
 from tests.support.clients import ok, refused, seat_everyone
+from tests.support.tournaments import Club
 from zole.commands import Join
 from zole.terms import Actor
 from zole_service.features.tables.aggregate import CommandRequest
@@ -124,3 +125,36 @@ def test_a_short_seat_tops_up_or_the_table_closes(site):
     assert players[0].view(table)["closed_reason"] == "out_of_chips"
     assert [wallet(player)[1] for player in players] == [0, 0, 0]
     assert sum(wallet(player)[0] for player in players) == 3000
+
+
+def test_removing_a_bot_cannot_make_a_table_count_whose_chips_are_not_held(site):
+    penniless, (anna,) = site.player(), funded(site, count=1)
+    with_bots = penniless.create(rules=RULES, seats=4, bots=["easy", "easy"])
+    ok(penniless.delete(f"/v1/tables/{with_bots}/seats/2"))
+    refused(penniless.delete(f"/v1/tables/{with_bots}/seats/3"), 409, "stake_would_count")
+
+    given_a_bot = anna.create(rules=RULES, seats=4)
+    ok(anna.post(f"/v1/tables/{given_a_bot}/bots", {"level": "easy", "seat": 3}))
+    penniless.join(given_a_bot)
+    refused(anna.delete(f"/v1/tables/{given_a_bot}/seats/3"), 409, "stake_would_count")
+    assert not anna.view(with_bots)["counts"]
+    assert not anna.view(given_a_bot)["counts"]
+
+
+def test_a_fee_that_is_refunded_on_a_later_day_cannot_be_lost_on_top_of_a_loss_limit(site):
+    players, limits = funded(site), "/v1/players/me/limits"
+    rules = STAKED | {"buy_in": 200, "deals": 1}
+    cup = Club(site, 0, organiser=site.operator, entry_fee=200, prizes=[100], private=False)
+    for each in players:
+        ok(each.request("PUT", limits, json={"loss_limit": 200}))
+        ok(each.post(f"{cup.path}/entries", {}))
+        ok(each.delete(f"{cup.path}/entries/me"))
+        assert ok(each.get(limits))["loss_used"] == 0
+        ok(each.post(f"{cup.path}/entries", {}))
+    site.advance(86_400)
+    for each in players:
+        ok(each.delete(f"{cup.path}/entries/me"))
+    concede_zoles(site, seat_everyone(players[0], players, rules=rules), loser := players[0])
+    site.run_due()
+    assert ok(loser.get(limits))["loss_used"] == 1000 - wallet(loser)[0] > 0
+    refused(loser.post("/v1/tables", {"rules": rules}), 409, "loss_limit_reached")

@@ -189,3 +189,14 @@ def test_the_house_s_limit_on_organisers_holds_for_seasons(start_site):
     site = start_site(organisers="operators")
     refused(site.player().post("/v1/seasons", {"name": "League"}), 403, "organisers_only")
     ok(site.operator.post("/v1/seasons", {"name": "League"}), 201)
+
+
+def test_erasing_an_account_erases_what_a_hall_of_its_season_wrote_about_it(site, season):
+    online = Club(site, 3, organiser=season.organiser, season=season.id, rounds=1).start()
+    account, hall = next(iter(online.players.values())), season.hall(3)
+    hall.do("entrants", {"entrant": account.id})
+    hall.start()
+    for entrant in (account.id, hall.ids[0]):
+        hall.do("rulings", {"entrant": entrant, "kind": "warning", "reason": "Table talk"})
+    assert account.delete("/v1/players/me").status_code == 204
+    assert [ruling["reason"] for ruling in hall.view()["rulings"]] == [None, "Table talk"]

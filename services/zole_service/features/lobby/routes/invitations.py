@@ -115,13 +115,17 @@ def withdraw_invitation(
     Access.PLAYER,
     answer=ViewWithReceipt,
     idempotent=True,
-    errors={403: "not_host", 409: "already_started table_closed", 422: "unknown_seat"},
+    errors={
+        403: "not_host",
+        409: "already_started table_closed stake_would_count",
+        422: "unknown_seat",
+    },
 )
 def remove_from_seat(call: Call[InvitationsEnv], table_id: TableId, seat: int) -> TableView:
     """Remove a bot or a player
 
     For the host of a waiting table. A player gets an `unseated` notice, and cannot sit down here
-    again unless the host invites them.
+    again unless the host invites them. A staked table keeps its last bot.
     """
     loaded = free_seat(call.env, table_id, call.caller, seat, call.key)
     return call.env.views.change(loaded, call.caller)

@@ -12,6 +12,7 @@ from zole_service.features.tables.schemas.seating import NewChain, NewReveal
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
 from zole_service.http.callers import Access
+from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
 from zole_service.problems import ProblemError
 
@@ -94,6 +95,7 @@ def reveal_value(call: Call[MovesEnv], table_id: TableId) -> TableView:
     body=NewChain(),
     answer=ViewWithReceipt,
     idempotent=True,
+    quota=Quota("new entropy chains", "chains_per_hour", 3600),
     errors={403: "not_seated", 409: "seat_left table_closed", 503: "table_busy"},
 )
 def start_chain(call: Call[MovesEnv], table_id: TableId) -> TableView:
