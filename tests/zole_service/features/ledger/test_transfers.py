@@ -122,15 +122,19 @@ def test_every_balance_is_listed_at_a_date_the_houses_too(site, monkeypatch):
     assert (now[f"player:{anna.id}"], now[f"player:{janis.id}"], sum(now.values())) == (50, 107, 0)
 
 
+def has_a_fixed_size(value):
+    if hasattr(value, "_fields"):
+        return all(map(has_a_fixed_size, value))
+    return isinstance(value, int) or not value
+
+
 def test_a_wallets_state_does_not_grow_with_its_history(site):
     anna, *_ = players = funded(site, 5000)
     for _ in range(3):
         play_a_deal(seat_everyone(anna, players, rules=STAKED | {"deals": 1}), players)
         ok(pay(site, anna, -1), 201)
     site.run_due()
-    assert all(
-        isinstance(field, int) or not field for field in site.service.accounts.wallet(anna.id)
-    )
+    assert all(map(has_a_fixed_size, site.service.accounts.wallet(anna.id)))
 
 
 def test_one_act_reverses_a_deal_and_another_the_rest_of_the_table(site):
