@@ -69,5 +69,5 @@ def test_it_fails_if_a_rebuild_refunds_the_fees_of_a_missing_tournament(servers,
                     service.accounts.take(fee.account, lambda _, steps=[refund]: steps)
 
     monkeypatch.setattr(rebuilding, "rebuild", rebuild_and_refund)
-    with pytest.raises(AssertionError, match="wallets, pools and the house have"):
+    with pytest.raises(AssertionError, match="a rebuild has moved chips"):
         run(servers, range(1, 20))

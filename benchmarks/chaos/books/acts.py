@@ -73,7 +73,8 @@ class People:
             self._count(self._anyone(site).delete(f"/v1/tables/{table.id}/seats/me"), "leavers")
 
     def ask_for_a_rematch(self, site):
-        if closed := self._table("closed"):
+        # A tournament's table has no stake, so even a barred player may have its rematch.
+        if (closed := self._table("closed")) and closed.table.rules.stake:
             self._post(self._anyone(site), f"/v1/tables/{closed.id}/rematch", None, "seats")
 
     def lose_a_deal(self, site):
@@ -178,7 +179,8 @@ class People:
         freeze, is_excluded = promises.frozen.get(player), player in promises.excluded
         yield answers
         if (freeze and promises.frozen.get(player) is freeze) or (by_exclusion and is_excluded):
-            assert not any(each.is_success for each in answers), f"{player} was barred"
+            accepted = [each.url.path for each in answers if each.is_success]
+            assert not accepted, f"{player} was barred, and yet: {accepted}"
 
     def _anyone(self, site):
         return self._caller(site, self.chance.choice(self.players).id)

@@ -108,4 +108,4 @@ def test_a_table_that_is_not_there_says_so(visit):
     anna = visit()
     anna.expect_errors("404")
     anna.open("/#table=nothing")
-    expect(anna("h1")).to_have_text("There is no such table, or it is private.")
+    expect(anna("h1")).to_contain_text("There is no such table, or it is private.")

@@ -125,7 +125,10 @@ class Report(NamedTuple):
             | {
                 "fault": self.fault and self.fault._asdict(),
                 "caveats": [caveat._asdict() for caveat in self.caveats],
-                "shuffles": [run._asdict() for run in self.shuffles],
+                "shuffles": [
+                    run._asdict() | {"rests_on": list(run.rests_on), "missed": list(run.missed)}
+                    for run in self.shuffles
+                ],
             }
         )
 

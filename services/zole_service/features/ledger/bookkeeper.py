@@ -197,6 +197,8 @@ class Bookkeeper:
         for name, _ in self.accounts.all():
             if player := player_of(name):
                 self.settle_wallet(player)
+                with suppress(*UNREADABLE):
+                    self.deliver_all(name)  # Settling may have paid a rake.
 
     def free(self, account: str) -> list[PlayerId]:
         """Give back the chips that a table or a tournament keeps, whose history cannot be read.

@@ -36,7 +36,8 @@ def test_matching_results_and_rebuilding_work_across_slots(start_site):
     live = everything_shown(site, players, tables)
     chips = [5 * sum(own) for own in zip(*scores, strict=True)]
     assert [own["balance"]["chips"] for own in live["players"]] == chips
-    assert [player["tables"] for player in live["leaderboard"]["players"]] == [6, 6, 6]
+    # The same three players are rated only for their first three tables together.
+    assert [player["tables"] for player in live["leaderboard"]["players"]] == [3, 3, 3]
 
     delete(site, "*:sheet:*", "account:*", "{ratings}*", "*:snapshot:*", "{*}:index", "{*}:due")
     assert rebuild(site.service).counts["tables"] == 7

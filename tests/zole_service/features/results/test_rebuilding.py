@@ -168,7 +168,7 @@ def test_rebuilds_during_play_lose_nothing(site, club):
             assert list(disagreements(site.service)) == []
         playing.result()
     live, derived = everything_shown(site, *club), index_and_due_times(site)
-    assert live["players"][0]["rating"]["tables"] == 8
+    assert live["players"][0]["rating"]["tables"] == 4  # One line-up is rated three times at most.
     delete(site, *PROJECTIONS, *FROM_APPENDS)
     rebuild(site.service)
     assert (everything_shown(site, *club), index_and_due_times(site)) == (live, derived)
