@@ -123,7 +123,10 @@ def test_a_promoted_replica_waits_for_the_others_and_for_the_old_primary_once_it
     pair, tmp_path
 ):
     primary, first = pair
-    with Node(tmp_path / "second", "--replicaof", "127.0.0.1", str(primary.port)) as second:
+    following = "--replicaof", "127.0.0.1", str(primary.port)
+    binary = primary.process.args[0]  # Redis cannot read Valkey's copy of the data.
+    with Node(tmp_path / "second", *following, binary=binary) as second:
+        eventually(lambda: primary.client.set("probe", 1) and primary.client.wait(2, 500) == 2)
         before = InProcess(primary.url, tmp_path)
         eventually(lambda: awaited(before) == 2 and signs_up(before))
         primary.kill()
