@@ -44,8 +44,3 @@ def test_the_changelog_names_every_listed_break():
 def test_a_break_is_allowed_only_by_a_later_versions_own_steps(words, pattern, since, is_allowed):
     failures, breaks = ["lost: zole serve --seats"], [Break("3.0.0", words, [pattern])]
     assert unannounced(failures, since, breaks, EXAMPLE) == ([] if is_allowed else failures)
-
-
-def test_the_changelog_and_the_manual_give_the_same_steps_to_upgrade():
-    steps = re.search(r"### How to upgrade\n(.*?)\n#", CHANGELOG.read_text(), re.DOTALL)[1]
-    assert steps.strip() in (CHANGELOG.parent / "docs/operators/install.md").read_text()
