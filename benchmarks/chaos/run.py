@@ -3,7 +3,9 @@
 import asyncio
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
@@ -18,6 +20,7 @@ from tests.support.service import open_service
 from tests.support.waiting import eventually
 from zole_service.eventstore.outbox import Outbox
 from zole_service.features.register.followers import REGISTER
+from zole_service.processes.cores import cores
 
 CLUBS = ("staked",) * 8 + ("timed",) * 3 + ("bots", "deserted")
 # Over two of the longest leases, so that only a table that will never move counts as stuck.
@@ -46,8 +49,8 @@ def run(stage, faults, moves, seed, clubs=CLUBS, report=lambda line: None):
             eventually(lambda: _is_all_seen(service, onlookers), seconds=patience, every=0.2)
         verdict = check(service, testimony)
         check_onlookers(service, onlookers, verdict)
-    for backup in stage.backups:
-        backups.compare(backup, verdict)
+    with ThreadPoolExecutor(cores()) as pool:
+        list(pool.map(partial(backups.compare, verdict=verdict), stage.backups))
     return Outcome(struck, testimony, verdict)
 
 

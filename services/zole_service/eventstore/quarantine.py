@@ -32,8 +32,6 @@ def quarantine(
 
 
 def end_quarantine(repository: Repository[Any, Any], id: str) -> None:
-
     keys, shard = repository.streams.keys, layout.shard_of(id)
-
     repository.client.srem(keys.quarantine(shard), keys.stream(id))
     rederive(repository, id, repository.index.members_by_id(shard, id)[id])
