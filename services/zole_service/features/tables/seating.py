@@ -35,6 +35,7 @@ class Seating:
         self.env = env
         self.caller = caller
         self._entropy, self._chain = body.get("entropy"), body.get("entropy_chain")
+        self._chat = body.get("chat")
 
     def create(
         self,
@@ -51,7 +52,12 @@ class Seating:
                 rules = self.with_buy_in(action.rules, action.seats)
                 action = replace(action, rules=rules, rake=self.rake_for(rules))
             given = CommandRequest(action, self.caller.actor, self._entropy, chain=self._chain)
-            return funding.fund(None, given, now) if action.rules.stake else given
+            if action.rules.stake:
+                given = funding.fund(None, given, now)
+            if self._chat:  # Before anyone can see the table, and only if the rules allow it.
+                self.env.tables.aggregate.decide(None, given, now)
+                self.env.chat_modes.set(table_id, self._chat)
+            return given
 
         with funding_for(self.env.hooks, self.caller, table_id) as funding:
             return self.env.tables.create(request, key, table_id)

@@ -7,7 +7,6 @@ from zole.commands import AddBot, CreateTable, Join, Leave
 from zole.game import parse_layouts
 from zole.instants import Instant
 from zole_service.features.tables.aggregate import CommandRequest
-from zole_service.features.tables.chat_modes import DEFAULT_MODE
 from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.operator_seating import create_preset_table, seat_bot
@@ -73,7 +72,6 @@ def create_table(call: Call[TablesEnv]) -> Response:
             loaded = create_preset_table(seating, table, call.key)
         else:
             loaded = seating.create(table, call.key)
-    call.env.chat_modes.set(loaded.id, body.get("chat", DEFAULT_MODE))
     response = json_response(call.env.views.change(loaded, call.caller), 201)
     response.headers["Location"] = f"/v1/tables/{loaded.id}"
     return response

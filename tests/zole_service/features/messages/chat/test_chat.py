@@ -11,6 +11,7 @@ from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.macs import Mac
 from zole_service.features.messages.chat import KEEP_MS, KEPT, feed_of
 from zole_service.features.players import blocks
+from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.live.feeds import Feeds
 from zole_service.redis import layout
 from zole_service.store_format import migrate
@@ -53,6 +54,19 @@ def test_a_table_allows_phrases_unless_its_maker_chose_otherwise(site):
     ok(say(anna, free, text="Labvakar!"), 201)
     listed = {each["id"]: each["chat"] for each in ok(anna.get("/v1/tables"))["tables"]}
     assert listed == {usual: "phrases", free: "text", silent: "off"}
+
+
+def test_no_table_is_stored_without_its_option_nor_an_option_without_a_table(site, monkeypatch):
+    def die(*arguments):
+        raise SystemExit
+
+    anna = site.player()
+    assert anna.post("/v1/tables", {"chat": "off", "bots": ["easy"] * 4}).status_code == 422
+    assert site.service.redis.keys("*chat-mode*") == []
+    monkeypatch.setattr(ChatModes, "set", die)
+    with pytest.raises(SystemExit):
+        anna.create(chat="off")
+    assert ok(anna.get("/v1/tables"))["tables"] == []
 
 
 def test_players_talk_on_after_the_close_and_a_rematch_keeps_the_option(site, players, table):
