@@ -5558,7 +5558,7 @@ paths:
     put:
       operationId: addAssistant
       summary: Name an assistant
-      description: Any player, who can then enter and correct results with their own token.
+      description: Any player, who is sent a notice, and can enter and correct results with their own token.
       tags: [Halls]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -5595,8 +5595,8 @@ paths:
           description: '`store_unavailable`, `login_unavailable`, `tournament_busy`'
     delete:
       operationId: removeAssistant
-      summary: Remove an assistant
-      description: The results that they entered stand.
+      summary: Remove an assistant, or step down as one
+      description: Your own id may be given as `me`. The results that they entered stand.
       tags: [Halls]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -6691,7 +6691,7 @@ paths:
       summary: Warn, penalise or disqualify an entrant
       description: |-
         A penalty comes off their totals. A `round_disqualification` takes that round's match points. A
-        `disqualification` removes them: they are not seated again, and win no prize.
+        `disqualification` takes every round's, and they are not seated again and win no prize.
       tags: [Tournaments]
       security: [{bearer: []}]
       parameters: [{$ref: '#/components/parameters/IdempotencyKey'}]
@@ -7281,6 +7281,9 @@ components:
       - {$ref: '#/components/schemas/RoundStartedNotice'}
       - {$ref: '#/components/schemas/TournamentCancelledNotice'}
       - {$ref: '#/components/schemas/RemovedFromTournamentNotice'}
+      - {$ref: '#/components/schemas/RulingMadeNotice'}
+      - {$ref: '#/components/schemas/RulingRevokedNotice'}
+      - {$ref: '#/components/schemas/AssistantAddedNotice'}
       - {$ref: '#/components/schemas/ChipsMovedNotice'}
       - {$ref: '#/components/schemas/SanctionImposedNotice'}
       - {$ref: '#/components/schemas/SanctionLiftedNotice'}
@@ -7292,6 +7295,17 @@ components:
         id: {type: string, description: A player's id., examples: [7f3a9c1e5b2d4068a1c3]}
         name: {type: [string, 'null'], description: Null once erased., examples: [Anna]}
       required: [id, name]
+    AssistantAddedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: assistant_added}
+        table: {type: [string, 'null']}
+        tournament: {type: string}
+        by: {type: string}
+      required: [seq, at, type, table, tournament, by]
+      description: The organiser `by` named you an assistant in a hall. You may step down. `table` is null.
     Balance:
       type: object
       properties:
@@ -10879,6 +10893,19 @@ components:
           examples: [[2, -1, -1]]
           items: {type: integer}
       required: [payments, points]
+    PastReopening:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+          description: When the finished hall was reopened.
+          examples: ['2027-01-05T18:00:02.120Z']
+        note:
+          type: [string, 'null']
+          description: Why. Only for the staff.
+          examples: [A sheet was misread]
+      required: [at, note]
     Payment:
       type: object
       properties:
@@ -12155,6 +12182,29 @@ components:
       - reason
       - revoked
       - round
+    RulingMadeNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: ruling_made}
+        table: {type: [string, 'null']}
+        tournament: {type: string}
+        number: {type: integer}
+        kind: {type: string}
+      required: [seq, at, type, table, tournament, number, kind]
+      description: A referee ruled on you. The reason is in the tournament's `rulings`, and in your data.
+    RulingRevokedNotice:
+      type: object
+      properties:
+        seq: {type: integer, description: 'Rises with each notice, by any amount.'}
+        at: {type: string, format: date-time}
+        type: {type: string, const: ruling_revoked}
+        table: {type: [string, 'null']}
+        tournament: {type: string}
+        number: {type: integer}
+      required: [seq, at, type, table, tournament, number]
+      description: The ruling on you with this `number` no longer counts. `table` is null.
     Sanction:
       type: object
       properties:
@@ -13466,6 +13516,10 @@ components:
           type: array
           description: The referee's, oldest first.
           items: {$ref: '#/components/schemas/Ruling'}
+        reopenings:
+          type: array
+          description: Oldest first.
+          items: {$ref: '#/components/schemas/PastReopening'}
         assistants:
           type: array
           description: 'Only for the staff: the organiser, assistants and operators.'
@@ -13498,6 +13552,7 @@ components:
       - private
       - prizes
       - rated
+      - reopenings
       - reveal
       - role
       - round
@@ -15365,6 +15420,7 @@ components:
           reason: Table talk
           at: '2027-01-05T18:00:02.120Z'
           revoked: false
+        reopenings: [{at: '2027-01-05T18:00:02.120Z', note: A sheet was misread}]
         assistants: [{id: 7f3a9c1e5b2d4068a1c3, name: Anna}]
         missing_tables: [2]
     TournamentChanges:

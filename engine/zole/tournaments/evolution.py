@@ -9,6 +9,7 @@ from zole.tournaments.state import (
     Entrant,
     LotReveals,
     PendingEntry,
+    Reopening,
     Round,
     RoundTable,
     Ruling,
@@ -30,13 +31,20 @@ def evolve(tournament: Tournament | None, event: e.Event, at: Instant = 0) -> To
         case e.RegulationsChanged():
             return tournament._replace(regulations=event.regulations)
         case e.TournamentReopened():
-            return tournament._replace(status="playing", ended_at=None, end_reason=None)
+            reopenings = (*tournament.reopenings, Reopening(at, event.note))
+            return tournament._replace(
+                status="playing", ended_at=None, end_reason=None, reopenings=reopenings
+            )
         case e.LotCommitted():
             return tournament._replace(lot_seed=Seed(event.commitment, event.seed))
         case e.TournamentStarted():
             by_id = {entrant.id: entrant for entrant in tournament.entrants}
+            starts_at = tournament.regulations.starts_at
+            is_unannounced = tournament.guards_fees and (starts_at is None or at < starts_at)
             return tournament._replace(
-                status="playing", entrants=tuple(by_id[x] for x in event.lot)
+                status="playing",
+                entrants=tuple(by_id[x] for x in event.lot),
+                unannounced_start=at if is_unannounced else None,
             )
         case e.TournamentPaused() | e.TournamentResumed():
             paused = isinstance(event, e.TournamentPaused)
@@ -76,7 +84,8 @@ def _field_after(tournament: Tournament, event: e.Event, at: Instant) -> Tournam
             if event.entropy is not None:
                 pool = mix_entropy(tournament.entropy, event.entropy)
                 tournament = tournament._replace(entropy=pool)
-            entrant = Entrant(event.player, paid=event.fee, payment=event.payment)
+            paid_at = at if tournament.guards_fees else None
+            entrant = Entrant(event.player, paid=event.fee, payment=event.payment, paid_at=paid_at)
             return _no_longer_paying(tournament, event.player)._replace(
                 entrants=(*entrants, entrant)
             )

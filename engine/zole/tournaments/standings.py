@@ -9,8 +9,8 @@ from zole.tournaments.state import Round, Tournament
 TieBreak = Literal["points", "latest_round", "lot"]
 
 
-class Standing(NamedTuple):
-    """An entrant's totals. A list of these is in order of rank."""
+class Totals(NamedTuple):
+    """What one entrant has over all rounds, less their penalties."""
 
     entrant: str
     match_points: int
@@ -50,7 +50,7 @@ def penalties(tournament: Tournament) -> dict[str, tuple[int, int]]:
     return taken
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+def standings(tournament: Tournament) -> list[Totals]:
     """Best first: by match points, then points, then the same in the latest round, then the lot."""
     totals = {id: (-won, -points) for id, (won, points) in penalties(tournament).items()}
     latest: dict[str, Result] = {}
@@ -65,7 +65,7 @@ def standings(tournament: Tournament) -> list[Standing]:
         return *totals[entrant], *(latest[entrant][1:] if entrant in latest else (0, 0))
 
     # The entrants are kept in the order of the lot, and a sort leaves equals as they were.
-    return [Standing(e, *totals[e]) for e in sorted(totals, key=strength, reverse=True)]
+    return [Totals(e, *totals[e]) for e in sorted(totals, key=strength, reverse=True)]
 
 
 def tie_breaks(tournament: Tournament) -> dict[str, TieBreak]:
@@ -76,7 +76,7 @@ def tie_breaks(tournament: Tournament) -> dict[str, TieBreak]:
         return {}
     scores = {entrant: result[1:] for entrant, result in latest.items()}
 
-    def between(ahead: Standing, behind: Standing) -> TieBreak:
+    def between(ahead: Totals, behind: Totals) -> TieBreak:
         if ahead.points != behind.points:
             return "points"
         is_level = scores.get(ahead.entrant, (0, 0)) == scores.get(behind.entrant, (0, 0))

@@ -26,6 +26,7 @@ class Entrant(NamedTuple):
     payment: str | None = None  # What their wallet knows those chips by.
     number: int | None = None  # In a hall: from 1, in order of entry. It tells namesakes apart.
     tip: str | None = None  # Of their entropy chain, until a table takes it over.
+    paid_at: Instant | None = None  # Kept only if the fees were guarded by then.
 
 
 class LotReveals(NamedTuple):
@@ -59,6 +60,11 @@ class Ruling(NamedTuple):
     made: RulingMade
     at: Instant
     revoked: bool = False
+
+
+class Reopening(NamedTuple):
+    at: Instant
+    note: str
 
 
 class Seat(NamedTuple):
@@ -126,6 +132,9 @@ class Tournament(NamedTuple):
     last_entrant_number: int = 0
     assistants: tuple[str, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    reopenings: tuple[Reopening, ...] = ()
+    # When it started, if its fees are guarded and that time had not been announced.
+    unannounced_start: Instant | None = None
     reveals: LotReveals | None = None
     # The first round whose tables hand their chains on to the next. None if nobody gave a chain.
     chains_from_round: int | None = None
@@ -160,16 +169,19 @@ class Tournament(NamedTuple):
         return [sheet for round in self.rounds for table in round.tables for sheet in table.sheets]
 
     def disqualified_in(self, round: int) -> set[str]:
-        """Those who get no match points for this round."""
+        """Those who get no match points for this round: out of it, or of the whole tournament."""
         return {
             ruling.entrant
             for ruling in self.rulings_in_force
-            if ruling.kind == "round_disqualification" and ruling.round == round
+            if ruling.kind == "disqualification"
+            or (ruling.kind == "round_disqualification" and ruling.round == round)
         }
 
-    def may_enter_results(self, actor: Actor) -> bool:
-        is_assistant = actor.kind == "player" and actor.id in self.assistants
-        return is_assistant or actor.kind == "operator" or actor == self.organiser
+    def may_organise(self, actor: Actor) -> bool:
+        return actor.kind == "operator" or actor == self.organiser
+
+    def is_assistant(self, actor: Actor) -> bool:
+        return actor.kind == "player" and actor.id in self.assistants
 
     @property
     def guards_fees(self) -> bool:
@@ -178,10 +190,9 @@ class Tournament(NamedTuple):
 
     def admits(self, actor: Actor) -> bool:
         """Whether this is its organiser, an assistant, or an entrant who has not been removed."""
-        if actor.kind == "player" and actor.id in self.assistants:
-            return True
         entrant = self.entrant(actor.id) if actor.kind == "player" else None
-        return actor == self.organiser or (entrant is not None and entrant.status != "removed")
+        is_entrant = entrant is not None and entrant.status != "removed"
+        return is_entrant or actor == self.organiser or self.is_assistant(actor)
 
     def entrant(self, entrant_id: str | None) -> Entrant | None:
         return next((entrant for entrant in self.entrants if entrant.id == entrant_id), None)

@@ -126,7 +126,11 @@ def _key(
         return None
     if caller.id is None and len(text) < _UNGUESSABLE:
         text = f"{parts.get(RateLimits).address_of(request)} {text}"
-    return IdempotencyKey.of(parts.get(Keyring), caller.actor, text, [operation.name, body])
+    # Keys are kept apart by what a path names first. The rest, such as a round, is in the request.
+    within = list((request.view_args or {}).values())[1:]
+    return IdempotencyKey.of(
+        parts.get(Keyring), caller.actor, text, [operation.name, body, *within]
+    )
 
 
 @contextmanager

@@ -101,10 +101,11 @@ class Day:
             won[ruling.entrant] -= ruling.match_points
             scored[ruling.entrant] -= ruling.points
         struck = {(x.entrant, x.round, x.kind) for x in self.rulings.values()}
+        barred = {entrant for entrant, _, kind in struck if kind == "disqualification"}
         for (round, table), points in self.sheets.items():
             for entrant, own in zip(self.seatings[round - 1][table - 1], points, strict=True):
                 is_struck = (entrant, round, "round_disqualification") in struck
-                worth = 0 if is_struck else self.worth(points, own)
+                worth = 0 if is_struck or entrant in barred else self.worth(points, own)
                 won[entrant] += worth
                 scored[entrant] += own
                 if round == len(self.seatings):

@@ -153,10 +153,12 @@ class TestADay:
             name = label.removesuffix(" Disqualified")
             assert (int(rank), name != label) == (place, name == cheat)
             played = [papers.get((name, round), (None,) * 3) for round in range(1, 8)]
+            if name == cheat:
+                played = [(table, points, table and 0) for table, points, _ in played]
             total = [sum(each[column] or 0 for each in played) for column in (1, 2)]
             shown = [int(x.replace("−", "-")) if x.strip("–") else None for x in cells]
             assert shown == [*(n for each in played for n in each), *total], name
-            totals += [total[::-1]] if name != cheat else []
+            totals.append(total[::-1])
         assert totals == sorted(totals, reverse=True)
         expect(dace(".notes")).to_contain_text(["Marked cards", "Read from the wrong side"])
 
@@ -233,6 +235,20 @@ def test_an_assistant_loses_no_sheet_in_silence(visit, players, inspect):
         dace.open(f"/#tournament={made['id']}&print={paper}")
         expect(dace(f".{paper} .page").first).to_be_visible()
         inspect(dace, f"hall-print-{paper}")
+
+
+def test_an_assistant_steps_down_and_the_protocol_says_why_a_hall_was_reopened(visit, players):
+    made, path = create(players[0], FIELD[:3])
+    ok(players[0].request("PUT", f"{path}/assistants/{players[1].id}"))
+    janis = visit(players[1]).open(f"/#tournament={made['id']}")
+    agree(janis, "Step down")
+    expect(janis(".finding")).to_be_visible()
+    ok(players[0].post(f"{path}/start"))
+    put_sheet(players[0], path, 1, [2, -1, -1])
+    ok(players[0].post(f"{path}/finish"))
+    ok(players[0].post(f"{path}/reopen", {"note": "A protest"}))
+    anna = visit(players[0]).open(f"/#tournament={made['id']}&print=protocol")
+    expect(anna(".notes")).to_contain_text("A protest")
 
 
 def test_a_private_halls_television_and_phones_need_only_its_link(visit, players, inspect):

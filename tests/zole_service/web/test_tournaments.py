@@ -107,6 +107,20 @@ def test_entrants_come_and_go_and_the_organiser_cancels(visit, server, players):
     assert ok(players[1].get(path))["status"] == "cancelled"
 
 
+def test_an_entrant_is_told_of_a_penalty_and_reads_why(visit, players):
+    made, path = create(players[0], rules=QUICK | {"deals": 1, "turn_seconds": 120})
+    for player in players:
+        ok(player.post(f"{path}/entries", {}))
+    ok(players[0].post(f"{path}/start"))
+    janis = visit(players[1]).open(f"/#tournament={made['id']}")
+    janis.page.get_by_role("link", name="Standings").click()
+    expect(janis(".ranking")).to_be_visible()
+    ruling = {"entrant": players[1].id, "kind": "penalty", "points": 7, "reason": MARKUP}
+    ok(players[0].post(f"{path}/rulings", ruling))
+    expect(janis(".rulings")).to_contain_text(f"Points −7 · {MARKUP}")
+    expect(janis(".banners")).to_contain_text("a ruling on you")
+
+
 def test_a_bot_has_one_name_in_the_standings_at_its_table_and_in_the_replay(visit, players):
     made, path = create(players[0], rules=QUICK | {"deals": 1, "turn_seconds": 120})
     ok(players[0].post(f"{path}/entries", {}))

@@ -63,13 +63,11 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
             reports.record(draft, action)
         case c.EnterSheet():
             hall.enter_sheet(draft, action)
+        case c.RemoveAssistant(player) if command.by == Actor("player", player):  # They step down.
+            hall.run(draft, action)
         case _:
             _organise(draft, action)
     return draft.events
-
-
-def may_organise(tournament: Tournament, actor: Actor) -> bool:
-    return actor.kind == "operator" or actor == tournament.organiser
 
 
 def _create(action: c.CreateTournament, command: c.Command) -> list[e.Event]:
@@ -110,7 +108,7 @@ def _change_regulations(draft: Draft, new: Regulations) -> None:
 
 
 def _organise(draft: Draft, action: c.OrganiserAction) -> None:
-    if not may_organise(draft.tournament, draft.command.by):
+    if not draft.tournament.may_organise(draft.command.by):
         raise NotAllowedError("not_organiser", "Only the organiser or an operator may do this.")
     if draft.command.by.kind != "operator" and _needs_operator(draft.tournament, action):
         detail = (

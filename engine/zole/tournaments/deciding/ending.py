@@ -10,28 +10,41 @@ from zole.tournaments.standings import standings
 from zole.tournaments.state import Entrant, Tournament
 from zole.tournaments.terms import EndReason
 
+# Someone who entered so shortly before a start was there to see it.
+_STILL_THERE_MS = 10 * 60_000
+
 
 def finish(draft: Draft, reason: EndReason) -> None:
-    """A latecomer who was never seated gets their fee back. So do all, if nobody can win."""
+    """Refund those who had no chance to play, or all if nobody can win. Then award the prizes."""
     tournament = draft.tournament
     seated = {x for round in tournament.rounds for table in round.tables for x in table.entrants}
+    people = [x for x in tournament.entrants if x.bot is None]
     if tournament.rules_version == 1:
-        eligible = seated.intersection(x.id for x in tournament.entrants if x.bot is None)
+        took_part, eligible = seated, seated.intersection(x.id for x in people)
     else:
-        eligible = _may_win_a_prize(tournament)
-    refund(draft, [x for x in tournament.entrants if x.id not in seated or not eligible])
+        took_part = _took_part(tournament)
+        eligible = took_part.intersection(x.id for x in people if x.status != "removed")
+    had_a_chance = took_part | (seated - _not_told_the_start(tournament))
+    refund(draft, [x for x in people if x.id not in had_a_chance or not eligible])
 
     final = standings(tournament)
-    people = [row.entrant for row in final if row.entrant in eligible]
+    winners = [row.entrant for row in final if row.entrant in eligible]
     prizes = prize_chips(draft.tournament.pool, tournament.regulations.prizes)
-    for place, (player, chips) in enumerate(zip(people, prizes, strict=False), start=1):
+    for place, (player, chips) in enumerate(zip(winners, prizes, strict=False), start=1):
         if chips:
             draft.add(e.PrizeAwarded(player, place, chips))
     _end(draft, e.TournamentFinished(reason, *zip(*final, strict=True)))
 
 
-def _may_win_a_prize(tournament: Tournament) -> set[str]:
-    """The people who took part at some table, and have not been removed."""
+def _not_told_the_start(tournament: Tournament) -> set[str]:
+    """Those who could not know when to come. An organiser may have waited for them to go."""
+    if (start := tournament.unannounced_start) is None:
+        return set()
+    return {x.id for x in tournament.entrants if start - (x.paid_at or 0) > _STILL_THERE_MS}
+
+
+def _took_part(tournament: Tournament) -> set[str]:
+    """Those who played for themselves at some table."""
     took_part: set[str] = set()
     unrecorded: Counter[str] = Counter()
     for table in (table for round in tournament.rounds for table in round.tables):
@@ -41,10 +54,7 @@ def _may_win_a_prize(tournament: Tournament) -> set[str]:
             took_part.update(table.entrants[seat] for seat in table.result.took_part)
     # Of the rounds before an upgrade, it is only known that someone who is absent missed one.
     unrecorded.subtract(x.id for x in tournament.entrants if x.status == "absent")
-    took_part.update(+unrecorded)
-    return took_part & {
-        x.id for x in tournament.entrants if x.bot is None and x.status != "removed"
-    }
+    return took_part.union(+unrecorded)
 
 
 def cancel(draft: Draft, reason: EndReason) -> None:

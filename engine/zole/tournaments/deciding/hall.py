@@ -19,7 +19,7 @@ from zole.tournaments.terms import (
 
 
 def run(draft: Draft, action: c.HallAction) -> None:
-    """The caller has checked that the sender is the organiser or an operator."""
+    """The caller has checked that the sender may do it."""
     draft.require_venue("hall")
     match action:
         case c.AddEntrants():
@@ -50,7 +50,7 @@ def run(draft: Draft, action: c.HallAction) -> None:
 def enter_sheet(draft: Draft, sheet: c.EnterSheet) -> None:
     """A table's first result, or a correction. Neither replaces another unless it says so."""
     tournament, by = draft.tournament, draft.command.by
-    if not tournament.may_enter_results(by):
+    if not (tournament.may_organise(by) or tournament.is_assistant(by)):
         detail = "Only the organiser, an assistant or an operator may enter a result."
         raise NotAllowedError("not_organiser", detail)
     draft.require_venue("hall")

@@ -101,6 +101,31 @@ class RemovedFromTournament(Notice):
 
 
 @dataclass(frozen=True)
+class RulingMade(Notice):
+    """A referee ruled on you. The reason is in the tournament's `rulings`, and in your data."""
+
+    tournament: str
+    number: int
+    kind: str
+
+
+@dataclass(frozen=True)
+class RulingRevoked(Notice):
+    """The ruling on you with this `number` no longer counts. `table` is null."""
+
+    tournament: str
+    number: int
+
+
+@dataclass(frozen=True)
+class AssistantAdded(Notice):
+    """The organiser `by` named you an assistant in a hall. You may step down. `table` is null."""
+
+    tournament: str
+    by: str
+
+
+@dataclass(frozen=True)
 class ChipsMoved(Notice):
     """Your balance changed by `chips`, for a reason of this `kind`."""
 

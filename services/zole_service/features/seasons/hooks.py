@@ -10,8 +10,7 @@ from zole_service.features.players.extension_points import ERASE, OWN_DATA
 from zole_service.features.seasons.env import SeasonsEnv
 from zole_service.features.seasons.repository import seasons_of
 from zole_service.features.tournaments.extension_points import MAY_ADD_STAGE
-from zole_service.features.tournaments.listings import stages_of, tournaments_of
-from zole_service.features.tournaments.names import notes_about
+from zole_service.features.tournaments.listings import stages_of
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.lifecycle import VERIFY, Disagreement
 from zole_service.problems import ProblemError
@@ -28,23 +27,15 @@ def require_organiser_and_room(env: SeasonsEnv, season_id: str, caller: Caller) 
 @ERASE
 def forget_names(env: SeasonsEnv, player: PlayerId) -> None:
     for season_id in _organised_by(env, player):
-        env.names.erase(season_id)
+        env.titles.erase(season_id)
         env.entrant_names.erase_all(season_id)
-
-
-@ERASE
-def forget_notes_in_halls(env: SeasonsEnv, player: PlayerId) -> None:
-    """A hall can enter a player of another stage by id, and is not on that player's own list."""
-    listed = (id for _, id in env.tournaments.index.walk(tournaments_of(player)))
-    seasons = {each.state.regulations.season for each in env.tournaments.load_readable(listed)}
-    for season_id in filter(None, seasons):
-        for stage in env.tournaments.stages(season_id):
-            env.notes.erase(stage.id, notes_about(stage.state, player))
 
 
 @OWN_DATA
 def own_seasons(env: SeasonsEnv, player: PlayerId) -> Json:
-    return {"seasons": [{"id": id, "name": env.names.get(id)} for id in _organised_by(env, player)]}
+    return {
+        "seasons": [{"id": id, "name": env.titles.get(id)} for id in _organised_by(env, player)]
+    }
 
 
 @VERIFY

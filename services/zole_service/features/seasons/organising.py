@@ -5,7 +5,6 @@ from zole.instants import Instant
 from zole.tournaments.seasons import Scoring
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.repository import Current
-from zole_service.features.players.accounts import refuse_if_muted
 from zole_service.features.seasons.env import SeasonsEnv
 from zole_service.features.seasons.repository import (
     EntrantMerged,
@@ -14,6 +13,7 @@ from zole_service.features.seasons.repository import (
     SeasonCommand,
     SeasonCreated,
 )
+from zole_service.features.tournaments.organising import refuse_if_silenced
 from zole_service.http.callers import Caller, while_suspended
 from zole_service.problems import ProblemError
 
@@ -24,14 +24,14 @@ def create(
     new_id = env.seasons.new_id(key)
 
     def command(now: Instant) -> SeasonCommand:
-        _refuse_if_suspended(caller)
+        refuse_if_silenced(env.players, caller, now)
         env.house.policy().terms.check_organiser(caller, is_paid=False)
-        _set_name(env, caller, new_id, body["name"], now)
+        env.titles.set(new_id, body["name"])
         return SeasonCommand(caller.actor, SeasonCreated(caller.actor, _scoring(Scoring(), body)))
 
     loaded = env.seasons.create(command, key, new_id)
     if loaded.id != new_id:
-        env.names.erase(new_id)
+        env.titles.erase(new_id)
     return loaded
 
 
@@ -39,10 +39,10 @@ def edit(
     env: SeasonsEnv, caller: Caller, season_id: str, changes: Json, key: IdempotencyKey | None
 ) -> Current[Season]:
     def command(loaded: Current[Season]) -> SeasonCommand:
-        loaded.state.require_organiser(caller.actor)
-        _refuse_if_suspended(caller)
+        _require_organiser(loaded.state, caller)
         if "name" in changes:
-            _set_name(env, caller, season_id, changes["name"], loaded.now)
+            refuse_if_silenced(env.players, caller, loaded.now)
+            env.titles.set(season_id, changes["name"])
         return SeasonCommand(caller.actor, ScoringChanged(_scoring(loaded.state.scoring, changes)))
 
     return env.seasons.change(season_id, command, key)
@@ -59,8 +59,7 @@ def merge(
     """With no `into`, undo it."""
 
     def command(loaded: Current[Season]) -> SeasonCommand:
-        loaded.state.require_organiser(caller.actor)
-        _refuse_if_suspended(caller)
+        _require_organiser(loaded.state, caller)
         if into is not None:
             fields = [set[str](stage.people) for stage in env.tournaments.stages(season_id)]
             if not {entrant, into} <= set[str]().union(*fields):
@@ -81,12 +80,7 @@ def _scoring(before: Scoring, body: Json) -> Scoring:
     return before._replace(**{name: body[name] for name in Scoring._fields if name in body})
 
 
-def _set_name(env: SeasonsEnv, caller: Caller, season_id: str, name: str, now: Instant) -> None:
-    if caller.player:
-        refuse_if_muted(env.players, caller.player, now)
-    env.names.set(season_id, name)
-
-
-def _refuse_if_suspended(caller: Caller) -> None:
+def _require_organiser(season: Season, caller: Caller) -> None:
+    season.require_organiser(caller.actor)
     if caller.suspended:
         raise while_suspended("organise a season")

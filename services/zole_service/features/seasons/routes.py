@@ -10,6 +10,7 @@ from zole_service.features.seasons import organising, schemas
 from zole_service.features.seasons.env import SeasonsEnv
 from zole_service.features.seasons.repository import seasons_of
 from zole_service.features.seasons.views import season_csv, summary, view
+from zole_service.features.tournaments.routes.acts import ACTS
 from zole_service.features.tournaments.schemas import ResultsQuery
 from zole_service.http.answers import json_response
 from zole_service.http.callers import Access
@@ -24,9 +25,11 @@ _MERGE = "/<season_id>/merges/<entrant_id>"
 _REFUSED = {403: "not_organiser player_suspended"}
 
 
-def _act(method: str, path: str, **options: Any) -> Callable[[Handler], Handler]:
-    shared: Json = {"answer": schemas.Season, "idempotent": True, "scope": "intervene"}
-    return routes.operation(method, f"/v1/seasons{path}", Access.SIGNED_IN, **shared, **options)
+def _act(
+    method: str, path: str, quota: Quota = ACTS, **options: Any
+) -> Callable[[Handler], Handler]:
+    options |= {"answer": schemas.Season, "idempotent": True, "scope": "intervene", "quota": quota}
+    return routes.operation(method, f"/v1/seasons{path}", Access.SIGNED_IN, **options)
 
 
 @_act(

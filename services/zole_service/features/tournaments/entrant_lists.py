@@ -53,6 +53,8 @@ class _Row(NamedTuple):
 def read_entrants(file: bytes, encoding: str) -> dict[int, Person]:
     """The people by row number, in order. Raises a 422 problem if the list is not clear."""
     text = _decode(file, encoding)
+    if "\0" in text:
+        raise _not_text(text.count("\n", 0, text.index("\0")) + 1, encoding)
     readings = [_rows(text, separator) for separator in _SEPARATORS]
     headers = [(row, rows) for rows in readings for row in _possible_headers(rows)]
     if headers:
@@ -84,12 +86,15 @@ def _decode(file: bytes, encoding: str) -> str:
     try:
         return file.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        row = file.count(b"\n", 0, error.start) + 1
-        detail = (
-            f"Row {row} is not text in {encoding}. Save the file as CSV UTF-8, or name its "
-            "encoding, such as ?encoding=windows-1257 for Excel's plain CSV in Latvia."
-        )
-        raise ProblemError(422, "invalid_encoding", detail, row=row) from None
+        raise _not_text(file.count(b"\n", 0, error.start) + 1, encoding) from None
+
+
+def _not_text(row: int, encoding: str) -> ProblemError:
+    detail = (
+        f"Row {row} is not text in {encoding}. Save the file as CSV UTF-8, or name its encoding: "
+        "?encoding=windows-1257 for Excel's plain CSV in Latvia, or utf-16 for its Unicode Text."
+    )
+    return ProblemError(422, "invalid_encoding", detail, row=row)
 
 
 def _rows(text: str, separator: str) -> list[_Row]:

@@ -10,10 +10,10 @@ from zole.terms import Actor
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.operators.log import PUBLISHED
-from zole_service.features.tournaments.entrant_lists import invalid_row
+from zole_service.features.tournaments.entrant_lists import invalid_row, read_entrants
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.names import Person, notes_about
-from zole_service.features.tournaments.organising import organise, require_voice
+from zole_service.features.tournaments.organising import Act, organise, refuse_if_silenced
 from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import ProblemError
@@ -33,14 +33,16 @@ def enter_by_name(
     """Someone new, unless another stage of the season knows them and they are not here yet."""
     new_id = _new_ids(tournament_id, key)(0)
 
-    def choose(loaded: LoadedTournament) -> dict[str, Person]:
-        known = {} if is_namesake else _from_other_stages(env, loaded)
-        found = _Directory(known).find(person)
+    def act(loaded: LoadedTournament) -> Act:
+        _require_secretary(loaded, caller)
+        found = [] if is_namesake else _Directory(_from_other_stages(env, loaded)).find(person)
         if len(found) > 1:
             raise ProblemError(409, "ambiguous_name", _NAMESAKES.format(person.name))
-        return {found[0]: known[found[0]]} if found else {new_id: person}
+        if found:
+            return Act(c.AddEntrants((found[0],)))
+        return Act(c.AddEntrants((new_id,)), people={new_id: person})
 
-    loaded = _enter(env, caller, tournament_id, choose, key, {new_id})
+    loaded = organise(env, caller, tournament_id, act, key)
     if loaded.state.entrant(new_id):
         return describe(env, loaded, [new_id])[0]
     # Someone from another stage, or the repeat of a request whose entrant has left since.
@@ -57,55 +59,63 @@ def enter_by_id(
 ) -> Json:
     """Someone who had withdrawn, or who has been in another stage of the season."""
 
-    def action(loaded: LoadedTournament) -> c.AddEntrants:
+    def act(loaded: LoadedTournament) -> Act:
         _require_secretary(loaded, caller)
-        if not any(entrant in stage.people for stage in env.tournaments.with_other_stages(loaded)):
+        if entrant not in _in_any_stage(env, loaded):
             detail = "Nobody with that id is in this tournament or another stage of its season."
             raise ProblemError(422, "unknown_entrant", detail)
-        return c.AddEntrants((entrant,))
+        return Act(c.AddEntrants((entrant,)))
 
-    return describe(env, organise(env, caller, tournament_id, action, key), [entrant])[0]
+    return describe(env, organise(env, caller, tournament_id, act, key), [entrant])[0]
 
 
 def enter_list(
     env: TournamentsEnv,
     caller: Caller,
     tournament_id: TournamentId,
-    rows: dict[int, Person],
+    file: bytes,
+    encoding: str,
     key: IdempotencyKey | None,
 ) -> Json:
     """All or none. Those who are here already are left as they are, so a list can be sent again."""
-    new_ids = dict(zip(rows, map(_new_ids(tournament_id, key), rows), strict=True))
-    added: dict[str, Person] = {}
-    present: list[str] = []
+    _require_secretary(env.tournaments.load(tournament_id), caller)
+    rows, new_id = read_entrants(file, encoding), _new_ids(tournament_id, key)
+    ids: dict[int, str] = {}  # By row.
+    already_in = set[str]()
 
-    def choose(loaded: LoadedTournament) -> dict[str, Person]:
-        added.clear()
-        present.clear()
-        here, known = _in_the_field(env, loaded), _from_other_stages(env, loaded)
-        directory, rows_by_id = _Directory(known | here), dict[str, int]()
-        for row, person in rows.items():
-            found = directory.find(person) or [new_ids[row]]
-            if len(found) > 1 and not here.keys() >= set(found):
-                raise invalid_row(row, _NAMESAKES.format(person.name))
-            if (first := rows_by_id.setdefault(found[0], row)) != row:
-                raise invalid_row(
-                    row, f"{person.name} may be the one in row {first}. Add the club."
-                )
-            if found[0] in here:
-                present.append(found[0])
-            else:
-                added[found[0]] = person
-        return added
+    def act(loaded: LoadedTournament) -> Act:
+        here = _in_the_field(env, loaded)
+        known = _identify(rows, here, _from_other_stages(env, loaded))
+        ids.update({row: known.get(row) or new_id(row) for row in rows})
+        already_in.clear()
+        already_in.update(here)
+        entering = tuple(id for id in ids.values() if id not in here)
+        new = {ids[row]: person for row, person in rows.items() if row not in known}
+        return Act(c.AddEntrants(entering), people=new)
 
-    loaded = _enter(env, caller, tournament_id, choose, key, set(new_ids.values()))
-    if not added and not present:  # A repeat of a request that was accepted.
+    loaded = organise(env, caller, tournament_id, act, key)
+    if not ids:  # A repeat of a request that was accepted.
         directory = _Directory(_in_the_field(env, loaded))
-        added = {id: person for person in rows.values() for id in directory.find(person)[:1]}
+        ids = {row: id for row, person in rows.items() for id in directory.find(person)[:1]}
+    listed = describe(env, loaded, ids.values())
     return {
-        "entrants": describe(env, loaded, added),
-        "already_entered": describe(env, loaded, present),
+        "entrants": [each for each in listed if each["id"] not in already_in],
+        "already_entered": [each for each in listed if each["id"] in already_in],
     }
+
+
+def _identify(
+    rows: dict[int, Person], here: dict[str, Person], elsewhere: dict[str, Person]
+) -> dict[int, str]:
+    """By row, the ids of those whom this tournament or another stage knows already."""
+    directory, rows_by_id = _Directory(elsewhere | here), dict[str, int]()
+    for row, person in rows.items():
+        found = directory.find(person)
+        if len(found) > 1 and not here.keys() >= set(found):
+            raise invalid_row(row, _NAMESAKES.format(person.name))
+        if found and (first := rows_by_id.setdefault(found[0], row)) != row:
+            raise invalid_row(row, f"{person.name} may be the one in row {first}. Add the club.")
+    return {row: id for id, row in rows_by_id.items()}
 
 
 def withdraw_entrant(
@@ -116,9 +126,9 @@ def withdraw_entrant(
     key: IdempotencyKey | None,
 ) -> LoadedTournament:
     """Before the start they leave the list, and their name goes unless another stage has them."""
-    loaded = organise(env, caller, tournament_id, c.WithdrawEntrant(entrant), key)
-    if not any(entrant in stage.people for stage in env.tournaments.with_other_stages(loaded)):
-        env.entrant_names.erase(loaded.roster, entrant)
+    loaded = organise(env, caller, tournament_id, Act(c.WithdrawEntrant(entrant)), key)
+    if entrant not in _in_any_stage(env, loaded):
+        env.entrant_names.erase(loaded.roster, [entrant])
     return loaded
 
 
@@ -126,7 +136,7 @@ def rename(
     env: TournamentsEnv, caller: Caller, tournament_id: TournamentId, entrant: str, changes: Json
 ) -> Json:
     loaded = _load_with_named(env, caller, tournament_id, entrant)
-    require_voice(env, caller, loaded.now)
+    refuse_if_silenced(env.players, caller, loaded.now)
     known = env.entrant_names.of(loaded.roster, [entrant]).get(entrant)
     if known is None and "name" not in changes:
         raise ProblemError(422, "invalid_request", "name: It was erased, so give it again.")
@@ -154,7 +164,7 @@ def erase_from_roster(env: TournamentsEnv, by: Actor, roster: str, entrant: str)
     env.log.record(by, ERASE_NAME, **about, **{PUBLISHED: [*about]})
     for stage, ids in notes.items():
         env.notes.erase(stage, ids)
-    env.entrant_names.erase(roster, entrant)
+    env.entrant_names.erase(roster, [entrant])
     return True
 
 
@@ -194,28 +204,6 @@ def _new_ids(tournament_id: str, key: IdempotencyKey | None) -> Callable[[int], 
     return lambda row: sha256(seed + f"{tournament_id} {row}".encode()).hexdigest()[:20]
 
 
-def _enter(
-    env: TournamentsEnv,
-    caller: Caller,
-    tournament_id: TournamentId,
-    choose: Callable[[LoadedTournament], dict[str, Person]],
-    key: IdempotencyKey | None,
-    new_ids: set[str],
-) -> LoadedTournament:
-    chosen: dict[str, Person] = {}
-
-    def action(loaded: LoadedTournament) -> c.AddEntrants:
-        _require_secretary(loaded, caller)
-        chosen.clear()
-        chosen.update(choose(loaded))
-        return c.AddEntrants(tuple(chosen))
-
-    def save_names(loaded: LoadedTournament) -> None:
-        env.entrant_names.set(loaded.roster, {x: chosen[x] for x in chosen.keys() & new_ids})
-
-    return organise(env, caller, tournament_id, action, key, save_names)
-
-
 def _in_the_field(env: TournamentsEnv, loaded: LoadedTournament) -> dict[str, Person]:
     in_order = sorted(loaded.state.entrants, key=lambda entrant: entrant.number or 0)
     return env.entrant_names.of(loaded.roster, [entrant.id for entrant in in_order])
@@ -223,13 +211,19 @@ def _in_the_field(env: TournamentsEnv, loaded: LoadedTournament) -> dict[str, Pe
 
 def _from_other_stages(env: TournamentsEnv, loaded: LoadedTournament) -> dict[str, Person]:
     """The season's people who are not in this stage."""
-    everyone = {id for stage in env.tournaments.with_other_stages(loaded) for id in stage.people}
-    return env.entrant_names.of(loaded.roster, everyone.difference(loaded.people))
+    return env.entrant_names.of(loaded.roster, _in_any_stage(env, loaded).difference(loaded.people))
+
+
+def _in_any_stage(env: TournamentsEnv, loaded: LoadedTournament) -> set[str]:
+    """The ids of the people in this tournament, and in the other stages of its season."""
+    season = loaded.state.regulations.season
+    others = [x for x in env.tournaments.stages(season) if x.id != loaded.id] if season else []
+    return {id for stage in (loaded, *others) for id in stage.people}
 
 
 def _require_secretary(loaded: LoadedTournament, caller: Caller) -> None:
-    """Before any name is looked up, so that nobody else learns who is in a season."""
-    if not loaded.require_visible(caller).is_organised_by(caller):
+    """Call it before any name is looked up, so that nobody else learns who is in a season."""
+    if not loaded.require_visible(caller).state.may_organise(caller.actor):
         raise ProblemError(403, "not_organiser", "Only the organiser or an operator may do this.")
     if not loaded.state.is_hall:
         raise ProblemError(409, "hall_only", "Online, players enter under their own accounts.")

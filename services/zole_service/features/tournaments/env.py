@@ -6,7 +6,7 @@ from zole_service.features.operators.house import House
 from zole_service.features.operators.log import OperatorLog
 from zole_service.features.players.records import Players
 from zole_service.features.tournaments.director import Director
-from zole_service.features.tournaments.names import EntrantNames, Notes, TournamentNames
+from zole_service.features.tournaments.names import EntrantNames, Notes, Titles
 from zole_service.features.tournaments.repository import Tournaments
 from zole_service.features.tournaments.settings import TournamentSettings
 from zole_service.features.tournaments.treasury import Treasury
@@ -19,7 +19,7 @@ class TournamentsEnv:
     settings: TournamentSettings
     tournaments: Tournaments
     players: Players
-    names: TournamentNames
+    titles: Titles
     entrant_names: EntrantNames
     notes: Notes
     hooks: Hooks

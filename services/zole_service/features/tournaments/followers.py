@@ -7,7 +7,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.followers import Follower
 from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
-from zole_service.features.tournaments.announcing import announce_endings, announce_rounds
+from zole_service.features.tournaments.announcing import ANNOUNCED, announce
 from zole_service.features.tournaments.director import REPORTED_EVENTS, Director
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.treasury import PAYING
@@ -52,13 +52,5 @@ PAYOUTS = Follower(
     _pay_out,
     reads_imports=False,
 )
-ANNOUNCING = Follower(
-    "round_notices", {TOURNAMENTS: {"round_started"}}, announce_rounds, reads_imports=False
-)
-ENDINGS = Follower(
-    "tournament_end_notices",
-    {TOURNAMENTS: {"entrant_removed", "tournament_cancelled"}},
-    announce_endings,
-    reads_imports=False,
-)
+ANNOUNCING = Follower("tournament_notices", {TOURNAMENTS: ANNOUNCED}, announce, reads_imports=False)
 SCORING = Follower("tournament_scores", {TABLES: REPORTED_EVENTS}, _report, reads_imports=False)

@@ -31,7 +31,7 @@ from zole_service.features.tables.repository import SEES_TOURNAMENT_TABLE
 from zole_service.features.tournaments.entrants import ERASE_NAME, erase_from_roster
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.exporting import ExportEnv, tournament_lines
-from zole_service.features.tournaments.listings import every, tournaments_of
+from zole_service.features.tournaments.listings import every, halls_of, tournaments_of
 from zole_service.features.tournaments.names import NAME_KEYS, notes_about
 from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.features.tournaments.verifier import TournamentVerifier
@@ -71,9 +71,9 @@ def has_been_in_a_tournament(tournaments: Tournaments, player: PlayerId) -> bool
 def leave_tournaments(env: TournamentsEnv, player: PlayerId) -> None:
     """Leave nothing waiting for them, and forget their words and the words about them."""
     _leave_for_good(env, player)
-    for loaded in _on_list(env.tournaments, tournaments_of(player)):
+    for loaded in env.tournaments.load_readable(_ids_with(env.tournaments, player)):
         if loaded.state.organiser == Actor("player", player):
-            env.names.erase(loaded.id)
+            env.titles.erase(loaded.id)
             env.entrant_names.erase_all(loaded.roster)
             env.notes.erase_all(loaded.id)
         env.notes.erase(loaded.id, notes_about(loaded.state, player))
@@ -160,9 +160,9 @@ def cancel_and_refund(env: TournamentsEnv, account: str, operator: Actor) -> Non
 
 @OWN_DATA
 def own_tournaments(env: TournamentsEnv, player: PlayerId) -> Json:
-    ids = [id for _, id in env.tournaments.index.walk(tournaments_of(player))]
+    ids = _ids_with(env.tournaments, player)
     listed = [
-        {"id": id, "name": env.names.get(id), "export": f"/v1/tournaments/{id}/export"}
+        {"id": id, "name": env.titles.get(id), "export": f"/v1/tournaments/{id}/export"}
         for id in ids
     ]
     rulings = []
@@ -228,6 +228,12 @@ def _withdraw_from_all(tournaments: Tournaments, player: PlayerId) -> None:
 
     for loaded in _on_list(tournaments, tournaments_of(player)):
         tournaments.change(loaded.id, withdraw)
+
+
+def _ids_with(tournaments: Tournaments, player: PlayerId) -> list[str]:
+    """Every tournament that may hold something about them."""
+    names = tournaments_of(player), halls_of(player)
+    return list(dict.fromkeys(id for name in names for _, id in tournaments.index.walk(name)))
 
 
 def _on_list(tournaments: Tournaments, name: str) -> Iterator[LoadedTournament]:

@@ -19,6 +19,11 @@ def tournaments_of(player: str) -> str:
     return f"of:{player}"
 
 
+def halls_of(entrant: str) -> str:
+    """Those that a secretary entered someone in. The id may be a player's, from an online stage."""
+    return f"hall:{entrant}"
+
+
 def stages_of(season: str) -> str:
     return f"season:{season}"
 
@@ -34,6 +39,8 @@ def lists_of(tournament: Tournament) -> dict[str, Instant]:
     if tournament.organiser.kind == "player":
         players.append(str(tournament.organiser.id))
     names = [every(tournament.status), *map(tournaments_of, players)]
+    if tournament.is_hall:
+        names += [halls_of(entrant.id) for entrant in tournament.entrants]
     if season := tournament.regulations.season:
         names.append(stages_of(season))
     if not tournament.regulations.private:

@@ -1,5 +1,6 @@
-"""People's words, kept outside the history: tournaments' and entrants' names, and notes."""
+"""Free text, kept outside the history so that it can be erased: titles, names and notes."""
 
+import secrets
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 from unicodedata import normalize
@@ -31,7 +32,20 @@ class Person(NamedTuple):
         return Person(_fold(self.name), self.club and _fold(self.club))
 
 
-class TournamentNames:
+class Note(NamedTuple):
+    """Why a result was corrected, a ruling made or a hall reopened. An event holds only its id."""
+
+    id: str
+    text: str
+
+    @classmethod
+    def of(cls, text: str) -> "Note":
+        return cls(secrets.token_hex(10), text)
+
+
+class Titles:
+    """The name of each tournament and season, by its id."""
+
     def __init__(self, client: Client, keyring: Keyring) -> None:
         self._client, self._mac = client, Mac(keyring, "tournament-name")
 
@@ -56,7 +70,7 @@ class _Texts:
     def __init__(self, client: Client, keyring: Keyring, name: str) -> None:
         self._client, self._name, self._mac = client, name, Mac(keyring, name)
 
-    def read(self, owner: str, ids: Iterable[str]) -> dict[str, bytes]:
+    def _read(self, owner: str, ids: Iterable[str]) -> dict[str, bytes]:
         wanted = list(ids)
         stored = self._client.hmget(self._key(owner), wanted) if wanted else []
         return {
@@ -65,7 +79,7 @@ class _Texts:
             if (text := self._mac.open(f"{owner} {id}", sealed)) is not None
         }
 
-    def write(self, owner: str, texts: Mapping[str, bytes]) -> None:
+    def _write(self, owner: str, texts: Mapping[str, bytes]) -> None:
         if sealed := {id: self._mac.seal(f"{owner} {id}", text) for id, text in texts.items()}:
             self._client.hset(self._key(owner), mapping=sealed)
 
@@ -81,44 +95,42 @@ class _Texts:
 
 
 class Notes(_Texts):
-    """A tournament's notes on corrections and reasons for rulings, by the ids in its events."""
+    """Each tournament's notes, by the ids in its events."""
 
     def __init__(self, client: Client, keyring: Keyring) -> None:
         super().__init__(client, keyring, "tournament-notes")
 
     def of(self, tournament_id: str, ids: Iterable[str | None]) -> dict[str | None, str]:
-        return {id: x.decode() for id, x in self.read(tournament_id, filter(None, ids)).items()}
+        return {id: x.decode() for id, x in self._read(tournament_id, filter(None, ids)).items()}
+
+    def add(self, tournament_id: str, note: Note) -> None:
+        self._write(tournament_id, {note.id: note.text.encode()})
 
 
-class EntrantNames:
+class EntrantNames(_Texts):
     """The names of halls' people. A `roster` is the id of a season, or of a tournament in none."""
 
     def __init__(self, client: Client, keyring: Keyring, players: Players) -> None:
-        self._texts, self._players = _Texts(client, keyring, "entrant-names"), players
+        super().__init__(client, keyring, "entrant-names")
+        self._players = players
 
     def of(self, roster: str, ids: Iterable[str]) -> dict[str, Person]:
         """In the order given. Someone with an account has its name, and the erased are left out."""
         wanted = list(ids)
-        people = {
-            id: Person(*orjson.loads(x)) for id, x in self._texts.read(roster, wanted).items()
-        }
+        people = {id: Person(*orjson.loads(x)) for id, x in self._read(roster, wanted).items()}
         accounts = self._players.names(id for id in wanted if id not in people)
         people |= {id: Person(name) for id, name in accounts.items() if name}
         return {id: people[id] for id in wanted if id in people}
 
     def set(self, roster: str, people: Mapping[str, Person]) -> None:
-        self._texts.write(roster, {id: orjson.dumps(list(x)) for id, x in people.items()})
-
-    def erase(self, roster: str, entrant: str) -> None:
-        self._texts.erase(roster, [entrant])
-
-    def erase_all(self, roster: str) -> None:
-        self._texts.erase_all(roster)
+        self._write(roster, {id: orjson.dumps(list(x)) for id, x in people.items()})
 
 
 def notes_about(tournament: Tournament, person: str) -> list[str]:
-    """The ids of the reasons for rulings on them, and of notes by them or on their tables."""
+    """The ids of the notes that they wrote, or that may speak of them."""
     reasons = [ruling.made.note for ruling in tournament.rulings if ruling.made.entrant == person]
+    if tournament.reopenings and tournament.entrant(person):
+        reasons += [reopening.note for reopening in tournament.reopenings]
     return reasons + [
         sheet.note
         for round in tournament.rounds

@@ -1,9 +1,8 @@
 """Creating a tournament, and the organiser's acts."""
 
 import os
-import secrets
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from zole import Rules, Seed
 from zole.codec import Json
@@ -12,14 +11,23 @@ from zole.tournaments import Command, Regulations
 from zole.tournaments import commands as c
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.accounts import refuse_if_muted
+from zole_service.features.players.records import Players
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.extension_points import MAY_ADD_STAGE
+from zole_service.features.tournaments.names import Note, Person
 from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
 from zole_service.http.callers import Caller, PlayerId, while_suspended
 from zole_service.problems import ProblemError
 from zole_service.redis import layout
 
-Act: TypeAlias = c.OrganiserAction | c.EnterSheet
+
+class Act(NamedTuple):
+    """What an organiser or an assistant does, with any text that is kept outside the history."""
+
+    action: c.OrganiserAction | c.EnterSheet
+    note: Note | None = None
+    title: str | None = None
+    people: Mapping[str, Person] | None = None  # New entrants' names, by id.
 
 
 def create(
@@ -29,10 +37,7 @@ def create(
     new_id = env.tournaments.new_id(key)
 
     def command(now: int) -> Command:
-        if caller.suspended:
-            raise while_suspended("organise a tournament")
-        if caller.player:  # Its name is words before others.
-            refuse_if_muted(env.players, caller.player, now)
+        refuse_if_silenced(env.players, caller, now)
         env.house.policy().terms.check_organiser(caller, is_paid=bool(regulations.entry_fee))
         if regulations.entry_fee > (most := env.settings.max_entry_fee):
             detail = f"entry_fee must be at most {most} on this service."
@@ -49,12 +54,12 @@ def create(
         creation = Command(c.CreateTournament(regulations, Seed.of(os.urandom(32))), caller.actor)
         # Named only once it is sure to be accepted, and before anyone can see it.
         env.tournaments.aggregate.decide(None, creation, now)
-        env.names.set(new_id, body["name"])
+        env.titles.set(new_id, body["name"])
         return creation
 
     loaded = env.tournaments.create(command, key, new_id)
     if loaded.id != new_id:
-        env.names.erase(new_id)
+        env.titles.erase(new_id)
     return loaded
 
 
@@ -65,15 +70,11 @@ def edit(
     changes: Json,
     key: IdempotencyKey | None,
 ) -> LoadedTournament:
-    def action(loaded: LoadedTournament) -> Act:
-        return c.ChangeRegulations(loaded.state.regulations._replace(**_options(changes)))
+    def act(loaded: LoadedTournament) -> Act:
+        regulations = loaded.state.regulations._replace(**_options(changes))
+        return Act(c.ChangeRegulations(regulations), title=changes.get("name"))
 
-    def save_name(_: LoadedTournament) -> None:
-        env.names.set(tournament_id, changes["name"])
-
-    return organise(
-        env, caller, tournament_id, action, key, save_name if "name" in changes else None
-    )
+    return organise(env, caller, tournament_id, act, key)
 
 
 def _options(body: Json) -> Json:
@@ -86,58 +87,49 @@ def _options(body: Json) -> Json:
     return options
 
 
-def require_voice(env: TournamentsEnv, caller: Caller, now: Instant) -> None:
-    """Refuse a player who may not put words before others."""
-    if caller.suspended:
-        raise while_suspended("run a tournament")
-    if caller.player:
-        refuse_if_muted(env.players, caller.player, now)
-
-
-def organise_with_note(
-    env: TournamentsEnv,
-    caller: Caller,
-    tournament_id: TournamentId,
-    action: Callable[[LoadedTournament, str], Act],
-    text: str | None,
-    key: IdempotencyKey | None,
-) -> LoadedTournament:
-    """`action` is given the id under which the text is kept."""
-    note = secrets.token_hex(10)
-
-    def save_note(loaded: LoadedTournament) -> None:
-        act = Command(action(loaded, note), caller.actor)
-        if text and env.tournaments.aggregate.decide(loaded.state, act, loaded.now):
-            env.notes.write(tournament_id, {note: text.encode()})
-
-    save = save_note if text else None
-    return organise(env, caller, tournament_id, lambda loaded: action(loaded, note), key, save)
-
-
 def organise(
     env: TournamentsEnv,
     caller: Caller,
     tournament_id: TournamentId,
-    action: Act | Callable[[LoadedTournament], Act],
+    act: Act | Callable[[LoadedTournament], Act],
     key: IdempotencyKey | None,
-    save_words: Callable[[LoadedTournament], None] | None = None,
 ) -> LoadedTournament:
-    """`save_words` stores the action's names or note: once the rules allow it, before it shows."""
+    """Carry out an act, or the one that a function gives for the tournament's latest state."""
 
     def command(loaded: LoadedTournament) -> Command:
         loaded.require_visible(caller)
-        if caller.suspended and not isinstance(action, c.Cancel):
+        given = act(loaded) if callable(act) else act
+        if caller.suspended and not isinstance(given.action, c.Cancel | c.RemoveAssistant):
             raise while_suspended("run a tournament")
-        given = Command(action(loaded) if callable(action) else action, caller.actor)
-        if save_words:
-            env.tournaments.aggregate.decide(loaded.state, given, loaded.now)
-            require_voice(env, caller, loaded.now)
-            save_words(loaded)
-        return given
+        if given.note or given.title or given.people:
+            _save_texts(env, caller, loaded, given)
+        return Command(given.action, caller.actor)
 
     loaded = env.tournaments.change(tournament_id, command, key)
-    if isinstance(action, c.Cancel):
-        env.treasury.settle_now(loaded, loaded.people)
-    elif isinstance(action, c.Remove) and layout.is_id(action.entrant):
-        env.treasury.settle_now(loaded, [PlayerId(action.entrant)])
+    match act:
+        case Act(c.Cancel()):
+            env.treasury.settle_now(loaded, loaded.people)
+        case Act(c.Remove(entrant)) if layout.is_id(entrant):
+            env.treasury.settle_now(loaded, [PlayerId(entrant)])
     return loaded
+
+
+def _save_texts(env: TournamentsEnv, caller: Caller, loaded: LoadedTournament, act: Act) -> None:
+    """Before the append, so that no event lacks its text, but only if the rules allow the act."""
+    command = Command(act.action, caller.actor)
+    events = env.tournaments.aggregate.decide(loaded.state, command, loaded.now)
+    refuse_if_silenced(env.players, caller, loaded.now)
+    if act.note and events:
+        env.notes.add(loaded.id, act.note)
+    if act.title:
+        env.titles.set(loaded.id, act.title)
+    if act.people:
+        env.entrant_names.set(loaded.roster, act.people)
+
+
+def refuse_if_silenced(players: Players, caller: Caller, now: Instant) -> None:
+    """A suspended or muted player may write no title, name or note, since others would read it."""
+    if caller.suspended:
+        raise while_suspended("organise a tournament or a season")
+    if caller.player:
+        refuse_if_muted(players, caller.player, now)

@@ -7,7 +7,6 @@ from prometheus_client import Counter
 from zole.terms import Actor
 from zole.tournaments import Command, Tournament
 from zole.tournaments import commands as c
-from zole.tournaments.deciding import may_organise
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tournaments.aggregate import TOURNAMENTS
 from zole_service.features.tournaments.listings import stages_of
@@ -39,9 +38,6 @@ class LoadedTournament(Current[Tournament]):
         """The id under which its people's names are kept, which a season's stages share."""
         return self.state.regulations.season or self.id
 
-    def is_organised_by(self, caller: Caller) -> bool:
-        return may_organise(self.state, caller.actor)
-
     def is_visible(self, caller: Caller) -> bool:
         """A private tournament exists only for operators, its organiser and present entrants."""
         is_insider = caller.role == "operator" or self.state.admits(caller.actor)
@@ -64,10 +60,6 @@ class Tournaments(Repository[Command, LoadedTournament]):
         """A season's tournaments, oldest first."""
         found = self.load_readable(id for _, id in self.index.walk(stages_of(season)))
         return [stage for stage in found if stage.state.regulations.season == season]
-
-    def with_other_stages(self, loaded: LoadedTournament) -> list[LoadedTournament]:
-        season = loaded.state.regulations.season
-        return [loaded, *(x for x in (self.stages(season) if season else []) if x.id != loaded.id)]
 
     def tell(
         self,

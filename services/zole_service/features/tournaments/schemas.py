@@ -274,6 +274,11 @@ class Ruling(Answer):
     revoked = always(fields.Boolean, "It no longer counts.", False)
 
 
+class PastReopening(Answer):
+    at = time("When the finished hall was reopened.")
+    note = always(fields.String, "Why. Only for the staff.", "A sheet was misread", null=True)
+
+
 class Assistant(Answer):
     id = always(fields.String, "A player's id.", EXAMPLE_ID)
     name = always(fields.String, "Null once erased.", "Anna", null=True)
@@ -287,6 +292,7 @@ class Tournament(ListedTournament):
     invite = always(fields.String, "For the organiser of a private one to pass on.", null=True)
     standings = list_of(Standing, "Best first. Before the start, in order of entry.")
     rulings = list_of(Ruling, "The referee's, oldest first.")
+    reopenings = list_of(PastReopening, "Oldest first.")
     assistants = list_of(Assistant, "Only for the staff: the organiser, assistants and operators.")
     missing_tables = list_of(fields.Integer, "The running round's tables with no result.", [2])
 

@@ -12,3 +12,6 @@ class TournamentSettings(TableSettings):
         10, "Tournaments that one player creates, and as many seasons."
     )
     entries_per_hour: int = rate(120, "Entries into tournaments, by one player.")
+    tournament_acts_per_hour: int = rate(
+        5_000, "Names, results and other changes that one organiser or assistant sends."
+    )

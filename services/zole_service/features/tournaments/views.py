@@ -1,10 +1,10 @@
 """A tournament, its rounds and its events as a caller gets them."""
 
 import hmac
+from typing import Any
 
 from zole.codec import Json, to_json
 from zole.instants import Instant, format_instant
-from zole.terms import Actor
 from zole.tournaments import Tournament
 from zole.tournaments.codec import TOURNAMENT_CODEC
 from zole.tournaments.events import RoundStarted
@@ -14,11 +14,12 @@ from zole.tournaments.tables import table_id
 from zole.tournaments.timing import next_round_at
 from zole_service.eventstore.envelope import Record
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.repository import Current
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
-from zole_service.features.tournaments.names import EntrantNames, Notes, Person, TournamentNames
+from zole_service.features.tournaments.names import EntrantNames, Notes, Person, Titles
 from zole_service.features.tournaments.repository import LoadedTournament
-from zole_service.http.callers import Caller, PlayerId
+from zole_service.http.callers import Caller
 from zole_service.problems import ProblemError
 
 
@@ -27,7 +28,7 @@ class TournamentViews:
 
     def __init__(
         self,
-        names: TournamentNames,
+        titles: Titles,
         players: Players,
         blocks: Blocks,
         keyring: Keyring,
@@ -35,7 +36,7 @@ class TournamentViews:
         notes: Notes,
     ) -> None:
         self._blocks, self._entrant_names, self._notes = blocks, entrant_names, notes
-        self._names, self._players, self._keyring = names, players, keyring
+        self._titles, self._players, self._keyring = titles, players, keyring
 
     def invite_code(self, tournament_id: str) -> str:
         return self._keyring.mac("tournament-invite", tournament_id.encode()).hex()[:20]
@@ -50,7 +51,7 @@ class TournamentViews:
         entrant, running = tournament.entrant(caller.player), _running(tournament)
         return {
             "id": loaded.id,
-            "name": self._names.get(loaded.id) if self._shows_words(loaded, caller) else None,
+            "name": self.title(loaded, caller),
             "version": loaded.head.seq,
             "status": tournament.status,
             "end_reason": tournament.end_reason,
@@ -67,31 +68,35 @@ class TournamentViews:
             "you": entrant and _own_entry(loaded, entrant),
         }
 
-    def _shows_words(self, loaded: LoadedTournament, caller: Caller) -> bool:
-        return self.shows_words(loaded.state.organiser, caller, loaded.now)
+    def title(self, loaded: Current[Any], caller: Caller) -> str | None:
+        """A tournament's or a season's."""
+        return None if self._hides_texts(loaded, caller) else self._titles.get(loaded.id)
 
-    def shows_words(self, author: Actor, caller: Caller, now: Instant) -> bool:
-        """A mute, a suspension or a block hides what the organiser wrote, such as the name."""
-        kind, id = author
-        if kind == "player" and id and id != caller.player and caller.role != "operator":
-            organiser = PlayerId(id)
-            is_blocked = caller.player and self._blocks.among(caller.player, [organiser])
-            if is_blocked or self._players.is_silenced(organiser, now):
-                return False
-        return True
+    def _hides_texts(self, loaded: Current[Any], caller: Caller) -> bool:
+        """A mute, a suspension or a block hides what the organiser wrote, such as the title."""
+        kind, id = loaded.state.organiser
+        if kind != "player" or id == caller.player or caller.role == "operator":
+            return False
+        is_blocked = bool(caller.player and self._blocks.among(caller.player, [id]))
+        return is_blocked or self._players.is_silenced(id, loaded.now)
 
     def view(self, loaded: LoadedTournament, caller: Caller) -> Json:
-        invites = loaded.state.regulations.private and loaded.is_organised_by(caller)
-        assistants = self._players.names(loaded.state.assistants if _role(loaded, caller) else ())
-        running = _running(loaded.state)
+        tournament, role, running = loaded.state, _role(loaded, caller), _running(loaded.state)
+        invites = tournament.regulations.private and role == "organiser"
+        assistants = self._players.names(tournament.assistants if role else ())
+        notes = self._notes.of(loaded.id, [x.note for x in tournament.reopenings if role])
         return self.summary(loaded, caller) | {
             "head": loaded.head.hash,
             "now": format_instant(loaded.now),
-            "reveal": _reveal(loaded.state, caller.player),
-            "lot_commitment": loaded.state.lot_seed.commitment,
+            "reveal": _reveal(tournament, caller.player),
+            "lot_commitment": tournament.lot_seed.commitment,
             "invite": self.invite_code(loaded.id) if invites else None,
             "standings": self.standings(loaded, caller),
             "rulings": self._rulings(loaded, caller),
+            "reopenings": [
+                {"at": format_instant(at), "note": notes.get(note)}
+                for at, note in tournament.reopenings
+            ],
             "assistants": [{"id": id, "name": name} for id, name in assistants.items()],
             "missing_tables": running.unfinished if running else [],
         }
@@ -115,7 +120,7 @@ class TournamentViews:
     def _rulings(self, loaded: LoadedTournament, caller: Caller) -> list[Json]:
         rulings, is_staff = loaded.state.rulings, _role(loaded, caller) is not None
         readable = [x.made.note for x in rulings if is_staff or x.made.entrant == caller.player]
-        shown = readable and self._shows_words(loaded, caller)
+        shown = readable and not self._hides_texts(loaded, caller)
         reasons = self._notes.of(loaded.id, readable if shown else ())
         return [
             {name: value for name, value in to_json(made).items() if name != "note"}
@@ -123,16 +128,17 @@ class TournamentViews:
             for made, at, revoked in rulings
         ]
 
-    def _people(self, loaded: LoadedTournament, caller: Caller) -> dict[str, Person]:
+    def people(self, loaded: LoadedTournament, caller: Caller) -> dict[str, Person]:
+        """The entrants whose names the caller gets, by id."""
         if not loaded.state.is_hall:
             return {id: Person(x) for id, x in self._players.names(loaded.people).items() if x}
-        shown = self._shows_words(loaded, caller)
-        return self._entrant_names.of(loaded.roster, loaded.people) if shown else {}
+        is_hidden = self._hides_texts(loaded, caller)
+        return {} if is_hidden else self._entrant_names.of(loaded.roster, loaded.people)
 
     def standings(self, loaded: LoadedTournament, caller: Caller) -> list[Json]:
         tournament, tables = loaded.state, tables_by_entrant(loaded)
         entrants = {entrant.id: entrant for entrant in tournament.entrants}
-        people, taken = self._people(loaded, caller), penalties(tournament)
+        people, taken = self.people(loaded, caller), penalties(tournament)
         rounds = started_rounds(tournament) if tournament.ended_at is None else []
         seats = rounds[-1].seats if rounds else {}
         prizes = {prize.player: prize.chips for prize in tournament.prizes}
@@ -218,9 +224,9 @@ def _versions(table: RoundTable, notes: dict[str | None, str]) -> Json:
 
 
 def _role(loaded: LoadedTournament, caller: Caller) -> str | None:
-    if loaded.is_organised_by(caller):
+    if loaded.state.may_organise(caller.actor):
         return "organiser"
-    return "assistant" if caller.player in loaded.state.assistants else None
+    return "assistant" if loaded.state.is_assistant(caller.actor) else None
 
 
 def _reveal(tournament: Tournament, player: str | None) -> Json | None:

@@ -191,12 +191,31 @@ def test_the_house_s_limit_on_organisers_holds_for_seasons(start_site):
     ok(site.operator.post("/v1/seasons", {"name": "League"}), 201)
 
 
-def test_erasing_an_account_erases_what_a_hall_of_its_season_wrote_about_it(site, season):
-    online = Club(site, 3, organiser=season.organiser, season=season.id, rounds=1).start()
-    account, hall = next(iter(online.players.values())), season.hall(3)
+def test_a_hall_is_in_an_account_s_download_and_erasure_after_it_left_the_online_stage(
+    site, season
+):
+    online = Club(site, 1, organiser=season.organiser, season=season.id, rounds=1)
+    (account,), hall = online.players.values(), season.hall(3)
     hall.do("entrants", {"entrant": account.id})
+    online.withdraw(account.id)
     hall.start()
     for entrant in (account.id, hall.ids[0]):
         hall.do("rulings", {"entrant": entrant, "kind": "warning", "reason": "Table talk"})
+    own = ok(account.get("/v1/players/me/export"))
+    assert [each["id"] for each in own["tournaments"]] == [hall.id]
+    assert [ruling["reason"] for ruling in own["rulings"]] == ["Table talk"]
     assert account.delete("/v1/players/me").status_code == 204
     assert [ruling["reason"] for ruling in hall.view()["rulings"]] == [None, "Table talk"]
+
+
+def test_a_merge_into_someone_of_a_private_stage_shows_no_private_id(season):
+    hidden = season.hall(0, private=True).do("entrants", {"name": "Private person"})["id"]
+    first, second = season.played([1, 2, 3, 4]), season.hall(0)
+    other = second.do("entrants", {"name": "Persona 1"})["id"]
+    for entrant in (first.ids[0], other):
+        ok(season.send("PUT", f"/merges/{entrant}", {"into": hidden}))
+    assert season.view(season.organiser)["standings"][0]["entrant"] == hidden
+    public = season.view()
+    assert hidden not in str(public)
+    assert public["merged"] == [{"entrant": other, "into": first.ids[0]}]
+    assert public["standings"][0]["name"] == "Person 1"

@@ -38,6 +38,17 @@ def test_a_club_tells_namesakes_apart(encoding):
 
 
 @pytest.mark.parametrize(
+    ("saved", "named"),
+    [("windows-1257", "utf-8"), ("utf-16", "utf-8"), ("utf-16", "windows-1257")],
+)
+def test_a_file_in_another_encoding_is_refused_with_the_cure(saved, named):
+    with pytest.raises(ProblemError) as raised:
+        read_entrants("Vārds\tUzvārds\r\nJānis\tOzols\r\n".encode(saved), named)
+    assert raised.value.code == "invalid_encoding"
+    assert saved in raised.value.detail.partition("name its encoding")[2]
+
+
+@pytest.mark.parametrize(
     ("text", "row", "words"),
     [
         ("name\nJānis Ozols\n\njānis  ozols\n", 4, "in row 2 too"),

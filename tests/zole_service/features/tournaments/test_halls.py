@@ -7,6 +7,7 @@ import pytest
 from tests.support.clients import ok, refused
 from tests.support.halls import SHEETS, Hall
 from tests.support.histories import parse, run_zole
+from tests.support.notices import notices_of
 from tests.support.tournaments import Club
 from zole.tournaments.terms import MOST_ENTRANTS
 
@@ -62,6 +63,8 @@ def test_a_day_with_a_wrong_sheet_is_proved_and_the_proof_names_the_correction(s
     ok(hall.result(2, 2, [0, 0, 0, 0], note="Upheld"))
     hall.do("finish")
     site.run_due()
+    notes = [[x["note"] for x in hall.view(by)["reopenings"]] for by in (None, site.nobody)]
+    assert notes == [["A protest"], [None]]
 
     export = hall.send("GET", "/export", by=site.nobody).content
     assert not any(word in export for word in (b"Person", b"Comer", b"upside", b"protest"))
@@ -128,6 +131,50 @@ def test_an_assistant_only_enters_results_and_only_the_staff_read_notes(site):
     assert b"Misread" not in stored(site)
 
 
+def test_an_assistant_is_told_once_and_can_step_down_but_not_remove_another(site):
+    hall, anna, ilze = Hall(site, 4).start(), site.player("Anna"), site.player("Ilze")
+    ok(hall.send("PUT", f"/assistants/{ilze.id}"))
+    for own_id in (anna.id, "me"):
+        ok(hall.send("PUT", f"/assistants/{anna.id}"))
+        told = [(x["type"], x["tournament"], x["by"]) for x in notices_of(site, anna)]
+        assert told == [("assistant_added", hall.id, hall.secretary.id)]
+        refused(hall.send("DELETE", f"/assistants/{ilze.id}", by=anna), 403, "not_organiser")
+        assert ok(hall.send("DELETE", f"/assistants/{own_id}", by=anna))["role"] is None
+    refused(hall.result(1, 1, FOUR, anna), 403, "not_organiser")
+    assert ok(anna.get("/v1/players/me/tournaments"))["tournaments"] == []
+    hall.enter_sheets(1)
+    hall.do("finish")
+    assert verify(site, hall.send("GET", "/export").content).exit_code == 0
+
+
+def test_a_key_that_is_used_again_for_another_entrant_is_refused(site):
+    hall = Hall(site, 4)
+    for _ in range(2):
+        assert ok(hall.send("DELETE", f"/entries/{hall.ids[0]}", key="k"))["entrants"] == 3
+    refused(hall.send("DELETE", f"/entries/{hall.ids[1]}", key="k"), 422, "idempotency_key_reused")
+
+
+def test_a_stranger_s_file_is_not_read(site):
+    hall = Hall(site, 0)
+    hall.secretary = site.player()
+    refused(hall.upload(b"\xff"), 403, "not_organiser")
+
+
+def test_an_organiser_s_acts_have_a_limit_of_their_own(start_site):
+    hall = Hall(start_site(rate_limits=True, tournament_acts_per_hour=2), 4).start()
+    refused(hall.result(1, 1, FOUR), 429, "rate_limited")
+    assert hall.view()["missing_tables"] == [1]
+
+
+def test_erasing_a_name_erases_the_note_on_a_reopening(site):
+    hall = Hall(site, 4).start()
+    hall.enter_sheets(1)
+    hall.do("finish")
+    hall.do("reopen", {"note": "Person 1 protested"})
+    ok(hall.send("DELETE", f"/entrants/{hall.ids[0]}/name"))
+    assert b"Person 1" not in stored(site)
+
+
 def test_namesakes_are_told_apart_and_names_are_corrected_and_erased(site):
     hall = Hall(site, 2)
     one = ok(hall.send("POST", "/entrants", {"name": "Jānis Ozols"}, key="k"), 201)
@@ -154,6 +201,8 @@ def test_a_list_that_is_sent_again_enters_only_the_new_people(site):
     answer = ok(hall.upload(file, encoding="windows-1257"), 201)
     assert [x["name"] for x in answer["entrants"]] == ["Žanis Ķēniņš"]
     assert [x["id"] for x in answer["already_entered"]] == [hall.ids[1]]
+    first, again = (ok(hall.upload("Anna\nIlze\n", key="k"), 201) for _ in range(2))
+    assert (first, hall.view()["entrants"]) == (again, 6)
 
 
 def test_a_list_or_a_field_past_its_limit_is_refused_whole(site):
@@ -181,7 +230,7 @@ def test_rulings_change_the_standings_until_they_are_revoked(site):
         strict=True,
     ):
         hall.do("rulings", ruling | {"entrant": entrant, "reason": "Table talk"})
-    assert totals(hall, seated) == [(0, 9), (3, -8), (2, -4), (0, -7)]
+    assert totals(hall, seated) == [(0, 9), (3, -8), (0, -4), (0, -7)]
     assert {x["reason"] for x in hall.view(site.nobody)["rulings"]} == {None}
     assert {x["reason"] for x in hall.view()["rulings"]} == {"Table talk"}
     refused(hall.send("POST", "/entrants", {"entrant": seated[2]}), 409, "entrant_removed")

@@ -49,3 +49,15 @@ def test_a_removal_and_a_cancellation_send_one_notice_each(site):
         for player in (removed, other)
     ]
     assert told == [[("removed_from_tournament", club.id)], [("tournament_cancelled", club.id)]]
+
+
+def test_an_entrant_is_told_of_a_ruling_on_them_and_of_its_revocation(site):
+    club = Club(site, 3).start()
+    cheat, other, _ = club.players.values()
+    club.do("rulings", {"entrant": cheat.id, "kind": "disqualification", "reason": "Table talk"})
+    ok(club.organiser.delete(f"{club.path}/rulings/1"))
+    told = [
+        [(x["type"], x["number"], x.get("kind")) for x in notices_of(site, player) if "number" in x]
+        for player in (cheat, other)
+    ]
+    assert told == [[("ruling_made", 1, "disqualification"), ("ruling_revoked", 1, None)], []]

@@ -151,6 +151,21 @@ def test_an_entrant_who_never_moved_wins_no_prize_from_the_top_of_the_standings(
     assert (standings[0]["player"], [row["prize"] for row in standings]) == (idle.id, [0, 25, 24])
 
 
+@pytest.mark.parametrize("announced", [False, True])
+def test_someone_who_is_away_loses_their_fee_only_if_the_start_was_announced(site, announced):
+    starts_at = format_instant(site.time.now + 3_600_000) if announced else None
+    club = paid_club(site, rounds=1, rules={"deals": 3}, starts_at=starts_at)
+    club.wait(3600)
+    if not announced:
+        club.start()
+    (table,) = club.tables()
+    away = club.players.pop(table["players"][0])
+    assert away.delete(f"/v1/tables/{table['id']}/seats/me").is_success
+    club.play(table, choose=lose)
+    assert is_sound(site)
+    assert (chips(away), balances(club)) == ((75, [75, 150]) if announced else (100, [75, 125]))
+
+
 def test_conceding_before_the_others_have_a_turn_does_not_win_the_pool(site):
     club = paid_club(site, rounds=1).start()
     club.play(club.tables()[0], choose=lose)

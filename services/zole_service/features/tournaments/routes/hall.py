@@ -3,7 +3,7 @@
 from zole.codec import Json
 from zole.tournaments import commands as c
 from zole_service.features.tournaments import entrants
-from zole_service.features.tournaments.entrant_lists import ENCODINGS, read_entrants
+from zole_service.features.tournaments.entrant_lists import ENCODINGS
 from zole_service.features.tournaments.env import TournamentsEnv
 from zole_service.features.tournaments.hall_schemas import (
     ENTRANTS_DOC,
@@ -16,10 +16,10 @@ from zole_service.features.tournaments.hall_schemas import (
     Reopening,
     Swap,
 )
-from zole_service.features.tournaments.names import Person
-from zole_service.features.tournaments.organising import organise, organise_with_note
+from zole_service.features.tournaments.names import Note, Person
+from zole_service.features.tournaments.organising import Act, organise
 from zole_service.features.tournaments.repository import LoadedTournament, TournamentId
-from zole_service.features.tournaments.routes.acts import act, key_of, send
+from zole_service.features.tournaments.routes.acts import organiser_route, send
 from zole_service.features.tournaments.schemas import TournamentRound
 from zole_service.features.tournaments.views import seated_round
 from zole_service.http.callers import PlayerId
@@ -29,7 +29,7 @@ from zole_service.problems import invalid_field, not_found
 routes = Routes(__name__, "Halls", TournamentsEnv)
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/entrants",
@@ -54,20 +54,19 @@ def add_entrants(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Jso
     CSV file enters all its people or none, and is answered with `entrants` and `already_entered`.
     After the start, they play from the next round.
     """
-    env, caller, body, key = call.env, call.caller, call.body, key_of(call)
+    env, caller, body, key = call.env, call.caller, call.body, call.key
     if call.file is not None:
         declared = call.request.mimetype_params.get("charset", "utf-8").lower()
         if (encoding := call.query.get("encoding", declared)) not in ENCODINGS:
             raise invalid_field("charset", f"Must be one of: {', '.join(ENCODINGS)}.")
-        rows = read_entrants(call.file, encoding)
-        return entrants.enter_list(env, caller, tournament_id, rows, key)
+        return entrants.enter_list(env, caller, tournament_id, call.file, encoding, key)
     if "entrant" in body:
         return entrants.enter_by_id(env, caller, tournament_id, body["entrant"], key)
     person = Person(body["name"], body.get("club"))
     return entrants.enter_by_name(env, caller, tournament_id, person, body["namesake"], key)
 
 
-@act(routes, "DELETE", "/entrants/<entrant_id>", "hall_only not_entered")
+@organiser_route(routes, "DELETE", "/entrants/<entrant_id>", "hall_only not_entered")
 def withdraw_entrant(
     call: Call[TournamentsEnv], tournament_id: TournamentId, entrant_id: str
 ) -> Json:
@@ -76,11 +75,11 @@ def withdraw_entrant(
     They keep what they have, and may return. Before the start, they leave the list.
     """
     env, caller = call.env, call.caller
-    loaded = entrants.withdraw_entrant(env, caller, tournament_id, entrant_id, key_of(call))
+    loaded = entrants.withdraw_entrant(env, caller, tournament_id, entrant_id, call.key)
     return env.views.view(loaded, caller)
 
 
-@act(
+@organiser_route(
     routes,
     "PATCH",
     "/entrants/<entrant_id>",
@@ -99,7 +98,7 @@ def rename_entrant(
     return entrants.rename(call.env, call.caller, tournament_id, entrant_id, call.body)
 
 
-@act(
+@organiser_route(
     routes,
     "DELETE",
     "/entrants/<entrant_id>/name",
@@ -118,7 +117,7 @@ def erase_entrant_name(
     return call.env.views.view(loaded, call.caller)
 
 
-@act(
+@organiser_route(
     routes,
     "PUT",
     "/rounds/<int:round>/tables/<int:table>/result",
@@ -135,19 +134,22 @@ def enter_result(
     Assistants may too. The same points again change nothing, and others need a `note`. A correction
     changes the standings, and not a round that is already seated. Every version is kept.
     """
-    env, caller, body = call.env, call.caller, call.body
+    body = call.body
+    note = Note.of(body["note"]) if "note" in body else None
+    sheet = c.EnterSheet(
+        round, table, tuple(body["points"]), note and note.id, body.get("replaces")
+    )
 
-    def sheet(loaded: LoadedTournament, note: str) -> c.EnterSheet:
+    def act(loaded: LoadedTournament) -> Act:
         if loaded.state.rounds and not 1 <= table <= len(seated_round(loaded, round).tables):
             raise not_found("table")
-        noted = note if "note" in body else None
-        return c.EnterSheet(round, table, tuple(body["points"]), noted, body.get("replaces"))
+        return Act(sheet, note)
 
-    loaded = organise_with_note(env, caller, tournament_id, sheet, body.get("note"), key_of(call))
-    return env.views.round(loaded, round, caller)
+    loaded = organise(call.env, call.caller, tournament_id, act, call.key)
+    return call.env.views.round(loaded, round, call.caller)
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/rounds",
@@ -161,7 +163,7 @@ def seat_round(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     return send(call, tournament_id, c.SeatRound())
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/rounds/<int:round>/swaps",
@@ -174,12 +176,12 @@ def swap_seats(call: Call[TournamentsEnv], tournament_id: TournamentId, round: i
 
     In the running round, while neither table has a result.
     """
-    swap = c.SwapSeats(round, *call.body["entrants"])
-    loaded = organise(call.env, call.caller, tournament_id, swap, key_of(call))
+    swap = Act(c.SwapSeats(round, *call.body["entrants"]))
+    loaded = organise(call.env, call.caller, tournament_id, swap, call.key)
     return call.env.views.round(loaded, round, call.caller)
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/rounds/<int:round>/clock",
@@ -195,7 +197,7 @@ def set_round_clock(call: Call[TournamentsEnv], tournament_id: TournamentId, rou
     return send(call, tournament_id, c.SetClock(round, call.body.get("minutes")))
 
 
-@act(routes, "POST", "/finish", "hall_only results_missing tournament_open")
+@organiser_route(routes, "POST", "/finish", "hall_only results_missing tournament_open")
 def finish_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Finish, and make the standings final
 
@@ -204,20 +206,19 @@ def finish_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -
     return send(call, tournament_id, c.Finish())
 
 
-@act(routes, "POST", "/reopen", "hall_only tournament_open tournament_playing", body=Reopening())
+@organiser_route(
+    routes, "POST", "/reopen", "hall_only tournament_open tournament_playing", body=Reopening()
+)
 def reopen_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Reopen a finished hall
 
     To correct a mistake that was found later. Then finish it again. The proof says that you did.
     """
-    env, caller, note = call.env, call.caller, call.body["note"]
-    loaded = organise_with_note(
-        env, caller, tournament_id, lambda _, id: c.Reopen(id), note, key_of(call)
-    )
-    return env.views.view(loaded, caller)
+    note = Note.of(call.body["note"])
+    return send(call, tournament_id, c.Reopen(note.id), note)
 
 
-@act(
+@organiser_route(
     routes,
     "PUT",
     "/assistants/<player_id>",
@@ -229,19 +230,20 @@ def add_assistant(
 ) -> Json:
     """Name an assistant
 
-    Any player, who can then enter and correct results with their own token.
+    Any player, who is sent a notice, and can enter and correct results with their own token.
     """
     if call.env.players.get(player_id) is None:
         raise not_found("player")
     return send(call, tournament_id, c.AddAssistant(player_id))
 
 
-@act(routes, "DELETE", "/assistants/<player_id>", "hall_only")
+@organiser_route(routes, "DELETE", "/assistants/<player_id>", "hall_only")
 def remove_assistant(
     call: Call[TournamentsEnv], tournament_id: TournamentId, player_id: PlayerId
 ) -> Json:
-    """Remove an assistant
+    """Remove an assistant, or step down as one
 
-    The results that they entered stand.
+    Your own id may be given as `me`. The results that they entered stand.
     """
-    return send(call, tournament_id, c.RemoveAssistant(player_id))
+    assistant = call.caller.player if player_id == "me" else None
+    return send(call, tournament_id, c.RemoveAssistant(assistant or player_id))

@@ -8,9 +8,10 @@ from flask import Response
 from zole.codec import Json
 from zole.tournaments import commands as c
 from zole_service.features.tournaments.env import TournamentsEnv
-from zole_service.features.tournaments.organising import create, edit, organise, organise_with_note
+from zole_service.features.tournaments.names import Note
+from zole_service.features.tournaments.organising import Act, create, edit, organise
 from zole_service.features.tournaments.repository import TournamentId
-from zole_service.features.tournaments.routes.acts import act, send
+from zole_service.features.tournaments.routes.acts import organiser_route, send
 from zole_service.features.tournaments.schemas import (
     NewBotEntry,
     NewRuling,
@@ -55,7 +56,7 @@ def create_tournament(call: Call[TournamentsEnv]) -> Response:
     return response
 
 
-@act(
+@organiser_route(
     routes,
     "PATCH",
     "",
@@ -73,18 +74,18 @@ def edit_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> 
     return call.env.views.view(loaded, call.caller)
 
 
-@act(routes, "POST", "/start", "too_few_players tournament_playing lot_being_drawn")
+@organiser_route(routes, "POST", "/start", "too_few_players tournament_playing lot_being_drawn")
 def start_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Start a tournament now
 
     The lot is drawn, and the answer comes when the first round has been dealt, or in a hall
     seated.
     """
-    loaded = organise(call.env, call.caller, tournament_id, c.Start(), call.key)
+    loaded = organise(call.env, call.caller, tournament_id, Act(c.Start()), call.key)
     return call.env.views.view(call.env.director.direct(loaded), call.caller)
 
 
-@act(routes, "POST", "/pause", "online_only tournament_open")
+@organiser_route(routes, "POST", "/pause", "online_only tournament_open")
 def pause_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Pause between rounds
 
@@ -93,13 +94,13 @@ def pause_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) ->
     return send(call, tournament_id, c.Pause())
 
 
-@act(routes, "POST", "/resume", "online_only tournament_open")
+@organiser_route(routes, "POST", "/resume", "online_only tournament_open")
 def resume_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Resume after a pause"""
     return send(call, tournament_id, c.Resume())
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/bots",
@@ -114,7 +115,7 @@ def add_tournament_bot(call: Call[TournamentsEnv], tournament_id: TournamentId) 
     return send(call, tournament_id, c.AddBot(call.body["level"]))
 
 
-@act(routes, "DELETE", "/entries/<entrant_id>", "not_entered")
+@organiser_route(routes, "DELETE", "/entries/<entrant_id>", "not_entered")
 def remove_entrant(
     call: Call[TournamentsEnv], tournament_id: TournamentId, entrant_id: str
 ) -> Json:
@@ -125,7 +126,7 @@ def remove_entrant(
     return send(call, tournament_id, c.Remove(entrant_id))
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/rounds/<int:round>/end",
@@ -140,7 +141,7 @@ def end_round(call: Call[TournamentsEnv], tournament_id: TournamentId, round: in
     return send(call, tournament_id, c.EndRound(round, call.body["at_once"]))
 
 
-@act(
+@organiser_route(
     routes,
     "POST",
     "/rulings",
@@ -152,17 +153,16 @@ def make_ruling(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json
     """Warn, penalise or disqualify an entrant
 
     A penalty comes off their totals. A `round_disqualification` takes that round's match points. A
-    `disqualification` removes them: they are not seated again, and win no prize.
+    `disqualification` takes every round's, and they are not seated again and win no prize.
     """
-    env, caller, reason = call.env, call.caller, call.body["reason"]
-    ruling = {name: value for name, value in call.body.items() if name != "reason"}
-    loaded = organise_with_note(
-        env, caller, tournament_id, lambda _, id: c.MakeRuling(note=id, **ruling), reason, call.key
-    )
-    return env.views.view(loaded, caller)
+    ruling = dict(call.body)
+    reason = Note.of(ruling.pop("reason"))
+    return send(call, tournament_id, c.MakeRuling(note=reason.id, **ruling), reason)
 
 
-@act(routes, "DELETE", "/rulings/<int:ruling>", "no_such_ruling fee_due tournament_open")
+@organiser_route(
+    routes, "DELETE", "/rulings/<int:ruling>", "no_such_ruling fee_due tournament_open"
+)
 def revoke_ruling(call: Call[TournamentsEnv], tournament_id: TournamentId, ruling: int) -> Json:
     """Revoke a ruling
 
@@ -171,7 +171,7 @@ def revoke_ruling(call: Call[TournamentsEnv], tournament_id: TournamentId, rulin
     return send(call, tournament_id, c.RevokeRuling(ruling))
 
 
-@act(routes, "POST", "/cancel", "")
+@organiser_route(routes, "POST", "/cancel", "")
 def cancel_tournament(call: Call[TournamentsEnv], tournament_id: TournamentId) -> Json:
     """Cancel a tournament
 

@@ -68,6 +68,12 @@ export class Hall {
     }
   }
 
+  /** The page does not know whose token an assistant's link held, so the path says `me`. */
+  async stepDown() {
+    await this.#call("DELETE", "assistants/me", {});
+    lasting.set(`assistant.${this.tournament.id}`, null);
+  }
+
   link(place) {
     const { id, invite } = this.tournament;
     return tableLink({ tournament: id, invite, ...place });

@@ -148,6 +148,9 @@ function protocol({ view, names }, rounds) {
     lines.length > 0 && h("section.notes", h("h2", title), h("ul", lines.map((x) => h("li", x))));
   const stage = view.status === "finished" ? "print.final" : "print.provisional";
   const rulings = view.rulings.map((ruling) => describeRuling(ruling, names));
+  const reopenings = view.reopenings.map(({ at, note }) =>
+    [dateAndTime(at), note].filter(Boolean).join(" · "),
+  );
   return page(
     view,
     `${t("print.protocol")} · ${t(stage)} · ${t("print.printed", { time: dateAndTime(view.now) })}`,
@@ -156,6 +159,7 @@ function protocol({ view, names }, rounds) {
     h("p", h("small", t("print.key"))),
     list(t("ruling.title"), rulings),
     list(t("print.corrections"), rounds.flatMap(corrections)),
+    list(t("print.reopenings"), reopenings),
     h(
       "footer",
       h("p", `${t("print.secretary")} ________________`),

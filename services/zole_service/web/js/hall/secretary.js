@@ -43,7 +43,7 @@ export class SecretaryPage {
       h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
       h(
         "div.column",
-        heading(hall, isOrganiser ? controls(hall) : h("p.soft", t("assistant.you"))),
+        heading(hall, isOrganiser ? controls(hall) : assistantControls(hall)),
         sheets.draw(),
         isOrganiser && [
           entrants.draw(),
@@ -65,6 +65,15 @@ function asking(hall, question, part, kind, describe) {
   const act = () => hall.change("POST", part).catch(complain);
   const onclick = () => confirmThen(question, act, describe);
   return h("button", { key: question, class: kind, onclick }, t(`${question}.yes`));
+}
+
+function assistantControls(hall) {
+  const leave = () => hall.stepDown().then(reopen, complain);
+  const onclick = () => confirmThen("assistant.leave", leave, () => t("assistant.leave.text"));
+  return [
+    h("p.soft", t("assistant.you")),
+    h("div.buttons", h("button", { onclick }, t("assistant.leave.yes"))),
+  ];
 }
 
 function controls(hall) {

@@ -16,7 +16,13 @@ import { describeStage, titleOf } from "./words.js";
 // Notices reach only the window that has the focus, so an entrant's page also asks.
 const ASK_EVERY_MS = 10_000;
 const [MOST_ASKED, MOST_PAST] = [50, 3];
-const LASTING_NOTICES = ["tournament_cancelled", "removed_from_tournament"];
+const LASTING_NOTICES = [
+  "tournament_cancelled",
+  "removed_from_tournament",
+  "ruling_made",
+  "ruling_revoked",
+  "assistant_added",
+];
 
 let own = { reader: null, tournaments: [], news: new Map() };
 let [asked, hasFailed, soon] = [0, false, null];

@@ -31,6 +31,14 @@ export const describeRuling = (ruling, names) =>
     .filter(Boolean)
     .join(" · ");
 
+/** The rulings, for those who cannot make one. */
+export function rulingsPanel(view) {
+  if (view.rulings.length === 0) return null;
+  const names = entrantNames(view);
+  const lines = view.rulings.map((ruling) => h("li", describeRuling(ruling, names)));
+  return h("section.panel.rulings", h("h2", t("ruling.title")), h("ul.rows", lines));
+}
+
 function rulingFrom({ subject, kind, reason, ruled_round: round, points, match_points }) {
   const amounts = { points: Number(points), match_points: Number(match_points) };
   const taken = Object.entries(amounts).filter(([, n]) => kind === "penalty" && n > 0);

@@ -13,7 +13,7 @@ import { frame, homeButton, message } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain, copyLink, explain } from "../page/notices.js";
 import { organiserPanel } from "./organiser.js";
-import { refereePanel } from "./referee.js";
+import { refereePanel, rulingsPanel } from "./referee.js";
 import { Room } from "./room.js";
 import { saveResults } from "./saving.js";
 import { RoundPanel, standingsTable } from "./standings.js";
@@ -70,7 +70,9 @@ function draw(tournament, offer, rounds) {
       (tournament.own || tournament.isOrganiser) && offer(),
       isGathering && sharePanel(tournament),
       organiserPanel(tournament),
-      mayReferee && refereePanel(view, (...change) => tournament.change(...change)),
+      mayReferee
+        ? refereePanel(view, (...change) => tournament.change(...change))
+        : rulingsPanel(view),
     ),
     h(
       "div.column",

@@ -85,6 +85,10 @@ export class Tournament {
       history.replaceState(null, "", tableLink({ ...here, invite: this.invite }));
     }
     if (view.version < (this.view?.version ?? 0)) return;
+    // A stream's view has no reasons for rulings, so those that were fetched are kept.
+    for (const ruling of view.venue === "online" ? view.rulings : []) {
+      ruling.reason ??= this.view?.rulings[ruling.number - 1]?.reason;
+    }
     this.view = view;
     if (view.reveal) this.revealer.reveal(view.reveal.tip, view.reveal);
     if (this.isInsider && !this.isOver) this.#feed ??= new Feed(this.path, this);
@@ -94,9 +98,10 @@ export class Tournament {
     if (table && !thisTab.get(`visited.${table}`)) location.assign(tableLink({ table }));
   }
 
-  onEvent({ type }) {
+  onEvent({ type, data }) {
     // A stream's view is the same for everyone, so it does not say what the reader owes.
     if (type === "lot_reveals_opened" && this.own) this.#ask();
+    if (type === "ruling_made" && data.entrant === player()?.id) this.#ask();
   }
 
   onConnection(isConnected) {
