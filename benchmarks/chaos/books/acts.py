@@ -142,12 +142,10 @@ class People:
         site.run_due()
 
     def tables(self):
-        tables = self.world.other.service.tables
-        return list(tables.load_readable(sorted(tables.ids())))
+        return self.world.load_all(self.world.other.service.tables)
 
     def tournaments(self):
-        tournaments = self.world.other.service.tournaments
-        return list(tournaments.load_readable(sorted(tournaments.streams.ids())))
+        return self.world.load_all(self.world.other.service.tournaments)
 
     def _newcomer(self):
         player = self.world.other.player()

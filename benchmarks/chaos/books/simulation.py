@@ -1,17 +1,12 @@
 """One store's life: random acts and faults, with the sums checked whenever it settles."""
 
-import secrets
-import tempfile
 from collections import Counter
-from contextlib import closing, suppress
-from pathlib import Path
-from random import Random
+from contextlib import suppress
 from unittest.mock import patch
 
 from benchmarks.chaos.books.acts import People
 from benchmarks.chaos.books.bank import Bank
-from benchmarks.chaos.books.world import World
-from zole_service import rebuilding, retries
+from zole_service import rebuilding
 from zole_service.features.backup.reconciling import reconcile
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.transfers import PAYMENTS, RAKE, pool_of
@@ -22,18 +17,6 @@ from zole_service.problems import ProblemError
 from zole_service.redis import copying
 
 ACTS_A_LIFE = 150
-
-
-def simulate(servers, seed, seen: Counter):
-    """Raises AssertionError if the books go wrong. The seed also fixes ids, lots and deals."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        patch.object(secrets, "token_bytes", Random(f"ids {seed}").randbytes),
-        patch.object(retries, "_ATTEMPTS", 3),  # Waiting for a stalled process helps nobody.
-        patch.object(copying, "_KEYS", 2),  # A backup takes many reads, as of a large store.
-        closing(World(servers, Path(folder), seen)) as world,
-    ):
-        Life(world, Random(seed)).run()
 
 
 class Life:
@@ -73,7 +56,8 @@ class Life:
             if self.chance.random() < 0.4:
                 self.act(self.world.site)
 
-        self.backup = self.world.back_up(meanwhile)
+        with patch.object(copying, "_KEYS", 2):  # So it takes many reads, as of a large store.
+            self.backup = self.world.back_up(meanwhile)
 
     def restore(self):
         if not self.backup:
@@ -95,7 +79,8 @@ class Life:
         before = self._balances()
         rebuilding.rebuild(self.world.other.service)
         self.world.other.run_due()  # At the same time, since the clock may finish a deal.
-        assert self._balances() == before, "a rebuild has moved chips"
+        moved = set(self._balances().items()) ^ set(before.items())
+        assert not moved, f"a rebuild has moved chips: {sorted(moved)}"
         self.settle()
 
     def lose_a_history(self):

@@ -5,8 +5,10 @@ from collections import Counter
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
+import redis
+
 from tests.support.faults import Crash, before_each_step
-from tests.support.in_process import InProcess, MovableTime
+from tests.support.in_process import InProcess
 from tests.support.service import Service
 from zole_service.app import FEATURES
 from zole_service.features.backup import saving
@@ -19,10 +21,10 @@ from zole_service.features.backup.restoring import restore
 class World:
     """Faults strike `site`. `other` is a second process, which carries on meanwhile."""
 
-    def __init__(self, servers, folder, seen: Counter):
-        self._servers, self._folder, self.seen = list(servers), folder, seen
-        self.time, self._moves, self._before_step = MovableTime(), 0, None
-        self._servers[0].client.flushall()
+    def __init__(self, urls, folder, time, seen: Counter):
+        self._urls, self._folder, self.time, self.seen = urls, folder, time, seen
+        self._moves, self._before_step = 0, None
+        self._empty_the_server()
         self._start()
 
     def close(self):
@@ -44,6 +46,7 @@ class World:
             if taken == at:
                 self.seen["stalls" if by else "crashes"] += 1
                 if by:
+                    self._expire_locks()
                     by()
             if taken >= at and not by:
                 raise Crash
@@ -54,8 +57,8 @@ class World:
                 yield
         finally:
             self._before_step = None
-            for lock in self._servers[0].client.keys("zole:sitting:*"):  # It would have expired.
-                self._servers[0].client.delete(lock)
+            if taken >= at and not by:
+                self._expire_locks()
 
     def back_up(self, meanwhile):
         """`meanwhile` is called between any two keys that are read."""
@@ -68,9 +71,8 @@ class World:
     def restore(self, backup):
         """Lose the store and the data folder, and go on from the backup on another machine."""
         self.close()
-        self._servers.reverse()
-        self._servers[0].client.flushall()
         self._moves += 1
+        self._empty_the_server()
         settings = replace(self.site.settings, **self._place())
         check_file(reader := BackupReader(backup), FEATURES)
         restore(settings, reader, lambda: closing(Service(settings, self.time)))
@@ -79,15 +81,36 @@ class World:
 
     def lose(self, id):
         """Delete a table's or a tournament's history, with all that is kept beside it."""
-        self._servers[0].client.delete(*self._servers[0].client.keys(f"zole:*:{id}"))
+        self._delete(f"zole:*:{id}")
         self.close()  # Their caches still hold it.
         self._start()
         self.seen["lost histories"] += 1
 
+    def load_all(self, repository):
+        """Every table or every tournament, in the order of their ids. Few have changed."""
+        ids, loaded = sorted(repository.streams.ids()), self._loaded
+        seqs = {id: loaded[id].head.seq if id in loaded else 0 for id in ids}
+        loaded |= {id: repository.load(id) for id in repository.streams.moved_on(seqs)}
+        return [loaded[id] for id in ids]
+
+    def _expire_locks(self):
+        """A process that met a lock of a stalled or a dead one would only wait for this."""
+        self._delete("zole:sitting:*")
+
+    def _delete(self, pattern):
+        if keys := self.other.service.redis.keys(pattern):
+            self.other.service.redis.delete(*keys)
+
+    def _empty_the_server(self):
+        with redis.Redis.from_url(self._place()["redis_url"]) as server:
+            server.flushall()
+
     def _place(self):
-        return {"redis_url": self._servers[0].url, "data_dir": self._folder / str(self._moves)}
+        folder = self._folder / str(self._moves)
+        return {"redis_url": self._urls[self._moves % 2], "data_dir": folder}
 
     def _start(self):
+        self._loaded = {}
         self.site, self.other = (
             InProcess(
                 **self._place(),
