@@ -184,3 +184,9 @@ def test_the_registers_proofs_are_still_accepted(limited, tmp_path):
     verify = ("audit", "verify", "--public-key", limited.folder / "public-keys.json")
     limited.run(tmp_path, *verify, tmp_path / "table", "--inclusion", tmp_path / "inclusion")
     limited.run(tmp_path, *verify, tmp_path / "period")
+
+
+def test_a_first_limit_asks_what_becomes_of_an_earlier_releases_unpaid_chips(release, tmp_path):
+    release.unpack_data(data := tmp_path / "data")
+    with pytest.raises(AssertionError, match="nobody has paid for what was won"):
+        release.run(data, "operator", "house", "--credit-limit", "0")
