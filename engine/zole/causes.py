@@ -139,7 +139,7 @@ def _shown_by(event: e.Event) -> c.Action:
         case e.BotSeated():
             return c.AddBot(event.level, event.seat)
         case e.SeatVacated():
-            return c.Unseat(event.seat)
+            return c.Unseat(event.seat, from_history=True)
         case e.PlayerLeft():
             return c.Leave()
         case e.SeatToppedUp():

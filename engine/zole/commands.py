@@ -115,9 +115,14 @@ class Reveal:
 
 @dataclass(frozen=True, slots=True)
 class Unseat:
-    """Free a seat of a waiting table: one's own or, from seat 0 of a player's table, any."""
+    """Free a seat of a waiting table: one's own or, from seat 0 of a player's table, any.
+
+    A staked table keeps its last bot. Rules version 1 did not say so, so there a command that an
+    auditor has read `from_history` may remove it. A new command never may.
+    """
 
     seat: int
+    from_history: bool = False
 
 
 @dataclass(frozen=True, slots=True)

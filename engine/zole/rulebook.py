@@ -22,6 +22,7 @@ class Rulebook(NamedTuple):
     timeouts_until_away: int
     plays_out_rounds: bool  # A tournament's table plays on when all its people are away.
     entropy_chains: bool  # Players may bind themselves to their part in each shuffle.
+    keeps_last_bot: bool  # A staked table cannot come to be played for chips by losing its bots.
 
 
 def _by_grade(*rates: int) -> dict[Grade, int]:
@@ -40,8 +41,9 @@ _VERSION_1 = Rulebook(
     timeouts_until_away=2,
     plays_out_rounds=False,
     entropy_chains=False,
+    keeps_last_bot=False,
 )
-_VERSION_2 = _VERSION_1._replace(plays_out_rounds=True, entropy_chains=True)
+_VERSION_2 = _VERSION_1._replace(plays_out_rounds=True, entropy_chains=True, keeps_last_bot=True)
 
 RULEBOOKS: dict[RulesVersion, Rulebook] = {1: _VERSION_1, 2: _VERSION_2}
 LATEST_RULES_VERSION: RulesVersion = max(RULEBOOKS)

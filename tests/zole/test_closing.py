@@ -1,7 +1,11 @@
+import pytest
+
 from tests.support.deals import EVEN
 from tests.support.driving import OPERATOR, SERVICE, Driver, player, refusal
 from zole import Rules, legal_actions, view
 from zole import commands as c
+from zole.causes import command_behind
+from zole.events import SeatVacated
 from zole.terms import BotFill
 
 MONTH = 30 * 24 * 3600 * 1000
@@ -121,3 +125,19 @@ def test_a_restored_table_deals_from_no_seed_that_the_backup_held():
     old = {driver.table.deal.seed, driver.table.next_seed}
     driver.send(c.RenewSecrets(), OPERATOR)
     assert old.isdisjoint({driver.table.deal.seed, driver.table.next_seed})
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_staked_table_keeps_its_last_bot_but_earlier_histories_need_not(version):
+    driver = Driver()
+    driver.table = None
+    table = c.CreateTable(Rules(stake=1), seats=4, bots=("easy", "easy"), rules_version=version)
+    driver.send(table, player(0))
+    driver.send(c.Unseat(2), player(0))
+    assert refusal(driver.send, c.Unseat(3), player(0)) == "stake_would_count"
+    recorded = command_behind([SeatVacated(3)], player(0), 0).action
+    if version == 1:
+        driver.send(recorded, player(0))
+        assert driver.table.is_for_chips
+    else:
+        assert refusal(driver.send, recorded, player(0)) == "stake_would_count"

@@ -111,6 +111,11 @@ def unseat(draft: Draft, action: Unseat) -> None:
         raise InvalidError("unknown_seat", f"seat must be from 0 to {len(table.seats) - 1}.")
     elif not table.seats[action.seat].is_empty:
         draft.add(e.SeatVacated(action.seat))
+        # With a bot at the table, nobody's chips were held and it may have no rake.
+        was_allowed = action.from_history and not table.rulebook.keeps_last_bot
+        if draft.table.is_for_chips and not table.is_for_chips and not was_allowed:
+            detail = "Without its last bot this table would be played for chips. Make a new table."
+            raise IllegalError("stake_would_count", detail)
 
 
 def start_if_full(draft: Draft) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from zole import evolve, timing
-from zole.commands import SEEDS_PER_COMMAND, Action, Command, Unseat
+from zole.commands import SEEDS_PER_COMMAND, Action, Command
 from zole.deciding import carry_out
-from zole.errors import IllegalError
 from zole.events import Event
 from zole.instants import Instant
 from zole.shuffle import Seed, entropy_digest
@@ -54,8 +53,6 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
         seeds = tuple(Seed.of(os.urandom(32)) for _ in range(SEEDS_PER_COMMAND))
         entropy = None if text is None else entropy_digest(text)
         draft = carry_out(state, Command(action, by, now, seeds, entropy, turn, deal, chain))
-        if isinstance(action, Unseat) and state and draft.table.is_for_chips:
-            _require_was_for_chips(state)
         return draft.events, draft.table
 
     def has_secrets(self, state: Table) -> bool:
@@ -99,13 +96,3 @@ class TableAggregate(Aggregate[Table, CommandRequest]):
 
 
 TABLES = TableAggregate()
-
-
-def _require_was_for_chips(table: Table) -> None:
-    """With a bot at a table, nobody's chips are held or limits checked, and it may have no rake.
-
-    The engine allows the bot's removal, because histories of earlier releases have it.
-    """
-    if not table.is_for_chips:
-        detail = "Without its last bot this table would be played for chips. Make a new table."
-        raise IllegalError("stake_would_count", detail)
