@@ -109,3 +109,9 @@ def test_a_player_cannot_fill_a_tables_history_with_entropy_chains(start_site):
     path = f"/v1/tables/{anna.create()}/chains"
     ok(anna.post(path, {"entropy_chain": "a" * 64}))
     refused(anna.post(path, {"entropy_chain": "b" * 64}), 429, "rate_limited")
+
+
+def test_a_player_cannot_fill_their_wallets_history_with_limits(start_site):
+    anna = start_site(rate_limits=True, limit_changes_per_hour=1).player()
+    ok(anna.request("PUT", f"{ME}/limits", json={"loss_limit": 200}))
+    refused(anna.request("PUT", f"{ME}/limits", json={"loss_limit": 199}), 429, "rate_limited")

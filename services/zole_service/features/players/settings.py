@@ -16,3 +16,4 @@ class PlayerSettings(HttpSettings):
     guests_per_hour: int = rate(2_000, "New guests from one address.")
     sign_ins_per_hour: int = rate(300, "Recovery codes and links tried from one address.")
     device_changes_per_hour: int = rate(60, "One guest's new codes and links, and ended devices.")
+    limit_changes_per_hour: int = rate(60, "One player's changes of their own limits on chips.")

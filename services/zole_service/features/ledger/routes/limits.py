@@ -25,6 +25,7 @@ from zole_service.http.fields import (
     time,
     whole,
 )
+from zole_service.http.operation import Quota
 from zole_service.http.routing import Call, Routes
 
 routes = Routes(__name__, "Chips", LedgerEnv)
@@ -96,6 +97,7 @@ def get_limits(call: Call[LedgerEnv], player_id: PlayerId) -> Json:
     Access.PLAYER,
     body=NewLimits(),
     answer=OwnLimits,
+    quota=Quota("changes of your limits", "limit_changes_per_hour", 3600),
     errors={409: "exclusion_in_force", 503: "wallet_busy table_busy tournament_busy"},
 )
 def set_my_limits(call: Call[LedgerEnv]) -> Json:
