@@ -17,6 +17,7 @@ from zole_service.features.players.extension_points import (
 )
 from zole_service.features.players.records import Profile
 from zole_service.features.tables.aggregate import CommandRequest
+from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.listings import closed_tables_of, open_tables_of
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.features.tables.seating import leave_if_waiting, waiting_tables
@@ -49,17 +50,26 @@ def leave_open_tables(tables: Tables, player: PlayerId) -> None:
         tables.change(loaded.id, leave)
 
 
+@ERASE
+def revoke_share_links(env: TablesEnv, player: PlayerId) -> None:
+    """They can no longer revoke a link themselves. The table's other players may make a new one."""
+    for tables_of in (open_tables_of, closed_tables_of):
+        env.shares.revoke(id for _, id in env.tables.index.walk(tables_of(player)))
+
+
 @SUSPENSION
-def leave_waiting_tables(tables: Tables, player: PlayerId, suspended: bool) -> None:
-    """Otherwise the next to sit down would be dealt in with someone who cannot move."""
+def leave_when_suspended(tables: Tables, player: PlayerId, suspended: bool) -> None:
     if suspended:
-        for loaded in waiting_tables(tables, player):
-            leave_if_waiting(tables, loaded.id, player)
+        _leave_waiting_tables(tables, player)
 
 
 @REVOCATION
 def leave_when_signed_out(tables: Tables, player: PlayerId, for_good: bool) -> None:
-    """Whoever took these seats can no longer move at them."""
+    _leave_waiting_tables(tables, player)
+
+
+def _leave_waiting_tables(tables: Tables, player: PlayerId) -> None:
+    """Otherwise the next to sit down would be dealt in with someone who cannot move."""
     for loaded in waiting_tables(tables, player):
         leave_if_waiting(tables, loaded.id, player)
 

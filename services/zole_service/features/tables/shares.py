@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from collections.abc import Iterable
 
 from zole.errors import NotAllowedError
 from zole_service.eventstore.keyring import Keyring
@@ -25,8 +26,8 @@ class Shares:
         self._client.set(_key(table_id), secrets.token_hex(16), nx=True)
         return self.code(table_id)
 
-    def revoke(self, table_id: TableId) -> None:
-        self._client.delete(_key(table_id))
+    def revoke(self, table_ids: Iterable[str]) -> None:
+        self._client.execute_many([("DEL", _key(id)) for id in table_ids])
 
     def code(self, table_id: TableId) -> str | None:
         nonce = self._client.get(_key(table_id))
@@ -53,5 +54,5 @@ def _may_be_shared(loaded: Loaded) -> bool:
     return not (loaded.table.created.private and loaded.table.fixture)
 
 
-def _key(table_id: TableId) -> str:
+def _key(table_id: str) -> str:
     return layout.key_of(table_id, "share")

@@ -46,7 +46,7 @@ old_chat_reaches_janis          yes      yes        yes      no       yes       
 old_title_reaches_janis         yes      no         no       no       yes        no
 old_title_reaches_others        yes      no         no       yes      yes        no
 words_are_in_old_reports        yes      yes        yes      yes      yes        no
-old_share_link_opens            yes      yes        yes      yes      yes        yes
+old_share_link_opens            yes      yes        yes      yes      yes        404
 
 is_dealt_in_by_quick_match      yes      no         yes      no       no         no
 keeps_a_waiting_seat            yes      no         yes      yes      no         no
