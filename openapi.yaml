@@ -619,6 +619,21 @@ paths:
       security: [{bearer: []}]
       parameters:
       - in: query
+        name: since
+        description: Not before this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: until
+        description: Not after this. A day, in UTC unless `zone` is given, or a time.
+        schema: {type: string, examples: ['2027-01-05']}
+        required: false
+      - in: query
+        name: zone
+        description: The zone of those days, and of times with no offset.
+        schema: {type: string, examples: [Europe/Riga]}
+        required: false
+      - in: query
         name: player
         description: Only this player's tables.
         schema:
@@ -629,24 +644,14 @@ paths:
           examples: [7f3a9c1e5b2d4068a1c3]
         required: false
       - in: query
-        name: since
-        description: Only deals that finished from this time on.
-        schema: {type: string, format: date-time}
-        required: false
-      - in: query
-        name: until
-        description: Only deals that finished by this time.
-        schema: {type: string, format: date-time}
-        required: false
-      - in: query
         name: deals
         description: The most deals to review, from the newest tables.
-        schema: {type: integer, default: 2000, minimum: 1, maximum: 10000, examples: [500]}
+        schema: {type: integer, default: 2000, minimum: 1, maximum: 10000}
         required: false
       - in: query
         name: limit
         description: The most players, and the most pairs, to list.
-        schema: {type: integer, default: 100, minimum: 1, maximum: 1000, examples: [20]}
+        schema: {type: integer, default: 100, minimum: 1, maximum: 1000}
         required: false
       x-operator-needs: the scope `read` or `moderate`
       responses:
@@ -9173,12 +9178,6 @@ components:
       type: object
       properties:
         id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [3]}
-        status:
-          type: string
-          description: Seats can be taken while it is `waiting`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
         closed_reason:
           type: [string, 'null']
           description: Null until it closes.
@@ -9217,6 +9216,18 @@ components:
           format: date-time
           description: When it was made.
           examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        version: {type: integer, description: The last event's `seq`., examples: [3]}
+        status:
+          type: string
+          description: Seats can be taken while it is `waiting`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
         waits_until:
           type: [string, 'null']
           format: date-time
@@ -9227,17 +9238,11 @@ components:
           format: date-time
           description: Null until it closes.
           examples: ['2027-01-05T18:00:02.120Z']
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
         chat:
           type: string
           description: What its players may say.
           examples: [phrases]
           x-extensible-enum: [phrases, text, 'off']
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
         turn:
           description: Whose turn it is. Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
@@ -10348,21 +10353,6 @@ components:
       type: object
       properties:
         id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [14]}
-        head:
-          type: string
-          description: The last event's hash.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        now:
-          type: string
-          format: date-time
-          description: The service's time.
-          examples: ['2027-01-05T18:00:02.120Z']
-        status:
-          type: string
-          description: Moves are taken while it is `playing`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
         closed_reason:
           type: [string, 'null']
           description: Null until it closes.
@@ -10396,6 +10386,32 @@ components:
           description: The house's share, if the table counts. It never changes.
           anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        head:
+          type: string
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
+          type: string
+          format: date-time
+          description: The service's time.
+          examples: ['2027-01-05T18:00:02.120Z']
+        status:
+          type: string
+          description: Moves are taken while it is `playing`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
         fixture:
           description: Its place in a tournament, if it has one.
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
@@ -10403,25 +10419,14 @@ components:
           type: boolean
           description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
-        created_at:
-          type: string
-          format: date-time
-          description: When it was made.
-          examples: ['2027-01-05T18:00:02.120Z']
         next_commitment:
           type: [string, 'null']
           description: The SHA-256 of the next deal's secret seed.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
         you:
           type: [integer, 'null']
           description: Your seat, or null for a spectator.
           examples: [0]
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
@@ -13177,12 +13182,6 @@ components:
       type: object
       properties:
         id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [3]}
-        status:
-          type: string
-          description: Seats can be taken while it is `waiting`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
         closed_reason:
           type: [string, 'null']
           description: Null until it closes.
@@ -13221,6 +13220,18 @@ components:
           format: date-time
           description: When it was made.
           examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        version: {type: integer, description: The last event's `seq`., examples: [3]}
+        status:
+          type: string
+          description: Seats can be taken while it is `waiting`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
         waits_until:
           type: [string, 'null']
           format: date-time
@@ -13231,17 +13242,11 @@ components:
           format: date-time
           description: Null until it closes.
           examples: ['2027-01-05T18:00:02.120Z']
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
         chat:
           type: string
           description: What its players may say.
           examples: [phrases]
           x-extensible-enum: [phrases, text, 'off']
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
         turn:
           description: Whose turn it is. Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
@@ -14013,21 +14018,6 @@ components:
       type: object
       properties:
         id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [14]}
-        head:
-          type: string
-          description: The last event's hash.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        now:
-          type: string
-          format: date-time
-          description: The service's time.
-          examples: ['2027-01-05T18:00:02.120Z']
-        status:
-          type: string
-          description: Moves are taken while it is `playing`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
         closed_reason:
           type: [string, 'null']
           description: Null until it closes.
@@ -14061,6 +14051,32 @@ components:
           description: The house's share, if the table counts. It never changes.
           anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        head:
+          type: string
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
+          type: string
+          format: date-time
+          description: The service's time.
+          examples: ['2027-01-05T18:00:02.120Z']
+        status:
+          type: string
+          description: Moves are taken while it is `playing`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
         fixture:
           description: Its place in a tournament, if it has one.
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
@@ -14068,25 +14084,14 @@ components:
           type: boolean
           description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
-        created_at:
-          type: string
-          format: date-time
-          description: When it was made.
-          examples: ['2027-01-05T18:00:02.120Z']
         next_commitment:
           type: [string, 'null']
           description: The SHA-256 of the next deal's secret seed.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
         you:
           type: [integer, 'null']
           description: Your seat, or null for a spectator.
           examples: [0]
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
@@ -14152,21 +14157,6 @@ components:
       type: object
       properties:
         id: {type: string, description: The table's id., examples: [7f3a9c1e5b2d4068a1c3]}
-        version: {type: integer, description: The last event's `seq`., examples: [14]}
-        head:
-          type: string
-          description: The last event's hash.
-          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        now:
-          type: string
-          format: date-time
-          description: The service's time.
-          examples: ['2027-01-05T18:00:02.120Z']
-        status:
-          type: string
-          description: Moves are taken while it is `playing`.
-          examples: [waiting]
-          x-extensible-enum: [waiting, playing, paused, closed]
         closed_reason:
           type: [string, 'null']
           description: Null until it closes.
@@ -14200,6 +14190,32 @@ components:
           description: The house's share, if the table counts. It never changes.
           anyOf: [{$ref: '#/components/schemas/Rake'}, {type: 'null'}]
         rematch_of: {type: [string, 'null'], description: The table that this one follows.}
+        created_at:
+          type: string
+          format: date-time
+          description: When it was made.
+          examples: ['2027-01-05T18:00:02.120Z']
+        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
+        seats:
+          type: array
+          description: Every seat, empty ones too.
+          items: {$ref: '#/components/schemas/Seat'}
+        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
+        version: {type: integer, description: The last event's `seq`., examples: [14]}
+        head:
+          type: string
+          description: The last event's hash.
+          examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
+        now:
+          type: string
+          format: date-time
+          description: The service's time.
+          examples: ['2027-01-05T18:00:02.120Z']
+        status:
+          type: string
+          description: Moves are taken while it is `playing`.
+          examples: [waiting]
+          x-extensible-enum: [waiting, playing, paused, closed]
         fixture:
           description: Its place in a tournament, if it has one.
           anyOf: [{$ref: '#/components/schemas/Fixture'}, {type: 'null'}]
@@ -14207,25 +14223,14 @@ components:
           type: boolean
           description: 'Its round or credit is over: this deal is the last.'
           examples: [false]
-        created_at:
-          type: string
-          format: date-time
-          description: When it was made.
-          examples: ['2027-01-05T18:00:02.120Z']
         next_commitment:
           type: [string, 'null']
           description: The SHA-256 of the next deal's secret seed.
           examples: [9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f]
-        rules: {description: 'Every option, resolved.', $ref: '#/components/schemas/Rules'}
-        seats:
-          type: array
-          description: Every seat, empty ones too.
-          items: {$ref: '#/components/schemas/Seat'}
         you:
           type: [integer, 'null']
           description: Your seat, or null for a spectator.
           examples: [0]
-        deals_played: {type: integer, description: Voided deals do not count., examples: [0]}
         turn:
           description: Null while waiting and once closed.
           anyOf: [{$ref: '#/components/schemas/Turn'}, {type: 'null'}]
@@ -14693,10 +14698,6 @@ components:
     OpenState:
       value:
         id: 7f3a9c1e5b2d4068a1c3
-        version: 16
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        now: '2027-01-05T18:00:02.120Z'
-        status: playing
         closed_reason: null
         origin: operator
         private: false
@@ -14704,10 +14705,7 @@ components:
         counts: true
         rake: null
         rematch_of: null
-        fixture: null
-        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
-        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:
           all_pass: galds
           mazais: true
@@ -14747,8 +14745,15 @@ components:
           left: false
           score: 0
           chips: null
-        you: null
         deals_played: 0
+        version: 16
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        now: '2027-01-05T18:00:02.120Z'
+        status: playing
+        fixture: null
+        last_deal: false
+        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
+        you: null
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
         reveal: null
@@ -15052,8 +15057,6 @@ components:
       value:
         table:
           id: 7f3a9c1e5b2d4068a1c3
-          version: 3
-          status: waiting
           closed_reason: completed
           origin: player
           private: false
@@ -15062,8 +15065,6 @@ components:
           rake: {percent: 2.5, cap: 100}
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
-          waits_until: '2027-01-05T18:00:02.120Z'
-          closed_at: '2027-01-05T18:00:02.120Z'
           rules:
             all_pass: galds
             mazais: true
@@ -15078,7 +15079,6 @@ components:
             mazais_loss: 7
             sitting_out: third
             buy_in: 800
-          chat: phrases
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3
@@ -15089,6 +15089,11 @@ components:
             score: 4
             chips: 840
           deals_played: 0
+          version: 3
+          status: waiting
+          waits_until: '2027-01-05T18:00:02.120Z'
+          closed_at: '2027-01-05T18:00:02.120Z'
+          chat: phrases
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
           your_turn: false
@@ -15247,8 +15252,6 @@ components:
       value:
         tables:
         - id: 7f3a9c1e5b2d4068a1c3
-          version: 3
-          status: waiting
           closed_reason: completed
           origin: player
           private: false
@@ -15257,8 +15260,6 @@ components:
           rake: {percent: 2.5, cap: 100}
           rematch_of: null
           created_at: '2027-01-05T18:00:02.120Z'
-          waits_until: '2027-01-05T18:00:02.120Z'
-          closed_at: '2027-01-05T18:00:02.120Z'
           rules:
             all_pass: galds
             mazais: true
@@ -15273,7 +15274,6 @@ components:
             mazais_loss: 7
             sitting_out: third
             buy_in: 800
-          chat: phrases
           seats:
           - seat: 0
             player: 7f3a9c1e5b2d4068a1c3
@@ -15284,6 +15284,11 @@ components:
             score: 4
             chips: 840
           deals_played: 0
+          version: 3
+          status: waiting
+          waits_until: '2027-01-05T18:00:02.120Z'
+          closed_at: '2027-01-05T18:00:02.120Z'
+          chat: phrases
           turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
           you: 0
           your_turn: false
@@ -15291,8 +15296,6 @@ components:
     TablePreview:
       value:
         id: 7f3a9c1e5b2d4068a1c3
-        version: 3
-        status: waiting
         closed_reason: completed
         origin: player
         private: false
@@ -15301,8 +15304,6 @@ components:
         rake: {percent: 2.5, cap: 100}
         rematch_of: null
         created_at: '2027-01-05T18:00:02.120Z'
-        waits_until: '2027-01-05T18:00:02.120Z'
-        closed_at: '2027-01-05T18:00:02.120Z'
         rules:
           all_pass: galds
           mazais: true
@@ -15317,7 +15318,6 @@ components:
           mazais_loss: 7
           sitting_out: third
           buy_in: 800
-        chat: phrases
         seats:
         - seat: 0
           player: 7f3a9c1e5b2d4068a1c3
@@ -15328,6 +15328,11 @@ components:
           score: 4
           chips: 840
         deals_played: 0
+        version: 3
+        status: waiting
+        waits_until: '2027-01-05T18:00:02.120Z'
+        closed_at: '2027-01-05T18:00:02.120Z'
+        chat: phrases
         turn: {number: 8, seat: 0, deadline: '2027-01-05T18:00:02.120Z'}
         you: 0
         your_turn: false
@@ -15536,10 +15541,6 @@ components:
     View:
       value:
         id: 7f3a9c1e5b2d4068a1c3
-        version: 16
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        now: '2027-01-05T18:00:02.120Z'
-        status: playing
         closed_reason: null
         origin: operator
         private: false
@@ -15547,10 +15548,7 @@ components:
         counts: true
         rake: null
         rematch_of: null
-        fixture: null
-        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
-        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:
           all_pass: galds
           mazais: true
@@ -15590,8 +15588,15 @@ components:
           left: false
           score: 0
           chips: null
-        you: 1
         deals_played: 0
+        version: 16
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        now: '2027-01-05T18:00:02.120Z'
+        status: playing
+        fixture: null
+        last_deal: false
+        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
+        you: 1
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
         reveal: null
@@ -15622,10 +15627,6 @@ components:
     ViewWithReceipt:
       value:
         id: 7f3a9c1e5b2d4068a1c3
-        version: 16
-        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
-        now: '2027-01-05T18:00:02.120Z'
-        status: playing
         closed_reason: null
         origin: operator
         private: false
@@ -15633,10 +15634,7 @@ components:
         counts: true
         rake: null
         rematch_of: null
-        fixture: null
-        last_deal: false
         created_at: '2027-01-05T18:00:02.120Z'
-        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
         rules:
           all_pass: galds
           mazais: true
@@ -15676,8 +15674,15 @@ components:
           left: false
           score: 0
           chips: null
-        you: 0
         deals_played: 0
+        version: 16
+        head: 9f2c4e6a8b0d1f3e5a7c9b1d3f5e7a9c0b2d4f6e8a1c3e5b7d9f0a2c4e6b8d0f
+        now: '2027-01-05T18:00:02.120Z'
+        status: playing
+        fixture: null
+        last_deal: false
+        next_commitment: 46d9abeb733df5dc75bd604fba1d6853d3df886729070b09cf8b85505b7edb2d
+        you: 0
         turn: {number: 3, seat: 1, deadline: null}
         top_up: null
         reveal: null

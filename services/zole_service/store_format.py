@@ -18,7 +18,8 @@ from zole_service.settings import StoreSettings
 FORMAT = 3
 UNFINISHED = "unfinished restore"  # In place of the format, so that no release starts on it.
 _DONE = "migrated:"
-_REPLACED = {"migrated:carry_balances_over"}  # Steps of earlier releases whose work others now do.
+# Steps of earlier releases whose work others now do.
+_REPLACED = {"migrated:carry_balances_over", "migrated:index_players_names"}
 
 # A step that brings an earlier release's store up to date. It may be interrupted, and may run in
 # several processes at once, so it must be safe to repeat. Its function's name is recorded when it

@@ -13,6 +13,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import TamperedError
 from zole_service.eventstore.streams import Streams
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import sorted_pages
 
 _BATCH = 256
 
@@ -50,13 +51,9 @@ class Tags:
             start, stop = f"({tag}|{after}" if after else stop, start
         elif after:
             start = f"({tag}|{after}}}"
-        while members := self._client.zrange(
-            self._key(id), start, stop, desc=newest_first, bylex=True, offset=0, num=page
-        ):
+        key = self._key(id)
+        for members in sorted_pages(self._client, key, start, stop, page, desc=newest_first):
             yield from self._events(id, members)
-            if len(members) < page:
-                return
-            start = f"({members[-1].decode()}"
 
     def find_each(self, id: str, tags: Iterable[str], counted: str) -> tuple[list[Tagged], int]:
         """The events that have any of these tags, and how many have the tag `counted`."""

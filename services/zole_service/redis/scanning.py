@@ -81,6 +81,17 @@ class WholeScans:
         return _members(self, partial(self.zscan, name, match=match, count=count))
 
 
+def sorted_pages(
+    client: Client, key: Key, start: Key, stop: Key, size: int, *, desc: bool = False
+) -> Iterator[list[bytes]]:
+    """A sorted set's members between two bounds of `ZRANGE … BYLEX`, so many at a time."""
+    while page := client.zrange(key, start, stop, desc=desc, bylex=True, offset=0, num=size):
+        yield page
+        if len(page) < size:
+            return
+        start = b"(" + page[-1]
+
+
 def _members(client: Client, read: _ReadPage) -> Iterator[Any]:
     """Most keys fit in one page, which needs no watch."""
     cursor, page = read(0)

@@ -19,6 +19,7 @@ from zole_service.features.register.head import RegisterHead
 from zole_service.features.register.register import Register
 from zole_service.problems import ProblemError
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import sorted_pages
 
 PAGE = 256
 KEYS = "zole:balance-checkpoints:*"
@@ -102,15 +103,12 @@ class BookedBalances:
 
     def _checkpoint(self, key: str, account: str, index: int) -> tuple[int, int]:
         """The last genuine one at or before the index, as its own index and its balance."""
-        newest: str | bytes = f"({account}|{index + 1:012}"
-        while found := self._client.zrange(
-            key, newest, f"({account}|", desc=True, bylex=True, offset=0, num=1
-        ):
+        newest, oldest = f"({account}|{index + 1:012}", f"({account}|"
+        for found in sorted_pages(self._client, key, newest, oldest, 1, desc=True):
             text = found[0].decode(errors="replace").rpartition("|")[0]
             if found[0] == self._sealed(key, text).encode():
                 _, at, balance = text.split("|")
                 return int(at), int(balance)
-            newest = b"(" + found[0]
         return 0, 0
 
     def _accounts(self, key: str, after: str) -> Iterator[str]:

@@ -3,9 +3,8 @@
 from zole.codec import Json
 from zole.instants import format_instant
 from zole_service.features.lobby.env import InvitationsEnv
-from zole_service.features.lobby.hosting import host_of
 from zole_service.features.lobby.invitations import Invitation
-from zole_service.features.lobby.inviting import open_invitations
+from zole_service.features.lobby.inviting import host_of, open_invitations
 from zole_service.features.tables.repository import Loaded
 from zole_service.features.tables.seat_plan import plan_of
 from zole_service.http.callers import Caller, PlayerId

@@ -7,6 +7,7 @@ import orjson
 from zole.instants import Instant
 from zole_service.eventstore.index import Listing
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.mac_hashes import MacHashes
 from zole_service.eventstore.macs import Mac
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
@@ -41,27 +42,23 @@ class Invitations:
     """A hash a table, by player, and for each player a list of the tables that name them."""
 
     def __init__(self, client: Client, keyring: Keyring) -> None:
-        self._client, self._mac = client, Mac(keyring, "invitation-1")
+        self._client = client
+        self._hashes = MacHashes(client, Mac(keyring, "invitation-1"), _of_table)
 
     def put(self, loaded: Loaded, player: PlayerId, invitation: Invitation) -> None:
         life = max(0, (loaded.table.created.expires_at or 0) - loaded.now) + _SPARE_MS
         listed = loaded.id, loaded.table.created_at, MOST_A_PLAYER, life
         if invitation.state != "hidden":  # Or a blocked player could push the others out.
             _lua.run(self._client, "list_invitation", [_of_player(player)], *listed)
-        sealed = self._mac.seal(f"{loaded.id} {player}", orjson.dumps(tuple(invitation)))
-        _lua.run(self._client, "put_invitation", [_of_table(loaded.id)], player, sealed, life)
+        self._hashes.write(loaded.id, {player: orjson.dumps(tuple(invitation))}, life)
 
     def delete(self, table_id: TableId, player: PlayerId) -> None:
-        self._client.hdel(_of_table(table_id), player)
+        self._hashes.erase(table_id, [player])
         self._client.zrem(_of_player(player), table_id)
 
     def at(self, table_id: TableId) -> dict[PlayerId, Invitation]:
-        found = {}
-        for field, sealed in self._client.hgetall(_of_table(table_id)).items():
-            player = PlayerId(field.decode(errors="replace"))
-            if body := self._mac.open(f"{table_id} {player}", sealed):
-                found[player] = Invitation(*orjson.loads(body))
-        return found
+        stored = self._hashes.read_all(table_id).items()
+        return {PlayerId(player): Invitation(*orjson.loads(body)) for player, body in stored}
 
     def tables_of(self, player: PlayerId) -> list[Listing]:
         """Newest first. Some may have stopped waiting."""
@@ -69,7 +66,7 @@ class Invitations:
         return [Listing(int(at), table.decode()) for table, at in found]
 
 
-def _of_table(table_id: TableId) -> str:
+def _of_table(table_id: str) -> str:
     return layout.key_of(table_id, "invitations")
 
 

@@ -1,7 +1,7 @@
 """Playing again. The new table's id follows from the old one's, so all who ask find the same."""
 
 from functools import partial
-from itertools import count
+from itertools import takewhile
 
 from zole.commands import AddBot, CreateTable, Join
 from zole.errors import IllegalError, NotAllowedError
@@ -67,15 +67,9 @@ def _offer_id(env: TablesEnv, old_id: TableId, offer: int) -> TableId:
 
 def _earlier_answer(env: TablesEnv, old: Loaded, key: IdempotencyKey) -> Loaded | None:
     """The offer at which this request was accepted, even if it has lapsed since."""
-    for offer in count():
-        table_id, unknown = _offer_id(env, old.id, offer), list[Loaded]()
-        if env.tables.load_if_any(table_id) is None:
-            break
-        # `change` asks for a command only if it does not remember the request.
-        loaded = env.tables.change(table_id, unknown.append, key)
-        if not unknown:
-            return loaded
-    return None
+    offers = (_offer_id(env, old.id, offer) for offer in range(MOST_OFFERS))
+    made = takewhile(env.tables.load_if_any, offers)
+    return next((env.tables.load(id) for id in made if env.tables.has_accepted(id, key)), None)
 
 
 def _empty_table(seating: Seating, old: Loaded, rules: Rules, now: Instant) -> CommandRequest:

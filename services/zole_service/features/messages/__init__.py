@@ -9,5 +9,5 @@ FEATURE = Feature(
     followers=["followers"],
     hooks=["hooks"],
     migrations=["migrations"],
-    metrics=["metrics"],
+    metrics=["chat", "notices"],
 )

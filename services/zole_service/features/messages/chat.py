@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from prometheus_client import Counter
+
 from zole.codec import Json
 from zole.instants import Instant, format_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
-from zole_service.features.messages.metrics import MESSAGES
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.live.feeds import Feed, Feeds
+from zole_service.metrics import REGISTRY
 from zole_service.redis import layout
 from zole_service.redis.protocol import Client
 from zole_service.work import count_work
 
+MESSAGES = Counter("zole_chat_messages", "Chat messages stored.", registry=REGISTRY)
 KEPT = 200  # A table's latest messages.
 KEEP_MS = 30 * 24 * 3600 * 1000  # After its last one.
 

@@ -1,23 +1,32 @@
-"""Sending a player a notice."""
+"""Sending a player a notice, and how their feed stores it."""
 
+import re
+import struct
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
+import orjson
+from prometheus_client import Counter
+
 from zole.codec import Json
-from zole_service.features.messages.metrics import NOTICES
-from zole_service.features.messages.notice_packing import pack, type_of, unpack
-from zole_service.features.messages.notice_types import Invited, Notice
+from zole.instants import format_instant
+from zole_service.features.messages.notice_types import Invited, Notice, YourTurn
 from zole_service.features.players.blocks import Blocks
 from zole_service.features.players.records import Players
 from zole_service.hooks import Hook, Hooks
 from zole_service.http.callers import PlayerId
 from zole_service.live.feeds import Feed, Feeds
+from zole_service.metrics import REGISTRY
 from zole_service.redis import layout
 
 # The player's feed may have grown. It is also called when a notice is sent again.
 NOTICE_SENT: Hook[[PlayerId], None] = Hook()
+NOTICES = Counter("zole_notices", "Notices sent to players.", ["type"], registry=REGISTRY)
 KEPT = 500
 KEEP_MS = 7 * 24 * 3600 * 1000
+# The mark, the table, the seat, the turn's number, and the deadline or 0.
+_YOUR_TURN, _MARK = struct.Struct(">c10sBIQ"), b"T"
 
 
 def feed_of(player: PlayerId) -> Feed:
@@ -75,3 +84,36 @@ class Notices:
         for tell in self._hooks.of(NOTICE_SENT):
             for player in {each.player for each in notices}:
                 tell(player)
+
+
+def type_of(kind: type[Notice]) -> str:
+    return _snake_case(kind.__name__)
+
+
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub("(?<=.)(?=[A-Z])", "_", name).lower()
+
+
+def pack(notice: Notice) -> bytes:
+    """JSON, or 24 bytes for `your_turn`, which is the commonest."""
+    if isinstance(notice, YourTurn):
+        table = bytes.fromhex(notice.table)
+        return _YOUR_TURN.pack(_MARK, table, notice.seat, notice.turn, notice.deadline or 0)
+    body = {"type": type_of(type(notice)), **vars(notice)}
+    body.pop("invite", None)
+    return orjson.dumps(body)
+
+
+def unpack(packed: bytes) -> Json:
+    """The notice as clients get it."""
+    if not packed.startswith(_MARK):
+        return dict(orjson.loads(packed))
+    _, table, seat, turn, deadline = _YOUR_TURN.unpack(packed)
+    return {
+        "type": type_of(YourTurn),
+        "table": table.hex(),
+        "seat": seat,
+        "turn": turn,
+        "deadline": format_instant(deadline) if deadline else None,
+    }

@@ -4,8 +4,8 @@ from inspect import cleandoc
 from typing import Any, get_type_hints
 
 from zole.codec import Json
-from zole_service.features.messages.notice_packing import type_of
 from zole_service.features.messages.notice_types import Notice
+from zole_service.features.messages.notices import type_of
 from zole_service.http.describing import Components
 from zole_service.http.openapi.typed_schemas import describe, record, register_union
 

@@ -17,6 +17,7 @@ from zole_service.eventstore.schedule import Schedule
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import sorted_pages
 from zole_service.redis.scripts import Scripts
 
 _lua = Scripts(__file__)
@@ -110,12 +111,11 @@ class Reports:
     def walk(self, name: str, after: Listing | None = None) -> Iterator[Report]:
         """One list, oldest first, from just past `after`."""
         start, stop = f"({after.member(name)}" if after else f"[{name}|", f"({name}}}"
-        while found := self._client.zrange(_INDEX, start, stop, bylex=True, offset=0, num=_BATCH):
+        for found in sorted_pages(self._client, _INDEX, start, stop, _BATCH):
             for member in found:
                 report = self.get(member.decode().rpartition("|")[2])
                 if report and name in report.filing.lists(report.closing is not None):
                     yield report
-            start = f"({found[-1].decode()}"
 
     def erase_words(self, player: PlayerId) -> None:
         for name in (about(player), by(player)):

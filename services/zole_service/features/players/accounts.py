@@ -1,19 +1,30 @@
-"""What players do with their own accounts."""
+"""Making, renaming, signing out and erasing a player, at their own or an operator's request."""
 
+from zole import Actor
 from zole.codec import Json
 from zole.instants import Instant, format_instant, parse_instant
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.extension_points import REVOCATION, SANCTIONS
+from zole_service.features.players.extension_points import (
+    CONFIRM_ERASURE,
+    ERASE,
+    MAY_ERASE_ONESELF,
+    REVOCATION,
+    SANCTIONS,
+)
+from zole_service.features.players.logins import adopt, point_login
 from zole_service.features.players.records import Player, Players, Profile, owner_of
-from zole_service.features.players.repository import TokensRevoked
+from zole_service.features.players.repository import PlayerErased, TokensRevoked
 from zole_service.hooks import Hooks
 from zole_service.http.callers import PlayerId, invalid_token, while_suspended
 from zole_service.problems import ProblemError
+from zole_service.redis.scripts import despite_maxmemory
 from zole_service.retries import retry
 
 FOR_GOOD = parse_instant("9999-01-01T00:00:00Z")
 _SIGN_UP_SECONDS = 25 * 3600
+ERASE_ACTION = "erase_player"
+REVOKE_ACTION = "revoke_guest_tokens"  # The log's name for it, for a login's player too.
 
 
 def refuse_if_muted(players: Players, player: PlayerId, now: Instant) -> None:
@@ -99,3 +110,57 @@ def revoke_tokens(env: PlayersEnv, player: PlayerId, at: Instant, *, is_guest: b
 def guests_only() -> ProblemError:
     detail = "Only guests have tokens from this service. A JWT is renewed and revoked by its login."
     return ProblemError(403, "guests_only", detail)
+
+
+def erase_oneself(env: PlayersEnv, profile: Profile, *, forfeit_chips: bool = False) -> None:
+    """As `erase`, unless that would be a way out of a sanction, a stake or a debt."""
+    player = profile.player
+    if player.suspended:
+        raise while_suspended("erase yourself")
+    if profile.login:  # A guest can become another anyway, but a login would come back unmuted.
+        refuse_if_muted(env.players, player.id, env.now())
+    for check in env.hooks.of(MAY_ERASE_ONESELF):
+        check(profile)
+    for ask in () if forfeit_chips else env.hooks.of(CONFIRM_ERASURE):
+        ask(player.id)
+    erase(env, player.id)
+
+
+def erase(env: PlayersEnv, player: PlayerId) -> None:
+    """Have every feature forget the player, and delete their record. It is safe to repeat.
+
+    Histories hold only an id, so they stay as they are, and still verify.
+    """
+    _erase_from_features(env, player)
+    profile = env.players.profile(player)
+    with despite_maxmemory():
+        if profile and profile.login:  # So that its next player inherits any sanction.
+            adopt(env, profile.login, player)
+        env.credentials.record(player, PlayerErased())
+    if (profile := env.players.profile(player)) and profile.login:
+        point_login(env.redis, profile.login, player, None)
+    env.players.erase(player)
+    _erase_from_features(env, player)  # Whatever they began while the token still worked.
+
+
+def _erase_from_features(env: PlayersEnv, player: PlayerId) -> None:
+    for erase_from_feature in env.hooks.of(ERASE):
+        erase_from_feature(player)
+
+
+def revoke_player_tokens(env: PlayersEnv, by: Actor, player: PlayerId) -> None:
+    profile = _require_player(env, player)
+    logged = env.log.record(by, REVOKE_ACTION, player=player)
+    revoke_tokens(env, player, max(logged.at, env.now()), is_guest=profile.login is None)
+
+
+def erase_player(env: PlayersEnv, by: Actor, player: PlayerId) -> None:
+    _require_player(env, player)
+    env.log.record(by, ERASE_ACTION, player=player)
+    erase(env, player)
+
+
+def _require_player(env: PlayersEnv, player: PlayerId) -> Profile:
+    if (profile := env.players.profile(player)) is None:
+        raise ProblemError(404, "player_not_found", "There is no such player, or they are erased.")
+    return profile

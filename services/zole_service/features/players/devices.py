@@ -4,6 +4,8 @@ All are fields of the player's record (`device_fields.lua`), so one script check
 and whatever revokes or erases the guest takes them too. Codes are stored as MACs.
 """
 
+import base64
+import re
 import secrets
 from typing import Any, NamedTuple
 
@@ -11,7 +13,6 @@ import orjson
 
 from zole.instants import Instant
 from zole_service.eventstore.keyring import Keyring
-from zole_service.features.players.codes import Code, new_code, parse_code
 from zole_service.features.players.records import (
     Player,
     Players,
@@ -35,6 +36,34 @@ _lua = Scripts(__file__)
 
 LINK_MS = 10 * 60_000
 MOST_DEVICES = 20
+_ID_BYTES, _SECRET_BYTES = 10, 15
+
+
+class Code(NamedTuple):
+    """A recovery code, or a link's. Its text is a player's id and 120 random bits, in base 32."""
+
+    player: PlayerId
+    secret: bytes
+
+    @property
+    def text(self) -> str:
+        letters = base64.b32encode(bytes.fromhex(self.player) + self.secret).decode()
+        return "-".join(re.findall(".{5}", letters))
+
+
+def new_code(player: PlayerId) -> Code:
+    return Code(player, secrets.token_bytes(_SECRET_BYTES))
+
+
+def parse_code(text: str) -> Code | None:
+    """As people copy one from paper: in any case and grouping, with 0 for O and 1 for I."""
+    try:
+        raw = base64.b32decode(re.sub(r"[\W_]", "", text), casefold=True, map01="I")
+    except ValueError:
+        return None
+    if len(raw) != _ID_BYTES + _SECRET_BYTES:
+        return None
+    return Code(PlayerId(raw[:_ID_BYTES].hex()), raw[_ID_BYTES:])
 
 
 class Device(NamedTuple):

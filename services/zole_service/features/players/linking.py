@@ -1,8 +1,7 @@
 """A guest who signs in stays the same player, so that every history and chip stays theirs."""
 
-from zole_service.features.players.accounts import refuse_if_muted
+from zole_service.features.players.accounts import erase, refuse_if_muted
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.erasure import erase
 from zole_service.features.players.extension_points import HAS_HISTORY
 from zole_service.features.players.logins import dropped_for, point_login
 from zole_service.features.players.records import Profile, owner_of

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from zole.codec import Json
 from zole.instants import Instant, parse_instant
 from zole_service.eventstore.errors import UNREADABLE
-from zole_service.features.players.accounts import revoke_tokens
+from zole_service.features.players.accounts import ERASE_ACTION, REVOKE_ACTION, erase, revoke_tokens
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.erasure import erase
 from zole_service.features.players.extension_points import HAS_HISTORY
 from zole_service.features.players.linking import drop_blank
 from zole_service.features.players.logins import admit, point_login
-from zole_service.features.players.operators import ERASE_ACTION, REVOKE_ACTION
 from zole_service.features.players.repository import (
     DeviceAdded,
     DeviceEnded,

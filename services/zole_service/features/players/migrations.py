@@ -3,22 +3,16 @@
 from contextlib import suppress
 
 from zole_service.features.operators.log import DamagedLogError
+from zole_service.features.players.accounts import REVOKE_ACTION
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.operators import REVOKE_ACTION
 from zole_service.features.players.records import Players
 from zole_service.features.players.searching import index_names
 from zole_service.store_format import MIGRATION
 
 
 @MIGRATION
-def index_players_names(players: Players) -> None:
-    """Format 1 had no index of names."""
-    index_names(players)
-
-
-@MIGRATION
 def index_every_word_of_names(players: Players) -> None:
-    """Format 2 indexed a name only by its beginning."""
+    """Format 1 had no index of names, and format 2 indexed a name only by its beginning."""
     index_names(players)
 
 

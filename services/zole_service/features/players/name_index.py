@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import sorted_pages
 
 INDEX = "zole:names"
 _PAIR_DISTANCE = 3  # Words that are further apart make no key, which bounds a name's keys.
@@ -133,8 +134,5 @@ class NameIndex:
         """The entries whose keys begin so, in order, from just past `after`."""
         last, stop = prefix.encode(), b"(%b\xff" % prefix.encode()  # UTF-8 has no such byte.
         last = max(last, after.member) if after else last
-        while members := self._client.zrange(
-            INDEX, b"(" + last, stop, bylex=True, offset=0, num=size
-        ):
+        for members in sorted_pages(self._client, INDEX, b"(" + last, stop, size):
             yield [NameEntry.from_member(member) for member in members]
-            last = members[-1]

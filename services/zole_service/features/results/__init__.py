@@ -5,7 +5,7 @@ from zole_service.feature_list import Feature
 FEATURE = Feature(
     settings=["settings"],
     routes=["routes.profiles", "routes.ratings", "routes.results"],
-    followers=["followers", "ratings.followers"],
+    followers=["followers", "ratings.rating"],
     hooks=["hooks"],
     migrations=["migrations"],
 )

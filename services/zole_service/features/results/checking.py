@@ -7,7 +7,7 @@ from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.score_sheet import Line
-from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
+from zole_service.features.results.sealed_hash import DamagedResultsError, players_with_totals
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
@@ -31,8 +31,8 @@ def disagreements(env: ResultsEnv) -> Iterator[Disagreement]:
         except UNREADABLE as error:
             yield Disagreement("score_sheet", f"cannot be checked: {error}", table_id)
 
-    for player in sorted(set(account_holders(env.redis))):
-        yield from _check_account(env, player)
+    for player in sorted(set(players_with_totals(env.redis))):
+        yield from _check_totals(env, player)
 
 
 def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Disagreement]:
@@ -40,9 +40,9 @@ def _check_table(env: ResultsEnv, loaded: Loaded, settled: bool) -> Iterator[Dis
     posted = {}
     for player in loaded.players:
         try:
-            posted[player] = player_totals.read_account(env, player, loaded.id).share
+            posted[player] = player_totals.read_one(env, player, loaded.id).share
         except DamagedResultsError:
-            continue  # The check of the whole account reports it.
+            continue  # The check of all of the player's totals reports it.
     try:
         sheet = sheets.sheet_hash(env, loaded.id).read_all()
     except DamagedResultsError:
@@ -89,7 +89,7 @@ def _amount(share: player_totals.Share | None) -> str:
     )
 
 
-def _check_account(env: ResultsEnv, player: PlayerId) -> Iterator[Disagreement]:
+def _check_totals(env: ResultsEnv, player: PlayerId) -> Iterator[Disagreement]:
     try:
         fields = player_totals.totals_hash(env, player).read_all()
     except DamagedResultsError:

@@ -4,20 +4,20 @@ from contextlib import suppress
 from typing import Any
 
 from zole_service.eventstore.earlier_followers import EarlierFollowers
+from zole_service.eventstore.index import Listing
 from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
 from zole_service.features.results.followers import RESULTS
 from zole_service.features.results.ratings.env import RatingsEnv
-from zole_service.features.results.ratings.followers import RATINGS
-from zole_service.features.results.ratings.rating import rebuild_periods, update_hidden
-from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
+from zole_service.features.results.ratings.rating import RATINGS, rebuild_periods, update_hidden
+from zole_service.features.results.sealed_hash import DamagedResultsError, players_with_totals
 from zole_service.store_format import MIGRATION
 
 
 @MIGRATION
 def drop_chips_from_results(env: ResultsEnv) -> None:
     """Values in the old form are longer. `zole rebuild` mends a damaged one."""
-    for player in set(account_holders(env.redis)):
+    for player in set(players_with_totals(env.redis)):
         stored_hash = player_totals.totals_hash(env, player)
         with suppress(DamagedResultsError):
             revision, stored = stored_hash.revision(), stored_hash.read_all()
@@ -39,14 +39,14 @@ def _shorter(name: str, value: list[Any]) -> list[Any]:
 
 @MIGRATION
 def add_leaderboards(env: RatingsEnv) -> None:
-    env.ratings.end_rules_1()
+    env.ratings.end_rules(1, env.ratings.last_place())
     update_hidden(env, env.ratings.players())
     rebuild_periods(env)
 
 
 @MIGRATION
 def stop_rating_regulars(env: RatingsEnv) -> None:
-    env.ratings.end_rules_2(env.now())
+    env.ratings.end_rules(2, max(env.ratings.last_place(), Listing(env.now(), "").cursor))
 
 
 @MIGRATION

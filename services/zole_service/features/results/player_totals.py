@@ -43,8 +43,8 @@ class Total(NamedTuple):
         return Total(add(self.public, share.counts, times), self.private)
 
 
-class Account(NamedTuple):
-    """As much of an account as posting one table needs."""
+class StoredTotals(NamedTuple):
+    """As much of a player's totals as posting one table needs."""
 
     revision: bytes
     total: Total
@@ -79,44 +79,48 @@ def read_total(env: ResultsEnv, player: PlayerId) -> Total:
     return total_from_stored(totals_hash(env, player).read(TOTAL)[1][0])
 
 
-def read_account(env: ResultsEnv, player: PlayerId, table_id: TableId) -> Account:
-    if (account := read_accounts(env, [player], table_id).get(player)) is None:
+def read_one(env: ResultsEnv, player: PlayerId, table_id: TableId) -> StoredTotals:
+    if (stored := read_each(env, [player], table_id).get(player)) is None:
         raise DamagedResultsError
-    return account
+    return stored
 
 
-def read_accounts(
+def read_each(
     env: ResultsEnv, players: Iterable[PlayerId], table_id: TableId
-) -> dict[PlayerId, Account]:
-    """In one round trip. A damaged account is left out."""
-    books, fields = {player: totals_hash(env, player) for player in players}, (TOTAL, table_id)
-    replies = env.redis.execute_many([book.reading(*fields) for book in books.values()])
-    accounts = {}
-    for (player, book), reply in zip(books.items(), replies, strict=True):
+) -> dict[PlayerId, StoredTotals]:
+    """In one round trip. A player whose totals are damaged is left out."""
+    hashes, fields = {player: totals_hash(env, player) for player in players}, (TOTAL, table_id)
+    replies = env.redis.execute_many([own.reading(*fields) for own in hashes.values()])
+    found = {}
+    for (player, own), reply in zip(hashes.items(), replies, strict=True):
         with suppress(DamagedResultsError):
-            revision, (total, share) = book.opened(fields, reply)
-            accounts[player] = Account(revision, total_from_stored(total), share and Share(*share))
-    return accounts
+            revision, (total, share) = own.opened(fields, reply)
+            found[player] = StoredTotals(
+                revision, total_from_stored(total), share and Share(*share)
+            )
+    return found
 
 
 def post(
-    env: ResultsEnv, table_id: TableId, shares: Iterable[tuple[PlayerId, Account, Share | None]]
+    env: ResultsEnv,
+    table_id: TableId,
+    shares: Iterable[tuple[PlayerId, StoredTotals, Share | None]],
 ) -> list[PlayerId]:
-    """Store each player's share. Returns those whose accounts have changed since they were read."""
+    """Store each player's share. Returns those whose totals have changed since they were read."""
     writes = {}
-    for player, account, share in shares:
-        if share and share != account.share:
-            total = account.total.plus(account.share, -1).plus(share)
+    for player, stored, share in shares:
+        if share and share != stored.share:
+            total = stored.total.plus(stored.share, -1).plus(share)
             fields = {TOTAL: tuple(total), table_id: tuple(share)}
-            writes[player] = totals_hash(env, player).writing(account.revision, fields)
-    stored = write_all(env.redis, list(writes.values()))
-    return [player for player, is_stored in zip(writes, stored, strict=True) if not is_stored]
+            writes[player] = totals_hash(env, player).writing(stored.revision, fields)
+    outcomes = write_all(env.redis, list(writes.values()))
+    return [player for player, is_stored in zip(writes, outcomes, strict=True) if not is_stored]
 
 
 def replace(
     env: ResultsEnv, player: PlayerId, revision: bytes, shares: Mapping[TableId, Share]
 ) -> bool:
-    """Make these the whole account, at once. False if it has changed since `revision`."""
+    """Make these all of the player's shares, at once. False if any has changed since `revision`."""
     fields: dict[str, Any] = {table: tuple(share) for table, share in shares.items()}
     if shares:
         fields[TOTAL] = tuple(sum_of(shares.values()))

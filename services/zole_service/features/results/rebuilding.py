@@ -1,4 +1,4 @@
-"""Making score sheets and accounts again, from the histories alone and while play goes on.
+"""Making score sheets and players' totals again, from the histories alone and while play goes on.
 
 Nothing is deleted first. Each is worked out aside, and takes the old one's place in one step.
 """
@@ -9,7 +9,7 @@ from collections.abc import Collection
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.results import player_totals, sheets
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.sealed_hash import DamagedResultsError, account_holders
+from zole_service.features.results.sealed_hash import DamagedResultsError, players_with_totals
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.lifecycle import OnProgress, Rebuilt
@@ -27,22 +27,20 @@ def rebuild_results(env: ResultsEnv, report: Rebuilt, progress: OnProgress) -> N
             for player in map(PlayerId, filter(None, position.players)):
                 tables_of[player].append(table_id)
         progress("sheets", done, len(table_ids))
-    players = sorted(tables_of.keys() | set(account_holders(env.redis)))
+    players = sorted(tables_of.keys() | set(players_with_totals(env.redis)))
     report.counts["accounts"] = 0
     for done, player in enumerate(players, start=1):
-        report.counts["accounts"] += _rebuild_account(
-            env, player, tables_of[player], report.damaged
-        )
+        report.counts["accounts"] += _rebuild_totals(env, player, tables_of[player], report.damaged)
         progress("accounts", done, len(players))
 
 
-def _rebuild_account(
+def _rebuild_totals(
     env: ResultsEnv,
     player: PlayerId,
     table_ids: list[TableId],
     damaged: Collection[str],
 ) -> bool:
-    """Returns whether the player has an account."""
+    """Returns whether the player has any."""
     stored_hash = player_totals.totals_hash(env, player)
     positions = ((table_id, sheets.stored_position(env, table_id)) for table_id in table_ids)
     rebuilt = (
@@ -69,7 +67,7 @@ def _share(
     if damaged:
         # What was posted while the history was sound is the best that is known of it.
         try:
-            return player_totals.read_account(env, player, table_id).share
+            return player_totals.read_one(env, player, table_id).share
         except DamagedResultsError:
             return None
     if env.tables.load_if_any(table_id) is None:

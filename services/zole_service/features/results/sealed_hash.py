@@ -24,7 +24,7 @@ _lua = Scripts(__file__)
 # Change the number when a stored shape changes: older values then fail, until a rebuild.
 _PURPOSE = "results-1"
 _REVISION = "revision"
-_ACCOUNT = "zole:account:"
+_TOTALS = "zole:account:"
 
 Write: TypeAlias = tuple[list[str], list[Any]]  # The keys and arguments of revise.lua.
 
@@ -49,7 +49,7 @@ class SealedHash:
 
     @classmethod
     def of_player(cls, client: Client, keyring: Keyring, player_id: PlayerId) -> "SealedHash":
-        return cls(client, keyring, f"{_ACCOUNT}{{{player_id}}}")
+        return cls(client, keyring, f"{_TOTALS}{{{player_id}}}")
 
     def revision(self) -> bytes:
         return self._client.hget(self._key, _REVISION) or b""
@@ -108,10 +108,10 @@ def write_all(client: Client, writes: Sequence[Write]) -> list[bool]:
     return [bool(stored) for stored in _lua.run_many(client, "revise", writes)]
 
 
-def account_holders(client: Client) -> Iterator[PlayerId]:
-    """Every player who has a stored account."""
-    for key in client.scan_iter(match=f"{_ACCOUNT}{{*}}", count=2_000):
-        yield PlayerId(_text(key).removeprefix(_ACCOUNT)[1:-1])
+def players_with_totals(client: Client) -> Iterator[PlayerId]:
+    """Every player who has stored totals."""
+    for key in client.scan_iter(match=f"{_TOTALS}{{*}}", count=2_000):
+        yield PlayerId(_text(key).removeprefix(_TOTALS)[1:-1])
 
 
 def _text(stored: bytes) -> str:

@@ -21,7 +21,7 @@ LINES_PER_WRITE = 100
 
 @dataclass
 class Position:
-    """The last event that has been read, the tally there, and what accounts need of the table."""
+    """The last event read, the tally there, and what players' totals need to know of the table."""
 
     head: Head = field(default=Head())
     tally: Tally = field(default_factory=Tally)

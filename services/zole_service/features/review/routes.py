@@ -3,7 +3,6 @@
 from flask import Response
 
 from zole.codec import Json
-from zole_service.features.review.deal_reviews import ask_for_review
 from zole_service.features.review.env import QueuedReviewEnv
 from zole_service.features.review.report import ask_for_report, top_of_report
 from zole_service.features.review.sample import ReportScope
@@ -13,6 +12,7 @@ from zole_service.features.review.schemas import (
     GiveawayQuery,
     GiveawayReport,
 )
+from zole_service.features.review.tasks import ask_for_review
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.shares import ShareQuery
 from zole_service.http.answers import json_response

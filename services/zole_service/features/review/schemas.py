@@ -1,13 +1,12 @@
 """A deal's review, and the operators' report on payments given away."""
 
-from marshmallow import Schema, fields, validate
+from marshmallow import fields
 
 from zole import terms
 from zole_service.features.review.sample import DEFAULT_DEALS
 from zole_service.http.fields import (
     EXAMPLE_ID,
     Answer,
-    QueryTime,
     about,
     always,
     list_of,
@@ -15,7 +14,8 @@ from zole_service.http.fields import (
     some_id,
     time,
 )
-from zole_service.text.times import last_instant
+from zole_service.http.paging import number
+from zole_service.http.periods import PeriodQuery
 
 _SHIFT = "How it moved each seat's payment, in points."
 
@@ -66,20 +66,12 @@ class DealReview(Answer):
     concession = always(ReviewedConcession, "Null unless the declarer conceded.", null=True)
 
 
-class GiveawayQuery(Schema):
+class GiveawayQuery(PeriodQuery):
     player = some_id("Only this player's tables.")
-    since = QueryTime(metadata=about("Only deals that finished from this time on."))
-    until = QueryTime(last_instant, metadata=about("Only deals that finished by this time."))
-    deals = fields.Integer(
-        load_default=DEFAULT_DEALS,
-        validate=validate.Range(1, 10_000),
-        metadata=about("The most deals to review, from the newest tables.", 500),
+    deals = number(
+        1, 10_000, "The most deals to review, from the newest tables.", load_default=DEFAULT_DEALS
     )
-    limit = fields.Integer(
-        load_default=100,
-        validate=validate.Range(1, 1000),
-        metadata=about("The most players, and the most pairs, to list.", 20),
-    )
+    limit = number(1, 1000, "The most players, and the most pairs, to list.", load_default=100)
 
 
 class ErrorRate(Answer):

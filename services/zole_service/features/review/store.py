@@ -7,13 +7,14 @@ from typing import Any
 import orjson
 
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.mac_hashes import MacHashes
 from zole_service.eventstore.macs import Mac
 from zole_service.redis.protocol import QueueClient
 
 # Change the number whenever a review would come out differently; older ones are then ignored.
-_PURPOSE = "review-1"
+_PURPOSE = "review-2"
 _CLAIM_SECONDS = 15
-_PARTS_SECONDS = 3600
+_PARTS_MS = 3_600_000
 
 
 class Reviews:
@@ -22,13 +23,15 @@ class Reviews:
     def __init__(self, client: QueueClient, keyring: Keyring) -> None:
         self._client = client
         self._mac = Mac(keyring, _PURPOSE)
+        self._parts = MacHashes(client, self._mac, lambda name: _key(name, "parts"))
 
     def get(self, name: str) -> Any:
         """None if there is none that this service wrote under this name."""
-        return self._unpack(name, self._client.get(_key(name, "made")))
+        body = self._mac.open(f"{name}\0", self._client.get(_key(name, "made")))
+        return body and _unpack(body)
 
     def put(self, name: str, value: object, seconds: int) -> None:
-        self._client.set(_key(name, "made"), self._pack(name, value), ex=seconds)
+        self._client.set(_key(name, "made"), self._mac.seal(f"{name}\0", _pack(value)), ex=seconds)
 
     def claim(self, name: str) -> bool:
         """Whether to enqueue a job. The claim lapses, so the next request replaces a lost job."""
@@ -41,25 +44,21 @@ class Reviews:
         self._client.delete(_key(name, "claim"))
 
     def add_part(self, name: str, part: str, value: object) -> None:
-        pipeline = self._client.pipeline(transaction=False)
-        pipeline.hset(_key(name, "parts"), part, self._pack(f"{name} {part}", value))
-        pipeline.expire(_key(name, "parts"), _PARTS_SECONDS)
-        pipeline.execute()
+        self._parts.write(name, {part: _pack(value)}, _PARTS_MS)
 
     def parts(self, name: str) -> Iterator[Any]:
-        for part, packed in dict(self._client.hscan_iter(_key(name, "parts"), count=500)).items():
-            if value := self._unpack(f"{name} {part.decode(errors='replace')}", packed):
-                yield value
+        return map(_unpack, self._parts.read_all(name).values())
 
     def drop_parts(self, name: str) -> None:
-        self._client.unlink(_key(name, "parts"))
+        self._parts.erase_all(name)
 
-    def _pack(self, name: str, value: object) -> bytes:
-        return self._mac.seal(f"{name}\0", zlib.compress(orjson.dumps(value)))
 
-    def _unpack(self, name: str, packed: bytes | None) -> Any:
-        body = self._mac.open(f"{name}\0", packed)
-        return body and orjson.loads(zlib.decompress(body))
+def _pack(value: object) -> bytes:
+    return zlib.compress(orjson.dumps(value))
+
+
+def _unpack(packed: bytes) -> Any:
+    return orjson.loads(zlib.decompress(packed))
 
 
 def _key(name: str, kind: str) -> str:

@@ -6,7 +6,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.operators.house import House
 from zole_service.features.operators.log import OperatorLog
-from zole_service.features.tables.bot_shares import BotShares
+from zole_service.features.tables.bot_throttle import BotThrottle
 from zole_service.features.tables.chat_modes import ChatModes
 from zole_service.features.tables.refusal_store import Refusals
 from zole_service.features.tables.repository import Tables
@@ -46,4 +46,4 @@ class TurnsEnv:
     keyring: Keyring
     schedule: Schedule
     heartbeats: Heartbeats
-    shares: BotShares
+    throttle: BotThrottle

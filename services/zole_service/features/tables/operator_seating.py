@@ -54,8 +54,7 @@ def would_change(
 ) -> bool:
     """A dry run of `tables.change`. It raises any refusal, and is False for an accepted retry."""
     loaded = tables.load(table_id)  # First, so that a copy that is accepted meanwhile is a retry.
-    if key and (remembered := tables.streams.remembered(layout.shard_of(table_id), key, table_id)):
-        key.recall(remembered)
+    if tables.has_accepted(table_id, key):
         return False
     given = request(loaded)
     try_out(loaded.table, given.action, given.by, loaded.now)

@@ -8,6 +8,7 @@ from zole.state import Table
 from zole.terms import Fixture
 from zole_service.eventstore.archive_files import ArchiveFiles
 from zole_service.eventstore.followers import Followers
+from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.repository import Current, Repository
 from zole_service.features.tables.aggregate import TABLES, CommandRequest
@@ -17,6 +18,7 @@ from zole_service.features.tables.rows import TableRow
 from zole_service.hooks import Hook, Hooks
 from zole_service.http.callers import Caller, PlayerId
 from zole_service.problems import not_found
+from zole_service.redis import layout
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
 
@@ -87,6 +89,14 @@ class Tables(Repository[CommandRequest, Loaded]):
         if fixture and caller.player and any(sees(loaded.id, fixture, caller) for sees in askers):
             return loaded
         raise not_found("table")
+
+    def has_accepted(self, table_id: TableId, key: IdempotencyKey | None) -> bool:
+        """Whether this request is a retry. Raises 422 if its key came with another one."""
+        if key is None:
+            return False
+        if remembered := self.streams.remembered(layout.shard_of(table_id), key, table_id):
+            key.recall(remembered)
+        return remembered is not None
 
     def row_of(self, table_id: str, packed: bytes | None) -> TableRow | None:
         """The stored row if it is genuine, or else that of the table, if it can be read."""

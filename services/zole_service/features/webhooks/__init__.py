@@ -6,8 +6,8 @@ FEATURE = Feature(
     settings=["settings"],
     commands={"webhooks": "command"},
     tasks=["tasks"],
-    followers=["followers"],
-    hooks=["hooks"],
+    followers=["scheduling"],
+    hooks=["receiver", "scheduling"],
     migrations=["migrations"],
     metrics=["tasks"],
 )

@@ -28,5 +28,5 @@ def print_secret(settings: Settings) -> None:
 @with_store_settings
 def resume(settings: Settings) -> None:
     """Send again, after the receiver answered 410 or asked for a pause."""
-    was_held = existing_service(settings).get(WebhooksEnv).holds.resume()
+    was_held = existing_service(settings).get(WebhooksEnv).pauses.resume()
     click.echo("Webhooks are sent again." if was_held else "Webhooks were not stopped.")

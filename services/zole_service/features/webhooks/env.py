@@ -6,7 +6,7 @@ from zole_service.eventstore.keyring import Keyring
 from zole_service.eventstore.schedule import Schedule
 from zole_service.features.messages.notices import Notices
 from zole_service.features.tables.repository import Tables
-from zole_service.features.webhooks.holding import Holds
+from zole_service.features.webhooks.pauses import Pauses
 from zole_service.features.webhooks.settings import WebhookSettings
 from zole_service.redis.now import Now
 from zole_service.redis.protocol import Client
@@ -19,6 +19,6 @@ class WebhooksEnv:
     keyring: Keyring
     tables: Tables
     now: Now
-    holds: Holds
+    pauses: Pauses
     schedule: Schedule
     notices: Notices

@@ -1,9 +1,12 @@
 """Posting to the operator's URL, signed as Standard Webhooks prescribes."""
 
+import socket
+import threading
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Literal, TypeAlias
+from functools import cache
+from typing import Any, Literal, TypeAlias
 from urllib.parse import unquote
 
 import orjson
@@ -11,14 +14,15 @@ import structlog
 import urllib3
 from standardwebhooks import Webhook
 
-from zole_service.features.webhooks.connections import pool
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.messages import WebhookMessage
+from zole_service.lifecycle import CHECK_SETTINGS
 from zole_service.problems import StartupError
 
 Outcome: TypeAlias = Literal["delivered", "refused", "gone", "unreachable", "timed_out"]
 
 TIMEOUT_SECONDS = 5.0
+AT_ONCE = 16
 _PREFIX = "whsec_"
 _LEAST_SECRET_BYTES = 24
 _log = structlog.get_logger()
@@ -29,6 +33,7 @@ def webhook_secrets(env: WebhooksEnv) -> list[str]:
     return (env.settings.webhook_secret or "").replace(",", " ").split() or [_PREFIX + derived]
 
 
+@CHECK_SETTINGS
 def check_webhook_settings(env: WebhooksEnv) -> None:
     """A mistake should stop the start, and not show as webhooks that never come."""
     if env.settings.webhook_url:
@@ -48,7 +53,7 @@ def post(env: WebhooksEnv, message: WebhookMessage) -> Outcome:
         "webhook-signature": signature,
     } | urllib3.make_headers(basic_auth=url.auth and unquote(url.auth), basic_auth_encoding="utf-8")
     try:
-        response = pool().request(
+        response = _pool().request(
             "POST",
             url._replace(auth=None).url,
             body=body,
@@ -75,10 +80,10 @@ def post(env: WebhooksEnv, message: WebhookMessage) -> Outcome:
     _log.warning("webhook_failed", id=message.id, status=response.status)
     if response.status == 410:
         _log.error("webhooks_stopped", detail="The receiver is gone. See `zole webhooks resume`.")
-        env.holds.stop()
+        env.pauses.stop()
         return "gone"
     with suppress(urllib3.exceptions.InvalidHeader, ValueError, OverflowError):
-        env.holds.pause(round(1000 * (urllib3.Retry().get_retry_after(response) or 0)))
+        env.pauses.pause(round(1000 * (urllib3.Retry().get_retry_after(response) or 0)))
     return "refused"
 
 
@@ -107,3 +112,37 @@ def _key(secret: str) -> bytes:
             f"bytes in base64. Make one with: echo {_PREFIX}$(openssl rand -base64 32)"
         )
     return key
+
+
+@cache
+def _pool() -> urllib3.PoolManager:
+    """Its connections have a deadline for the whole answer. urllib3's is for each single read."""
+    manager = urllib3.PoolManager(maxsize=AT_ONCE)
+    kinds: dict[str, Any] = manager.pool_classes_by_scheme
+    manager.pool_classes_by_scheme = {
+        scheme: type(kind.__name__, (kind,), {"ConnectionCls": _with_deadline(kind.ConnectionCls)})
+        for scheme, kind in kinds.items()
+    }
+    return manager
+
+
+def _with_deadline(base: Any) -> Any:
+    class Connection(base):  # type: ignore[misc]
+        def getresponse(self) -> Any:
+            is_late, sock = threading.Event(), self.sock
+
+            def hang_up() -> None:
+                is_late.set()
+                with suppress(OSError):
+                    sock.shutdown(socket.SHUT_RDWR)
+
+            timer = threading.Timer(self.timeout, hang_up)
+            timer.start()
+            try:
+                return super().getresponse()
+            finally:
+                timer.cancel()
+                if is_late.is_set():
+                    raise TimeoutError
+
+    return Connection

@@ -9,10 +9,9 @@ import structlog
 from prometheus_client import Counter
 
 from zole_service.eventstore.schedule import ScheduledTask
-from zole_service.features.webhooks.connections import AT_ONCE
 from zole_service.features.webhooks.env import WebhooksEnv
 from zole_service.features.webhooks.messages import WebhookMessage, notice_messages, table_messages
-from zole_service.features.webhooks.receiver import post
+from zole_service.features.webhooks.receiver import AT_ONCE, post
 from zole_service.http.callers import PlayerId
 from zole_service.jobs.tasks import task
 from zole_service.metrics import REGISTRY
@@ -39,7 +38,7 @@ def position_key(id: str) -> str:
 def webhook(env: WebhooksEnv, owed: ScheduledTask) -> None:
     if not env.settings.webhook_url:
         env.schedule.caught_up(owed.id, owed.name, owed.seq, env.now())
-    elif until := env.holds.paused_until():
+    elif until := env.pauses.paused_until():
         env.schedule.release([owed], until)
     else:
         # A slow job can outlast its lease, and the next one must not overtake it.
@@ -75,7 +74,7 @@ def _post_all(
         if env.now() - message.at > _GIVE_UP_AFTER_MS:
             _log.warning("webhook_given_up", id=message.id, type=message.type)
             WEBHOOKS.labels("given_up").inc()
-        elif env.holds.holds(message.at) or not _deliver(env, message):
+        elif env.pauses.delays(message.at) or not _deliver(env, message):
             return False
         env.redis.set(key, message.seq, ex=keep_seconds)
     return True
@@ -85,7 +84,7 @@ def _deliver(env: WebhooksEnv, message: WebhookMessage) -> bool:
     began, outcome = env.now(), post(env, message)
     WEBHOOKS.labels(outcome).inc()
     if outcome == "timed_out":
-        env.holds.rest(began)
+        env.pauses.rest(began)
     if outcome == "delivered":
-        env.holds.end_rest()
+        env.pauses.end_rest()
     return outcome == "delivered"

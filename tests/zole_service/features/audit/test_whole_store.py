@@ -97,7 +97,7 @@ def test_a_table_is_found_without_the_index_and_missed_without_its_stream(site, 
 
 def test_wrong_statistics_disagree(site, table):
     player = site.nobody.view(table)["seats"][0]["player"]
-    account = player_totals.read_account(site.service.get(ResultsEnv), player, table)
+    account = player_totals.read_one(site.service.get(ResultsEnv), player, table)
     assert not player_totals.post(
         site.service.get(ResultsEnv),
         table,

@@ -8,7 +8,7 @@ from tests.support.clients import Caller, ok, refused
 from zole_service.features.audit.env import AuditEnv
 from zole_service.features.audit.stored import store_trust, verify_stored
 from zole_service.features.lobby import quick_match
-from zole_service.features.lobby.quick_match_store import Matches
+from zole_service.features.lobby.quick_match import Matches
 from zole_service.features.tables import listings
 from zole_service.redis import layout
 from zole_service.store_format import claim_store

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support import layout
+from tests.support.chips import funded, pay
 from tests.support.clients import QUICK, Caller, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.waiting import eventually
 from zole_service.features.players.repository import Credentials, PlayerErased
@@ -161,3 +162,16 @@ def test_an_erased_players_chips_can_still_be_read_and_corrected(site, has_playe
     chips = ok(site.operator.get(f"/v1/players/{player.id}/balance"))["chips"]
     assert chips == (-40 if has_played else 80)
     refused(correct("0" * 20, "nobody"), 404, "player_not_found")
+
+
+def test_what_a_player_wins_after_their_erasure_can_be_paid_out(start_site):
+    site = start_site(credit_limit=0)
+    players = funded(site)
+    table = seat_everyone(players[0], players, rules=STAKED)
+    loser = players[players[0].view(table)["turn"]["seat"]]
+    winner = next(each for each in players if each is not loser)
+    loser.act(table, {"type": "bid", "contract": "zole"})
+    assert site.operator.delete(f"/v1/operator/players/{winner.id}").status_code == 204
+    loser.act(table, {"type": "concede"})
+    site.run_due()
+    assert ok(pay(site, winner, -1040), 201)["balance"] == 0

@@ -6,8 +6,7 @@ from tests.support.deals import STRONG_FOREHAND
 from tests.support.service import disagreements
 from tests.zole_service.features.results.club import STAKED, of_player, play
 from zole_service.features.results.env import ResultsEnv
-from zole_service.features.results.followers import RESULTS
-from zole_service.features.results.projecting import project_table
+from zole_service.features.results.followers import RESULTS, project_table
 
 
 def balances(site, players):

@@ -219,7 +219,7 @@ def spoil(site, club, how):
         player_totals.totals_hash(service.get(ResultsEnv), player.id),
     )
     opened, ratings = (
-        player_totals.read_account(service.get(ResultsEnv), player.id, table),
+        player_totals.read_one(service.get(ResultsEnv), player.id, table),
         Ratings(service.redis),
     )
     match how:

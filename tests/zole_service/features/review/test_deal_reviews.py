@@ -124,7 +124,8 @@ def test_the_report_is_the_same_in_one_job_or_many(site, monkeypatch, slice_seco
     play_until(uncounted, players, is_closed, declare)
     paths = [f"/v1/tables/{t}/deals/{n}/review" for t, n in ((closed, 1), (closed, 2), (live, 1))]
     refused(players[0].get("/v1/operator/giveaways"), 403, "operators_only")
-    queries = {}, {"deals": 2}, {"since": "2200-01-01T00:00:00Z"}, {"player": "0" * 20}
+    later = {"since": "2200-01-01T00:00", "zone": "Europe/Riga"}
+    queries = {}, {"deals": 2}, later, {"player": "0" * 20}
     for query in queries:
         ok(site.operator.get("/v1/operator/giveaways", **query), 202)
     for path in paths:

@@ -6,7 +6,6 @@ from zole.codec import Json
 from zole_service.features.lobby import invitation_views as views
 from zole_service.features.lobby import inviting, schemas
 from zole_service.features.lobby.env import InvitationsEnv
-from zole_service.features.lobby.hosting import free_seat
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.schemas.views import ViewWithReceipt
 from zole_service.features.tables.view_types import TableView
@@ -127,5 +126,5 @@ def remove_from_seat(call: Call[InvitationsEnv], table_id: TableId, seat: int) -
     For the host of a waiting table. A player gets an `unseated` notice, and cannot sit down here
     again unless the host invites them. A staked table keeps its last bot.
     """
-    loaded = free_seat(call.env, table_id, call.caller, seat, call.key)
+    loaded = inviting.free_seat(call.env, table_id, call.caller, seat, call.key)
     return call.env.views.change(loaded, call.caller)

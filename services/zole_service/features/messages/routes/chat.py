@@ -4,9 +4,7 @@ from flask import Response
 
 from zole.codec import Json
 from zole_service.features.messages import schemas
-from zole_service.features.messages.chat_topic import ChatTopic
-from zole_service.features.messages.chatting import send
-from zole_service.features.messages.env import ChatEnv
+from zole_service.features.messages.chatting import ChatEnv, ChatTopic, send
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import Access
 from zole_service.http.operation import Quota

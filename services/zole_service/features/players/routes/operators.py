@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from zole_service.features.players import operators
+from zole_service.features.players import accounts
 from zole_service.features.players.env import PlayersEnv
 from zole_service.http.answers import no_content
 from zole_service.http.callers import Access, PlayerId
@@ -26,7 +26,7 @@ def revoke_guest_tokens(call: Call[PlayersEnv], player_id: PlayerId) -> Response
     Nobody can act as a guest again. A login's JWTs that were issued until now are refused, and its
     player can sign in anew. Either leaves every waiting table. To bar someone, suspend them.
     """
-    operators.revoke_player_tokens(call.env, call.caller.actor, player_id)
+    accounts.revoke_player_tokens(call.env, call.caller.actor, player_id)
     return no_content()
 
 
@@ -45,5 +45,5 @@ def erase_player(call: Call[PlayersEnv], player_id: PlayerId) -> Response:
     They leave every open table, and their name and credentials are deleted for good. A deal in
     hand is played out, and paid under their id.
     """
-    operators.erase_player(call.env, call.caller.actor, player_id)
+    accounts.erase_player(call.env, call.caller.actor, player_id)
     return no_content()

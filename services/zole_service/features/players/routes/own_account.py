@@ -5,7 +5,6 @@ from flask import Response, request
 from zole.codec import Json
 from zole_service.features.players import accounts
 from zole_service.features.players.env import PlayersEnv
-from zole_service.features.players.erasure import erase_oneself
 from zole_service.features.players.linking import link_guest
 from zole_service.features.players.records import Profile
 from zole_service.features.players.schemas import (
@@ -87,7 +86,7 @@ def erase_me(call: Call[PlayersEnv]) -> Response:
     You leave every open table, and your name and credentials are deleted for good. Histories keep
     your id, which then leads to nobody.
     """
-    erase_oneself(call.env, _own(call), forfeit_chips=call.query["forfeit_chips"])
+    accounts.erase_oneself(call.env, _own(call), forfeit_chips=call.query["forfeit_chips"])
     return no_content()
 
 

@@ -24,10 +24,9 @@ def judged(env: RatingsEnv, loaded: Loaded) -> RatedTable | None:
     """As `as_rated`, where a deal was played to its last card.
 
     Otherwise only those who conceded are rated, or conceding would be a way to dodge a loss.
-    Version 1 of the rating rules took any finished deal for a game.
     """
     rated = as_rated(loaded)
-    if rated is None or env.ratings.has_rules_1(rated.place):
+    if rated is None or env.ratings.rules().at(rated.place) == 1:
         return rated
     conceders, is_conceded = set(), False
     for commit in env.tables.streams.commits(loaded.id, loaded.head.seq):

@@ -4,12 +4,21 @@ from collections.abc import Collection, Iterable, Sequence
 
 from openskill.models import PlackettLuce
 
+from zole_service.eventstore.envelope import Commit
+from zole_service.eventstore.followers import Follower
 from zole_service.eventstore.index import Listing
 from zole_service.features.results.ratings import regulars
 from zole_service.features.results.ratings.env import RatingsEnv
-from zole_service.features.results.ratings.judging import judged
+from zole_service.features.results.ratings.judging import as_rated, judged
 from zole_service.features.results.ratings.periods import shown_periods
-from zole_service.features.results.ratings.store import RatedTable, Rating, Ratings
+from zole_service.features.results.ratings.store import (
+    RatedTable,
+    Rating,
+    Ratings,
+    RulesVersions,
+    table_at,
+)
+from zole_service.features.tables.aggregate import TABLES
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.retries import retry
@@ -20,12 +29,9 @@ _TABLES_PER_WRITE = 500
 
 
 def replay(
-    tables: Iterable[RatedTable], ratings: dict[str, Rating], end_of_rules_2: str
+    tables: Iterable[RatedTable], ratings: dict[str, Rating], rules: RulesVersions
 ) -> list[RatedTable]:
-    """Update `ratings` with each table in turn, and return the tables with their `before`.
-
-    Up to the place `end_of_rules_2`, it makes no difference how often the players had met.
-    """
+    """Update `ratings` with each table in turn, and return the tables with their `before`."""
     replayed = []
     for table in tables:
         table = table._replace(before=[ratings.get(player, Rating()) for player in table.players])
@@ -35,7 +41,7 @@ def replay(
                 gains = after[seat].ordinal > old.ordinal
                 ratings[player] = old._replace(tables=old.tables + 1) if gains else after[seat]
             elif not table.conceders:
-                is_earlier = table.place <= end_of_rules_2
+                is_earlier = rules.at(table.place) < 3
                 ratings[player] = after[seat] if is_earlier else _without_regulars(table, seat)
         replayed.append(table)
     return replayed
@@ -44,10 +50,10 @@ def replay(
 def _without_regulars(table: RatedTable, seat: int) -> Rating:
     """The seat's rating after a table, against only those opponents who still count for it."""
     old, opponents = table.before[seat], [p for n, p in enumerate(table.players) if n != seat]
-    counted = regulars.counted_opponents(old.company, opponents)
+    counted = regulars.counted_opponents(old.recent_opponents, opponents)
     seats = [n for n, player in enumerate(table.players) if n == seat or player in counted]
     new = _rated(table, seats)[seat] if counted else old
-    return new._replace(company=regulars.after_meeting(old.company, opponents))
+    return new._replace(recent_opponents=regulars.with_table_added(old.recent_opponents, opponents))
 
 
 def _rated(table: RatedTable, seats: Sequence[int]) -> dict[int, Rating]:
@@ -97,7 +103,7 @@ def _replace(env: RatingsEnv, live: Ratings, tables: Iterable[RatedTable]) -> No
         _insert(draft, ordered[start : start + _TABLES_PER_WRITE])
     disowned: set[str] = set()
     while missing := live.adopt(draft, disowned):
-        late = _rated_among(env, [place.rpartition("|")[2] for place in missing])
+        late = _rated_among(env, map(table_at, missing))
         _insert(draft, late)
         disowned |= set(missing) - {table.place for table in late}
 
@@ -105,7 +111,7 @@ def _replace(env: RatingsEnv, live: Ratings, tables: Iterable[RatedTable]) -> No
 def stored_rated_tables(env: RatingsEnv, table_ids: Collection[str]) -> list[RatedTable]:
     """Those of the tables that are rated now, as the ratings themselves remember them."""
     stored = env.ratings.tables_from("") if table_ids else []
-    return [table for table in stored if table.place.rpartition("|")[2] in table_ids]
+    return [table for table in stored if table_at(table.place) in table_ids]
 
 
 def _rated_among(env: RatingsEnv, table_ids: Iterable[str]) -> list[RatedTable]:
@@ -126,7 +132,7 @@ def _insert(store: Ratings, tables: Sequence[RatedTable]) -> None:
         for table in reversed(later):
             ratings.update(zip(table.players, table.before, strict=True))
         ordered = sorted((new | {table.place: table for table in later}).values())
-        replayed = replay(ordered, ratings, store.end_of_rules_2())
+        replayed = replay(ordered, ratings, store.rules())
         return store.write(revision, replayed, ratings) or None
 
     retry(attempt, "ratings")
@@ -149,3 +155,12 @@ def update_hidden(env: RatingsEnv, players: Iterable[str]) -> None:
 def _must_hide(env: RatingsEnv, player: PlayerId) -> bool:
     record = env.players.get(player)
     return record is None or record.suspended
+
+
+def _rate_closed_tables(env: RatingsEnv, commits: list[Commit]) -> None:
+    for commit in commits:
+        if (loaded := env.tables.load_if_any(commit.id)) and as_rated(loaded):
+            rate(env, loaded.id)
+
+
+RATINGS = Follower("ratings", {TABLES: {"table_closed"}}, _rate_closed_tables)

@@ -13,17 +13,17 @@ MOST_WITH_ONE = 10
 _ID_DIGITS = 6  # Enough to tell apart the few dozen opponents whom one player has lately met.
 
 
-def counted_opponents(company: Sequence[str], opponents: Sequence[str]) -> list[str]:
-    """Those whom a player is rated against. `company` is what `after_meeting` gave last."""
-    if company.count(_lineup(opponents)) >= MOST_WITH_THE_SAME:
+def counted_opponents(recent: Sequence[str], opponents: Sequence[str]) -> list[str]:
+    """Those whom a player is rated against. `recent` has the line-ups of their latest tables."""
+    if recent.count(_lineup(opponents)) >= MOST_WITH_THE_SAME:
         return []
-    met = " ".join(company).split()
+    met = " ".join(recent).split()
     return [each for each in opponents if met.count(_lineup([each])) < MOST_WITH_ONE]
 
 
-def after_meeting(company: Sequence[str], opponents: Sequence[str]) -> tuple[str, ...]:
+def with_table_added(recent: Sequence[str], opponents: Sequence[str]) -> tuple[str, ...]:
     """Tables that earned nothing are remembered too, so playing on does not free anyone."""
-    return (*company, _lineup(opponents))[-TABLES_REMEMBERED:]
+    return (*recent, _lineup(opponents))[-TABLES_REMEMBERED:]
 
 
 def _lineup(players: Sequence[str]) -> str:

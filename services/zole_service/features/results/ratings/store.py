@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import orjson
 
 from zole.instants import Instant
-from zole_service.eventstore.index import Listing
 from zole_service.features.results.ratings.periods import Period
 from zole_service.features.tables.ids import TableId
 from zole_service.http.callers import PlayerId
 from zole_service.redis.protocol import Client
+from zole_service.redis.scanning import sorted_pages
 from zole_service.redis.scripts import Scripts
 from zole_service.retries import retry
 
@@ -20,10 +20,9 @@ _lua = Scripts(__file__)
 _PREFIX = "zole:{ratings}:1"
 _PENDING = f"{_PREFIX}:pending"
 _HIDDEN = f"{_PREFIX}:hidden"
-# The place of the last table under version 1 of the rating rules. It is outside the prefix, since a
-# rebuild cannot work it out again.
-_END_OF_RULES_1 = "zole:rated-as-before"
-_END_OF_RULES_2 = f"{_END_OF_RULES_1}:2"  # Likewise. No table after this place has version 2.
+# For each earlier version of the rating rules, the place of its last table. They are outside the
+# prefix, since a rebuild cannot work them out again.
+_LAST_UNDER_RULES = {1: "zole:rated-as-before", 2: "zole:rated-as-before:2"}
 _REVISION = "revision"
 _DRAFT_SECONDS = 86_400
 _PERIOD_SECONDS = 63 * 86_400  # Until the month after it is over.
@@ -33,13 +32,13 @@ _BATCH = 1_000
 class Rating(NamedTuple):
     """OpenSkill's belief about a player's skill, after so many rated tables.
 
-    `company` has the opponents at each of their latest tables: see `regulars.py`.
+    `recent_opponents` has a line-up for each of their latest tables: see `regulars.py`.
     """
 
     mu: float = 25.0
     sigma: float = 25 / 3
     tables: int = 0
-    company: tuple[str, ...] = ()
+    recent_opponents: tuple[str, ...] = ()
 
     @property
     def ordinal(self) -> float:
@@ -62,6 +61,20 @@ class RatedTable(NamedTuple):
     @property
     def closed_at(self) -> Instant:
         return int(self.place.partition("|")[0])
+
+
+class RulesVersions(NamedTuple):
+    """The places at which the rating rules changed. A table keeps those under which it closed.
+
+    Version 1 rates any finished deal, 2 does not reward passing and conceding, and 3 also leaves
+    out regular opponents.
+    """
+
+    last_under_1: str = ""
+    last_under_2: str = ""
+
+    def at(self, place: str) -> int:
+        return 1 if place <= self.last_under_1 else 2 if place <= self.last_under_2 else 3
 
 
 class Ratings:
@@ -120,35 +133,24 @@ class Ratings:
     def last_place(self) -> str:
         return "".join(place.decode() for place in self._client.zrange(self._order, -1, -1))
 
-    def has_rules_1(self, place: str) -> bool:
-        """Whether the table at this place is under version 1 of the rating rules, for ever."""
-        return place.encode() <= (self._client.get(_END_OF_RULES_1) or b"")
+    def rules(self) -> RulesVersions:
+        ends = self._client.execute_many([("GET", key) for key in _LAST_UNDER_RULES.values()])
+        # A store that is not migrated yet is still under version 2, and "~" is after every place.
+        return RulesVersions((ends[0] or b"").decode(), (ends[1] or b"~").decode())
 
-    def end_of_rules_2(self) -> str:
-        """In a store that is not migrated yet, it is after every place."""
-        return bytes(self._client.get(_END_OF_RULES_2) or b"~").decode()
-
-    def end_rules_2(self, now: Instant) -> None:
-        """Tables that close from now on get version 3. Only the first call counts."""
-        end = max(self.last_place(), Listing(now, "").cursor)
-        self._client.set(_END_OF_RULES_2, end, nx=True)
-
-    def end_rules_1(self) -> None:
-        """Tables that close from now on get version 2. Only the first call counts."""
-        self._client.set(_END_OF_RULES_1, self.last_place(), nx=True)
+    def end_rules(self, version: int, last_place: str) -> None:
+        """Later tables get the next version. Only the first call counts."""
+        self._client.set(_LAST_UNDER_RULES[version], last_place, nx=True)
 
     def tables_from(self, place: str) -> list[RatedTable]:
         """The rated tables at this place and after it, in order."""
-        tables, start = [], f"[{place}"
-        while places := self._client.zrange(
-            self._order, start, "+", bylex=True, offset=0, num=_BATCH
-        ):
+        tables = []
+        for places in sorted_pages(self._client, self._order, f"[{place}", "+", _BATCH):
             for name, text in zip(places, self._client.hmget(self._tables, places), strict=True):
                 if text is not None:
                     players, scores, before, *conceders = orjson.loads(text)
                     ratings = [_from_fields(rating) for rating in before]
                     tables.append(RatedTable(name.decode(), players, scores, ratings, conceders))
-            start = f"({places[-1].decode()}"
         return tables
 
     def has(self, place: str) -> bool:
@@ -198,6 +200,10 @@ class Ratings:
                 self._client.expire(key, self._seconds)
 
 
+def table_at(place: str) -> str:
+    return place.rpartition("|")[2]
+
+
 def stored_form(rating: Rating) -> bytes:
     return orjson.dumps(_fields(rating))
 
@@ -207,12 +213,12 @@ def _rating(text: bytes) -> Rating:
 
 
 def _fields(rating: Rating) -> list[object]:
-    return [rating.mu, rating.sigma, rating.tables, *rating.company]
+    return [rating.mu, rating.sigma, rating.tables, *rating.recent_opponents]
 
 
 def _from_fields(fields: list[Any]) -> Rating:
-    mu, sigma, tables, *company = fields
-    return Rating(mu, sigma, tables, tuple(company))
+    mu, sigma, tables, *recent_opponents = fields
+    return Rating(mu, sigma, tables, tuple(recent_opponents))
 
 
 def _json(value: object) -> str:

@@ -8,8 +8,8 @@ import click
 
 from zole.codec import Json
 from zole_service.app import Settings
-from zole_service.cli.flags import parsed_by
 from zole_service.cli.options import with_store_settings
+from zole_service.cli.periods import period_flags
 from zole_service.cli.progress import Progress
 from zole_service.cli.stores import service_to_read
 from zole_service.features.review.env import ReviewEnv
@@ -17,15 +17,11 @@ from zole_service.features.review.report import make_report, top_of_report
 from zole_service.features.review.sample import DEFAULT_DEALS, ReportScope
 from zole_service.http.callers import PlayerId
 from zole_service.text.printable import printable
-from zole_service.text.times import first_instant, last_instant
-
-_WHEN = "A day in UTC, or a time with its zone."
 
 
 @click.command("giveaways")
 @click.option("--player", metavar="ID", help="Only this player's tables.")
-@click.option("--since", callback=parsed_by(first_instant), help=f"No earlier deals. {_WHEN}")
-@click.option("--until", callback=parsed_by(last_instant), help=f"No later deals. {_WHEN}")
+@period_flags
 @click.option(
     "--deals",
     type=click.IntRange(1),

@@ -9,8 +9,8 @@ from zole.codec import Json
 from zole_service.app import Settings
 from zole_service.cli.options import with_store_settings
 from zole_service.cli.stores import service_to_read
-from zole_service.features.review.deal_reviews import make_review
 from zole_service.features.review.env import QueuedReviewEnv
+from zole_service.features.review.tasks import make_review
 from zole_service.features.tables.ids import TableId
 
 

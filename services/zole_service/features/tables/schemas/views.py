@@ -139,12 +139,8 @@ class Fixture(Answer):
     rated = always(fields.Boolean, "Whether the tournament counts toward ratings.", False)
 
 
-class _AnyView(Answer):
+class _AnyTable(Answer):
     id = always(fields.String, "The table's id.", EXAMPLE_ID)
-    version = always(fields.Integer, "The last event's `seq`.", 14)
-    head = always(fields.String, "The last event's hash.", EXAMPLE_HASH)
-    now = time("The service's time.")
-    status = open_enum(terms.Status, "Moves are taken while it is `playing`.")
     closed_reason = open_enum(terms.ClosedReason, "Null until it closes.", null=True)
     origin = open_enum(terms.Origin, "What made the table.")
     private = always(fields.Boolean, "Hidden from all but the invited.", False)
@@ -154,16 +150,23 @@ class _AnyView(Answer):
     )
     rake = always(Rake, "The house's share, if the table counts. It never changes.", null=True)
     rematch_of = always(fields.String, "The table that this one follows.", null=True)
+    created_at = time("When it was made.")
+    rules = always(Rules, "Every option, resolved.")
+    seats = list_of(Seat, "Every seat, empty ones too.")
+    deals_played = always(fields.Integer, "Voided deals do not count.", 0)
+
+
+class _AnyView(_AnyTable):
+    version = always(fields.Integer, "The last event's `seq`.", 14)
+    head = always(fields.String, "The last event's hash.", EXAMPLE_HASH)
+    now = time("The service's time.")
+    status = open_enum(terms.Status, "Moves are taken while it is `playing`.")
     fixture = always(Fixture, "Its place in a tournament, if it has one.", null=True)
     last_deal = always(fields.Boolean, "Its round or credit is over: this deal is the last.", False)
-    created_at = time("When it was made.")
     next_commitment = always(
         fields.String, "The SHA-256 of the next deal's secret seed.", EXAMPLE_HASH, null=True
     )
-    rules = always(Rules, "Every option, resolved.")
-    seats = list_of(Seat, "Every seat, empty ones too.")
     you = always(fields.Integer, "Your seat, or null for a spectator.", 0, null=True)
-    deals_played = always(fields.Integer, "Voided deals do not count.", 0)
     turn = always(Turn, "Null while waiting and once closed.", null=True)
     top_up = list_of(Shortfall, "Null unless the next deal waits for chips.", null=True)
     reveal = always(Reveal, "Null unless you owe the next value of your chain.", null=True)
@@ -208,26 +211,12 @@ class OpenState(_AnyView):
     )
 
 
-class ListedTable(Answer):
-    id = always(fields.String, "The table's id.", EXAMPLE_ID)
+class ListedTable(_AnyTable):
     version = always(fields.Integer, "The last event's `seq`.", 3)
     status = open_enum(terms.Status, "Seats can be taken while it is `waiting`.")
-    closed_reason = open_enum(terms.ClosedReason, "Null until it closes.", null=True)
-    origin = open_enum(terms.Origin, "What made the table.")
-    private = always(fields.Boolean, "Hidden from all but the invited.", False)
-    preset = always(fields.Boolean, "An operator chose the cards.", False)
-    counts = always(
-        fields.Boolean, "False with a bot or preset deals: no chips are held or booked.", True
-    )
-    rake = always(Rake, "The house's share, if the table counts. It never changes.", null=True)
-    rematch_of = always(fields.String, "The table that this one follows.", null=True)
-    created_at = time("When it was made.")
     waits_until = time("When a waiting table gets its bots or expires.", null=True)
     closed_at = time("Null until it closes.", null=True)
-    rules = always(Rules, "Every option, resolved.")
     chat = open_enum(ChatMode, "What its players may say.")
-    seats = list_of(Seat, "Every seat, empty ones too.")
-    deals_played = always(fields.Integer, "Voided deals do not count.", 0)
     turn = always(Turn, "Whose turn it is. Null while waiting and once closed.", null=True)
     you = always(fields.Integer, "Your seat, if you have one.", 0, null=True)
     your_turn = always(fields.Boolean, "Whether the table is waiting for your move.", False)

@@ -8,14 +8,14 @@ from tests.zole_service.features.results.ratings.test_leaderboards import (
     play_rated,
 )
 from zole_service.features.results.ratings.rating import replay
-from zole_service.features.results.ratings.store import RatedTable
+from zole_service.features.results.ratings.store import RatedTable, RulesVersions
 from zole_service.store_format import migrate
 
 
 def after_wins(lineups):
     """The ratings after tables that were each won by the first of its players."""
     ratings = {}
-    replay([RatedTable("1", players, [2, -1, -1]) for players in lineups], ratings, "")
+    replay([RatedTable("1", players, [2, -1, -1]) for players in lineups], ratings, RulesVersions())
     return ratings
 
 
@@ -64,6 +64,6 @@ def test_a_friend_who_always_comes_along_is_left_out_and_strangers_still_count()
     ratings = after_wins([("a", "b", f"new-{n}") for n in range(30)])
     assert (ratings["a"].tables, ratings["b"].tables) == (30, 30)
     thrown, tied = dict(ratings), dict(ratings)
-    replay([RatedTable("2", ["a", "b", "x"], [0, -9, 9])], thrown, "")
-    replay([RatedTable("2", ["a", "b", "x"], [-9, 0, 9])], tied, "")
+    replay([RatedTable("2", ["a", "b", "x"], [0, -9, 9])], thrown, RulesVersions())
+    replay([RatedTable("2", ["a", "b", "x"], [-9, 0, 9])], tied, RulesVersions())
     assert thrown["a"] == tied["a"] != ratings["a"]

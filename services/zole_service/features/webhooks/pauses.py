@@ -13,7 +13,7 @@ _GONE = "zole:webhooks:gone"
 _RESTING = "zole:webhooks:resting"
 
 
-class Holds:
+class Pauses:
     """The reasons not to post just now. They are in Redis, so they bind every worker."""
 
     def __init__(
@@ -45,7 +45,7 @@ class Holds:
     def end_rest(self) -> None:
         self._client.delete(_RESTING)
 
-    def holds(self, event_at: Instant) -> bool:
+    def delays(self, event_at: Instant) -> bool:
         began, until = map(int, (self._client.get(_RESTING) or b"0 0").split())
         is_resting = event_at <= began and self._now() < until
         return is_resting or self._client.get(_GONE) == self._url

@@ -12,7 +12,7 @@ _TURN_FACTOR = 3
 _REMEMBERED = 100_000
 
 
-class BotShares:
+class BotThrottle:
     """One worker's bookings. Nothing is lost with them: a move then only comes sooner."""
 
     def __init__(self) -> None:
