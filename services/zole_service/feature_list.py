@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
-from typing import Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 _T = TypeVar("_T")
 
@@ -60,8 +61,7 @@ class Features(tuple[str, ...]):
 
     def collect(self, kind: Kind, of_type: type[_T]) -> list[_T]:
         """Every object of this type in the features' modules of this kind, in order."""
-        values = (v for name in self.modules(kind) for v in vars(import_module(name)).values())
-        return list({id(value): value for value in values if isinstance(value, of_type)}.values())
+        return list(_collect(self, kind, of_type))  # type: ignore[arg-type]
 
     def subclasses(self, kind: Kind, base: type[_T]) -> list[type[_T]]:
         """Every subclass of `base` that the features define in their modules of this kind."""
@@ -70,3 +70,9 @@ class Features(tuple[str, ...]):
 
     def _each(self) -> Iterator[tuple[str, Feature]]:
         return ((package, import_module(package).FEATURE) for package in self)
+
+
+@cache
+def _collect(features: Features, kind: Kind, of_type: Any) -> tuple[Any, ...]:
+    values = (v for name in features.modules(kind) for v in vars(import_module(name)).values())
+    return tuple({id(value): value for value in values if isinstance(value, of_type)}.values())

@@ -7,20 +7,32 @@ from tests.support.clients import OPERATOR_TOKEN, Caller
 from tests.support.service import Service, catch_up, run_task
 from zole_service.app import FEATURES, settings_of
 from zole_service.http.app import create_app
-from zole_service.store_format import claim_store
+from zole_service.redis import layout
+from zole_service.store_format import MIGRATION, claim_store
 
-_compile_builder, _builders = Rule._compile_builder, {}
-
-
-def _compile_builder_once(rule, append_unknown):
-    """Werkzeug compiles each route's `url_for` for each app, which was a third of a usual test."""
-    key = rule.rule, append_unknown
-    if key not in _builders:
-        _builders[key] = _compile_builder(rule, append_unknown)
-    return _builders[key]
+# The only migrations that write to a new store. test_store_format.py holds this list to that.
+_NEEDED_BY_A_NEW_STORE = {"add_leaderboards", "stop_rating_regulars"}
+_COMPILED = ("_parts", "_trace", "_converters", "_build", "_build_unknown")
+_compile, _compiled_rules = Rule.compile, {}
 
 
-Rule._compile_builder = _compile_builder_once
+def _compile_once(rule):
+    """Werkzeug compiles each route again for each app, which would be much of a usual test."""
+    key = rule.rule, rule.merge_slashes
+    if key not in _compiled_rules:
+        _compile(rule)
+        _compiled_rules[key] = {name: getattr(rule, name) for name in _COMPILED}
+    vars(rule).update(_compiled_rules[key])
+
+
+Rule.compile = _compile_once
+
+
+def _skip_idle_migrations(client, features):
+    """Record as done those that would search a new store and find nothing, which takes long."""
+    if features == FEATURES and not client.exists(layout.STORE):
+        idle = {step.__name__ for step in MIGRATION.functions(features)} - _NEEDED_BY_A_NEW_STORE
+        client.hset(layout.STORE, mapping={f"migrated:{name}": 1 for name in idle})
 
 
 class MovableTime:
@@ -42,6 +54,7 @@ class InProcess:
         )
         self.time = time or MovableTime()
         self.service = Service(self.settings, self.time, features=features)
+        _skip_idle_migrations(self.service.redis, features)
         claim_store(self.service)
         self.service.now()
         self.app = create_app(self.service)

@@ -16,6 +16,15 @@ def stamp(site):
     return site.service.redis.hget(layout.STORE, "format")
 
 
+def test_the_migrations_that_a_site_skips_write_nothing_to_a_new_store(start_site, monkeypatch):
+    client = start_site().service.redis
+    skipping = set(client.keys()), client.hgetall(layout.STORE)
+    client.flushall()
+    monkeypatch.setattr("tests.support.in_process._skip_idle_migrations", lambda *_: None)
+    start_site()
+    assert (set(client.keys()), client.hgetall(layout.STORE)) == skipping
+
+
 def test_an_interrupted_migration_is_run_again_and_a_finished_one_is_not(site, monkeypatch):
     later = Service(site.settings, features=WITH_JARS)
     client, sadd = later.redis, later.redis.sadd

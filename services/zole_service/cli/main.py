@@ -1,5 +1,6 @@
 """The `zole` command: it finds its subcommands, and turns failures into one clear line."""
 
+import gc
 import sys
 
 import click
@@ -38,6 +39,7 @@ def zole() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(10_000)  # At Python's 700, most of what a collection finds is still in use.
     if sys.argv[1:2] == ["api"]:
         # gevent must patch sockets and TLS before any library has imported them.
         from gevent import monkey

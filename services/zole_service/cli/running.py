@@ -44,7 +44,6 @@ def start_service(settings: Settings, patience_seconds: float = 30, *, warn: boo
 def spare_the_collector() -> None:
     """Call it once all is imported. Collections then skip all that, and stall no move."""
     gc.freeze()
-    gc.set_threshold(10_000)  # At Python's 700, most of what a collection finds is still in use.
 
 
 def exit_on_signals() -> None:
