@@ -196,8 +196,6 @@ def started_at(tables: Tables, loaded: Loaded) -> Instant | None:
 
 def timeouts(tables: Tables, loaded: Loaded) -> Iterator[tuple[Instant, Json]]:
     """Each turn that ran out, oldest first: when, and its `seq`, `seat` and `player`."""
-    if loaded.table.rules.turn_seconds is None:
-        return
     for commit in tables.streams.commits(loaded.id, loaded.head.seq):
         for seq, event in commit.events({"turn_timed_out"}):
             player = loaded.table.seats[event.seat].player

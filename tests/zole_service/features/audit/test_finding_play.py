@@ -54,6 +54,17 @@ def test_tables_are_found_by_a_player_s_own_timeouts_in_a_period(site):
     assert "2031-01-05T18:01:00.000Z  seat" in told
 
 
+def test_a_timeout_is_found_at_an_untimed_table_that_got_a_clock_when_a_player_left(site):
+    players = site.players()
+    table = seat_everyone(players[0], players, rules=QUICK | {"stake": 1})
+    on_turn = players[0].view(table)["turn"]["seat"]
+    assert players[on_turn - 1].delete(f"/v1/tables/{table}/seats/me").is_success
+    site.run_due()
+    site.advance(60)
+    site.run_due()
+    assert found(site, timed_out=True, player=players[on_turn].id) == [table]
+
+
 @pytest.mark.parametrize("zone", ["Riga", "../etc/passwd", "Europe", "", "a\0b", "x" * 300])
 def test_an_unknown_zone_is_refused_by_name(site, zone):
     problem = refused(site.operator.get("/v1/operator/tables", zone=zone), 422, "invalid_request")
