@@ -39,6 +39,9 @@ class Actor(NamedTuple):
     id: str | None = None
 
 
+SERVICE = Actor("service")  # For what the service does by itself, such as ending a wait.
+
+
 class Pules(NamedTuple):
     """The open pules: the common ones, and each seat's own."""
 

@@ -125,6 +125,7 @@ def _check_place(chained: Json, kind: str, id: str, after: Head) -> None:
 
 
 def _instant(text: Any) -> Instant:
+    """Stricter and quicker than `parse_instant`: only the form that the service writes passes."""
     try:
         return _minute(text[:17]) + _SECONDS[text[17:20]] + _MILLISECONDS[text[20:]]
     except (TypeError, LookupError, ValueError):

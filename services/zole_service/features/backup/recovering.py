@@ -38,7 +38,7 @@ class Recovered(NamedTuple):
     refusal: str | None = None
 
 
-class _Ends:
+class _RealHistory:
     """The first link and the last state of the history that is being verified."""
 
     first: Link
@@ -57,16 +57,16 @@ def recover_tables(
     env: AuditEnv, lines: Iterable[Line], operator: Actor, justification: Justification
 ) -> Iterator[Recovered]:
     """Only a history that this service signed will do. It is safe to repeat."""
-    trust, ends = Trust([key.public_key for key in env.keyring.public_keys]), _Ends()
-    for report in verify_tables(lines, trust, ends.start):
+    trust, real = Trust([key.public_key for key in env.keyring.public_keys]), _RealHistory()
+    for report in verify_tables(lines, trust, real.start):
         try:
-            yield Recovered(report.table, _recover(env, report, ends, operator, justification))
+            yield Recovered(report.table, _recover(env, report, real, operator, justification))
         except (*UNREADABLE, ProblemError) as error:
             yield Recovered(report.table, {}, str(error))
 
 
 def _recover(
-    env: AuditEnv, report: Report, real: _Ends, operator: Actor, justification: Justification
+    env: AuditEnv, report: Report, real: _RealHistory, operator: Actor, justification: Justification
 ) -> dict[str, int]:
     if report.verdict != "proved":
         raise _refusal(why_unproved(report))
@@ -76,7 +76,7 @@ def _recover(
         return {}
     if env.tables.replay(stored.id, 1).head.hash != real.first.head.hash:
         raise _refusal("It is another table than the stored one of that id.")
-    interventions = env.parts.get(OperationsEnv)
+    operations = env.parts.get(OperationsEnv)
     for player in _chips(real.table):
         if env.players.get(PlayerId(player)) is None:
             raise _refusal(f"The store does not know its player {player}. Correct by hand.")
@@ -90,20 +90,20 @@ def _recover(
     if entry.details["head"] != report.head:
         raise _refusal(f"Entry {entry.seq} of the operator log recovered another ending of it.")
     if stored.table.status != "closed":
-        stored = intervene(interventions, operator, stored.id, "close_table", justification)
+        stored = intervene(operations, operator, stored.id, "close_table", justification)
     owed = _chips(real.table)
     owed.subtract(_chips(stored.table))
     for reconciled in env.accounts.of_kind(table_account(stored.id), "recovered"):
         owed[str(player_of(reconciled.account))] += reconciled.chips
     for seat, rake in zip(real.table.seats, real.table.rake_chips(real.table.scores), strict=True):
         if seat.player and real.table.rake:
-            interventions.bookkeeper.settle(PlayerId(seat.player), table_account(stored.id))
+            operations.bookkeeper.settle(PlayerId(seat.player), table_account(stored.id))
             paid = env.accounts.rake_paid(seat.player, stored.id)
             owed[seat.player] -= rake + sum(each.chips for each in paid)
     corrections = {player: chips for player, chips in owed.items() if chips}
     for player, chips in corrections.items():
         correct_balance(
-            interventions,
+            operations,
             operator,
             PlayerId(player),
             chips,

@@ -19,7 +19,7 @@ from contextlib import contextmanager, suppress
 import redis
 from prometheus_client import Counter
 
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.permits import Permits
@@ -33,9 +33,9 @@ from zole_service.features.ledger.deciding import (
     Reserve,
     Step,
 )
-from zole_service.features.ledger.extension_points import ENDED, POST_HISTORY, Standing
+from zole_service.features.ledger.extension_points import ENDED, POST_HISTORY, PlayState
 from zole_service.features.ledger.rake import rake_owed
-from zole_service.features.ledger.repository import POSTED, SERVICE, Accounts
+from zole_service.features.ledger.repository import POSTED, Accounts
 from zole_service.features.ledger.restrictions import past_loss_limit
 from zole_service.features.ledger.transfers import (
     REMAINDERS,
@@ -116,10 +116,10 @@ class Bookkeeper:
                 with suppress(redis.RedisError, ProblemError, *UNREADABLE):
                     self.settle(player, account)
 
-    def settle(self, player: PlayerId, account: str, standing: Standing | None = None) -> Account:
+    def settle(self, player: PlayerId, account: str, play: PlayState | None = None) -> Account:
         """Make the wallet agree with a table or a tournament: the third write.
 
-        A `standing` takes the place of a history that cannot be read.
+        A `play` takes the place of a history that cannot be read.
         """
         own = wallet_of(player)
 
@@ -127,7 +127,7 @@ class Bookkeeper:
             purposes = [each for each in wallet.reservations if reserved_for(each) == account]
             for permit in filter(None, (wallet.reservations[each].permit for each in purposes)):
                 self._permits.revoke(history_id(account), permit)
-            brought, is_over, rake = standing or self.post_history(account)
+            brought, is_over, rake = play or self.post_history(account)
             posted = list(self.accounts.posted(account, own))
             yield from (Receive(x.transfer.other_side(account)) for x in posted if x.is_first)
             if table := id_in(account, "table"):
@@ -147,16 +147,16 @@ class Bookkeeper:
                 wallet = self.settle(player, account)
         return wallet
 
-    def post_history(self, account: str) -> Standing:
+    def post_history(self, account: str) -> PlayState:
         """Make the transfers that the account's table or tournament has ordered."""
         return next(filter(None, (post(account) for post in self._hooks.of(POST_HISTORY))), ENDED)
 
-    def make_in_order(self, account: str, batches: Iterable[list[Make]]) -> Account | None:
-        """Make transfers from the account, and return it if there were any.
+    def make_in_order(self, account: str, batches: Iterable[Iterable[Step]]) -> Account | None:
+        """Post transfers in the account, and return it if there were any.
 
         Those of one batch are stored together.
         """
-        steps: list[Make] = []
+        steps: list[Step] = []
         after = None
         for batch in batches:
             steps += batch
@@ -175,30 +175,16 @@ class Bookkeeper:
         damage = None
         for account, steps in owed.items():
             try:
-                for first in range(0, len(steps), _STEPS_AN_APPEND):
-                    self._take_all(account, steps[first : first + _STEPS_AN_APPEND])
+                self.make_in_order(account, ([step] for step in steps))
             except UNREADABLE as error:
                 damage = error  # The others need not wait for this account.
         if damage:
             raise damage
 
     def deliver_all(self, account: str) -> None:
+        """Post the other side of every transfer that the account has ever made."""
         id, streams = history_id(account), self.accounts.streams
         self.deliver(streams.commits(id, streams.last_seq(id)))
-
-    def catch_up(self) -> None:
-        """Finish all that was on its way, where the followers' work was lost, as in a restore."""
-        for name, _ in self.accounts.all():
-            with suppress(*UNREADABLE):
-                if id_in(name, "tournament"):
-                    self.post_history(name)
-            with suppress(*UNREADABLE):
-                self.deliver_all(name)
-        for name, _ in self.accounts.all():
-            if player := player_of(name):
-                self.settle_wallet(player)
-                with suppress(*UNREADABLE):
-                    self.deliver_all(name)  # Settling may have paid a rake.
 
     def free(self, account: str) -> list[PlayerId]:
         """Give back the chips that a table or a tournament keeps, whose history cannot be read.

@@ -50,10 +50,11 @@ class Cashier:
     ) -> Instant:
         """Return when the transfer was made, or raise its refusal. It is logged first."""
         own = wallet_of(player)
-        self._accounts.take(own, lambda _: (), operator, key)  # Refuses a key of another request.
+        if key:  # This refuses a key of another request, before anything is logged.
+            self._accounts.take(own, lambda _: (), operator, key)
         answer = self._accounts.answer_to(own, step.transfer)
         if answer is None or (step.force and isinstance(answer.event, e.TransferRefused)):
-            step = self._checked(player, step)
+            step = self._with_refusal(player, step)
             if step.refusal is None:
                 entry = log()
                 if step.transfer.kind == "correction":
@@ -69,7 +70,7 @@ class Cashier:
             raise ProblemError(409, refused.code, refused.detail, headers=None, **refused.members)
         return int(answer.event.made_at or answer.commit.head.at)
 
-    def _checked(self, player: PlayerId, step: Make) -> Make:
+    def _with_refusal(self, player: PlayerId, step: Make) -> Make:
         """The step with the refusal that it would meet now, so that no such act is logged."""
         transfer = step.transfer
         wallet = self._accounts.wallet(player)

@@ -9,7 +9,7 @@ from zole_service.hooks import Hook
 from zole_service.http.callers import PlayerId
 
 
-class Standing(NamedTuple):
+class PlayState(NamedTuple):
     """The chips that each player has brought to a seat, and whether play there is over."""
 
     brought: Mapping[PlayerId, int]
@@ -17,11 +17,11 @@ class Standing(NamedTuple):
     rake: Rake | None = None  # Of a table that has closed.
 
 
-ENDED = Standing({}, is_over=True)
+ENDED = PlayState({}, is_over=True)
 
 # Make the transfers that this account's history has ordered. None if the account is not yours, or
 # its history does not exist.
-POST_HISTORY: Hook[[str], Standing | None] = Hook()
+POST_HISTORY: Hook[[str], PlayState | None] = Hook()
 # The player's fees in pools that are still open. Whatever is due to them has been paid first.
 FEES_AT_STAKE: Hook[[PlayerId], int] = Hook()
 # The player is overdrawn: take them out of whatever would still give their fee back.

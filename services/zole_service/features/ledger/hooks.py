@@ -8,14 +8,13 @@ from zole.instants import format_instant
 from zole.terms import Actor
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.ledger.account import EMPTY, Account
-from zole_service.features.ledger.arrears import accounts_in_arrears, tables_in_arrears
+from zole_service.features.ledger.arrears import pay_arrears, queue_arrears
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.checking import BooksCheck
 from zole_service.features.ledger.deciding import AdoptLimits, Step
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.events import TotalsInherited
-from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HISTORY, Standing
-from zole_service.features.ledger.followers import LEDGER
+from zole_service.features.ledger.extension_points import FEES_AT_STAKE, POST_HISTORY, PlayState
 from zole_service.features.ledger.limit_views import present_limits
 from zole_service.features.ledger.lines import ledger_lines
 from zole_service.features.ledger.repository import Accounts
@@ -42,7 +41,7 @@ _JUST_CLOSED = 20  # So many of a player's latest tables may not have reached th
 
 
 @POST_HISTORY
-def post_table(env: LedgerEnv, account: str) -> Standing | None:
+def post_table(env: LedgerEnv, account: str) -> PlayState | None:
     loaded = env.tables.load_if_any(id_in(account, "table") or "")
     return loaded and env.table_results.post(loaded)
 
@@ -69,19 +68,14 @@ def settling(
 def rebuild(env: LedgerEnv, report: Rebuilt, progress: OnProgress) -> None:
     with suppress(ProblemError):  # The register's own rebuild names its damage.
         env.balances.rebuild()
-    # Their outbox entries may have been lost. A rebuild moves no chip, so the follower gets them.
-    owed = dict.fromkeys([*tables_in_arrears(env), *accounts_in_arrears(env)], 0)
-    env.outbox.set_aside(LEDGER.name, owed, failed=False)
+    queue_arrears(env)
 
 
 @RESTORED
 def catch_up(env: LedgerEnv, operator: Actor) -> None:
     """A backup has every cause of what it holds, but perhaps not yet every effect."""
     env.bookkeeper.house.record(operator, StoreRestored())
-    for loaded in env.tables.load_readable(env.tables.ids()):
-        with suppress(*UNREADABLE):
-            env.table_results.post(loaded)
-    env.bookkeeper.catch_up()
+    pay_arrears(env)
 
 
 @VERIFY

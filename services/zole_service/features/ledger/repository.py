@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 from zole.codec import Codec, EncodedEvent
 from zole.instants import Instant
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.errors import TamperedError
@@ -21,7 +21,6 @@ from zole_service.features.ledger.earlier_events import read_earlier
 from zole_service.features.ledger.transfers import Transfer, history_id, player_of, wallet_of
 from zole_service.http.callers import PlayerId
 
-SERVICE = Actor("service")
 # A request ends its own reservation. One that is still there after this long was cut short.
 RESERVATION_MS = 30_000
 LINE = "line"  # The tag of the lines of a player's ledger.

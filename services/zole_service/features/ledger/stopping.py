@@ -1,9 +1,9 @@
 """Taking a player out of the play for chips that a freeze, an exclusion or a limit forbids."""
 
 from zole.commands import EndCredit
+from zole.terms import SERVICE
 from zole_service.features.ledger.env import LedgerEnv
 from zole_service.features.ledger.extension_points import WITHDRAW_ENTRIES
-from zole_service.features.ledger.repository import SERVICE
 from zole_service.features.ledger.restrictions import is_barred, past_loss_limit
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.listings import open_tables_of

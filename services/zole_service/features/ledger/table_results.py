@@ -10,7 +10,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.features.ledger.account import Account
 from zole_service.features.ledger.bookkeeper import Bookkeeper
 from zole_service.features.ledger.deciding import Make
-from zole_service.features.ledger.extension_points import Standing
+from zole_service.features.ledger.extension_points import PlayState
 from zole_service.features.ledger.transfers import TableTerms, Transfer, table_account, wallet_of
 from zole_service.features.tables.repository import Loaded, Tables
 
@@ -34,7 +34,7 @@ class TableResults:
     def __init__(self, tables: Tables, bookkeeper: Bookkeeper) -> None:
         self._tables, self._bookkeeper, self._accounts = tables, bookkeeper, bookkeeper.accounts
 
-    def post(self, loaded: Loaded) -> Standing:
+    def post(self, loaded: Loaded) -> PlayState:
         """Bring the table's account up to this state of the table. It is safe to repeat."""
         table, account = loaded.table, table_account(loaded.id)
         if table.is_for_chips and table.deals_played:
@@ -47,7 +47,7 @@ class TableResults:
                 self._accounts.take(account, partial(self._adjustments, loaded))
         brought = {p: chips_brought(table, table.seat_of(p) or 0) or 0 for p in loaded.players}
         is_over = table.status == "closed"
-        return Standing(brought, is_over, table.rake if is_over else None)
+        return PlayState(brought, is_over, table.rake if is_over else None)
 
     def _adjustments(self, loaded: Loaded, account: Account) -> list[Make]:
         """None, unless the table lost results that were posted, and has gone on without them."""

@@ -7,7 +7,7 @@ from zole.commands import AddBot, CreateTable, Join
 from zole.errors import IllegalError, NotAllowedError
 from zole.instants import Instant
 from zole.rules import Rules
-from zole.terms import Actor
+from zole.terms import SERVICE
 from zole_service.eventstore.idempotency import IdempotencyKey
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import TablesEnv
@@ -83,7 +83,7 @@ def _empty_table(seating: Seating, old: Loaded, rules: Rules, now: Instant) -> C
         rake=seating.rake_for(rules),
     )
     # A player who created it would be put at seat 0, not in their old seat.
-    return CommandRequest(table, Actor("service"))
+    return CommandRequest(table, SERVICE)
 
 
 def _seat_bots(seating: Seating, old: Loaded, loaded: Loaded) -> Loaded:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from zole.codec import Json
 from zole.commands import EndCredit
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.features.ledger.extension_points import CANCEL_POOL
 from zole_service.features.ledger.transfers import history_id, id_in, player_of, table_account
 from zole_service.features.operations.corrections import correct_balance
@@ -27,8 +27,6 @@ from zole_service.features.tables.listings import every
 from zole_service.features.tables.repository import Loaded
 from zole_service.http.callers import PlayerId
 from zole_service.problems import ProblemError
-
-SERVICE = Actor("service")
 
 
 class Tally(NamedTuple):

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from zole.codec import Json
 from zole.commands import EndCredit
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.eventstore.errors import UNREADABLE, DamagedHistoryError
 from zole_service.eventstore.quarantine import end_quarantine, quarantine
 from zole_service.features.ledger.extension_points import ENDED
@@ -45,7 +45,7 @@ def release_table(env: OperationsEnv, actor: Actor, table_id: TableId, why: Just
     env.log.record(actor, "release_table", table=table_id, **why.details())
     end_quarantine(env.tables, table_id)
     if env.tables.load(table_id).table.rules.buy_in:  # Its seats' chips are no longer held.
-        env.tables.change(table_id, lambda _: CommandRequest(EndCredit(), Actor("service")))
+        env.tables.change(table_id, lambda _: CommandRequest(EndCredit(), SERVICE))
     return {"table": table_id, "seq": None, "finding": None, "quarantined": False}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from zole.codec import Json
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.eventstore.keyring import Keyring
 from zole_service.features.operators.house import CreditLimitSet, House
 from zole_service.features.operators.named_tokens import OperatorsEnv, repeat_revocations
@@ -60,7 +60,7 @@ def note_unlimited_credit(house: House) -> None:
     # It starts while a replica is away: the primary then has a policy, if an unconfirmed one.
     with suppress(NotReplicatedError):
         if not house.policy().is_set:
-            house.record(Actor("service"), CreditLimitSet(None))
+            house.record(SERVICE, CreditLimitSet(None))
 
 
 @ANNOUNCE

@@ -59,11 +59,13 @@ class OperatorLog:
 
     def __init__(self, repository: LogRepository, keyring: Keyring) -> None:
         self._repository, self._streams, self._keyring = repository, repository.streams, keyring
+        self._is_migrated = False
 
     @property
     def is_migrated(self) -> bool:
         """False for a command that only reads an earlier release's store. It cannot use the log."""
-        return not awaits_migration(self._repository.client)
+        self._is_migrated = self._is_migrated or not awaits_migration(self._repository.client)
+        return self._is_migrated
 
     def record(self, actor: Actor, action: str, **details: Any) -> LogEntry:
         """Log it durably, or raise. It can be found by the details `table` and `player`."""

@@ -22,7 +22,7 @@ class OperatorSettings(StoreSettings):
         return self.data_dir / "operator-token"
 
 
-def _kept(purpose: str, least: int | None = None, most: int | None = None) -> Any:
+def _stored_setting(purpose: str, least: int | None = None, most: int | None = None) -> Any:
     return setting(None, f"{purpose} It is kept in the store.", least=least, most=most, stored=True)
 
 
@@ -36,23 +36,23 @@ class HouseSettings(Section):
         most=MOST_CHIPS,
         stored=True,
     )
-    rake: float | None = _kept(
+    rake: float | None = _stored_setting(
         "The percentage of each seat's net win that new staked tables take. At first 0.", 0, 100
     )
-    rake_cap: int | Literal["unlimited"] | None = _kept(
+    rake_cap: int | Literal["unlimited"] | None = _stored_setting(
         "The most chips that the rake takes from a seat, or `unlimited`.", 1, MOST_CHIPS
     )
-    stakes: str | None = _kept("The stakes that are offered, as `1,5,10`, or `any`.")
-    max_staked_turn_seconds: int | Literal["unlimited"] | None = _kept(
+    stakes: str | None = _stored_setting("The stakes that are offered, as `1,5,10`, or `any`.")
+    max_staked_turn_seconds: int | Literal["unlimited"] | None = _stored_setting(
         "The longest turn at a staked table, or `unlimited`.", 10, RANGES["turn_seconds"][1]
     )
-    max_staked_deals: int | Literal["unlimited"] | None = _kept(
+    max_staked_deals: int | Literal["unlimited"] | None = _stored_setting(
         "The most deals of a staked table, or `unlimited`.", *RANGES["deals"]
     )
-    organisers: str | None = _kept(
+    organisers: str | None = _stored_setting(
         "Who may organise a tournament: `anyone`, `logins` or `operators`."
     )
-    paid_organisers: str | None = _kept("The same, for a tournament with an entry fee.")
+    paid_organisers: str | None = _stored_setting("The same, for a tournament with an entry fee.")
 
     def laid_over(self, terms: HouseTerms) -> HouseTerms:
         """The terms, with whatever these flags give in place of what they had."""

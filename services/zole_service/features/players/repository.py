@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias, assert_never, get_args
 
 from zole.codec import Codec
 from zole.instants import Instant
-from zole.terms import Actor
+from zole.terms import SERVICE, Actor
 from zole_service.eventstore.aggregate import Aggregate
 from zole_service.eventstore.envelope import EventFormat
 from zole_service.eventstore.repository import Current, Repository
@@ -103,7 +103,7 @@ class CredentialState(NamedTuple):
 
 class CredentialCommand(NamedTuple):
     event: CredentialEvent
-    by: Actor = Actor("service")
+    by: Actor = SERVICE
 
 
 _CODEC: Codec[CredentialEvent] = Codec(get_args(CredentialEvent))

@@ -6,8 +6,8 @@ from functools import partial
 import redis
 import structlog
 
-from zole import Actor
 from zole.commands import GiveTimeBack
+from zole.terms import SERVICE
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.env import TurnsEnv
 from zole_service.features.tables.ids import TableId
@@ -64,4 +64,4 @@ def _request(outage: Outage, loaded: Loaded) -> CommandRequest | None:
     # Skipping one would forfeit it, but a later one cannot have ended either.
     if turn is None or outage.until > loaded.now:
         return None
-    return CommandRequest(GiveTimeBack(*outage), Actor("service"))
+    return CommandRequest(GiveTimeBack(*outage), SERVICE)

@@ -11,7 +11,7 @@ from zole import Actor, Table, parse_move
 from zole.commands import Bid, EndWait, Move
 from zole.instants import Instant
 from zole.sight import stand_in_view
-from zole.terms import ActorKind
+from zole.terms import SERVICE, ActorKind
 from zole.timing import automatic_move_due, timeout_due, wait_ends
 from zole_service.eventstore.schedule import ScheduledTask
 from zole_service.features.tables.aggregate import TABLES, CommandRequest
@@ -100,11 +100,7 @@ def wait(env: TurnsEnv, scheduled: ScheduledTask) -> None:
 
 def _end_wait(loaded: Loaded) -> CommandRequest | None:
     due = wait_ends(loaded.table)
-    return (
-        CommandRequest(EndWait(), Actor("service"))
-        if due is not None and due <= loaded.now
-        else None
-    )
+    return CommandRequest(EndWait(), SERVICE) if due is not None and due <= loaded.now else None
 
 
 @CLOCK_THREAD

@@ -10,7 +10,7 @@ import structlog
 
 from zole.commands import CreateTable, EndRound
 from zole.events import DealFinished, TableClosed
-from zole.terms import Fixture
+from zole.terms import SERVICE, Fixture
 from zole.tournaments import commands as c
 from zole.tournaments.tables import (
     creations,
@@ -26,7 +26,7 @@ from zole_service.eventstore.envelope import Commit
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.features.tables.aggregate import CommandRequest
 from zole_service.features.tables.repository import Loaded, Tables
-from zole_service.features.tournaments.repository import SERVICE, LoadedTournament, Tournaments
+from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 
 REPORTED_EVENTS = frozenset(
     {"deal_finished", "deal_voided", "table_paused", "table_resumed", "table_closed"}

@@ -17,7 +17,7 @@ from zole_service.features.ledger.extension_points import (
     POST_HISTORY,
     RECALL_FEES,
     WITHDRAW_ENTRIES,
-    Standing,
+    PlayState,
 )
 from zole_service.features.ledger.transfers import id_in
 from zole_service.features.players.extension_points import (
@@ -199,10 +199,10 @@ def end_entropy_chains(
 
 
 @POST_HISTORY
-def post_pool(env: TournamentsEnv, account: str) -> Standing | None:
+def post_pool(env: TournamentsEnv, account: str) -> PlayState | None:
     if loaded := env.tournaments.load_if_any(id_in(account, "tournament") or ""):
         env.treasury.post(loaded)
-    return loaded and Standing({}, is_over=loaded.state.ended_at is not None)
+    return loaded and PlayState({}, is_over=loaded.state.ended_at is not None)
 
 
 @VERIFY

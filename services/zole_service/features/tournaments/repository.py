@@ -4,7 +4,7 @@ from typing import NewType, Self
 
 from prometheus_client import Counter
 
-from zole.terms import Actor
+from zole.terms import SERVICE
 from zole.tournaments import Command, Tournament
 from zole.tournaments import commands as c
 from zole_service.eventstore.repository import Current, Repository
@@ -21,7 +21,6 @@ WRITTEN_OFF = Counter(
     "Tournament tables that could not be read, and so scored nothing.",
     registry=REGISTRY,
 )
-SERVICE = Actor("service")
 
 
 class LoadedTournament(Current[Tournament]):

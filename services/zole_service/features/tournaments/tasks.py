@@ -1,10 +1,11 @@
 """What falls due in a tournament: its start, a break's end, or a time limit."""
 
+from zole.terms import SERVICE
 from zole.tournaments import Command
 from zole.tournaments.commands import Advance, UpgradeRules
 from zole.tournaments.timing import next_due, upgrade_due
 from zole_service.eventstore.schedule import ScheduledTask
-from zole_service.features.tournaments.repository import SERVICE, LoadedTournament, Tournaments
+from zole_service.features.tournaments.repository import LoadedTournament, Tournaments
 from zole_service.jobs.tasks import task
 
 

@@ -41,6 +41,33 @@ def test_each_seat_pays_the_rake_of_its_real_win_once(site, loss, closes_first):
         assert balances(new)["house:rake"] == balances(site)["house:rake"] == 16 + 16 + 8
 
 
+@pytest.mark.parametrize("is_reconciled", [False, True])
+def test_a_recovered_table_leaves_each_seat_its_win_less_the_rake(
+    site, loss, tmp_path, is_reconciled
+):
+    run(site.settings, "operator", "house", "--rake", 10)
+    players = funded(site, 2000)
+    table = seat_everyone(players[0], players, rules=RULES)
+    concede(table, players)
+    loss.back_up()
+    concede(table, players)
+    (export := tmp_path / "table.ndjson").write_text(
+        site.operator.get(f"/v1/tables/{table}/export").text
+    )
+    new = loss.restore()
+    assert balances(site)["house:rake"] == 16
+    real = [wallet(each) for each in players]
+    if is_reconciled:
+        loss.reconcile()
+    for _ in range(2):
+        run(loss.target, "audit", "recover", export, "--note", "Restored.")
+        new.run_due()
+        assert [wallet(loss.back(each)) for each in players] == real
+        loss.reconcile()
+        assert [wallet(loss.back(each)) for each in players] == real
+    loss.verify()
+
+
 def test_limits_and_freezes_are_repeated_and_outlive_a_lost_erasure(site, loss, login):
     limited, frozen = funded(site, count=2)
     loss.back_up()
