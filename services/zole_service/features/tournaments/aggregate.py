@@ -16,7 +16,7 @@ from zole_service.features.tournaments.listings import lists_of
 class TournamentAggregate(Aggregate[Tournament, Command]):
     events = TOURNAMENT_EVENTS
     state_type = Tournament
-    tasks = ("advance_tournament", "upgrade_tournament")
+    tasks = ("advance_tournament",)
 
     def decide(self, state: Tournament | None, command: Command, now: Instant) -> Sequence[Event]:
         """One that began under earlier rules takes up the latest with its next change."""
@@ -38,8 +38,8 @@ class TournamentAggregate(Aggregate[Tournament, Command]):
         return command.action.payment if isinstance(command.action, Enter) else None
 
     def due_times(self, state: Tournament) -> dict[str, Due]:
-        times = zip(self.tasks, (next_due(state), upgrade_due(state)), strict=True)
-        return {task: Due(at, len(state.rounds)) for task, at in times if at is not None}
+        times = [at for at in (next_due(state), upgrade_due(state)) if at is not None]
+        return {"advance_tournament": Due(min(times), len(state.rounds))} if times else {}
 
     def lists(self, state: Tournament) -> dict[str, Instant]:
         return lists_of(state)

@@ -116,6 +116,8 @@ def organise(
 
 def _save_texts(env: TournamentsEnv, caller: Caller, loaded: LoadedTournament, act: Act) -> None:
     """Before the append, so that no event lacks its text, but only if the rules allow the act."""
+    if act.note:  # An earlier try may have stored it, and then lost to another request.
+        env.notes.erase(loaded.id, [act.note.id])
     command = Command(act.action, caller.actor)
     events = env.tournaments.aggregate.decide(loaded.state, command, loaded.now)
     refuse_if_silenced(env.players, caller, loaded.now)

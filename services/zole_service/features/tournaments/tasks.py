@@ -1,4 +1,4 @@
-"""What falls due in a tournament: its start, a break's end, or a time limit."""
+"""What falls due in a tournament: its start, a break's end, a time limit or an upgrade of rules."""
 
 from zole.terms import SERVICE
 from zole.tournaments import Command
@@ -11,19 +11,11 @@ from zole_service.jobs.tasks import task
 
 @task("results", "tournament")
 def advance_tournament(tournaments: Tournaments, scheduled: ScheduledTask) -> None:
-    tournaments.change(scheduled.id, _advance)
+    tournaments.change(scheduled.id, _what_is_due)
 
 
-@task("results", "tournament")
-def upgrade_tournament(tournaments: Tournaments, scheduled: ScheduledTask) -> None:
-    tournaments.change(scheduled.id, _upgrade)
-
-
-def _upgrade(loaded: LoadedTournament) -> Command | None:
-    due = upgrade_due(loaded.state)
-    return Command(UpgradeRules(), SERVICE) if due is not None and due <= loaded.now else None
-
-
-def _advance(loaded: LoadedTournament) -> Command | None:
-    due = next_due(loaded.state)
-    return Command(Advance(), SERVICE) if due is not None and due <= loaded.now else None
+def _what_is_due(loaded: LoadedTournament) -> Command | None:
+    for due, action in ((upgrade_due, UpgradeRules()), (next_due, Advance())):
+        if (at := due(loaded.state)) is not None and at <= loaded.now:
+            return Command(action, SERVICE)
+    return None

@@ -10,6 +10,7 @@ from tests.support.histories import parse, run_zole
 from tests.support.notices import notices_of
 from tests.support.tournaments import Club
 from zole.tournaments.terms import MOST_ENTRANTS
+from zole_service.features.tournaments.names import Notes
 
 FOUR = SHEETS[4]
 
@@ -109,6 +110,20 @@ def test_of_two_assistants_who_enter_one_result_at_once_one_is_told(site):
     refused(race(1, corrections, note="Recounted", replaces=1), 409, "result_changed")
     again = ok(hall.result(1, 1, hall.tables()[0]["points"], helpers[0]))
     assert again["tables"][0]["version"] == 2
+
+
+def test_the_note_of_a_correction_that_loses_a_race_is_not_kept(site, monkeypatch):
+    hall, add = Hall(site, 4).start(), Notes.add
+    ok(hall.result(1, 1, FOUR))
+
+    def let_another_in_first(*arguments):
+        add(*arguments)
+        monkeypatch.undo()
+        ok(hall.result(1, 1, FOUR[::-1], site.operator, note="Recounted"))
+
+    monkeypatch.setattr(Notes, "add", let_another_in_first)
+    refused(hall.result(1, 1, [0] * 4, note="Too late", replaces=1), 409, "result_changed")
+    assert (b"Recounted" in stored(site), b"Too late" in stored(site)) == (True, False)
 
 
 def test_an_assistant_only_enters_results_and_only_the_staff_read_notes(site):
