@@ -28,7 +28,8 @@ class MacHashes:
     def write(self, owner: str, values: Mapping[str, bytes], life_ms: int = 0) -> None:
         """With `life_ms`, the whole hash expires after so long."""
         pairs = ((name, self._mac.seal(f"{owner} {name}", x)) for name, x in values.items())
-        _lua.run(self._client, "set_fields", [self._key(owner)], life_ms, *chain(*pairs))
+        if values:
+            _lua.run(self._client, "set_fields", [self._key(owner)], life_ms, *chain(*pairs))
 
     def erase(self, owner: str, fields: Collection[str]) -> None:
         if fields:

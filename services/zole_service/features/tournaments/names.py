@@ -1,7 +1,8 @@
 """Free text, kept outside the history so that it can be erased: titles, names and notes."""
 
 import secrets
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -9,6 +10,7 @@ import orjson
 
 from zole.tournaments import Tournament
 from zole_service.eventstore.keyring import Keyring
+from zole_service.eventstore.mac_hashes import MacHashes
 from zole_service.eventstore.macs import Mac
 from zole_service.features.players.records import Players
 from zole_service.redis import layout
@@ -18,6 +20,7 @@ NAME_KEYS = r"zole:\{\d+\}:(tournament-name|tournament-notes|entrant-names):.*"
 MAX_TITLE_LENGTH = 100
 MAX_ENTRANT_NAME_LENGTH = 60
 MAX_NOTE_LENGTH = 500
+_NOTES, _ENTRANTS = "tournament-notes", "entrant-names"
 
 
 class Person(NamedTuple):
@@ -64,66 +67,36 @@ def _key(tournament_id: str) -> str:
     return layout.key_of(tournament_id, "tournament-name")
 
 
-class _Texts:
-    """A hash of texts for each owner. Each text has a MAC, and one that fails counts as absent."""
-
-    def __init__(self, client: Client, keyring: Keyring, name: str) -> None:
-        self._client, self._name, self._mac = client, name, Mac(keyring, name)
-
-    def _read(self, owner: str, ids: Iterable[str]) -> dict[str, bytes]:
-        wanted = list(ids)
-        stored = self._client.hmget(self._key(owner), wanted) if wanted else []
-        return {
-            id: text
-            for id, sealed in zip(wanted, stored, strict=True)
-            if (text := self._mac.open(f"{owner} {id}", sealed)) is not None
-        }
-
-    def _write(self, owner: str, texts: Mapping[str, bytes]) -> None:
-        if sealed := {id: self._mac.seal(f"{owner} {id}", text) for id, text in texts.items()}:
-            self._client.hset(self._key(owner), mapping=sealed)
-
-    def erase(self, owner: str, ids: Collection[str]) -> None:
-        if ids:
-            self._client.hdel(self._key(owner), *ids)
-
-    def erase_all(self, owner: str) -> None:
-        self._client.delete(self._key(owner))
-
-    def _key(self, owner: str) -> str:
-        return layout.key_of(owner, self._name)
-
-
-class Notes(_Texts):
+class Notes(MacHashes):
     """Each tournament's notes, by the ids in its events."""
 
     def __init__(self, client: Client, keyring: Keyring) -> None:
-        super().__init__(client, keyring, "tournament-notes")
+        super().__init__(client, Mac(keyring, _NOTES), partial(layout.key_of, name=_NOTES))
 
     def of(self, tournament_id: str, ids: Iterable[str | None]) -> dict[str | None, str]:
-        return {id: x.decode() for id, x in self._read(tournament_id, filter(None, ids)).items()}
+        return {id: x.decode() for id, x in self.read(tournament_id, filter(None, ids)).items()}
 
     def add(self, tournament_id: str, note: Note) -> None:
-        self._write(tournament_id, {note.id: note.text.encode()})
+        self.write(tournament_id, {note.id: note.text.encode()})
 
 
-class EntrantNames(_Texts):
+class EntrantNames(MacHashes):
     """The names of halls' people. A `roster` is the id of a season, or of a tournament in none."""
 
     def __init__(self, client: Client, keyring: Keyring, players: Players) -> None:
-        super().__init__(client, keyring, "entrant-names")
+        super().__init__(client, Mac(keyring, _ENTRANTS), partial(layout.key_of, name=_ENTRANTS))
         self._players = players
 
     def of(self, roster: str, ids: Iterable[str]) -> dict[str, Person]:
         """In the order given. Someone with an account has its name, and the erased are left out."""
         wanted = list(ids)
-        people = {id: Person(*orjson.loads(x)) for id, x in self._read(roster, wanted).items()}
+        people = {id: Person(*orjson.loads(x)) for id, x in self.read(roster, wanted).items()}
         accounts = self._players.names(id for id in wanted if id not in people)
         people |= {id: Person(name) for id, name in accounts.items() if name}
         return {id: people[id] for id in wanted if id in people}
 
     def set(self, roster: str, people: Mapping[str, Person]) -> None:
-        self._write(roster, {id: orjson.dumps(list(x)) for id, x in people.items()})
+        self.write(roster, {id: orjson.dumps(list(x)) for id, x in people.items()})
 
 
 def notes_about(tournament: Tournament, person: str) -> list[str]:
