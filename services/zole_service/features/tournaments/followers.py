@@ -52,5 +52,6 @@ PAYOUTS = Follower(
     _pay_out,
     reads_imports=False,
 )
-ANNOUNCING = Follower("tournament_notices", {TOURNAMENTS: ANNOUNCED}, announce, reads_imports=False)
+# It announces more than rounds, but a release has this name in its metrics.
+ANNOUNCING = Follower("round_notices", {TOURNAMENTS: ANNOUNCED}, announce, reads_imports=False)
 SCORING = Follower("tournament_scores", {TABLES: REPORTED_EVENTS}, _report, reads_imports=False)
