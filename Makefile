@@ -9,7 +9,7 @@ AXE := .venv/node_modules/axe-core
 TYPESCRIPT := .venv/typescript/node_modules
 OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4
+PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
@@ -26,13 +26,14 @@ help: ## List these targets
 run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--port 9000")
 	@exec $(BIN)/zole serve $(ARGS)
 
+# Four workers even on two cores, since many of these tests mostly wait for a server.
 test: $(DEV) redis ## Run the tests (ARGS="-k galds")
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(PYTEST) -n 4 -m "not slow" $(ARGS)
 
 test-quick: $(DEV) ## Run the engine's and the features' tests on fakeredis, with no server
 	$(PYTEST) --quick -p no:schemathesis -r fE tests/zole tests/zole_service $(ARGS)
 
-test-slow: $(DEV) $(AXE) $(TYPESCRIPT) redis ## Run the rest: Chromium, the fuzzer, generated clients, a short chaos run
+test-slow: $(DEV) $(AXE) $(TYPESCRIPT) redis ## Run the rest: Chromium, the fuzzer, generated clients, long runs of servers
 	$(PYTEST) -m slow $(ARGS)
 
 test-lowest: $(DEV) redis ## Run a few tests on the lowest versions that pyproject.toml allows

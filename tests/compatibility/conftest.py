@@ -1,9 +1,16 @@
 import pytest
 
-from tests.compatibility.release import CREDIT_LIMIT, FOLDER, Release
+import zole_bots
+from tests.compatibility.release import CREDIT_LIMIT, FOLDER, RECORDED, Release
 
 
-@pytest.fixture(params=sorted(folder.name for folder in FOLDER.glob("[0-9a-f]*")))
+@pytest.fixture(scope="session", autouse=True)
+def _compiled():
+    """On a new checkout, each server would start to compile the solver, and be stopped too soon."""
+    zole_bots.warm_up()
+
+
+@pytest.fixture(params=[folder.name for folder in RECORDED])
 def release(request):
     return Release(FOLDER / request.param)
 

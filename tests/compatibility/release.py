@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -9,12 +10,15 @@ import tarfile
 import time
 from functools import cached_property
 from pathlib import Path
+from unittest import mock
 
 from tests.compatibility.breaks import CHANGELOG, listed_breaks, unannounced
 from tests.support.clients import Caller, ok
+from tests.support.histories import run_zole
 from tests.support.server import ZOLE, Server, zole_environment
 
 FOLDER = Path(__file__).with_name("releases")
+RECORDED = sorted(FOLDER.glob("[0-9a-f]*"))
 LOGIN = {"jwt_issuer": "https://login.example", "jwt_audience": "zole"}
 CREDIT_LIMIT = 1000  # Of the store in a release's `limited` folder.
 _EXPIRY = re.compile(rb"(PEXPIREAT\r\n\$\d+\r\n[^\r]*|PXAT)(\r\n\$13\r\n)(\d{13})")
@@ -101,8 +105,13 @@ class Release:
         return Caller(server.http, *self.scene["callers"][name])
 
     def run(self, data_dir, *arguments):
-        """What a `zole` command prints. It must succeed."""
+        """What a `zole` command prints. It must succeed. Today's runs in this process."""
         environment = zole_environment(data_dir=data_dir, **self._settings)
+        if self._program is ZOLE:
+            with mock.patch.dict(os.environ, environment, clear=True):
+                result = run_zole(*arguments)
+            assert result.exit_code == 0, (arguments, result.output)
+            return result.stdout
         done = subprocess.run([*self._program, *arguments], env=environment, capture_output=True)
         assert done.returncode == 0, (arguments, done.stdout, done.stderr)
         return done.stdout.decode()

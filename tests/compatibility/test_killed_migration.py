@@ -3,6 +3,8 @@
 from contextlib import closing, suppress
 from itertools import count
 
+import pytest
+
 from tests.compatibility.answers import assert_past_is_whole, assert_same_books
 from tests.compatibility.release import CREDIT_LIMIT
 from tests.compatibility.test_stored_chips import play_on
@@ -11,6 +13,8 @@ from tests.support.service import Service
 from zole_service.app import Settings
 from zole_service.cli.stores import store_alone
 from zole_service.store_format import claim_store
+
+pytestmark = pytest.mark.slow
 
 
 def migrate_with_crashes(settings):

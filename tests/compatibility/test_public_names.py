@@ -9,25 +9,30 @@ import yaml
 
 from tests.compatibility import names
 from tests.compatibility.names import api_names, broken_promises
-from tests.compatibility.release import FOLDER, Release
+from tests.compatibility.release import FOLDER, RECORDED, Release
 from tests.support.server import Server
 from tests.support.waiting import eventually
 
 OPENAPI = FOLDER.parents[2] / "openapi.yaml"
 
 
-def test_every_route_field_value_and_error_code_is_still_there(release):
-    current = yaml.load(OPENAPI.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-    released = release.read_json("openapi.json.gz")
-    assert release.unannounced(broken_promises(api_names(released), api_names(current))) == []
+def lost_names(names_of, current):
+    """What any release had, that is gone with no warning in the changelog."""
+    releases = map(Release, RECORDED)
+    return [x for r in releases for x in r.unannounced(broken_promises(names_of(r), current))]
 
 
-def test_every_command_flag_and_python_name_is_still_there(release):
-    broken = broken_promises(release.names("zole"), names.program_names(sys.executable))
-    assert release.unannounced(broken) == []
+def test_every_route_field_value_and_error_code_is_still_there():
+    document = yaml.load(OPENAPI.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    current = api_names(document)
+    assert lost_names(lambda old: api_names(old.read_json("openapi.json.gz")), current) == []
 
 
-def test_every_metric_and_webhook_is_still_there(release, tmp_path):
+def test_every_command_flag_and_python_name_is_still_there():
+    assert lost_names(lambda old: old.names("zole"), names.program_names(sys.executable)) == []
+
+
+def test_every_metric_and_webhook_is_still_there(tmp_path):
     with (
         names.webhook_receiver() as (url, bodies),
         Server(tmp_path / "data", webhook_url=url) as server,
@@ -36,7 +41,7 @@ def test_every_metric_and_webhook_is_still_there(release, tmp_path):
 
         def broken():
             current = names.metric_names(server) | names.webhook_names(bodies)
-            return release.unannounced(broken_promises(release.names("metric", "webhook"), current))
+            return lost_names(lambda old: old.names("metric", "webhook"), current)
 
         with suppress(TimeoutError):  # Each process reports its counts in its own time.
             eventually(lambda: not broken(), seconds=30, every=0.25)

@@ -153,7 +153,10 @@ def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeyp
         play_on(limited, server)
 
 
-@pytest.mark.parametrize("open_store", [Release.unpack_data, Release.restore_backup])
+@pytest.mark.parametrize(
+    "open_store",
+    [Release.unpack_data, pytest.param(Release.restore_backup, marks=pytest.mark.slow)],
+)
 def test_years_later_the_books_are_kept_and_play_goes_on(limited, tmp_path, open_store):
     """By now the tournament that never started has lapsed, which refunds its fees."""
     open_store(limited, tmp_path / "data")

@@ -5,7 +5,9 @@ Their open tables survive that as any would: the time since then is an outage, a
 """
 
 import json
+import re
 import time
+from hashlib import sha256
 
 from tests.compatibility.answers import (
     MOVED_BY_AN_OUTAGE,
@@ -15,6 +17,7 @@ from tests.compatibility.answers import (
     assert_same_answers,
     differences,
 )
+from tests.support import outsider
 from tests.support.clients import is_closed, ok, play_until, refused
 from tests.support.waiting import eventually
 
@@ -38,10 +41,20 @@ def balance(release, server, name):
     return ok(release.caller(server, name).get("/v1/players/me/balance"))["chips"]
 
 
+def readable_live_seeds(release, data):
+    """A release stored them readably: the seeds that open tables had committed to deal next."""
+    present = json.dumps(release.scene["answers"]["present"])
+    commitments = set(re.findall(r'"next_commitment": "(\w+)"', present))
+    seeds = re.findall(r'"([0-9a-f]{64})"', outsider.in_files(data).decode("latin-1"))
+    return {seed for seed in seeds if sha256(bytes.fromhex(seed)).hexdigest() in commitments}
+
+
 def test_a_data_folder_opens_whole_and_its_tables_play_on(release, tmp_path):
     data, scene = tmp_path / "data", release.scene
     release.unpack_data(data)
+    assert readable_live_seeds(release, data)
     with release.server(data) as server:
+        assert readable_live_seeds(release, data) == set()
         assert_past_is_whole(release, server)
         assert_same_answers(release, server, "present", NOT_KEPT | MOVED_BY_AN_OUTAGE)
         assert release.run(data, "webhooks", "secret") == scene["webhook_secret"]
@@ -72,6 +85,7 @@ def test_a_data_folder_opens_whole_and_its_tables_play_on(release, tmp_path):
 def test_a_backup_restores_whole_and_its_tables_play_on(release, tmp_path):
     data = tmp_path / "data"
     release.restore_backup(data)
+    assert readable_live_seeds(release, data) == set()
     with release.server(data) as server:
         assert_past_is_whole(release, server)
         play_on(release, server)

@@ -75,8 +75,8 @@ def test_a_revoked_jwt_that_was_verified_before_makes_no_move(host, sign_in):
     assert players[1].view(table)["version"] == version
 
 
-def test_an_open_stream_ends_before_it_tells_of_another_move(login, tmp_path):
-    with Server(tmp_path / "data", **login.settings) as server:
+def test_an_open_stream_ends_before_it_tells_of_another_move(login, redis_url, tmp_path):
+    with Server(tmp_path / "data", "api", redis_url=redis_url, **login.settings) as server:
         dace = Caller(server.http, login.token(iat=int(time.time())))
         players = [server.player(), server.player(), dace]
         table = seat_everyone(server.operator, players, first_dealer=2)
