@@ -28,6 +28,16 @@ export async function checkHistory(events, keys) {
   return { verdict: doubt ? "unproved" : "proved", doubt, events: events.length, shuffles, deals };
 }
 
+/** Joins those of a history's `deals` that are alike and in a row. Each run has a `first` and a `last` deal. */
+export function runsOf(deals) {
+  const runs = [];
+  for (const { deal, ...shuffle } of deals) {
+    if (runs.length > 0 && same(runs.at(-1).shuffle, shuffle)) runs.at(-1).last = deal;
+    else runs.push({ first: deal, last: deal, shuffle });
+  }
+  return runs;
+}
+
 /** The `seq` of the first signed event in which two histories of one table differ, if there is one. */
 export function forkOf(events, others) {
   return events.find(({ seq, hash, signature }) => signature && others[seq - 1] && others[seq - 1].hash !== hash)?.seq;

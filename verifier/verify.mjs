@@ -9,7 +9,7 @@ import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 
-import { checkHistory, forkOf } from "./history.mjs";
+import { checkHistory, forkOf, runsOf } from "./history.mjs";
 import { checkInclusion, fromTlogProof } from "./inclusion.mjs";
 import { trustedKeys } from "./primitives.mjs";
 
@@ -73,21 +73,15 @@ function tellHistory({ verdict, seq, reason, doubt, events, shuffles }) {
   return `${doubt ? `unproved, as ${DOUBTS[doubt]}` : "proved"} (${events} events, ${shuffles} shuffles)`;
 }
 
-/** Whose word each deal rests on, and what choices were left. Deals in a row that are alike share a line. */
-function tellDeals(deals = []) {
-  const runs = [];
-  for (const { deal, restsOn, missed, looseEntropy, cutBySeat } of deals) {
-    const text = [
-      restsOn.length ? `on the word of ${restsOn.join(", ")}` : "on no player's word",
-      looseEntropy && "loose entropy, whose last sender could have chosen the cards",
-      ...missed.map((player) => `${player} missed a reveal, a choice between two deals`),
-      cutBySeat !== null && `seat ${cutBySeat} cut by hand, a choice among 25`,
-    ].filter(Boolean).join("; ");
-    if (runs.at(-1)?.text === text) runs.at(-1).last = deal;
-    else runs.push({ first: deal, last: deal, text });
-  }
-  const name = ({ first, last }) => (first === last ? `deal ${first} rests` : `deals ${first} to ${last} rest`);
-  return runs.map((run) => `  ${name(run)} ${run.text}`);
+/** Whose word a run of deals rests on, and what choices were left. */
+function tellRun({ first, last, shuffle: { restsOn, missed, looseEntropy, cutBySeat } }) {
+  const text = [
+    restsOn.length ? `on the word of ${restsOn.join(", ")}` : "on no player's word",
+    looseEntropy && "loose entropy, whose last sender could have chosen the cards",
+    ...missed.map((player) => `${player} missed a reveal, a choice between two deals`),
+    cutBySeat !== null && `seat ${cutBySeat} cut by hand, a choice among 25`,
+  ].filter(Boolean).join("; ");
+  return `  ${first === last ? `deal ${first} rests` : `deals ${first} to ${last} rest`} ${text}`;
 }
 
 function tellInclusion({ verdict, reason, seq, index, size }) {
@@ -106,7 +100,7 @@ for (const events of tables) {
   const seq = forkOf(events, earlier) ?? forkOf(earlier, events);
   if (seq && found.verdict !== "unsound") found = { verdict: "unsound", seq, reason: "it is a fork of an earlier one" };
   if (events.length > earlier.length) longest.set(table, events);
-  console.log([`${table}: ${tellHistory(found)}`, ...tellDeals(found.deals)].join("\n"));
+  console.log([`${table}: ${tellHistory(found)}`, ...runsOf(found.deals ?? []).map(tellRun)].join("\n"));
   verdicts.add(found.verdict);
 }
 for (const inclusion of inclusions) {

@@ -20,6 +20,8 @@ async (done) => {
       pending--;
     }
   };
+  // These answer at once here, so that a slow clipboard is not taken for a dead button.
+  window.print = navigator.clipboard.writeText = async () => effects++;
   const observer = new MutationObserver(() => effects++);
   observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
   let hasLeft = false;
@@ -55,14 +57,17 @@ async (done) => {
   async function press(control) {
     const name = nameOf(control);
     document.getElementById("notices").replaceChildren();
-    for (const input of control.form?.querySelectorAll("input:required") ?? []) input.value ||= "1";
+    for (const input of control.form?.querySelectorAll("input:required:not([type=file])") ?? []) {
+      input.value ||= "1";
+    }
     observer.takeRecords();
     const before = effects;
     if (control.matches("select")) {
       control.selectedIndex = (control.selectedIndex + 1) % control.length;
       control.dispatchEvent(new Event("change", { bubbles: true }));
-    } else if (control.matches("[type=range]")) {
-      control.stepUp();
+    } else if (control.matches("[type=range], [type=search]")) {
+      if (control.type === "range") control.stepUp();
+      else control.value = "1";
       control.dispatchEvent(new Event("input", { bubbles: true }));
     } else {
       control.focus();

@@ -14,18 +14,24 @@ def follow(visitor, name):
     visitor.page.get_by_role("link", name=name).press("Enter")
 
 
+def make_a_code(visitor, offer):
+    visitor.button(offer).press("Enter")
+    visitor("dialog").get_by_role("button", name="Make a recovery code").press("Enter")
+    return visitor(".code").inner_text()
+
+
 def test_a_recovery_code_brings_a_player_back_to_their_own_table(visit, inspect):
     first = visit().open()
     first.sign("Anna", "Invite friends")
     table = first.table_id()
-    first.open("/#")
-    follow(first, "Keep your account")
-    first.button("Make a recovery code").press("Enter")
-    code = first(".code").inner_text()
+    code = make_a_code(first, "Keep your account")
+    expect(first(".facts button")).to_have_count(0)
+    assert first.table_id() == table
     with first.page.expect_download() as saving:
         first.button("Save as a file").press("Enter")
     assert code in saving.value.path().read_text("utf-8")
     inspect(first, "recovery-code")
+    first.page.keyboard.press("Escape")
 
     second = visit().open(f"/#table={table}")
     second.expect_errors("404|422")
@@ -78,8 +84,9 @@ def test_a_link_moves_a_game_to_a_phone_which_ends_the_first_device(
     expect(laptop.open("/#")(".hero")).to_contain_text("This browser has been signed out")
 
     phone.open("/#account=me")
-    phone.button("Make a recovery code").press("Enter")
-    expect(phone(".code")).to_be_visible()
+    make_a_code(phone, "Make a recovery code")
+    expect(phone.button("Make a new code")).to_be_attached()
+    phone.page.keyboard.press("Escape")
     agree(phone, "Shut everyone else out")
     expect(phone.button("Make a recovery code")).to_be_visible()
     expect(phone(".rows li")).to_contain_text("This one")

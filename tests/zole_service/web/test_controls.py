@@ -5,11 +5,13 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.clients import QUICK, ok, seat_everyone
+from tests.support.clients import OPERATOR_TOKEN, QUICK, ok, seat_everyone
 from tests.support.deals import EVEN
 from tests.support.server import Server
+from tests.zole_service.features.players.test_devices import LINK, made
 from tests.zole_service.web.inspector import layout_faults
 from tests.zole_service.web.pressing import press_everything
+from tests.zole_service.web.test_hall import FIELD, create, put_sheet
 from tests.zole_service.web.visitor import (
     CLUB_HOST,
     bid,
@@ -35,12 +37,22 @@ def server(tmp_path_factory):
         yield running
 
 
+def press_on(visitor, screens):
+    """Presses everything at each address, once its sign shows. Returns the names of it all."""
+    pressed = set()
+    for address, sign in screens.items():
+        expect(visitor.open(address)(sign).first).to_be_visible()
+        found = press_everything(visitor)
+        assert len(found) > 2, address
+        pressed.update(found)
+    return pressed
+
+
 def test_every_control_of_a_table_in_every_state(visit, server, players):
     for player in players:
         deposit(server, player, 1000)
     rules = QUICK | {"stake": 5, "buy_in": 160, "cut": "manual", "turn_seconds": None}
     anna, pressed = visit(players[0]), set()
-    anna.context.grant_permissions(["clipboard-write"])
 
     def press_at(table, sign, follow_links=False):
         anna.sit_at(table)
@@ -86,9 +98,9 @@ def test_every_control_of_the_other_screens(visit, server, players):
     ok(players[1].post(f"/v1/tables/{invited}/invitations", {"player": players[0].id}), 201)
     body = {"name": "Cup", "rounds": 2, "rules": {"deals": 1}}
     tournament = ok(players[0].post("/v1/tournaments", body), 201)["id"]
-    anna = visit(players[0], permissions=["clipboard-write"])
+    anna = visit(players[0])
     anna.expect_errors("404|409")
-    for address, sign in {
+    screens = {
         "/#": 'button:text-is("Decline")',
         f"/#table={invited}&invited=1": ".table-terms",
         "/#wallet=me": ".figures",
@@ -98,9 +110,59 @@ def test_every_control_of_the_other_screens(visit, server, players):
         f"/#tournament={tournament}": ".progress",
         "/#table=00000000000000000000": 'button:text-is("Try again")',
         f"/replay#table={table}": ".verdict b",
-    }.items():
-        expect(anna.open(address)(sign).first).to_be_visible()
-        assert len(press_everything(anna)) > 2, address
+        "/#account=me": ".rows",
+        "/#account=sign_in": "form",
+    }
+    ok(server.nobody.post("/v1/devices", {"code": made(players[0], LINK)}), 201)
+    assert press_on(anna, screens) >= {
+        "Keep your account? > button Make a recovery code",
+        "End this device? > button End",
+    }
+
+
+def test_every_control_of_a_hall_and_its_season(visit, players):
+    organiser = players[0]
+    season = ok(organiser.post("/v1/seasons", {"name": "Cup"}), 201)["id"]
+    hall, path = create(organiser, FIELD[:8], season=season)
+    address = f"/#tournament={hall['id']}"
+    anna = visit(organiser)
+    pressed = press_on(anna, {address: ".entry-list", "/#halls=new": ".new-season li"})
+    ok(organiser.post(f"{path}/start"))
+    put_sheet(organiser, path, 1, [1, 1, 1, -3])
+    pressed |= press_on(anna, {address: ".tiles", f"{address}&print=protocol": ".results"})
+    put_sheet(organiser, path, 2, [1, 1, 1, -3])
+    ok(organiser.post(f"{path}/finish"))
+    pressed |= press_on(anna, {address: ".tiles", f"/#season={season}": ".ranking"})
+    pressed |= press_on(visit(), {address: ".finding"})
+    assert pressed >= {
+        "Seat the first round? > button Draw the lot",
+        "Start the clock > button Start the clock",
+        " > button Save the sheet",
+        " > button Record the ruling",
+        "Reopen to correct > button Reopen to correct",
+    }
+
+
+def test_every_control_of_the_desk(visit, server, players):
+    for player in players:
+        deposit(server, player, 1000)
+    table = seat_everyone(players[0], players, rules=QUICK | {"stake": 5, "melnais": False})
+    concede_a_zole(table, players)
+    ok(players[1].post("/v1/reports", {"player": players[0].id, "reason": "Rude"}), 201)
+    operator = visit()
+    # "Sign out" is pressed too, so each load of the page signs in again.
+    operator.context.add_init_script(
+        f"if (location.host) sessionStorage['zole.operator'] = '\"{OPERATOR_TOKEN}\"'"
+    )
+    operator.expect_errors("401|404|409")
+    screens = {f"/replay#player={players[0].id}": ".reports li", f"/replay#table={table}": ".felt"}
+    assert press_on(operator, screens) >= {
+        "Freeze the wallet > button Freeze the wallet",
+        "Deposit > button Deposit",
+        "Decide > button Decide",
+        " > button Search",
+        "Void deal # > button Void deal #",
+    }
 
 
 def test_pressing_finds_a_button_that_does_nothing(visit):

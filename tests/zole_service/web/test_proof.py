@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.chains import Chain
 from tests.support.clients import QUICK, ok, seat_everyone
 from tests.support.waiting import eventually
-from tests.zole_service.web.visitor import concede_a_zole
+from tests.zole_service.web.visitor import concede_a_zole, intervene, make_moves
 
 
 @pytest.fixture
@@ -28,6 +29,7 @@ def test_an_honest_table_is_proved_with_the_right_key_only(visit, server, player
     events = players[0].view(table)["version"]
     checks = [f"chain of {events} events", "2 signatures", "1 shuffle", f"up to event {events}"]
     expect(reader(".checks .proved")).to_contain_text(checks)
+    expect(reader(".shuffles li")).to_contain_text("Deal 1. On no player’s word.")
     inspect(reader, "proof")
 
     key = ok(players[0].get("/v1/keys"))["keys"][0]["public_key"]
@@ -35,6 +37,32 @@ def test_an_honest_table_is_proved_with_the_right_key_only(visit, server, player
         reader.page.get_by_label("A public key").fill(own)
         reader.page.keyboard.press("Enter")
         expect(reader(".proof .verdict")).to_have_text(verdict)
+
+
+def test_each_deal_says_whose_word_it_rests_on_and_which_choices_were_left(visit, server, players):
+    anna = players[0]
+    rules = QUICK | {"cut": "manual", "melnais": False}
+    table = server.operator.create(rules=rules, first_dealer=0)
+    chains = [{"entropy_chain": Chain(n).tip} for n in (1, 2)]
+    for player, body in zip(players, [*chains, {}], strict=True):
+        ok(player.post(f"/v1/tables/{table}/seats", body))
+    ok(anna.post(f"/v1/tables/{table}/reveals", Chain(1).owed(anna.view(table))))
+    eventually(lambda: anna.view(table)["deal"])
+    ok(anna.post(f"/v1/tables/{table}/reveals", Chain(1).owed(anna.view(table))))
+    make_moves(table, players, 1)
+    concede_a_zole(table, players)
+    intervene(server, table, "close")
+
+    reader = visit().open(f"/replay#table={table}")
+    reader.expect_errors("404|409")  # The register may not have the table yet.
+    reader.button("Verify in this browser").click()
+    expect(reader(".shuffles li span")).to_have_text(
+        [
+            "Deal 1. On the word of Anna. Jānis missed a reveal: a choice between two deals. "
+            "Līga cut by hand: a choice among 25 deals.",
+            "Deal 2. On the word of Anna.",
+        ]
+    )
 
 
 def test_a_changed_answer_is_caught_though_the_service_vouches_for_it(visit, players, table):

@@ -154,6 +154,7 @@ def test_the_longest_explanation_which_is_a_rondos_at_five_seats(visit, server, 
     anna = visit(five[0]).sit_at(table)
     finish_deal(table, five)
     wait_for_result(anna)
+    expect(anna(".result")).to_contain_text("The talon played for the dealer, Līga")
     inspect(anna, "rondo-result")
 
 

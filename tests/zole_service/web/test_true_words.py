@@ -1,17 +1,14 @@
 """The page says what is so, and teaches a newcomer as they play."""
 
+import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.clients import QUICK, ok, seat_everyone
 from tests.support.waiting import eventually
 from tests.zole_service.web.visitor import bid, concede_a_zole, intervene, preset_table
-
-# The page's own sentence for an event at a table.
-NARRATE = (
-    """async ([event, view]) => (await import("/web/js/felt/narration.js")).narrate(event, view)"""
-)
 
 
 def test_an_overcall_is_told_and_the_rules_are_the_tables_own(visit, server, players, inspect):
@@ -77,7 +74,7 @@ def test_all_who_wait_are_told_of_a_declined_rematch(visit, players, inspect):
     inspect(janis, "declined")
 
 
-def test_leaving_is_not_called_being_away_and_a_bot_never_runs_out_of_time(visit, server, players):
+def test_leaving_is_not_called_being_away(visit, players):
     table = players[0].create(bots=["easy", "easy"], rules=QUICK | {"deals": 6})
     ok(players[0].delete(f"/v1/tables/{table}/seats/me"))
     anna = visit(players[0]).sit_at(table)
@@ -86,9 +83,30 @@ def test_leaving_is_not_called_being_away_and_a_bot_never_runs_out_of_time(visit
     anna.page.reload()
     expect(anna(".final .detail")).to_have_text("A player left.")
 
-    timeout = {"type": "turn_timed_out", "data": {"seat": 1}}
-    told = anna.page.evaluate(NARRATE, [timeout, view])
-    assert told == "The service was delayed, and made a simple move for Pērkons."
+
+@pytest.mark.parametrize("bots", [True, False])
+def test_the_services_own_late_move_is_not_called_a_timeout(visit, players, bots):
+    """A table with no clock, whose first move for a bot or an absent player follows an outage."""
+    rules = QUICK | {"deals": 1, "turn_seconds": None}
+    table = players[0].create(bots=["easy", "easy"] if bots else [], rules=rules)
+    for other in [] if bots else players[1:]:
+        other.join(table)
+    for player in players[: 1 if bots else 3]:
+        ok(player.delete(f"/v1/tables/{table}/seats/me"))
+    eventually(lambda: players[0].view(table)["status"] == "closed")
+    events = [json.loads(x) for x in players[0].get(f"/v1/tables/{table}/export").text.splitlines()]
+    move = [x for x in events if x["type"] == "card_played" and x["data"]["seat"] == bots][-1]
+    move["by"] = {"kind": "timeout"}
+    events.insert(move["seq"] - 1, move | {"type": "turn_timed_out"})
+    export = "".join(json.dumps(x | {"seq": seq}) + "\n" for seq, x in enumerate(events, 1))
+
+    anna = visit(players[0])
+    anna.page.route("**/export*", lambda route: route.fulfill(body=export))
+    anna.open(f"/replay#table={table}&at={move['seq']}")
+    expect(anna(".caption")).to_contain_text("The service was delayed, and made a simple move")
+    expect(anna(".moves").get_by_text("Service delay", exact=True)).to_have_count(2)
+    expect(anna(".moves")).not_to_contain_text(re.compile("timeout|out of time", re.IGNORECASE))
+    expect(anna(".marks .timeout, path.timeout, .evidence")).to_have_count(0)
 
 
 def test_only_its_players_are_told_that_their_table_has_finished(visit, server, players):

@@ -48,7 +48,7 @@ class Visitor:
         self.page.on("request", lambda request: self.requests.append(request))
         self.context.on("weberror", lambda web: self._errors.append(web.error.stack or web.error))
         self.context.on("console", self._note)
-        self.page.on("dialog", lambda dialog: self._errors.append(f"dialog: {dialog.message}"))
+        self.page.on("dialog", self._refuse)
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -130,6 +130,11 @@ class Visitor:
         An exception in the page, in any of its tabs, can never be expected.
         """
         self._expected.append(pattern)
+
+    def _refuse(self, dialog):
+        """A prompt or an alert that stayed open would hang the test."""
+        self._errors.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
 
     def _note(self, message):
         # A tip or a reveal that loses its race with the deal is refused, and the page carries on.

@@ -3,18 +3,18 @@
 import { call, player, shutOthersOut, signOut } from "../api/player.js";
 import { isolated } from "../felt/names.js";
 import { nameField, underName } from "../home/name.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { confirmThen, redraw, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { linkField, submitting } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { dateAndTime, t } from "../page/language.js";
 import { complain, copyLink } from "../page/notices.js";
 import { qrCode } from "../page/qr.js";
 import { placeLinks } from "../people/parts.js";
-import { fetchDevices, signInLink } from "./offer.js";
+import { Devices, signInLink } from "./recovery.js";
 
-const [CODE, LINK] = ["players/me/recovery-code", "players/me/device-link"];
+const LINK = "players/me/device-link";
 const LINK_MS = 600_000;
 const WATCH_EVERY_MS = 3000;
 
@@ -38,10 +38,9 @@ const drawForNewcomer = () =>
     ),
   );
 
-/** The code and the link are kept only while this screen is open. */
+/** The link is kept only while this screen is open. */
 class Account {
-  #devices = fetchDevices();
-  #code = null;
+  #devices = new Devices();
   #link = null;
   #isBusy = false;
   #timer = setInterval(() => this.#watchLink(), WATCH_EVERY_MS);
@@ -66,30 +65,11 @@ class Account {
   }
 
   #recovery({ recovery_code_made_at: madeAt }) {
-    const make = () => this.#change(async () => (this.#code = (await call("POST", CODE)).code));
-    if (this.#code && madeAt) {
-      return [
-        h("p.code", { translate: "no" }, this.#code),
-        h("p", t("account.code.shown")),
-        h("div.buttons", h("button", { onclick: () => this.#save() }, t("account.code.save"))),
-      ];
-    }
+    const props = { class: !madeAt && "primary", onclick: () => this.#devices.askForCode() };
     return [
-      h("p", madeAt ? t("account.code.made", { time: dateAndTime(madeAt) }) : t("account.offer")),
-      h(
-        "div.buttons",
-        madeAt
-          ? h("button", { onclick: () => confirmThen("new_code", make) }, t("new_code.yes"))
-          : h("button.primary", { onclick: make }, t("account.code.make")),
-      ),
+      h("p", madeAt ? t("account.code.made", { time: dateAndTime(madeAt) }) : t("first_code.text")),
+      h("div.buttons", h("button", props, t(madeAt ? "new_code.yes" : "first_code.yes"))),
     ];
-  }
-
-  #save() {
-    const values = { name: player().name, code: this.#code, url: tableLink({ account: "sign_in" }) };
-    const href = URL.createObjectURL(new Blob([t("account.code.file", values)]));
-    Object.assign(document.createElement("a"), { href, download: "zole-recovery.txt" }).click();
-    URL.revokeObjectURL(href);
   }
 
   #otherDevice() {
@@ -97,7 +77,7 @@ class Account {
       this.#change(async () => {
         const { code } = await call("POST", LINK);
         const known = this.#devices.data.devices.map(({ id }) => id);
-        this.#link = { url: tableLink({ sign_in: code }), known, until: Date.now() + LINK_MS };
+        this.#link = { url: playLink({ sign_in: code }), known, until: Date.now() + LINK_MS };
       });
     if (!this.#link) {
       return [
@@ -106,12 +86,11 @@ class Account {
       ];
     }
     const { url } = this.#link;
-    const input = h("input", { readonly: true, value: url, onfocus: ({ target }) => target.select() });
     const revoke = () => this.#change(() => call("DELETE", LINK).then(() => (this.#link = null)));
     return [
       qrCode(url, t("account.link.qr")),
       h("p", t("account.link.shown")),
-      field(t("account.link.own"), input),
+      linkField(t("account.link.own"), url),
       h(
         "div.buttons",
         h("button", { onclick: () => copyLink(url) }, t("link.copy")),
@@ -166,7 +145,7 @@ class Account {
     ];
   }
 
-  /** One at a time: of two codes that were asked for at once, the one on show might be dead. */
+  /** One at a time: of two links that were asked for at once, the one on show might be dead. */
   async #change(act) {
     if (this.#isBusy) return;
     this.#isBusy = true;

@@ -2,7 +2,7 @@
 
 import { player, signInWithCode } from "../api/player.js";
 import { isolated } from "../felt/names.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { field, submitting } from "../page/fields.js";
 import { frame, homeButton } from "../page/frame.js";
@@ -23,18 +23,18 @@ function deviceName() {
 
 /** A link's code waits for a press, so that opening a stranger's link changes nothing. */
 export function signInScreen(linked) {
-  if (linked) history.replaceState(null, "", tableLink({ account: "sign_in" }));
+  if (linked) history.replaceState(null, "", playLink({ account: "sign_in" }));
   let problem = null;
   const send = async ({ code }) => {
     try {
       await signInWithCode(linked ?? code.split("sign_in=").at(-1), deviceName());
     } catch (refusal) {
       problem = refusal;
-      if (!refusal.isPassing) linked = null;
+      if (!refusal.isTransient) linked = null;
       return redraw();
     }
     notify(t("sign_in.done", { name: isolated(player().name) }));
-    location.replace(tableLink(thisTab.get("return") ?? {}));
+    location.replace(playLink(thisTab.get("return") ?? {}));
     thisTab.set("return", null);
   };
   const input = h("input", {
@@ -58,7 +58,7 @@ export function signInScreen(linked) {
               "p.loss",
               t("sign_in.replaces", { name: isolated(player().name) }),
               " ",
-              h("a", { href: tableLink({ account: "me" }) }, t("account.keep")),
+              h("a", { href: playLink({ account: "me" }) }, t("account.keep")),
             ),
           h(
             "form",

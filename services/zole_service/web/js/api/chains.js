@@ -4,6 +4,7 @@
 // value has been sent, that is the tip, and `sent` has the tip before it and the terms it was for.
 
 import { lasting } from "../page/storage.js";
+import { randomHex } from "./requests.js";
 import { hashed } from "./sha256.js";
 
 const LENGTH = 1000;
@@ -19,8 +20,7 @@ function keep(chain) {
 
 /** Starts a chain, and returns its tip. */
 export function newChain() {
-  const bytes = crypto.getRandomValues(new Uint8Array(32));
-  const secret = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const secret = randomHex(32);
   return keep({ secret, length: LENGTH, tip: hashed(secret, LENGTH) }).tip;
 }
 

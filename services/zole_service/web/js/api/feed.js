@@ -84,7 +84,7 @@ export class Feed {
         if (!this.#isWanted) return;
         // The token has been forgotten, so the next round goes on without it.
         if (problem.status === 401 && player()?.id !== this.#reader) continue;
-        if (!problem.isPassing) return this.#listener.onRefusal(problem);
+        if (!problem.isTransient) return this.#listener.onRefusal(problem);
         this.#listener.onConnection(false);
         if (performance.now() - began > QUIET_MS) failures = 0;
         await this.#pause(Math.max(problem.retryAfterMs, backoffMs(failures++)));

@@ -73,9 +73,3 @@ function keep(signedIn) {
   lasting.set("player", signedIn);
   lasting.set("name", signedIn.name);
 }
-
-/** Signs in and then acts. A player who turns out to be signed out is not replaced unasked. */
-export async function asPlayer(name, act) {
-  await signIn(name);
-  return act();
-}

@@ -12,14 +12,14 @@ export class Problem extends Error {
     Object.assign(this, { status, code, errors, body, retryAfterMs: retryAfter * 1000 });
   }
 
-  get isPassing() {
+  get isTransient() {
     return this.status === 0 || WORTH_RETRYING.includes(this.status);
   }
 }
 
-/** 128 random bits. Unlike `crypto.randomUUID`, this also works on a page without HTTPS. */
-export function randomText() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
+/** Unlike `crypto.randomUUID`, this also works on a page without HTTPS. */
+export function randomHex(length = 16) {
+  const bytes = crypto.getRandomValues(new Uint8Array(length));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
@@ -43,7 +43,7 @@ export async function request(method, path, options = {}) {
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(body && { "Content-Type": isFile ? body.type : "application/json" }),
-    ...(method !== "GET" && { "Idempotency-Key": randomText() }),
+    ...(method !== "GET" && { "Idempotency-Key": randomHex() }),
   };
   const message = { method, headers, body: isFile ? body : body && JSON.stringify(body) };
   for (let failures = 0; ; failures++) {
@@ -51,7 +51,7 @@ export async function request(method, path, options = {}) {
       return await send(apiUrl(path, query), message, read);
     } catch (problem) {
       const wait = Math.max(problem.retryAfterMs, backoffMs(failures));
-      if (!problem.isPassing || failures + 1 >= attempts || wait > TIMEOUT_MS) {
+      if (!problem.isTransient || failures + 1 >= attempts || wait > TIMEOUT_MS) {
         throw Object.assign(problem, { path });
       }
       await new Promise((wake) => setTimeout(wake, wait));

@@ -38,7 +38,7 @@ export class Revealer {
     call("POST", `${this.#path}/${part}`, { body: body() }).catch((problem) => {
       // A refusal needs no word: the deal goes on without this value, and the history says so.
       if (!problem.code) throw problem;
-      if (problem.isPassing) delete this.#sent[part];
+      if (problem.isTransient) delete this.#sent[part];
     });
   }
 }

@@ -2,10 +2,10 @@
 
 import { newChain } from "./chains.js";
 import { call, player } from "./player.js";
-import { randomText, tablePath } from "./requests.js";
+import { randomHex, tablePath } from "./requests.js";
 
 const sit = (path, body) =>
-  call("POST", path, { body: { ...body, entropy: randomText(), entropy_chain: newChain() } });
+  call("POST", path, { body: { ...body, entropy: randomHex(), entropy_chain: newChain() } });
 
 export const createTable = (table) => sit("tables", table);
 export const quickMatch = (wish) => sit("quick-match", wish);

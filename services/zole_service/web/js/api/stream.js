@@ -61,7 +61,7 @@ export class Stream {
       });
     } catch (problem) {
       if (!(problem instanceof Problem)) throw problem;
-      if (round === this.#round && problem.isPassing) this.#retry(problem.retryAfterMs);
+      if (round === this.#round && problem.isTransient) this.#retry(problem.retryAfterMs);
     }
   }
 

@@ -1,9 +1,9 @@
 // The dialog in which an operator gives the reason for an act, and sends it.
 
 import { callAsOperator } from "../api/operator.js";
-import { closeDialog, openDialog, redraw } from "../page/app.js";
+import { alertInDialog, closeDialog, openDialog } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice, field, submitting } from "../page/fields.js";
+import { checkbox, choice, submitting, textField } from "../page/fields.js";
 import { hasText, t } from "../page/language.js";
 import { explain, notify } from "../page/notices.js";
 
@@ -30,7 +30,7 @@ export function actButton(name, options) {
   const { outcome = () => t("desk.done", { act: title() }) } = options;
   const title = () => t(`act.${name}`, values);
   function open() {
-    let refusal = null;
+    let mayOverdraw = false;
     async function send(form) {
       const { overdraw, minutes, chips, ...given } = form;
       const typed = {
@@ -45,25 +45,21 @@ export function actButton(name, options) {
           body: { ...given, ...body, ...typed },
         });
       } catch (problem) {
-        // In the dialog, since a notice would lie behind it.
-        refusal = problem;
-        return redraw();
+        mayOverdraw = problem.code === "insufficient_chips";
+        return alertInDialog(() => tell(problem));
       }
       closeDialog();
       notify(outcome(answer));
       done();
     }
-    const note = { name: "note", required: true, maxlength: 1000, autocomplete: "off" };
     openDialog(title, () =>
       h(
         "form",
         { onsubmit: submitting(send) },
         h("p", t(`act.${name}.text`, values)),
         fields(),
-        hasNote && field(t("desk.note"), h("input", note)),
-        refusal && h("p.loss", { role: "alert" }, tell(refusal)),
-        refusal?.code === "insufficient_chips" &&
-          h("label.tick", h("input", { type: "checkbox", name: "overdraw" }), t("desk.overdraw")),
+        hasNote && textField(t("desk.note"), "note", { required: true, maxlength: 1000 }),
+        mayOverdraw && checkbox(t("desk.overdraw"), { name: "overdraw" }),
         h(
           "div.buttons",
           h("button.primary", title()),

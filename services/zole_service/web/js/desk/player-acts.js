@@ -2,7 +2,7 @@
 
 import { isolated } from "../felt/names.js";
 import { h } from "../page/dom.js";
-import { choice, field } from "../page/fields.js";
+import { choice, textField } from "../page/fields.js";
 import { dateAndTime, t } from "../page/language.js";
 import { actButton, reasonField } from "./intervention.js";
 
@@ -33,8 +33,7 @@ const sanctionFields = () => [
   ),
 ];
 
-const input = (label, props) =>
-  field(t(label), h("input", { required: true, autocomplete: "off", ...props }));
+const input = (label, name, props) => textField(t(label), name, { required: true, ...props });
 
 /** A repeat moves nothing and gets the first answer, so this tells when the chips were booked. */
 const tellDeposit = ({ chips, reference, at, balance }) =>
@@ -60,12 +59,12 @@ export function playerActs({ id, name, sanctions }, done) {
         ? act(lift)
         : act(impose, { fields: sanctionFields }),
     ),
-    act("rename", { fields: () => [input("desk.new_name", { name: "name" }), reasonField()] }),
+    act("rename", { fields: () => [input("desk.new_name", "name"), reasonField()] }),
     act("deposit", {
       path: `players/${id}/deposits`,
       fields: () => [
-        input("desk.chips", { name: "chips", type: "number", min: 1 }),
-        input("desk.reference", { name: "reference", maxlength: 100 }),
+        input("desk.chips", "chips", { type: "number", min: 1 }),
+        input("desk.reference", "reference", { maxlength: 100 }),
       ],
       hasNote: false,
       outcome: tellDeposit,

@@ -1,14 +1,14 @@
 // Finding players by name, and one player's account, statement and reports.
 
+import { Fetched } from "../api/fetched.js";
 import { callAsOperator } from "../api/operator.js";
 import { amount } from "../felt/explanation.js";
 import { isolated } from "../felt/names.js";
 import { replayLink } from "../page/address.js";
-import { redraw, reopen } from "../page/app.js";
+import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { submitting, textField } from "../page/fields.js";
 import { dateAndTime, t, timeZone } from "../page/language.js";
-import { failure } from "../page/notices.js";
 import { PagedList } from "../page/paged-list.js";
 import { playerActs, sanctionTags } from "./player-acts.js";
 import { reportsPanel } from "./reports.js";
@@ -24,7 +24,6 @@ export function playerSearch(name) {
     history.pushState(null, "", replayLink({ name: form.name.trim() }));
     reopen();
   };
-  const input = { name: "name", value: name, required: true, maxlength: 200, autocomplete: "off" };
   return () =>
     h(
       "section.panel.players",
@@ -32,7 +31,7 @@ export function playerSearch(name) {
       h(
         "form.beside",
         { onsubmit: submitting(search) },
-        field(t("desk.name"), h("input", input)),
+        textField(t("desk.name"), "name", { value: name, required: true, maxlength: 200 }),
         h("button.primary", t("desk.find")),
       ),
       found && found.draw(foundRow, t("desk.no_players")),
@@ -69,27 +68,14 @@ export function playerPanels(id, days) {
 }
 
 function accountPanel(id) {
-  let [account, problem] = [null, null];
-  async function load() {
-    try {
-      [account, problem] = [(await get("operator/players", { id })).players[0] ?? { id }, null];
-    } catch (refusal) {
-      problem = refusal;
-    }
-    redraw();
-  }
-  function content() {
-    if (problem) return failure(problem, load);
-    if (!account) return h("p.soft", t("loading"));
-    const { name } = account;
-    return [
-      h("h2", h("bdi", name ?? t("desk.erased"))),
-      about(account),
-      name && playerActs(account, reopen),
-    ];
-  }
-  load();
-  return () => h("section.panel.account", content());
+  const find = async () => (await get("operator/players", { id })).players[0] ?? { id };
+  const account = new Fetched(find);
+  const content = (found) => [
+    h("h2", h("bdi", found.name ?? t("desk.erased"))),
+    about(found),
+    found.name && playerActs(found, reopen),
+  ];
+  return () => h("section.panel.account", account.draw(content));
 }
 
 function statementPanel(player, days) {
@@ -114,7 +100,7 @@ function statementRow({ booked_at: at, kind, chips, reference, table, deal }) {
       "div",
       h(
         "p.seated",
-        h("span", t(`desk.line.${kind}`)),
+        h("span", t(`ledger.${kind}`)),
         table && h("a", { href: replayLink({ table, deal }) }, place),
       ),
       h("p.soft", dateAndTime(at, "medium"), reference && [" · ", h("bdi", reference)]),

@@ -39,9 +39,9 @@ export class Timeouts {
   }
 
   /** Whether this is a person's timeout whose evidence the reader may see. */
-  covers({ type, data }) {
+  covers({ type, data, isDelay }) {
     const { view, isOperator } = this.#replay;
-    if (type !== "turn_timed_out" || view.seats[data.seat].bot) return false;
+    if (type !== "turn_timed_out" || isDelay) return false;
     return isOperator || data.seat === view.you;
   }
 

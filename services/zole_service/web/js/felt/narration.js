@@ -53,21 +53,26 @@ export function whyClosed({ seats }, reason) {
   return t(absent.every(({ left }) => left) ? "closed.player_left" : "closed.left_or_away");
 }
 
-/** A bot never runs out of time, nor does anyone without a clock: the service itself was late. */
-export const isDelay = ({ type, data }, { seats, rules }) =>
-  type === "turn_timed_out" &&
-  Boolean(seats[data.seat].bot || (!rules.turn_seconds && !rules.buy_in));
+/** The service moves for bots and absent players. If their turn times out, it was itself late. */
+export function isServicesTurn({ seats, deal, result }, seat) {
+  const { bot, away, left } = seats[seat];
+  // Between deals, the turn to top up is the player's even while they are away.
+  return Boolean(bot || ((away || left) && deal && !result));
+}
 
 export const isTold = (type) => Object.hasOwn(VALUES, type);
 
-/** Null for bookkeeping, and for any event that is newer than this page. */
-export function narrate({ type, data }, scene) {
+/**
+ * Null for bookkeeping, and for any event that is newer than this page. The caller sets `isDelay`
+ * on a timeout of the service's own turn.
+ */
+export function narrate({ type, data, isDelay }, scene) {
   if (!isTold(type)) return null;
   if (type === "contract_set" && data.declarer === null && hasText(`aim.${data.contract}`)) {
     return t("event.all_passed", { aim: t(`aim.${data.contract}`) });
   }
   const name = "seat" in data ? nameOf(scene, data.seat) : null;
-  if (isDelay({ type, data }, scene)) return t("event.delayed", { name });
+  if (isDelay) return t("event.delayed", { name });
   return t(`event.${type}`, { name, ...VALUES[type](data, scene) });
 }
 

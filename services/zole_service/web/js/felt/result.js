@@ -85,12 +85,14 @@ function talonRow(scene, { contract, tricks_won: tricks, points }) {
 export function resultPanel(scene, result, { buttons, missing, reversal } = {}) {
   const { contract, dealer, hands, tricks_won: tricks, points, parts, talon, buried } = result;
   // At a rondo of four or five, the talon is the hand of the dealer, who sits out.
-  const hasPlayed = (seat) => hands[seat] || (contract === "rondo" && seat === dealer);
+  const isTalonDealers = contract === "rondo" && !hands[dealer];
+  const hasPlayed = (seat) => hands[seat] || (isTalonDealers && seat === dealer);
   const counts = (seat) => (hasPlayed(seat) ? [tricks[seat], points[seat]] : ["–", "–"]);
   const deciding = parts?.find(({ kind }) => DECIDING.includes(kind));
   const others = parts?.filter((part) => part !== deciding);
   const body = [
     deciding ? h("p.detail.deciding", sentence(scene, deciding)) : h("p.detail", detail(result)),
+    isTalonDealers && h("p.soft", t("result.dealers_talon", { name: nameOf(scene, dealer) })),
     reversal && reversalNote(reversal),
     contract && figures(scene, result, ["tricks", "points"], counts, talonRow(scene, result)),
     parts ? reasons(scene, others) : h("div.reasons", missing),

@@ -78,7 +78,7 @@ function heldCards({ deal, you }, seat) {
   return h("span.fan", { role: "img", "aria-label": t("count.cards", { n: count }) }, backs(count));
 }
 
-export function cardsHeld({ phase, declarer, tricks, trick, taken }, seat) {
+function cardsHeld({ phase, declarer, tricks, trick, taken }, seat) {
   if (phase === "burying" && seat === declarer) return 10;
   return 8 - tricks.length - Number(!taken && trick.some((each) => each.seat === seat));
 }

@@ -1,14 +1,13 @@
 // The screen that makes a hall or a season, and lists the reader's seasons.
 
-import { call, player } from "../api/player.js";
 import { Fetched } from "../api/fetched.js";
+import { call, player } from "../api/player.js";
 import { nameField, underName } from "../home/name.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
-import { choice, submitting } from "../page/fields.js";
+import { checkbox, choice, submitting, textField } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
-import { textField } from "./parts.js";
 
 const NEW_HALL = { rounds: 7, round_minutes: 60, seats: 4, spare_tables: "three" };
 const SIZES = [3, 4, 5];
@@ -75,7 +74,7 @@ const creating = (kind, bodyFrom) =>
     underName(
       form.name,
       () => call("POST", `${kind}s`, { body: bodyFrom(form) }),
-      ({ id }) => location.assign(tableLink({ [kind]: id })),
+      ({ id }) => location.assign(playLink({ [kind]: id })),
     ),
   );
 
@@ -87,7 +86,7 @@ export function newHallScreen() {
       const seasons = own?.data?.seasons ?? [];
       return frame(
         "tournament.hall",
-        h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+        h("a.button.quiet", { href: playLink({ tournaments: "all" }) }, t("tournament.all")),
         h("div.column", hallPanel(seasons)),
         h("div.column", seasonPanel(seasons)),
       );
@@ -112,11 +111,7 @@ function hallPanel(seasons) {
       { onsubmit: creating("tournament", bodyFrom) },
       hallFields(NEW_HALL),
       seasons.length > 0 && choice(t("hall.season"), { name: "season" }, options),
-      h(
-        "label.tick",
-        h("input", { type: "checkbox", name: "private" }),
-        t("tournament.new.private"),
-      ),
+      checkbox(t("tournament.new.private"), { name: "private" }),
       h("div", { key: "name" }, nameField()),
       h("button.primary", t("tournament.new.create")),
     ),
@@ -131,7 +126,7 @@ function seasonPanel(seasons) {
       h("div", { id: `season-${id}` }, h("bdi", name ?? t("season.unnamed"))),
       h(
         "a.button",
-        { href: tableLink({ season: id }), "aria-describedby": `season-${id}` },
+        { href: playLink({ season: id }), "aria-describedby": `season-${id}` },
         t("tournament.open"),
       ),
     );

@@ -4,11 +4,11 @@ import { Fetched } from "../api/fetched.js";
 import { call } from "../api/player.js";
 import { closeDialog, confirmThen, openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice, field } from "../page/fields.js";
+import { checkbox, choice, field, textField } from "../page/fields.js";
 import { language, t } from "../page/language.js";
 import { complain, explain, notify } from "../page/notices.js";
 import { byName, matches } from "./hall.js";
-import { folded, sendingForm, textField } from "./parts.js";
+import { folded, sendingForm } from "./parts.js";
 
 const MOST_FOUND = 8;
 const ENCODINGS = ["utf-8", "windows-1257", "utf-16"];
@@ -71,8 +71,7 @@ export class Entrants {
       "form",
       { key: "typing", onsubmit },
       personFields(),
-      this.#hall.view.season &&
-        h("label.tick", h("input", { type: "checkbox", name: "namesake" }), t("entrant.namesake")),
+      this.#hall.view.season && checkbox(t("entrant.namesake"), { name: "namesake" }),
       h("button", t("entrant.add")),
     );
   }

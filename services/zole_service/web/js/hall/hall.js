@@ -4,7 +4,7 @@
 import { Fetched } from "../api/fetched.js";
 import { call } from "../api/player.js";
 import { request } from "../api/requests.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { language } from "../page/language.js";
 import { lasting } from "../page/storage.js";
 import { entrantNames } from "../tournament/standings.js";
@@ -76,7 +76,7 @@ export class Hall {
 
   link(place) {
     const { id, invite } = this.tournament;
-    return tableLink({ tournament: id, invite, ...place });
+    return playLink({ tournament: id, invite, ...place });
   }
 
   /** An assistant's token is for this hall alone, and leaves the browser's own player as it is. */
@@ -97,7 +97,7 @@ export class Hall {
 export function keepAssistantToken({ assistant, ...place }) {
   if (!assistant) return;
   lasting.set(`assistant.${place.tournament}`, assistant);
-  history.replaceState(null, "", tableLink(place));
+  history.replaceState(null, "", playLink(place));
 }
 
 /** Rows of the standings in alphabetical order. */

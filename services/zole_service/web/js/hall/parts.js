@@ -1,9 +1,10 @@
 // What several of a hall's screens show.
 
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { submitting } from "../page/fields.js";
 import { t } from "../page/language.js";
+import { qrCode } from "../page/qr.js";
 import { lasting } from "../page/storage.js";
 import { standingsTable } from "../tournament/standings.js";
 import { describeStage, describeWait, titleOf } from "../tournament/words.js";
@@ -13,7 +14,7 @@ export const isLoopback = /^(localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(lo
 
 /** A link as other devices in the room must open it, or null if that is not known. */
 export function linkInRoom(place) {
-  const url = new URL(tableLink(place));
+  const url = new URL(playLink(place));
   if (!isLoopback) return url.href;
   const host = lasting.get("room-host");
   if (!host) return null;
@@ -22,6 +23,11 @@ export function linkInRoom(place) {
 }
 
 export const phoneLink = ({ id, invite }) => linkInRoom({ tournament: id, invite });
+
+export function phoneCorner(tournament) {
+  const link = phoneLink(tournament);
+  return link && h("div.corner", h("small", t("phone.scan")), qrCode(link, t("phone.link")));
+}
 
 export const heading = ({ tournament, view }, ...more) =>
   h(
@@ -42,16 +48,13 @@ export function standingsPanel({ view, names }, chosen) {
     view.standings.length > 0
       ? standingsTable({ view }, view.standings, name)
       : h("p.soft", t("tournament.nobody")),
-    view.season && h("a.button", { href: tableLink({ season: view.season }) }, t("season.table")),
+    view.season && h("a.button", { href: playLink({ season: view.season }) }, t("season.table")),
   );
 }
 
 /** A panel that opens when its title is pressed. */
 export const folded = (key, title, ...content) =>
   h(`details.panel.folded.${key}`, h("summary", h("h2", title)), h("div.column", content));
-
-export const textField = (label, name, props) =>
-  field(label, h("input", { name, autocomplete: "off", ...props }));
 
 /** A form that is emptied once `send` has succeeded, and keeps what was typed if it has not. */
 export function sendingForm(key, send, ...content) {

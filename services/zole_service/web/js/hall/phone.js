@@ -3,11 +3,12 @@
 import { amount } from "../felt/explanation.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { textField } from "../page/fields.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { lasting } from "../page/storage.js";
 import { byName, matches } from "./hall.js";
-import { heading, standingsPanel, textField } from "./parts.js";
+import { heading, standingsPanel } from "./parts.js";
 
 const MOST_FOUND = 8;
 

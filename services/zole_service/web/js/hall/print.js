@@ -4,11 +4,10 @@ import { Fetched } from "../api/fetched.js";
 import { h } from "../page/dom.js";
 import { frame } from "../page/frame.js";
 import { dateAndTime, signed, t } from "../page/language.js";
-import { qrCode } from "../page/qr.js";
 import { describeRuling } from "../tournament/referee.js";
 import { titleOf } from "../tournament/words.js";
 import { byName } from "./hall.js";
-import { phoneLink } from "./parts.js";
+import { phoneCorner } from "./parts.js";
 
 const DRAW = { tables: byTable, names: nameList, sheets: scoreSheets, protocol };
 export const PRINTS = Object.keys(DRAW);
@@ -64,11 +63,6 @@ const page = (view, subtitle, corner, ...content) =>
     content,
   );
 
-function phoneCorner({ tournament }) {
-  const link = phoneLink(tournament);
-  return link && h("div.corner", h("small", t("phone.scan")), qrCode(link, t("phone.link")));
-}
-
 function byTable(hall, [round]) {
   if (!round) return nameList(hall, []);
   const { view, names } = hall;
@@ -79,7 +73,7 @@ function byTable(hall, [round]) {
       players.map((entrant, seat) => h("p", `${seat + 1}. ${names.get(entrant)}`)),
     );
   const subtitle = `${t("hall.round_number", round)} · ${t("print.tables")}`;
-  return page(view, subtitle, phoneCorner(hall), h("div.seating", round.tables.map(table)));
+  return page(view, subtitle, phoneCorner(hall.tournament), h("div.seating", round.tables.map(table)));
 }
 
 /** Before the first round it is the list of entrants, with their start numbers. */
@@ -100,7 +94,7 @@ function nameList(hall, [round]) {
   const subtitle = round
     ? `${t("hall.round_number", round)} · ${t("print.names")}`
     : t("tournament.entrants");
-  return page(view, subtitle, phoneCorner(hall), h("ol.name-list", rows.map(line)));
+  return page(view, subtitle, phoneCorner(hall.tournament), h("ol.name-list", rows.map(line)));
 }
 
 /** A page a table. Before the first round there is one, with no names, to copy. */

@@ -7,9 +7,9 @@ import { PhonePage } from "./phone.js";
 import { Print } from "./print.js";
 import { SecretaryPage } from "./secretary.js";
 
-export function hallScreen(tournament, place, { room, offer }) {
+export function hallScreen(tournament, place, { room, devices }) {
   const hall = new Hall(tournament);
-  const [secretary, phone] = [new SecretaryPage(hall, offer), new PhonePage(hall)];
+  const [secretary, phone] = [new SecretaryPage(hall, devices), new PhonePage(hall)];
   const print = place.print && new Print(hall, place);
   return {
     draw() {

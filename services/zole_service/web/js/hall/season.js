@@ -3,12 +3,12 @@
 import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
+import { saveResults } from "../page/files.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
-import { saveResults } from "../tournament/saving.js";
 import { entrantNames } from "../tournament/standings.js";
 import { titleOf } from "../tournament/words.js";
 
@@ -19,7 +19,7 @@ export function seasonScreen(id) {
     draw: () =>
       frame(
         "tournament.hall.season",
-        h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+        h("a.button.quiet", { href: playLink({ tournaments: "all" }) }, t("tournament.all")),
         season.draw((data) => panels(data, path)),
       ),
   };
@@ -34,7 +34,7 @@ function panels(season, path) {
     h(
       "li",
       `${index + 1}. `,
-      h("a", { href: tableLink({ tournament: each.id }) }, h("bdi", titleOf(each))),
+      h("a", { href: playLink({ tournament: each.id }) }, h("bdi", titleOf(each))),
       !each.counts && ` (${t("season.not_counted")})`,
     );
   return [
@@ -46,7 +46,7 @@ function panels(season, path) {
       h(
         "div.buttons",
         organiser.id === player()?.id &&
-          h("a.button", { href: tableLink({ halls: "new" }) }, t("season.add_stage")),
+          h("a.button", { href: playLink({ halls: "new" }) }, t("season.add_stage")),
         h("button", { onclick: save }, t("tournament.csv")),
         h("button", { onclick: () => print() }, t("print.now")),
       ),

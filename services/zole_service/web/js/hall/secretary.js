@@ -1,17 +1,17 @@
 // The secretary's page. An assistant gets only its score sheets and the standings.
 
 import { request } from "../api/requests.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { closeDialog, confirmThen, openDialog, redraw, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { linkField, submitting, textField } from "../page/fields.js";
+import { saveResults } from "../page/files.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain, copyLink, notify } from "../page/notices.js";
 import { qrCode } from "../page/qr.js";
 import { lasting } from "../page/storage.js";
 import { entrantChoice, refereePanel } from "../tournament/referee.js";
-import { saveResults } from "../tournament/saving.js";
 import { hallFields, hallFrom } from "./creation.js";
 import { Entrants } from "./entrants.js";
 import {
@@ -22,15 +22,13 @@ import {
   phoneLink,
   sendingForm,
   standingsPanel,
-  textField,
 } from "./parts.js";
 import { PRINTS } from "./print.js";
 import { Sheets } from "./sheets.js";
 
 export class SecretaryPage {
-  /** `offer` draws the offer of a recovery code, without which a lost browser is a lost hall. */
-  constructor(hall, offer) {
-    this.offer = offer;
+  constructor(hall, devices) {
+    this.devices = devices;
     [this.hall, this.sheets, this.entrants] = [hall, new Sheets(hall), new Entrants(hall)];
   }
 
@@ -40,7 +38,7 @@ export class SecretaryPage {
     const [isOrganiser, isPlaying] = [view.role === "organiser", view.status === "playing"];
     return frame(
       "tournament.hall",
-      h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+      h("a.button.quiet", { href: playLink({ tournaments: "all" }) }, t("tournament.all")),
       h(
         "div.column",
         heading(hall, isOrganiser ? controls(hall) : assistantControls(hall)),
@@ -54,7 +52,7 @@ export class SecretaryPage {
       ),
       h(
         "div.column",
-        isOrganiser && [this.offer(), printPanel(hall, sheets.number), roomPanel(hall)],
+        isOrganiser && [this.devices.offerPanel(), printPanel(hall, sheets.number), roomPanel(hall)],
         standingsPanel(hall),
       ),
     );
@@ -141,7 +139,7 @@ const linkAndCode = (link, label) => [
   qrCode(link, label),
   h(
     "div.beside",
-    field(label, h("input", { readonly: true, value: link })),
+    linkField(label, link),
     h("button", { onclick: () => copyLink(link) }, t("link.copy")),
   ),
 ];
@@ -153,7 +151,7 @@ function assistantsPanel(hall) {
     await hall.change("PUT", `assistants/${guest.id}`);
     const { id, invite } = hall.tournament;
     const place = { tournament: id, invite, assistant: guest.token };
-    const link = linkInRoom(place) ?? tableLink(place);
+    const link = linkInRoom(place) ?? playLink(place);
     openDialog(
       () => guest.name,
       () => [h("p", t("assistant.text")), linkAndCode(link, t("assistant.link"))],

@@ -7,7 +7,7 @@ import { joinTable } from "../api/seating.js";
 import { card } from "../felt/cards.js";
 import { isTaken, isolated, namesOf } from "../felt/names.js";
 import { chipsAPoint, describePlay, describeRake, describeVariants } from "../felt/terms.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { submitting } from "../page/fields.js";
@@ -25,7 +25,7 @@ export const queens = () =>
 
 /** The table takes the invitation's place in the browser's history. */
 function goToTable(id) {
-  history.replaceState(null, "", tableLink({ table: id }));
+  history.replaceState(null, "", playLink({ table: id }));
   reopen();
 }
 

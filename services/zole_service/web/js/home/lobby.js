@@ -7,7 +7,7 @@ import { Stream } from "../api/stream.js";
 import { isTaken, namesOf } from "../felt/names.js";
 import { amount } from "../felt/explanation.js";
 import { describeRules } from "../felt/terms.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { replayLink, playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { dateAndTime, t } from "../page/language.js";
@@ -80,7 +80,7 @@ export class Lobby {
       }
     } catch (problem) {
       this.#failure = problem;
-      if (problem.isPassing || problem.status === 401) this.#refreshSoon();
+      if (problem.isTransient || problem.status === 401) this.#refreshSoon();
     }
     redraw();
   }
@@ -150,7 +150,7 @@ const ownRow = (table) =>
     table.your_turn && !sanction("suspension") ? t("your_turn") : t(`status.${table.status}`),
     h(
       "a.button.primary",
-      { href: tableLink({ table: table.id }), ...describedBy(table) },
+      { href: playLink({ table: table.id }), ...describedBy(table) },
       t("lobby.return"),
     ),
   );
@@ -179,13 +179,13 @@ const playingRow = (table) =>
   row(
     table,
     describeRules(table),
-    h("a.button", { href: tableLink({ table: table.id }), ...describedBy(table) }, t("lobby.watch")),
+    h("a.button", { href: playLink({ table: table.id }), ...describedBy(table) }, t("lobby.watch")),
   );
 
 function invitedRow(table, onDeclined) {
   const decline = () =>
     call("DELETE", `${tablePath(table.id)}/invitations/me`).then(onDeclined, complain);
-  const href = tableLink({ table: table.id, invited: 1 });
+  const href = playLink({ table: table.id, invited: 1 });
   return row(
     table,
     [table.origin === "rematch" && `${t("lobby.rematch")} · `, describeRules(table)],

@@ -1,7 +1,7 @@
 // The reader's name: its field, and asking before a new one replaces the old.
 
-import { signInLink } from "../account/offer.js";
-import { asPlayer, lastName, player, wasSignedOut, wouldRename } from "../api/player.js";
+import { signInLink } from "../account/recovery.js";
+import { lastName, player, signIn, wasSignedOut, wouldRename } from "../api/player.js";
 import { isolated } from "../felt/names.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
@@ -26,7 +26,7 @@ export const nameField = () => [
 
 /** Runs `act` as the player of this name, and then `done` with its answer. */
 export function underName(name, act, done) {
-  const go = () => asPlayer(name, act).then(done, showRefusal);
+  const go = () => signIn(name).then(act).then(done, showRefusal);
   if (!wouldRename(name)) return go();
   const names = { before: isolated(player().name), after: isolated(name.trim()) };
   confirmThen("rename", go, () => t("rename.text", names));

@@ -4,7 +4,7 @@ import { house } from "../api/house.js";
 import { describeRake } from "../felt/terms.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice, field } from "../page/fields.js";
+import { checkbox, choice, field } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { lasting } from "../page/storage.js";
 
@@ -62,8 +62,7 @@ function stakeFields() {
 
 export function optionFields() {
   const select = (name, options) => choice(t(`options.${name}`), { name }, options);
-  const tick = (name, checked) =>
-    h("label.tick", h("input", { type: "checkbox", name, checked }), t(`options.${name}`));
+  const tick = (name, checked) => checkbox(t(`options.${name}`), { name, checked });
   const presets = [["", t("preset.own")], ...named("preset", ["federation", "rondo"])];
   const sizes = [3, 4, 5].map((n) => [n, n]);
   const longest = longestAt(document.querySelector("[name=stake]")?.value);

@@ -1,8 +1,8 @@
 // The first screen: a name, and every way into a game.
 
-import { recoveryOffer } from "../account/offer.js";
+import { Devices } from "../account/recovery.js";
 import { createTable, joinTable, quickMatch } from "../api/seating.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { playLink, replayLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { submitting } from "../page/fields.js";
 import { frame } from "../page/frame.js";
@@ -19,8 +19,8 @@ const BOTS_AFTER_SECONDS = 30;
 
 export function homeScreen() {
   const lobby = new Lobby();
-  const offer = recoveryOffer();
-  const panels = () => [ownTournamentsPanel(), offer(), lobby.draw(FORM)];
+  const devices = new Devices();
+  const panels = () => [ownTournamentsPanel(), devices.offerPanel(), lobby.draw(FORM)];
   document.title = "Zole";
   return {
     draw: () => frame("home", null, hero(), placeLinks(), panels(), footer()),
@@ -54,7 +54,7 @@ const start = (form, way) =>
   underName(
     form.name,
     () => sitDown(form, way),
-    ({ id }) => location.assign(tableLink({ table: id })),
+    ({ id }) => location.assign(playLink({ table: id })),
   );
 
 function hero() {
@@ -72,7 +72,7 @@ function hero() {
         h("button", { value: "quick" }, t("home.quick")),
       ),
       optionFields(),
-      h("a.button", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+      h("a.button", { href: playLink({ tournaments: "all" }) }, t("tournament.all")),
     ),
   );
 }

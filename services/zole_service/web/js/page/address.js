@@ -7,5 +7,5 @@ function link(page, place) {
   return new URL(`${page}#${new URLSearchParams(given)}`, location.href).href;
 }
 
-export const tableLink = (place = {}) => link("./", place);
+export const playLink = (place = {}) => link("./", place);
 export const replayLink = (place = {}) => link("./replay", place);

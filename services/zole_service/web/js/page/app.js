@@ -52,7 +52,18 @@ export function closeDialog() {
   redraw();
 }
 
-function drawDialog({ title, body }) {
+/**
+ * Says in the open dialog why its request failed, until null clears it. A notice would lie behind
+ * the dialog. Returns whether one is open.
+ */
+export function alertInDialog(describe) {
+  if (!dialog) return false;
+  dialog.alert = describe;
+  redraw();
+  return true;
+}
+
+function drawDialog({ title, body, alert }) {
   return h(
     "dialog",
     {
@@ -71,6 +82,7 @@ function drawDialog({ title, body }) {
       h("button.quiet", { "aria-label": t("close"), onclick: closeDialog }, "✕"),
     ),
     screen.reminder?.(),
+    alert && h("p.loss", { role: "alert" }, alert()),
     h("div.dialog-body", { tabindex: 0 }, body()),
   );
 }

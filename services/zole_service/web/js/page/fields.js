@@ -1,7 +1,7 @@
 // Labelled form controls. A form is read when it is sent, so the page never fights the typist.
 // What is wrong with a value is said under its own field, whether the browser or the service found it.
 
-import { redraw } from "./app.js";
+import { alertInDialog, redraw } from "./app.js";
 import { h } from "./dom.js";
 import { t } from "./language.js";
 import { complain, explain } from "./notices.js";
@@ -32,6 +32,15 @@ export function field(label, control) {
   );
 }
 
+export const textField = (label, name, props) =>
+  field(label, h("input", { name, autocomplete: "off", ...props }));
+
+export const linkField = (label, link) =>
+  field(label, h("input", { readonly: true, value: link, onfocus: ({ target }) => target.select() }));
+
+export const checkbox = (label, props) =>
+  h("label.tick", h("input", { type: "checkbox", ...props }), label);
+
 /** `options` are `[value, label]` pairs. */
 export function choice(label, props, options) {
   const items = options.map(([value, text]) => h("option", { key: value, value }, text));
@@ -47,6 +56,7 @@ export function submitting(handle) {
     form.ariaBusy = "true";
     lastSent = form;
     clearFault();
+    alertInDialog(null);
     try {
       await handle(Object.fromEntries(new FormData(form)), event.submitter?.value);
     } catch (problem) {
@@ -60,8 +70,8 @@ export function submitting(handle) {
 /** Says why the form that was sent last was refused: at the field that is to blame, if one is. */
 export function showRefusal(problem) {
   const named = problem.errors?.[0]?.field.replace(/^rules\./, "").split(".")[0] ?? problem.code;
-  // A tournament's form has the organiser's name too.
-  const isTitle = named === "name" && problem.path === "tournaments";
+  // In these forms `name` is the organiser's, and the API's `name` is called `title`.
+  const isTitle = named === "name" && /^(tournaments|seasons)(\/\w+)?$/.test(problem.path);
   const name = isTitle ? "title" : (CONTROLS[named] ?? named);
   const control = lastSent?.isConnected && lastSent.elements.namedItem(name);
   if (control?.closest?.(".field")) showFault(control, () => explain(problem));

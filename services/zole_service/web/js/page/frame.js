@@ -1,7 +1,7 @@
 // What every screen has around it: the name, its own tools, the rules and the other language.
 
 import { sanctionNotes } from "../people/sanctions.js";
-import { tableLink } from "./address.js";
+import { playLink } from "./address.js";
 import { redraw } from "./app.js";
 import { h } from "./dom.js";
 import { LANGUAGES, language, setLanguage, t } from "./language.js";
@@ -16,7 +16,7 @@ export function frame(kind, tools, ...content) {
   return [
     h(
       "header.bar",
-      h("a.brand", { href: tableLink() }, h("span.star"), "Zole"),
+      h("a.brand", { href: playLink() }, h("span.star"), "Zole"),
       h(
         "nav",
         tools,
@@ -38,4 +38,4 @@ export function frame(kind, tools, ...content) {
 export const message = (text, ...more) =>
   frame("message", null, h("section.panel", h("h1", text), more));
 
-export const homeButton = () => h("a.button", { href: tableLink() }, t("to_lobby"));
+export const homeButton = () => h("a.button", { href: playLink() }, t("to_lobby"));

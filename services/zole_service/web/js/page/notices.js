@@ -1,7 +1,7 @@
 // Telling the reader what happened: a notice for everyone, an announcement for screen readers.
 
-import { tableLink } from "./address.js";
-import { closeDialog, openDialog } from "./app.js";
+import { playLink } from "./address.js";
+import { alertInDialog, closeDialog, openDialog } from "./app.js";
 import { h } from "./dom.js";
 import { hasText, language, t } from "./language.js";
 
@@ -47,7 +47,10 @@ export const failure = (problem, retry) =>
   );
 
 export function complain(problem) {
-  if (problem.code === "insufficient_chips") showShortfall(problem);
+  if (!problem.code) throw problem;
+  const isShort = problem.code === "insufficient_chips";
+  if (alertInDialog(() => [explain(problem), isShort && ` ${t("wallet.no_cashier")}`])) return;
+  if (isShort) showShortfall(problem);
   else notify(explain(problem));
 }
 
@@ -59,7 +62,7 @@ function showShortfall(problem) {
       h("p", t("wallet.no_cashier"), " ", t("shortfall.or_less")),
       h(
         "div.buttons",
-        h("a.button.primary", { href: tableLink({ wallet: "me" }) }, t("shortfall.wallet")),
+        h("a.button.primary", { href: playLink({ wallet: "me" }) }, t("shortfall.wallet")),
         h("button", { onclick: closeDialog }, t("shortfall.back")),
       ),
     ],

@@ -48,7 +48,7 @@ export class PagedList {
     };
     if (this.#isLoading) return h("p.soft", t("loading"));
     if (this.#problem) return failure(this.#problem, more);
-    if (this.page.next !== null) return h("button", { onclick: more }, t("operator.more"));
+    if (this.page.next !== null) return h("button", { onclick: more }, t("show_more"));
     return this.items.length === 0 && h("p.soft", none);
   }
 }

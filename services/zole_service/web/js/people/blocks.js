@@ -3,11 +3,11 @@
 import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
 import { isolated } from "../felt/names.js";
-import { closeDialog, openDialog, redraw } from "../page/app.js";
+import { closeDialog, openDialog } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { submitting, textField } from "../page/fields.js";
 import { t } from "../page/language.js";
-import { complain, explain, notify } from "../page/notices.js";
+import { complain, notify } from "../page/notices.js";
 
 const PATH = "players/me/blocks";
 
@@ -38,18 +38,12 @@ export const reportButton = (id, name, table) =>
   h("button", { onclick: () => askForReport(id, name, table) }, t("people.report"));
 
 function askForReport(id, name, table) {
-  let refusal = null;
   async function send({ reason }) {
-    try {
-      await call("POST", "reports", { body: { player: id, table, reason } });
-    } catch (problem) {
-      refusal = problem;
-      return redraw();
-    }
+    await call("POST", "reports", { body: { player: id, table, reason } });
     closeDialog();
     notify(t("report.sent"));
   }
-  const reason = { name: "reason", required: true, maxlength: 1000, pattern: ".*\\S.*" };
+  const reason = { required: true, maxlength: 1000, pattern: ".*\\S.*" };
   openDialog(
     () => t("report.title", { name: isolated(name) }),
     () =>
@@ -57,8 +51,7 @@ function askForReport(id, name, table) {
         "form",
         { onsubmit: submitting(send) },
         h("p", t("report.text")),
-        field(t("report.reason"), h("input", { ...reason, autocomplete: "off" })),
-        refusal && h("p.loss", { role: "alert" }, explain(refusal)),
+        textField(t("report.reason"), "reason", reason),
         h("button.primary", t("report.send")),
       ),
   );

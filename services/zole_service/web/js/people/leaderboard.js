@@ -2,7 +2,7 @@
 
 import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { choice } from "../page/fields.js";
 import { frame } from "../page/frame.js";
@@ -21,7 +21,7 @@ export function leaderboardScreen(named) {
     const near = player() && top.length === TOP ? await page({ around: "me", limit: AROUND }) : [];
     return [...top, ...near.filter(({ rank }) => rank > TOP)];
   });
-  const onchange = ({ target }) => location.assign(tableLink({ leaderboard: target.value }));
+  const onchange = ({ target }) => location.assign(playLink({ leaderboard: target.value }));
   const periods = () => PERIODS.map((each) => [each, t(`leaderboard.${each}`)]);
   return {
     draw: () =>

@@ -1,7 +1,7 @@
 // What the wallet, the profiles and the leaderboard share: the links between them, and figures.
 
 import { player } from "../api/player.js";
-import { address, tableLink } from "../page/address.js";
+import { address, playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { language, t } from "../page/language.js";
 
@@ -10,7 +10,7 @@ export function placeLinks() {
   const link = (name, value) =>
     h(
       "a.button",
-      { href: tableLink({ [name]: value }), "aria-current": here[name] === value ? "page" : null },
+      { href: playLink({ [name]: value }), "aria-current": here[name] === value ? "page" : null },
       t(`place.${name}`),
     );
   return h(
@@ -22,7 +22,7 @@ export function placeLinks() {
 }
 
 export const personLink = ({ player: id, name }, props) =>
-  h("a", { href: tableLink({ player: id }), ...props }, h("bdi", name ?? t("seat.former")));
+  h("a", { href: playLink({ player: id }), ...props }, h("bdi", name ?? t("seat.former")));
 
 export const rounded = (rating) =>
   rating.toLocaleString(language, { minimumFractionDigits: 1, maximumFractionDigits: 1 });

@@ -1,18 +1,15 @@
 // A table's exported history, indexed so that any moment costs one deal's worth of folding.
 
-import { isTold } from "../felt/narration.js";
+import { isServicesTurn, isTold } from "../felt/narration.js";
 import { emptyTable, fold } from "./fold.js";
 
-const MARKS = {
-  turn_timed_out: "timeout",
-  table_paused: "intervention",
-  table_resumed: "intervention",
-  turn_extended: "intervention",
-  deal_voided: "intervention",
-};
+const INTERVENTIONS = ["table_paused", "table_resumed", "turn_extended", "deal_voided"];
 
-export const markOf = ({ type, by }) =>
-  MARKS[type] ?? (type === "table_closed" && by === "operator" ? "intervention" : null);
+export function markOf({ type, by, isDelay }) {
+  if (type === "turn_timed_out") return isDelay ? "delay" : "timeout";
+  const isByOperator = INTERVENTIONS.includes(type) || (type === "table_closed" && by === "operator");
+  return isByOperator ? "intervention" : null;
+}
 
 export const drawnPart = ({ seq, type, at, by, data, opened }) => ({
   seq,
@@ -67,8 +64,12 @@ export class History {
   constructor(events) {
     this.events = events;
     const table = emptyTable();
+    let isDelay = false;
     for (const event of events) {
-      const { seq, type, data } = event;
+      const { seq, type, by, data } = event;
+      // A timeout of the service's own turn is a delay, and so is the move that it then makes.
+      if (type === "turn_timed_out") isDelay = isServicesTurn(table, data.seat);
+      if (by === "timeout") event.isDelay = isDelay;
       if (type === "deal_started") {
         this.starts.push(seq);
         this.deals.push({ number: data.deal, dealt: seq, result: null });

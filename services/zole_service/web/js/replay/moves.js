@@ -2,7 +2,7 @@
 
 import { timeoutTags } from "../desk/timeouts.js";
 import { cardRow } from "../felt/cards.js";
-import { isDelay, narrate } from "../felt/narration.js";
+import { narrate } from "../felt/narration.js";
 import { describeOvercall } from "../felt/overcall.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
@@ -44,10 +44,11 @@ export function remarks(event, replay) {
   const cost = costOf(event, replay);
   const isForSeat = MOVES.includes(event.type) && ["timeout", "away"].includes(event.by);
   return [
-    mark && h("span.tag", { class: mark }, t(`mark.${isDelay(event, replay.view) ? "delay" : mark}`)),
+    mark && h("span.tag", { class: mark }, t(`mark.${mark}`)),
     event.type === "bid_made" && overcallRemark(event, replay),
     timeoutTags(event, replay),
-    isForSeat && h("span.tag.timeout", t(`mark.by_${event.by}`)),
+    isForSeat && !event.isDelay && h("span.tag.timeout", t(`mark.by_${event.by}`)),
+    isForSeat && event.isDelay && h("span.tag", t("mark.delay")),
     cost && costRemark(cost),
   ];
 }

@@ -1,6 +1,7 @@
 // "Verify": the checks of `verifier/`, run in this browser on the table's export.
 
 import { Problem, request } from "../api/requests.js";
+import { nameOf, namesOf } from "../felt/names.js";
 import { openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field, submitting } from "../page/fields.js";
@@ -47,6 +48,7 @@ function showProof(replay) {
         h("button", t("proof.again")),
       ),
       h("p.soft", t("proof.limits")),
+      proof?.runs.length > 0 && shuffleList(replay.view, proof.runs),
     ];
   }
   openDialog(() => t("proof.title"), body);
@@ -55,7 +57,7 @@ function showProof(replay) {
 
 /** Trusts `ownKey` alone if there is one, and otherwise the keys that the service lists. */
 async function prove(replay, ownKey) {
-  const [{ trustedKeys, canonical }, { checkHistory }, { checkInclusion }] = await Promise.all(
+  const [{ trustedKeys, canonical }, { checkHistory, runsOf }, { checkInclusion }] = await Promise.all(
     MODULES.map((name) => import(`../../../verifier/${name}.mjs`)),
   ).catch(() => Promise.reject(new Problem(0)));
   // The proof first: the export that follows it then reaches at least as far.
@@ -64,7 +66,7 @@ async function prove(replay, ownKey) {
   const publicKeys = ownKey ? [ownKey] : await listedKeys();
   const keys = await trustedKeys(publicKeys);
   let history = await checkHistory(events, keys);
-  const isSame = (shown) => {
+  const isSame = ({ isDelay, ...shown }) => {
     const checked = events[shown.seq - 1];
     if (checked?.table !== replay.id) return false;
     // More may have been unsealed since the viewer loaded.
@@ -77,6 +79,7 @@ async function prove(replay, ownKey) {
     history = { verdict: "unsound", seq: other.seq, reason: "it is not what this page shows" };
   return {
     history,
+    runs: runsOf(history.deals ?? []),
     register: inclusion.missing ? inclusion : await checkInclusion(inclusion, events, keys),
     signatures: events.filter(({ signature }) => signature).length,
     publicKeys,
@@ -121,6 +124,33 @@ function historyChecks({ verdict, seq, doubt, events, shuffles }, signatures) {
     counted("shuffles", shuffles),
     doubt === "no_close" && check("unproved", t("verdict.open")),
   ];
+}
+
+/** Whose word a run of deals rests on, and what choices were left. */
+function runCheck(view, { first, last, shuffle: { restsOn, missed, looseEntropy, cutBySeat } }) {
+  const seatOf = (id) => view.seats.findIndex(({ player }) => player === id);
+  const names = namesOf(view, restsOn.map(seatOf));
+  const choices = [
+    looseEntropy && t("shuffle.loose"),
+    ...missed.map((id) => t("shuffle.missed", { name: nameOf(view, seatOf(id)) })),
+    cutBySeat !== null && t("shuffle.cut", { name: nameOf(view, cutBySeat) }),
+  ].filter(Boolean);
+  const sentences = [
+    first === last ? t("shuffle.deal", { n: first }) : t("shuffle.deals", { first, last }),
+    names ? t("shuffle.rests_on", { names }) : t("shuffle.nobody"),
+    ...choices,
+  ];
+  return check(names && choices.length === 0 ? "proved" : "unproved", sentences.join(" "));
+}
+
+function shuffleList(view, runs) {
+  const line = (run) => runCheck(view, run);
+  return h(
+    "section.shuffles",
+    h("h3", t("shuffle.title")),
+    h("p.soft", t("shuffle.about")),
+    h("ul.checks", runs.map(line)),
+  );
 }
 
 function registerCheck({ missing, verdict, seq, index }) {

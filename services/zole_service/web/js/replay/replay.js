@@ -135,7 +135,7 @@ export class Replay {
     try {
       return await download(1);
     } catch (problem) {
-      if (!problem.isPassing) throw problem;
+      if (!problem.isTransient) throw problem;
       if (problem.status === 0 && (await this.#get("verification", this.#ownPrefix)).fault) {
         throw new Problem(500, { code: "history_damaged" });
       }

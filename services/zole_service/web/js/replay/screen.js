@@ -1,5 +1,6 @@
 // The viewer's screen for one table.
 
+import { signInForm } from "../desk/screen.js";
 import { tableActs } from "../desk/table-acts.js";
 import { timeoutEvidence } from "../desk/timeouts.js";
 import { felt } from "../felt/felt.js";
@@ -7,7 +8,7 @@ import { narrate } from "../felt/narration.js";
 import { asideCards, resultPanel, settlementPanel } from "../felt/result.js";
 import { reversalOf } from "../felt/reversals.js";
 import { describeRules } from "../felt/terms.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { playLink, replayLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
@@ -21,7 +22,6 @@ import { moveList, remarks } from "./moves.js";
 import { scorePlot } from "./plot.js";
 import { verifyButton } from "./proof.js";
 import { Replay } from "./replay.js";
-import { signInForm } from "./search.js";
 
 export function replayScreen(place) {
   const replay = new Replay(place);
@@ -105,7 +105,7 @@ function tools(replay) {
   const link = (href, label) => h("a.button.quiet", { href }, t(label));
   // A share link opens the replay alone.
   if (replay.share && replay.view.you === null) return null;
-  if (!replay.isOperator) return link(tableLink({ table: replay.id }), "replay.to_table");
+  if (!replay.isOperator) return link(playLink({ table: replay.id }), "replay.to_table");
   const refresh = () => replay.refresh();
   return [
     replay.view.status !== "closed" && h("button.quiet", { onclick: refresh }, t("replay.refresh")),

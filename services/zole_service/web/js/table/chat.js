@@ -4,11 +4,11 @@ import { call, player } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
 import { Stream } from "../api/stream.js";
 import { isolated, nameOf } from "../felt/names.js";
-import { openDialog, redraw } from "../page/app.js";
+import { alertInDialog, openDialog, redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { submitting, textField } from "../page/fields.js";
 import { hasText, t } from "../page/language.js";
-import { explain, notify } from "../page/notices.js";
+import { complain, notify } from "../page/notices.js";
 import { Blocks, reportButton } from "../people/blocks.js";
 import { personLink } from "../people/parts.js";
 import { describeSanction, sanction } from "../people/sanctions.js";
@@ -33,7 +33,6 @@ export class Chat {
   #mode = null;
   #messages = [];
   #hasUnread = false;
-  #refusal = null;
 
   constructor(table) {
     [this.#table, this.#path] = [table, tablePath(table.id)];
@@ -101,18 +100,12 @@ export class Chat {
   }
 
   async #say(body) {
-    this.#refusal = null;
-    try {
-      this.#hear(await call("POST", `${this.#path}/messages`, { body }));
-    } catch (problem) {
-      this.#refusal = problem;
-    }
-    redraw();
-    return !this.#refusal;
+    this.#hear(await call("POST", `${this.#path}/messages`, { body }));
+    alertInDialog(null);
   }
 
   #show() {
-    [this.#hasUnread, this.#refusal] = [false, null];
+    this.#hasUnread = false;
     const blocks = new Blocks(() => this.#load());
     openDialog(
       () => t("chat.title"),
@@ -138,18 +131,18 @@ export class Chat {
     const silence = sanction("suspension") ?? sanction("mute");
     if (silence) return h("p.sanction", describeSanction(silence));
     const phrase = (name) =>
-      h("button", { onclick: () => this.#say({ phrase: name }) }, t(`phrase.${name}`));
+      h("button", { onclick: () => this.#say({ phrase: name }).catch(complain) }, t(`phrase.${name}`));
     const send = async ({ text }) => {
-      if (await this.#say({ text })) document.querySelector("dialog form")?.reset();
+      await this.#say({ text });
+      document.querySelector("dialog form")?.reset();
     };
-    const input = { name: "text", required: true, maxlength: 300, autocomplete: "off" };
+    const input = { required: true, maxlength: 300, pattern: ".*\\S.*" };
     return [
-      this.#refusal && h("p.loss", { role: "alert" }, explain(this.#refusal)),
       this.#mode === "text" &&
         h(
           "form.beside",
           { onsubmit: submitting(send) },
-          field(t("chat.message"), h("input", { ...input, pattern: ".*\\S.*" })),
+          textField(t("chat.message"), "text", input),
           h("button.primary", t("chat.send")),
         ),
       this.#mode !== "off" && h("div.buttons.phrases", PHRASES.map(phrase)),

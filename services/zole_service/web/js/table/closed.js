@@ -5,7 +5,7 @@ import { sentence } from "../felt/explanation.js";
 import { whyClosed } from "../felt/narration.js";
 import { reversalNote } from "../felt/reversals.js";
 import { chipsAPoint } from "../felt/terms.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { replayLink, playLink } from "../page/address.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { homeButton } from "../page/frame.js";
@@ -56,7 +56,7 @@ function settlement(scene, { sheet }) {
 function rematchButton(scene) {
   const stake = chipsAPoint(scene);
   const join = () =>
-    joinRematch(scene.id).then(({ id }) => location.assign(tableLink({ table: id })), complain);
+    joinRematch(scene.id).then(({ id }) => location.assign(playLink({ table: id })), complain);
   const ask = () => confirmThen("rematch", join, () => t("rematch.text", { n: stake }));
   return h("button.primary", { onclick: stake > 0 ? ask : join }, t("closed.rematch"));
 }

@@ -5,9 +5,10 @@ import { t } from "../page/language.js";
 
 export const URGENT_SECONDS = 10;
 
-/** Whole seconds, or null when no clock is running. */
-export function secondsLeft({ turn }, clock) {
-  return turn?.deadline ? Math.ceil(clock.msUntil(turn.deadline) / 1000) : null;
+/** Whole seconds, or null when no clock is running. The wait for a reveal is nobody's to hurry. */
+export function secondsLeft({ turn, deal, top_up: topUp }, clock) {
+  if (!turn?.deadline || !(deal || topUp)) return null;
+  return Math.ceil(clock.msUntil(turn.deadline) / 1000);
 }
 
 export function countdown(scene, clock) {

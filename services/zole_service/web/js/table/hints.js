@@ -3,6 +3,7 @@
 import { nameOf } from "../felt/names.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
+import { checkbox } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { notify } from "../page/notices.js";
 import { lasting } from "../page/storage.js";
@@ -16,11 +17,7 @@ function turn(on) {
 }
 
 export const hintsTick = () =>
-  h(
-    "label.tick",
-    h("input", { type: "checkbox", checked: areOn(), onchange: (e) => turn(e.target.checked) }),
-    t("hint.show"),
-  );
+  checkbox(t("hint.show"), { checked: areOn(), onchange: ({ target }) => turn(target.checked) });
 
 /** For the middle of the table, which holds no card while the reader bids or buries. */
 export function choiceHint(scene) {

@@ -1,6 +1,6 @@
 // The screen of a live table.
 
-import { signInLink } from "../account/offer.js";
+import { signInLink } from "../account/recovery.js";
 import { call, player } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
 import { cardRow } from "../felt/cards.js";
@@ -10,7 +10,7 @@ import { overcallIn } from "../felt/overcall.js";
 import { resultPanel } from "../felt/result.js";
 import { reversalOf } from "../felt/reversals.js";
 import { chipsAPoint, describeStake } from "../felt/terms.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { playLink, replayLink } from "../page/address.js";
 import { closeDialog, confirmThen, openDialog, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
@@ -100,7 +100,7 @@ function tools(scene, table) {
   const leave = () =>
     call("DELETE", `${tablePath(scene.id)}/seats/me`).then((view) => {
       table.feed.accept(view);
-      location.assign(tableLink());
+      location.assign(playLink());
     }, complain);
   const ask = () => confirmThen("leave", leave, () => leaveWarning(table.scene));
   const onLeave = scene.status === "waiting" ? leave : ask;
@@ -146,7 +146,14 @@ function facts(scene, table) {
             reversal: reversalAt(scene, table, result),
           }),
         ),
+    hasRoomForOffer(scene, table) && table.devices.offerButton("quiet"),
   ];
+}
+
+/** A recovery code is offered while no card is being played. A tournament's page has its own offer. */
+function hasRoomForOffer({ you, fixture, status, deals_played: played, deal }, { result }) {
+  const isBeforePlay = played === 0 && !deal?.contract;
+  return you !== null && !fixture && (isBeforePlay || Boolean(result) || status === "closed");
 }
 
 const reversalAt = (scene, { sheet }, { deal }) =>

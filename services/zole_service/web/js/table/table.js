@@ -1,13 +1,14 @@
 // A live table: what the page knows about it, and everything that the reader can do there.
 
+import { Devices } from "../account/recovery.js";
 import { Feed } from "../api/feed.js";
 import { call } from "../api/player.js";
-import { randomText, tablePath } from "../api/requests.js";
+import { randomHex, tablePath } from "../api/requests.js";
 import { Revealer } from "../api/revealer.js";
 import { isQueue, stopWaiting } from "../api/seating.js";
-import { narrate, narrateOwnCards } from "../felt/narration.js";
+import { isServicesTurn, narrate, narrateOwnCards } from "../felt/narration.js";
 import { describeOvercall } from "../felt/overcall.js";
-import { address, tableLink } from "../page/address.js";
+import { address, playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { t } from "../page/language.js";
 import { announce, complain, notify } from "../page/notices.js";
@@ -36,11 +37,14 @@ export class Table {
   isSlow = false;
   nextRound = new NextRound();
   declines = new Declines();
+  devices = new Devices();
   #pacing = new Pacing(() => this.#onScene());
   #ticker = setInterval(() => this.#tick(), 250);
   #stopNotices = onNotices((notice) => notice?.type === "your_turn" || this.sheet.refresh());
   #sendingAt = null;
-  #stirred = null;
+  #entropySentFor = null;
+  /** The two newest views. Events come after the view that they led to. */
+  #views = [];
   #lastTurn = null;
   #lastSeconds = null;
   #result = null;
@@ -96,9 +100,10 @@ export class Table {
   async send(action) {
     // Only entropy that is sent after a seed's commitment counts, so each commitment gets its own.
     const commitment = this.feed.view?.next_commitment;
-    const entropy = commitment === this.#stirred ? undefined : randomText();
+    const entropy = commitment === this.#entropySentFor ? undefined : randomHex();
     this.dismissResult();
-    if (await this.change("POST", "actions", { ...action, entropy })) this.#stirred = commitment;
+    const isMade = await this.change("POST", "actions", { ...action, entropy });
+    if (isMade) this.#entropySentFor = commitment;
   }
 
   /** One change for each view, so that a double tap is one move. Returns whether it was made. */
@@ -133,8 +138,9 @@ export class Table {
   onView(view) {
     // The stream may tell of a move before its own answer comes.
     this.#stopSending();
-    for (const part of [this.sheet, this.nextRound, this.chat, this.rematch]) part.follow(view);
-    this.declines.follow(view);
+    this.#views = [this.#views.at(-1) ?? view, view];
+    const parts = [this.sheet, this.nextRound, this.chat, this.rematch, this.declines];
+    for (const part of parts) part.follow(view);
     keepInviteInAddress(view);
     this.revealer.follow(view);
     nameBots(view);
@@ -145,7 +151,9 @@ export class Table {
     const isAllPass = event.type === "contract_set" && event.data.declarer === null;
     const say = NOTICED.includes(event.type) || isAllPass ? notify : announce;
     const { view } = this.feed;
-    const text = narrate(event, view);
+    const [before] = this.#views;
+    const isDelay = event.type === "turn_timed_out" && isServicesTurn(before, event.data.seat);
+    const text = narrate({ ...event, isDelay }, view);
     if (text) say(text);
     const overcall = event.type === "contract_set" && describeOvercall(view, view.deal?.bids);
     if (overcall) notify(overcall);
@@ -216,7 +224,7 @@ export class Table {
 function keepInviteInAddress({ id, status, invite }) {
   const wanted = (status === "waiting" && invite) || undefined;
   if (address().table !== id || address().invite === wanted) return;
-  history.replaceState(null, "", tableLink({ table: id, invite: wanted }));
+  history.replaceState(null, "", playLink({ table: id, invite: wanted }));
 }
 
 /** Takes the keyboard to the first choice, unless it is at work somewhere else. */

@@ -5,10 +5,10 @@ import { isTaken } from "../felt/names.js";
 import { chipsAPoint, describeRules } from "../felt/terms.js";
 import { joinForm } from "../home/invitation.js";
 import { botLevel, levelField } from "../home/options.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field } from "../page/fields.js";
+import { linkField } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { copyLink } from "../page/notices.js";
 import { paper } from "../page/paper.js";
@@ -35,10 +35,9 @@ function offer(scene, declined, onAddBot) {
   if (isQueue(scene)) {
     return { fields: [!declined && h("p", t("waiting.rematch")), levelField()], buttons: bot };
   }
-  const link = tableLink({ table: id, invite });
-  const input = h("input", { readonly: true, value: link, onfocus: selectAll });
+  const link = playLink({ table: id, invite });
   return {
-    fields: h("div.fields", field(t("waiting.link"), input), levelField()),
+    fields: h("div.fields", linkField(t("waiting.link"), link), levelField()),
     buttons: [h("button.primary", { onclick: () => copyLink(link) }, t("link.copy")), bot],
   };
 }
@@ -48,5 +47,3 @@ function addBot(scene, table, seat) {
   if (chipsAPoint(scene) > 0) confirmThen("add_bot", add);
   else add();
 }
-
-const selectAll = ({ target }) => target.select();

@@ -4,9 +4,9 @@ import { house } from "../api/house.js";
 import { call } from "../api/player.js";
 import { nameField, underName } from "../home/name.js";
 import { PACE } from "../home/options.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
-import { choice, field, submitting } from "../page/fields.js";
+import { checkbox, choice, field, submitting } from "../page/fields.js";
 import { t } from "../page/language.js";
 
 const PRESETS = ["federation", "standard", "online", "rondo"];
@@ -36,7 +36,7 @@ const create = (form) =>
   underName(
     form.name,
     () => call("POST", "tournaments", { body: tournamentFrom(form) }),
-    ({ id }) => location.assign(tableLink({ tournament: id })),
+    ({ id }) => location.assign(playLink({ tournament: id })),
   );
 
 export function creationPanel() {
@@ -60,11 +60,7 @@ export function creationPanel() {
       nameField(),
       h("div.fields", number("rounds", 3, 1, 30), number("deals", 8, 1)),
       choice(t("rules.title"), { name: "preset" }, presets),
-      h(
-        "label.tick",
-        h("input", { type: "checkbox", name: "private" }),
-        t("tournament.new.private"),
-      ),
+      checkbox(t("tournament.new.private"), { name: "private" }),
       h(
         "details",
         h("summary", t("tournament.new.more")),

@@ -4,7 +4,7 @@ import { Fetched } from "../api/fetched.js";
 import { call } from "../api/player.js";
 import { ServerClock } from "../api/server-clock.js";
 import { entrantsAt } from "../felt/names.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { t } from "../page/language.js";
@@ -14,7 +14,7 @@ import { describeWait, minutesAndSeconds } from "./words.js";
 export const standingsLink = ({ fixture }, kind) =>
   h(
     `a.button.${kind}`,
-    { href: tableLink({ tournament: fixture.tournament }) },
+    { href: playLink({ tournament: fixture.tournament }) },
     t("tournament.standings"),
   );
 
@@ -54,7 +54,7 @@ export class NextRound {
   #tick() {
     // A table is dealt a moment before its round starts, so the first try may be too early.
     const { problem, data } = this.#round ?? {};
-    if (problem?.code === "round_not_found" || problem?.isPassing) {
+    if (problem?.code === "round_not_found" || problem?.isTransient) {
       this.#round.problem = null;
       this.#round.load();
     }

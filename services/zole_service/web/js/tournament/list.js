@@ -1,7 +1,7 @@
 // The tournaments' front page: the reader's own, the public ones, and the form for a new one.
 
 import { call, player } from "../api/player.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
@@ -40,7 +40,7 @@ export function tournamentsScreen() {
         h("div.column", Object.entries(lists).map(panel)),
         h(
           "div.column",
-          h("a.button", { href: tableLink({ halls: "new" }) }, t("hall.link")),
+          h("a.button", { href: playLink({ halls: "new" }) }, t("hall.link")),
           creationPanel(),
         ),
       );
@@ -60,7 +60,7 @@ const row = (view, list) =>
     ),
     h(
       "a.button",
-      { href: tableLink({ tournament: view.id }), "aria-describedby": `${list}-${view.id}` },
+      { href: playLink({ tournament: view.id }), "aria-describedby": `${list}-${view.id}` },
       t("tournament.open"),
     ),
   );

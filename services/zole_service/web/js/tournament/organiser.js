@@ -3,9 +3,10 @@
 import { levelField } from "../home/options.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice, submitting } from "../page/fields.js";
+import { submitting } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
+import { entrantChoice } from "./referee.js";
 import { entrantNames } from "./standings.js";
 
 export function organiserPanel(tournament) {
@@ -67,14 +68,10 @@ function removalForm(view, remove) {
       () => remove(entrant),
       () => describe(entrant),
     );
-  // By name, so that the choice does not move when the standings do.
-  const options = rows
-    .map(({ player }) => [player, names.get(player)])
-    .sort(([, one], [, other]) => one.localeCompare(other));
   return h(
     "form.beside",
     { key: "removal", onsubmit: submitting(ask) },
-    choice(t("tournament.player"), { name: "entrant", required: true }, [["", "–"], ...options]),
+    entrantChoice(t("tournament.player"), "entrant", view, rows),
     h("button", t("organiser.remove.yes")),
   );
 }

@@ -5,7 +5,7 @@
 import { call, player } from "../api/player.js";
 import { Problem } from "../api/requests.js";
 import { isolated } from "../felt/names.js";
-import { address, tableLink } from "../page/address.js";
+import { address, playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { dateAndTime, t } from "../page/language.js";
@@ -79,7 +79,7 @@ export function tournamentBanners() {
     .map((view) =>
       h(
         "a.banner.round-call",
-        { key: view.id, href: tableLink({ table: tableAt(view) }) },
+        { key: view.id, href: playLink({ table: tableAt(view) }) },
         t("tournament.round_begun", { n: view.round }),
       ),
     );
@@ -132,7 +132,7 @@ function row(view) {
     ),
     h(
       "a.button",
-      { href: tableLink({ tournament: id }), "aria-describedby": `own-${id}` },
+      { href: playLink({ tournament: id }), "aria-describedby": `own-${id}` },
       t("tournament.open"),
     ),
   );

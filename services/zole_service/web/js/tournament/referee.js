@@ -1,10 +1,10 @@
 // A referee's powers, in a hall or online: warnings, penalties and disqualifications.
 
 import { byName } from "../hall/hall.js";
-import { folded, sendingForm, textField } from "../hall/parts.js";
+import { folded, sendingForm } from "../hall/parts.js";
 import { confirmThen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice } from "../page/fields.js";
+import { choice, textField } from "../page/fields.js";
 import { t } from "../page/language.js";
 import { complain } from "../page/notices.js";
 import { entrantNames } from "./standings.js";

@@ -1,12 +1,11 @@
 // The standings for a screen in the club's room: large, and turning their own pages.
 
-import { phoneLink } from "../hall/parts.js";
-import { tableLink } from "../page/address.js";
+import { phoneCorner } from "../hall/parts.js";
+import { playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { frame } from "../page/frame.js";
 import { t } from "../page/language.js";
-import { qrCode } from "../page/qr.js";
 import { nameParts, standingsTable } from "./standings.js";
 import { describeStage, describeWait, minutesAndSeconds, titleOf } from "./words.js";
 
@@ -40,10 +39,9 @@ export class Room {
       const props = { title: name, class: name.length > LONG_NAME && "long" };
       return [h("span.name", props, name), suffix];
     };
-    const link = view.venue === "hall" && phoneLink(tournament);
     return frame(
       "room",
-      h("a.button.quiet", { href: tableLink({ tournament: id, invite }) }, t("tournament.back")),
+      h("a.button.quiet", { href: playLink({ tournament: id, invite }) }, t("tournament.back")),
       h(
         "header",
         roundClock(tournament),
@@ -59,7 +57,7 @@ export class Room {
             pages > 1 && h("span.tag.light", `${page + 1}/${pages}`),
           ),
         ),
-        link && h("div.corner", h("small", t("phone.scan")), qrCode(link, t("phone.link"))),
+        view.venue === "hall" && phoneCorner(tournament),
       ),
       h(
         "div.columns",

@@ -1,24 +1,25 @@
 // One tournament: its terms, the reader's entry, the standings and the organiser's controls.
 
-import { recoveryOffer, signInLink } from "../account/offer.js";
+import { Devices, signInLink } from "../account/recovery.js";
 import { newChain } from "../api/chains.js";
 import { keepAssistantToken } from "../hall/hall.js";
+import { heading } from "../hall/parts.js";
 import { hallScreen } from "../hall/screen.js";
 import { nameField, underName } from "../home/name.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { confirmThen, reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { field, submitting } from "../page/fields.js";
+import { linkField, submitting } from "../page/fields.js";
+import { saveResults } from "../page/files.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { t } from "../page/language.js";
 import { complain, copyLink, explain } from "../page/notices.js";
 import { organiserPanel } from "./organiser.js";
 import { refereePanel, rulingsPanel } from "./referee.js";
 import { Room } from "./room.js";
-import { saveResults } from "./saving.js";
 import { RoundPanel, standingsTable } from "./standings.js";
 import { Tournament } from "./tournament.js";
-import { describeStage, describeTerms, describeWait, titleOf } from "./words.js";
+import { describeTerms, titleOf } from "./words.js";
 
 export function tournamentScreen(place) {
   const { tournament: id, invite, screen } = place;
@@ -26,7 +27,7 @@ export function tournamentScreen(place) {
   let hall = null;
   const room = screen === "room" ? new Room() : null;
   const tournament = new Tournament(id, { invite, takesToTable: !room });
-  const offer = recoveryOffer();
+  const devices = new Devices();
   const rounds = new RoundPanel(tournament);
   return {
     draw() {
@@ -37,9 +38,9 @@ export function tournamentScreen(place) {
       }
       if (!view) return message(t(isConnected ? "loading" : "reconnecting"));
       document.title = `${titleOf(view)} · Zole`;
-      if (view.venue === "hall") hall ??= hallScreen(tournament, place, { room, offer });
+      if (view.venue === "hall") hall ??= hallScreen(tournament, place, { room, devices });
       if (hall) return hall.draw();
-      return room ? room.draw(tournament) : draw(tournament, offer, rounds);
+      return room ? room.draw(tournament) : draw(tournament, devices, rounds);
     },
     table: () => tournament.view?.rules && { rules: tournament.view.rules, seats: [] },
     close() {
@@ -50,24 +51,17 @@ export function tournamentScreen(place) {
   };
 }
 
-function draw(tournament, offer, rounds) {
-  const { view, isConnected } = tournament;
+function draw(tournament, devices, rounds) {
+  const { view } = tournament;
   const mayReferee = tournament.isOrganiser && view.status === "playing" && !view.entry_fee;
   const isGathering = tournament.isOrganiser && view.status === "open";
   return frame(
     "tournament",
-    h("a.button.quiet", { href: tableLink({ tournaments: "all" }) }, t("tournament.all")),
+    h("a.button.quiet", { href: playLink({ tournaments: "all" }) }, t("tournament.all")),
     h(
       "div.column",
-      h(
-        "section.panel",
-        h("h1", h("bdi", titleOf(view))),
-        h("p.progress", h("span.tag.gold", describeStage(view)), " ", describeWait(tournament)),
-        !isConnected && h("p.loss", { role: "status" }, t("reconnecting")),
-        h("p.soft", describeTerms(view)),
-        entry(tournament),
-      ),
-      (tournament.own || tournament.isOrganiser) && offer(),
+      heading({ tournament, view }, h("p.soft", describeTerms(view)), entry(tournament)),
+      (tournament.own || tournament.isOrganiser) && devices.offerPanel(),
       isGathering && sharePanel(tournament),
       organiserPanel(tournament),
       mayReferee
@@ -98,7 +92,7 @@ function entry(tournament) {
   }
   const table =
     ownTable &&
-    h("a.button.primary", { href: tableLink({ table: ownTable }) }, t("tournament.to_table"));
+    h("a.button.primary", { href: playLink({ table: ownTable }) }, t("tournament.to_table"));
   const hasMoreRounds = view.round < view.rounds;
   if (own?.status === "active") {
     const leave = () => tournament.change("DELETE", "entries/me").then(reopen, complain);
@@ -134,20 +128,15 @@ function entryForm(tournament) {
 
 function sharePanel(tournament) {
   const { id, view, invite, isInsider, isOver } = tournament;
-  const link = tableLink({ tournament: id, invite });
-  const room = tableLink({ tournament: id, invite, screen: "room" });
-  const input = h("input", {
-    readonly: true,
-    value: link,
-    onfocus: ({ target }) => target.select(),
-  });
+  const link = playLink({ tournament: id, invite });
+  const room = playLink({ tournament: id, invite, screen: "room" });
   return h(
     "section.panel",
     { key: "share" },
     (!view.private || invite) &&
       h(
         "div.beside",
-        field(t(isOver ? "tournament.link_results" : "tournament.link"), input),
+        linkField(t(isOver ? "tournament.link_results" : "tournament.link"), link),
         h("button", { onclick: () => copyLink(link) }, t("link.copy")),
       ),
     h(

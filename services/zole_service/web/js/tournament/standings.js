@@ -4,7 +4,7 @@ import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
 import { botEntrantName, isolated } from "../felt/names.js";
-import { replayLink, tableLink } from "../page/address.js";
+import { replayLink, playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { choice } from "../page/fields.js";
@@ -76,7 +76,7 @@ export function standingsTable({ view, round }, rows = view.standings, drawName 
 }
 
 const profileLink = ({ player: id, bot, name }, text) =>
-  bot || name === null ? text : h("a", { href: tableLink({ player: id }) }, text);
+  bot || name === null ? text : h("a", { href: playLink({ player: id }) }, text);
 
 /** The latest round's tables, or those of the earlier round that the reader picks. */
 export class RoundPanel {
@@ -120,7 +120,7 @@ function tableList({ view, isOver }, round) {
     const [href, label] =
       finished || isOver
         ? [replayLink({ table: id }), t("replay.open")]
-        : [tableLink({ table: id }), t(isOwn ? "lobby.return" : "tournament.watch")];
+        : [playLink({ table: id }), t(isOwn ? "lobby.return" : "tournament.watch")];
     return h(
       "li",
       { key: id },

@@ -4,7 +4,7 @@ import { Feed, hasEnded } from "../api/feed.js";
 import { call, player } from "../api/player.js";
 import { Revealer } from "../api/revealer.js";
 import { ServerClock } from "../api/server-clock.js";
-import { address, tableLink } from "../page/address.js";
+import { address, playLink } from "../page/address.js";
 import { redraw } from "../page/app.js";
 import { thisTab } from "../page/storage.js";
 
@@ -82,7 +82,7 @@ export class Tournament {
     // So that a private tournament's address, copied from the address bar, opens for a friend.
     const here = address();
     if (this.invite && here.tournament === this.id && !here.invite) {
-      history.replaceState(null, "", tableLink({ ...here, invite: this.invite }));
+      history.replaceState(null, "", playLink({ ...here, invite: this.invite }));
     }
     if (view.version < (this.view?.version ?? 0)) return;
     // A stream's view has no reasons for rulings, so those that were fetched are kept.
@@ -95,7 +95,7 @@ export class Tournament {
     this.#fetchRound();
     redraw();
     const table = this.#takesToTable && this.ownTable;
-    if (table && !thisTab.get(`visited.${table}`)) location.assign(tableLink({ table }));
+    if (table && !thisTab.get(`visited.${table}`)) location.assign(playLink({ table }));
   }
 
   onEvent({ type, data }) {
@@ -126,7 +126,7 @@ export class Tournament {
     } catch (problem) {
       if (!problem.code) throw problem;
       // A refused token has been forgotten, and the next request goes without it.
-      if (!problem.isPassing && problem.status !== 401) return this.onRefusal(problem);
+      if (!problem.isTransient && problem.status !== 401) return this.onRefusal(problem);
       this.onConnection(false);
     }
     if (this.isOpen && !this.#feed && !this.isOver) {

@@ -1,10 +1,10 @@
 // The reader's wallet: their balance, and each table and transfer that made it.
 
-import { recoveryOffer, signInLink } from "../account/offer.js";
+import { Devices, signInLink } from "../account/recovery.js";
 import { Fetched } from "../api/fetched.js";
 import { call, player } from "../api/player.js";
 import { amount } from "../felt/explanation.js";
-import { tableLink } from "../page/address.js";
+import { playLink } from "../page/address.js";
 import { h } from "../page/dom.js";
 import { frame, homeButton, message } from "../page/frame.js";
 import { dateAndTime, signed, t } from "../page/language.js";
@@ -28,7 +28,7 @@ export const balanceFigures = (balance) =>
 export function walletScreen() {
   if (!player()) return { draw: () => message(t("wallet.nobody"), homeButton(), signInLink()) };
   const balance = fetchBalance();
-  const offer = recoveryOffer();
+  const devices = new Devices();
   const fetchLedger = () =>
     new PagedList("lines", (after) => call("GET", "players/me/ledger", { query: { after } }));
   const limits = new OwnLimits();
@@ -44,7 +44,7 @@ export function walletScreen() {
         "home.place",
         null,
         placeLinks(),
-        offer(),
+        devices.offerPanel(),
         h(
           "section.panel",
           h("h1", t("place.wallet")),
@@ -69,7 +69,7 @@ function row({ kind, at, chips: moved, table, points, stake, final }) {
     "li",
     h(
       "div",
-      table ? h("a", { href: tableLink({ table }) }, title) : h("b", title),
+      table ? h("a", { href: playLink({ table }) }, title) : h("b", title),
       h("p.soft", about.filter(Boolean).join(" · ")),
     ),
     amount(moved),

@@ -3,11 +3,10 @@
 import { call } from "../api/player.js";
 import { tablePath } from "../api/requests.js";
 import { nameOf, namesOf } from "../felt/names.js";
-import { closeDialog, openDialog, redraw } from "../page/app.js";
+import { closeDialog, openDialog } from "../page/app.js";
 import { h } from "../page/dom.js";
 import { field, submitting } from "../page/fields.js";
 import { t } from "../page/language.js";
-import { explain } from "../page/notices.js";
 import { paper } from "../page/paper.js";
 import { countdown } from "../table/countdown.js";
 import { balanceFigures, fetchBalance } from "./screen.js";
@@ -50,16 +49,10 @@ function showChips(table) {
   const balance = fetchBalance();
   const { rules, seats, you } = table.scene;
   const usual = Math.max(rules.buy_in - seats[you].chips, ownShortfall(table.scene) ?? 0);
-  let refusal = null;
   async function send({ chips }) {
-    try {
-      const body = { chips: Number(chips) };
-      table.feed.accept(await call("POST", `${tablePath(table.id)}/top-ups`, { body }));
-      closeDialog();
-    } catch (problem) {
-      refusal = problem;
-      redraw();
-    }
+    const body = { chips: Number(chips) };
+    table.feed.accept(await call("POST", `${tablePath(table.id)}/top-ups`, { body }));
+    closeDialog();
   }
   const input = { name: "chips", type: "number", min: 1, required: true, value: usual > 0 ? usual : null };
   openDialog(
@@ -73,8 +66,6 @@ function showChips(table) {
           field(t("top_up.chips"), h("input", input)),
           h("button.primary", t("top_up.bring")),
         ),
-        refusal && h("p.loss", { role: "alert" }, explain(refusal)),
-        refusal?.code === "insufficient_chips" && h("p", t("wallet.no_cashier")),
         h("p.soft", t("top_up.text")),
         seatList(table.scene),
       ],

@@ -1,18 +1,18 @@
 // The operators' way in: signing in, the desk's panels, and finding tables by player, status and date.
 
 import { callAsOperator, isOperator, signIn, signOut } from "../api/operator.js";
-import { playerPanels, playerSearch } from "../desk/players.js";
-import { reportsPanel } from "../desk/reports.js";
-import { isTaken, nameOf } from "../felt/names.js";
 import { amount } from "../felt/explanation.js";
+import { isTaken, nameOf } from "../felt/names.js";
 import { replayLink } from "../page/address.js";
 import { reopen } from "../page/app.js";
 import { h } from "../page/dom.js";
-import { choice, field, submitting } from "../page/fields.js";
+import { checkbox, choice, field, submitting, textField } from "../page/fields.js";
 import { frame, message } from "../page/frame.js";
 import { dateAndTime, language, t, timeZone } from "../page/language.js";
 import { complain, notify } from "../page/notices.js";
 import { PagedList } from "../page/paged-list.js";
+import { playerPanels, playerSearch } from "./players.js";
+import { reportsPanel } from "./reports.js";
 
 const STATUSES = ["waiting", "playing", "paused", "closed"];
 const TIMEOUTS_SHOWN = 5;
@@ -23,16 +23,10 @@ export function signInForm() {
   const refused = (problem) =>
     [401, 403].includes(problem.status) ? notify(t("operator.refused")) : complain(problem);
   const submit = ({ token }) => signIn(token.trim()).then(reopen, refused);
-  const input = h("input", {
-    name: "token",
-    type: "password",
-    required: true,
-    autocomplete: "off",
-  });
   return h(
     "form",
     { onsubmit: submitting(submit) },
-    field(t("operator.token"), input),
+    textField(t("operator.token"), "token", { type: "password", required: true }),
     h("button.primary", t("operator.sign_in")),
     h("p.soft", t("operator.kept")),
   );
@@ -44,7 +38,7 @@ function localTime(day, time) {
   return Number.isNaN(instant.getTime()) ? day : instant.toISOString();
 }
 
-export function searchScreen(place) {
+export function deskScreen(place) {
   const draw = isOperator() && desk(place);
   return {
     draw() {
@@ -118,11 +112,7 @@ function searchForm({ player, status, since, until, timed_out: timedOut }) {
       field(t("operator.since"), h("input", { name: "since", type: "date", value: since })),
       field(t("operator.until"), h("input", { name: "until", type: "date", value: until })),
       choice(t("operator.status"), { name: "status", value: status ?? "" }, statuses),
-      h(
-        "label.tick",
-        h("input", { type: "checkbox", name: "timed_out", value: "true", checked: !!timedOut }),
-        t("desk.only_timeouts"),
-      ),
+      checkbox(t("desk.only_timeouts"), { name: "timed_out", value: "true", checked: !!timedOut }),
       h("button.primary", t("operator.search")),
     ),
     h("p.soft", t("operator.zone", { zone: timeZone() })),
