@@ -101,8 +101,10 @@ def test_a_tapped_card_shows_that_it_is_on_its_way(visit, server, players):
 
 def test_an_open_score_sheet_keeps_up_and_recovers(visit, server, players):
     table = preset_table(server, players)
-    anna = visit(players[0]).sit_at(table)
-    anna.fail_once("**/score-sheet?*")
+    anna = visit(players[0])
+    # Her notices never connect. When they do, the page fetches the sheet again by itself.
+    anna.page.route("**/notices/tickets", lambda route: None)
+    anna.sit_at(table).fail_once("**/score-sheet?*")
     anna.button("Scores").click()
     anna.button("Try again").click()
     expect(anna(".score-sheet")).to_be_visible()
@@ -187,7 +189,7 @@ def test_the_latvian_page_says_nothing_in_the_services_english(visit, seeded):
     reader.open("/")
     reader("[name=name]").fill("\u200b")
     reader.button("Aicināt draugus").click()
-    expect(reader(".fault")).to_contain_text("Vārdā jābūt")
+    expect(reader(".fault")).to_contain_text("jābūt redzamām rakstzīmēm")
     newer = {"code": "moon_is_full", "detail": "Wait until it wanes."}
     reader.page.route(re.compile("/players$"), lambda r: r.fulfill(status=409, json=newer))
     reader.button("Aicināt draugus").click()
