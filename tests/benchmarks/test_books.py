@@ -23,6 +23,7 @@ def pool():
         yield pool
 
 
+@pytest.mark.slow
 def test_no_chip_is_made_or_lost_and_no_limit_is_passed(pool):
     wanted = {"crashes", "stalls", "restores", "lost histories", "deals", "entries", "checks"}
     wanted |= {"chips of rake", "loss_limit_reached", "deposit_limit_reached", "wallet_frozen"}
@@ -34,6 +35,7 @@ def test_no_chip_is_made_or_lost_and_no_limit_is_passed(pool):
     assert not missing
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_run_in_another_process_and_on_other_servers(pool):
     with workers(1) as fresh:
         first, second = (x.submit(simulate, 1, restore_in_play).result() for x in (pool, fresh))
@@ -94,7 +96,6 @@ def finding(fault, seed, script):
     return ""
 
 
-@pytest.mark.lengthy
 @pytest.mark.parametrize(
     ("fault", "script", "expected"),
     [
@@ -102,6 +103,7 @@ def finding(fault, seed, script):
         ("a rebuild refunds a lost pool", lose_histories, "a rebuild has moved chips"),
     ],
 )
+@pytest.mark.slow
 def test_it_finds_a_fault_that_is_put_back(pool, fault, script, expected):
     def found(fault, seed):
         return pool.submit(finding, fault, seed, script).result()

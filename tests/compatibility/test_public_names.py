@@ -32,6 +32,7 @@ def test_every_command_flag_and_python_name_is_still_there():
     assert lost_names(lambda old: old.names("zole"), names.program_names(sys.executable)) == []
 
 
+@pytest.mark.slow
 def test_every_metric_and_webhook_is_still_there(tmp_path):
     with (
         names.webhook_receiver() as (url, bodies),

@@ -136,6 +136,7 @@ def assert_chat_and_notices_are_kept(release, server):
 
 
 @pytest.mark.skipif(not shutil.which("faketime"), reason="It needs Debian's faketime.")
+@pytest.mark.slow
 def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeypatch):
     an_hour_later = limited.scene["stopped_at"] // 1000 + 3600
     monkeypatch.setenv("PATH", path_with_old_redis(tmp_path, int(time.time()) - an_hour_later))
@@ -153,10 +154,8 @@ def test_an_upgrade_on_the_same_day_changes_no_answer(limited, tmp_path, monkeyp
         play_on(limited, server)
 
 
-@pytest.mark.parametrize(
-    "open_store",
-    [Release.unpack_data, pytest.param(Release.restore_backup, marks=pytest.mark.slow)],
-)
+@pytest.mark.parametrize("open_store", [Release.unpack_data, Release.restore_backup])
+@pytest.mark.slow
 def test_years_later_the_books_are_kept_and_play_goes_on(limited, tmp_path, open_store):
     """By now the tournament that never started has lapsed, which refunds its fees."""
     open_store(limited, tmp_path / "data")

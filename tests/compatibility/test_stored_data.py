@@ -9,6 +9,8 @@ import re
 import time
 from hashlib import sha256
 
+import pytest
+
 from tests.compatibility.answers import (
     MOVED_BY_AN_OUTAGE,
     NOT_KEPT,
@@ -49,6 +51,7 @@ def readable_live_seeds(release, data):
     return {seed for seed in seeds if sha256(bytes.fromhex(seed)).hexdigest() in commitments}
 
 
+@pytest.mark.slow
 def test_a_data_folder_opens_whole_and_its_tables_play_on(release, tmp_path):
     data, scene = tmp_path / "data", release.scene
     release.unpack_data(data)
@@ -82,6 +85,7 @@ def test_a_data_folder_opens_whole_and_its_tables_play_on(release, tmp_path):
         release.run(data, "audit", "verify", "--receipt", release.folder / "receipts.txt")
 
 
+@pytest.mark.slow
 def test_a_backup_restores_whole_and_its_tables_play_on(release, tmp_path):
     data = tmp_path / "data"
     release.restore_backup(data)

@@ -33,6 +33,7 @@ def is_running(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_after_kill_9_of_everything_moves_are_kept_and_a_pending_timeout_fires_once(tmp_path):
     with Server(tmp_path / "data") as server:
         players, table = dealt(server)
@@ -52,6 +53,7 @@ def test_after_kill_9_of_everything_moves_are_kept_and_a_pending_timeout_fires_o
         assert [event["data"]["number"] for event in timeouts(waiting[0], timed)].count(1) == 1
 
 
+@pytest.mark.slow
 def test_serve_says_where_it_is_restarts_what_dies_and_leaves_nothing_behind(tmp_path):
     with Server(tmp_path / "data", operator_token=None) as server:
         eventually(lambda: "Ctrl-C" in server.log.read_text())

@@ -13,6 +13,8 @@ from tests.support.service import open_service
 from tests.support.waiting import eventually
 from zole.instants import parse_instant
 
+pytestmark = pytest.mark.slow
+
 TURN_SECONDS = 3
 
 

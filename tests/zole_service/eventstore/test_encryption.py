@@ -301,6 +301,7 @@ def test_an_upgrade_that_is_overtaken_keeps_the_moves_made_since(site, earlier, 
     assert [tables.replay(earlier).head] == heads
 
 
+@pytest.mark.slow
 def test_the_jobs_and_logs_of_a_whole_server_hold_no_secret(tmp_path):
     with Server(tmp_path / "data") as server:
         anna = server.player()

@@ -21,6 +21,7 @@ from zole_service.processes.private_redis import private_redis
 from zole_service.processes.supervisor import _Supervised
 
 
+@pytest.mark.slow
 def test_a_folder_that_ran_on_redis_8_opens_on_the_usual_redis(tmp_path):
     if not (newest := os.environ.get("ZOLE_TEST_REDIS_8")):
         pytest.skip("ZOLE_TEST_REDIS_8 does not name a redis-server of version 8")

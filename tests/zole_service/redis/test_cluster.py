@@ -96,6 +96,7 @@ def test_a_table_is_unavailable_while_its_slot_moves_and_then_plays_on(site, clu
     play_until(table, players, is_closed)
 
 
+@pytest.mark.slow
 def test_serve_supplies_a_queue_and_keeps_the_password_out_of_its_log(redis_url, tmp_path):
     with Server(tmp_path / "data", redis_url=redis_url, api_processes=1) as server:
         table = server.operator.create(bots=["easy"] * 3, rules=QUICK | {"deals": 1})

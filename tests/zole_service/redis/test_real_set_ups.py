@@ -78,6 +78,7 @@ def test_channels_that_are_taken_away_later_fail_no_move_and_no_job(tmp_path):
         assert site.run_due()
 
 
+@pytest.mark.slow
 def test_the_documented_acl_is_enough_to_play_and_to_back_up(tmp_path):
     page = Path(__file__).parents[3] / "docs/operators/operations.md"
     assert LEAST_ACL in page.read_text()

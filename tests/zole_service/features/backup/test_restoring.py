@@ -312,6 +312,7 @@ def test_a_table_that_is_archived_while_it_is_being_copied_is_restored_as_archiv
     assert [(piece.kind, piece.first) for piece in pieces] == [("string", True)]
 
 
+@pytest.mark.slow
 def test_a_backup_restores_into_the_private_redis_of_zole_serve(site, file, tmp_path):
     players = site.players()
     table = seat_everyone(players[0], players, rules=QUICK | {"deals": 1})

@@ -21,6 +21,8 @@ from zole_service.app import Settings
 from zole_service.features.register.store import RegisterStore
 from zole_service.whole_files import folder_locked
 
+pytestmark = pytest.mark.slow
+
 GO_LIBRARIES = Path("/usr/share/gocode")
 
 
@@ -66,7 +68,6 @@ def test_a_new_entry_reaches_a_long_poll_a_stream_and_the_command(served):
     assert (printed[-1]["type"], printed[-1]["table"]) == ("table_closed", table)
 
 
-@pytest.mark.slow
 def test_gos_sumdb_proves_inclusion_and_consistency_on_both_sides_of_each_level(
     tlogcheck, served, save
 ):
@@ -83,7 +84,6 @@ def test_gos_sumdb_proves_inclusion_and_consistency_on_both_sides_of_each_level(
     assert subprocess.run([tlogcheck, served.url, forged], capture_output=True).returncode == 1
 
 
-@pytest.mark.slow
 def test_gos_sumdb_reads_the_register_across_a_rotation_a_restore_and_a_new_key(
     tlogcheck, site, listening, save, tmp_path
 ):

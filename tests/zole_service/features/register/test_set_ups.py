@@ -37,6 +37,7 @@ def test_it_is_filled_proved_and_rebuilt(tmp_path, group, replicas):
             assert len(list(site.service.register.entries_of(players[0].id))) == 1
 
 
+@pytest.mark.slow
 def test_an_upgraded_store_enters_its_tables_archived_ones_too_and_its_log(tmp_path):
     release, data = Release(FOLDER / "9dc9dab"), tmp_path / "data"
     release.unpack_data(data)

@@ -234,6 +234,7 @@ def test_a_bad_setting_stops_the_start(start_site, receiver, settings, flag):
         start_site(**{"webhook_url": receiver.url} | settings)
 
 
+@pytest.mark.slow
 def test_zole_serve_posts_webhooks_that_the_printed_secret_verifies(tmp_path, receiver):
     with Server(tmp_path / "data", webhook_url=receiver.url, api_processes=1) as server:
         server.player().create(bots=["easy"] * 2, rules=QUICK)
