@@ -13,6 +13,7 @@ FEATURE = Feature(
     ],
     openapi=["schemas.moderation"],
     commands={"moderate": "commands.moderate", "operator": "commands.operator"},
+    followers=["followers"],
     tasks=["report_expiry", "tasks"],
     hooks=["hooks"],
     migrations=["migrations", "report_expiry"],

@@ -1,6 +1,7 @@
 """Suspending, muting and renaming a player, and freezing their wallet.
 
 A decision is logged, and then copied to where it is enforced: the player's record, or the wallet.
+The request does both, and a follower does the second if the request is cut short.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,9 @@
 """Sanctions with an end, frozen wallets, and what outlives an erasure."""
 
+from unittest.mock import patch
+
 import pytest
+import redis
 
 from tests.support.chips import WHY, funded, pay, wallet
 from tests.support.clients import Caller, ok, refused, seat_everyone
@@ -18,6 +21,7 @@ from tests.zole_service.features.players.login import ISSUER, Login
 from zole.instants import format_instant
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.log_check import verify_log
+from zole_service.features.operations.sanctions import is_enforced
 from zole_service.features.players.jwts import login_id
 from zole_service.features.players.logins import point_login
 from zole_service.features.results.ratings.env import RatingsEnv
@@ -45,6 +49,28 @@ def sanctions(player):
     return {
         each["kind"]: (each["reason"], each["until"]) for each in ok(player.get(ME))["sanctions"]
     }
+
+
+@pytest.mark.parametrize(
+    ("impose", "lift", "kind"),
+    [
+        ("suspend", "reinstate", "suspension"),
+        ("mute", "unmute", "mute"),
+        ("freeze", "unfreeze", "freeze"),
+    ],
+)
+def test_a_logged_decision_takes_effect_although_its_request_was_cut_short(
+    site, impose, lift, kind
+):
+    (anna,), env = funded(site, count=1), site.service.get(OperationsEnv)
+    for act, is_in_force in ((impose, True), (lift, False)):
+        with patch(f"{is_enforced.__module__}.enforce", side_effect=redis.ConnectionError):
+            refused(decide(site, anna, act), 503, "store_unavailable")
+        assert is_enforced(env, anna.id, kind) != is_in_force
+        site.run_due()
+        assert is_enforced(env, anna.id, kind) == is_in_force
+    told = [x["type"] for x in ok(anna.get(f"{ME}/notices"))["notices"] if x["kind"] == kind]
+    assert told == ["sanction_imposed", "sanction_lifted"]
 
 
 def test_each_sanction_is_told_and_shown_and_ends_by_itself(site):
