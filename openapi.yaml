@@ -3320,7 +3320,7 @@ paths:
     get:
       operationId: getRating
       summary: Get a player's rating
-      description: Only tables that quick match seated with people alone are rated. `me` stands for your own id.
+      description: Quick matches and rated tournaments count, at tables with no bot. `me` stands for your own id.
       tags: [Results]
       security: [{bearer: []}, {}]
       x-operator-needs: the scope `read`

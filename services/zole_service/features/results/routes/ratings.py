@@ -22,7 +22,7 @@ routes = Routes(__name__, "Results", RatingsEnv)
 def get_rating(call: Call[RatingsEnv], player_id: PlayerId) -> Json:
     """Get a player's rating
 
-    Only tables that quick match seated with people alone are rated. `me` stands for your own id.
+    Quick matches and rated tournaments count, at tables with no bot. `me` stands for your own id.
     """
     player = call.env.lookup.find(call.caller, player_id)
     return present_ratings(call.env, {player: call.env.ratings.rank_of(player)})[0]
