@@ -22,7 +22,7 @@ ACTS_A_LIFE = 150
 class Life:
     def __init__(self, world, chance):
         self.world, self.chance, self.seen = world, chance, world.seen
-        self.bank, self.backup, self.lost = Bank(), None, set()
+        self.bank, self.backup, self.lost = Bank(), None, world.lost
         self.people = People(world, self.bank, chance)
 
     def run(self):
@@ -87,8 +87,7 @@ class Life:
         staked = [each for each in self.people.tables() if each.table.rules.stake]
         if not (kind := self.chance.choice([staked, self.people.tournaments()])):
             return
-        self.lost.add(id := self.chance.choice(kind).id)
-        self.world.lose(id)
+        self.world.lose(id := self.chance.choice(kind).id)
         self.rebuild()
         env, why = self.world.other.service.get(OperationsEnv), Justification("fault", "Lost.")
         with suppress(ProblemError):  # It had no chips.

@@ -22,6 +22,7 @@ from tests.support.in_process import MovableTime
 from tests.support.redis_server import RedisServer
 from zole.instants import parse_instant
 from zole_service import retries
+from zole_service.problems import ProblemError
 from zole_service.redis.scanning import WholeScans
 
 # Python's sets have the order of its hash seed, and the operator's id follows from the login.
@@ -58,7 +59,10 @@ def simulate(seed, script=Life.run) -> Counter:
         patch.object(os, "fsync", lambda _: None),  # Processes crash here, and hosts do not.
         closing(World(_own_servers, Path(folder), clock, seen)) as world,
     ):
-        script(Life(world, Random(seed)))
+        try:
+            script(Life(world, Random(seed)))
+        except ProblemError as error:  # It cannot be pickled, which would break the pool.
+            raise AssertionError(f"the service refused: {error}") from error
     return seen
 
 

@@ -2,20 +2,35 @@
 
 import io
 from collections import Counter
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 
 import redis
 
 from tests.support.faults import Crash, before_each_step
 from tests.support.in_process import InProcess
-from tests.support.service import Service
+from tests.support.service import Service, run_task
 from zole_service.app import FEATURES
 from zole_service.features.backup import saving
 from zole_service.features.backup.checking import check_file
 from zole_service.features.backup.env import BackupEnv
 from zole_service.features.backup.file import BackupReader
 from zole_service.features.backup.restoring import restore
+from zole_service.problems import ProblemError
+
+
+class Process(InProcess):
+    """The job of a history that is `lost` fails, and is tried again, until a rebuild drops it."""
+
+    def __init__(self, lost, **settings):
+        super().__init__(**settings)
+        self._lost = lost
+
+    def run_due(self):
+        while due := self.lease_due():
+            for task in due:
+                with suppress(ProblemError) if task.id in self._lost else nullcontext():
+                    run_task(self.service, task)
 
 
 class World:
@@ -23,7 +38,7 @@ class World:
 
     def __init__(self, urls, folder, time, seen: Counter):
         self._urls, self._folder, self.time, self.seen = urls, folder, time, seen
-        self._moves, self._before_step = 0, None
+        self._moves, self._before_step, self.lost = 0, None, set()
         self._empty_the_server()
         self._start()
 
@@ -81,6 +96,7 @@ class World:
 
     def lose(self, id):
         """Delete a table's or a tournament's history, with all that is kept beside it."""
+        self.lost.add(id)
         self._delete(f"zole:*:{id}")
         self.close()  # Their caches still hold it.
         self._start()
@@ -112,7 +128,8 @@ class World:
     def _start(self):
         self._loaded = {}
         self.site, self.other = (
-            InProcess(
+            Process(
+                self.lost,
                 **self._place(),
                 time=self.time,
                 credit_limit=0,

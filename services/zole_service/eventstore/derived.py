@@ -6,6 +6,7 @@ from typing import Any
 
 from zole_service.eventstore.errors import UNREADABLE
 from zole_service.eventstore.repository import Repository
+from zole_service.eventstore.schedule import Schedule
 from zole_service.eventstore.snapshots import Snapshot
 from zole_service.lifecycle import OnProgress, Rebuilt
 from zole_service.redis import layout
@@ -33,6 +34,8 @@ def rebuild_derived(
                 if belongs and rederive(repository, id, listed[id]):
                     report.counts[repository.aggregate.counted_as(repository.load(id).state)] += 1
                 else:
+                    if belongs:  # Or the clock would retry the lost history's tasks for ever.
+                        Schedule(repository.client).drop(id, *repository.aggregate.tasks)
                     repository.index.remove(shard, listed[id])
                     repository.rows.remove(shard, id)
             except UNREADABLE as error:

@@ -1,5 +1,6 @@
 """The schedule of tasks: an append writes their due times, and the clock leases them."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -118,6 +119,11 @@ class Schedule:
         keys = schedule_keys(layout.shard_of(id))
         message = layout.DUE_CHANNEL, announcement(id, now)
         _lua.run(self._client, "caught_up", keys, member(id, task), seq, now, *message)
+
+    def drop(self, id: str, *tasks: str) -> None:
+        """Take these tasks off the schedule, however much work they had left."""
+        for task in tasks:
+            self.caught_up(id, task, sys.maxsize, now=0)
 
 
 def _leased_for(attempts: int) -> int:

@@ -105,7 +105,7 @@ def enforce(env: OperationsEnv, player: PlayerId, sanction: Sanction, until: Ins
         now = env.now()
         env.players.set_suspended(player, now < until, None if until == FOR_GOOD else until)
         # At its end, a task puts the player back on the leaderboards.
-        env.schedule.caught_up(player, _END_TASK, FOR_GOOD, now)
+        env.schedule.drop(player, _END_TASK)
         if now < until < FOR_GOOD:
             env.schedule.wake(_END_TASK, {player: until}, until)
 

@@ -1,6 +1,5 @@
 """Bringing an earlier release's tournaments up to date: their due times, and their pools."""
 
-import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -37,7 +36,7 @@ def refund_fees_with_no_entry(env: _Env) -> None:
     """Format 2 charged a fee between two appends to the tournament, and the second could fail."""
     tournaments, bookkeeper = env.tournaments, env.bookkeeper
     for id in set(env.schedule.ids_with("abandon_entry")):
-        env.schedule.caught_up(id, "abandon_entry", sys.maxsize, tournaments.now())
+        env.schedule.drop(id, "abandon_entry")
     for loaded in tournaments.load_readable(tournaments.streams.ids()):
         for entry in loaded.state.paying:
             tournaments.tell(loaded.id, AbandonEntry(entry.payment))

@@ -1,6 +1,5 @@
 """Format 2 posted a player's notices in a task of its own, `push`, and followed every turn."""
 
-import sys
 from itertools import chain
 
 from zole_service.eventstore.subscriptions import EVERYONE
@@ -22,7 +21,7 @@ def post_notices_in_the_webhook_job(env: WebhooksEnv) -> None:
     for player in set(env.schedule.ids_with("push")):
         latest = env.notices.feeds.head(feed_of(PlayerId(player))).seq
         env.schedule.wake(webhook.name, {player: latest}, env.now())
-        env.schedule.caught_up(player, "push", sys.maxsize, env.now())
+        env.schedule.drop(player, "push")
 
 
 @MIGRATION

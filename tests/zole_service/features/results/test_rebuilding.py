@@ -135,6 +135,14 @@ def test_a_rebuild_drops_list_entries_that_no_stream_bears_out(site, club):
 
 
 @pytest.mark.lengthy
+def test_a_rebuild_drops_the_tasks_of_a_history_that_is_lost(site):
+    lost, kept = (seat_everyone(site.operator, site.players()) for _ in range(2))
+    site.service.redis.delete(*site.service.redis.keys(f"zole:*:{lost}"))
+    assert set(site.service.schedule.ids_with("timeout")) == {lost, kept}
+    rebuild(site.service)
+    assert set(site.service.schedule.ids_with("timeout")) == {kept}
+
+
 def test_a_reader_sees_each_result_whole_or_not_yet(site, club):
     def results():
         kinds = "balance", "ledger", "statistics"
