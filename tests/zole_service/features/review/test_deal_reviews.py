@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.clients import QUICK, is_closed, ok, play_until, refused, seat_everyone
 from tests.support.deals import STRONG_FOREHAND
-from zole_bots import review_deal
+from zole_bots import review_deal, warm_up
 from zole_service.features.review import report
 from zole_service.features.tables.finished_deals import finished_deal
 from zole_service.jobs.queues import Queues
@@ -28,6 +28,7 @@ def played(site, players, deals=1, **table):
 
 
 def work(site):
+    warm_up()  # As `zole worker` does: compiling the solver can outlast a job's time limit.
     make_worker(site.service, ("reviews",)).work(burst=True, logging_level="WARNING")
 
 
