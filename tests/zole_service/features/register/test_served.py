@@ -10,13 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.clients import ok
+from tests.support.clients import is_closed, ok, play_until
 from tests.support.histories import run_zole
 from tests.support.in_process import InProcess
 from tests.support.redis_server import RedisServer
 from tests.support.server import ZOLE, Server
 from tests.support.service import open_service
-from tests.zole_service.features.register.scenes import checkpoint, feed, pad, play_table
+from tests.zole_service.features.register.scenes import bold, checkpoint, feed, pad, play_table
 from zole_service.app import Settings
 from zole_service.features.register.store import RegisterStore
 from zole_service.whole_files import folder_locked
@@ -54,17 +54,18 @@ def test_a_new_entry_reaches_a_long_poll_a_stream_and_the_command(served):
             return [next(data) for _ in range(3)]
 
     command = [*ZOLE, "audit", "feed", "--after", "0", "--follow"]
-    with (
-        ThreadPoolExecutor(2) as pool,
-        subprocess.Popen(command, env=served.environment, stdout=subprocess.PIPE) as following,
-    ):
-        try:
-            first, every = pool.submit(polled), pool.submit(streamed)
-            table = play_table(served, [served.player() for _ in range(3)])
-            printed = [json.loads(following.stdout.readline()) for _ in range(2)]
-        finally:
-            following.terminate()
-        assert [first.result(), *printed] == every.result()
+    with ThreadPoolExecutor(2) as pool:
+        poll, every = pool.submit(polled), pool.submit(streamed)
+        players = [served.player() for _ in range(3)]
+        table = play_table(served, players, done=bool)
+        first = poll.result()  # The command refuses `--after 0` until entry 0 exists.
+        with subprocess.Popen(command, env=served.environment, stdout=subprocess.PIPE) as following:
+            try:
+                play_until(table, players, is_closed, bold)
+                printed = [json.loads(following.stdout.readline()) for _ in range(2)]
+            finally:
+                following.terminate()
+        assert [first, *printed] == every.result()
     assert (printed[-1]["type"], printed[-1]["table"]) == ("table_closed", table)
 
 
