@@ -97,11 +97,17 @@ def test_a_table_is_joined_from_the_lobby_and_filled_with_a_bot(visit, server):
 def test_each_shuffle_gets_fresh_entropy_once(visit, server, players):
     table = preset_table(server, players, [EVEN] * 3, all_pass="pule", melnais=True, stake=1)
     anna = visit(players[0]).sit_at(table)
+
+    def is_look(request):
+        return request.url.endswith("/actions") and request.post_data_json["type"] == "look"
+
     for before, after in (((), players[1:]), (players[1:], ())):
         for player in before:
             player.act(table, {"type": "look"})
             bid(table, player, "pass")
-        anna.button("Look at my cards").click()
+        # The stream can bring "Pass" before the answer tells the page that its entropy arrived.
+        with anna.page.expect_request_finished(is_look):
+            anna.button("Look at my cards").click()
         anna.button("Pass").click()
         expect(anna.button("Pass")).to_have_count(0)
         for player in after:
@@ -193,7 +199,10 @@ def test_the_countdown_goes_by_the_services_clock(visit, server, players):
 
 def test_a_player_who_was_away_comes_back_and_then_leaves(visit, server, players):
     table = preset_table(server, players, turn_seconds=1, bot_delay_ms=5000)
-    anna = visit(players[0]).sit_at(table)
+    anna = visit(players[0])
+    # A move that is answered before the stream has opened is not announced.
+    with anna.page.expect_response(re.compile(f"{table}/stream")):
+        anna.sit_at(table)
     expect(anna.button("I am back")).to_be_visible()
     expect(anna(".seat.south")).to_contain_text("Away")
     anna.button("I am back").click()

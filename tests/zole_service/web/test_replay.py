@@ -148,11 +148,10 @@ def test_an_operator_signs_in_finds_a_live_table_and_sees_its_hands(visit, serve
     table = preset_table(server, players)
     operator = visit().open("/replay")
     operator.expect_errors("401")
-    for token in ("not-the-token", OPERATOR_TOKEN):
-        with operator.page.expect_response(re.compile("operator/tables")):
-            operator.page.get_by_label("Operator token").fill(token)
-            operator.button("Sign in").click()
-        expect(operator("#notices")).to_contain_text("not an operator’s token")
+    operator.page.get_by_label("Operator token").fill("not-the-token")
+    operator.button("Sign in").click()
+    expect(operator("#notices")).to_contain_text("not an operator’s token")
+    operator.sign_in_as_operator()
 
     operator.page.get_by_label("Player id").fill(players[1].id)
     operator.button("Search").click()

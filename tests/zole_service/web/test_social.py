@@ -116,6 +116,7 @@ def test_chat_is_text_and_a_player_can_be_blocked_and_reported(visit, server, in
     anna = visit(players[0]).sit_at(table)
     anna.button("Chat").click()
     anna.button("Good luck!").click()
+    expect(anna(".messages p")).to_have_text(["Anna: Good luck!"])
     anna.page.get_by_label("Message").fill("Labdien")
     anna.button("Send").click()
     expect(anna(".messages p")).to_have_text(["Anna: Good luck!", "Anna: Labdien"])

@@ -71,6 +71,8 @@ def test_a_private_tournament_from_its_form_to_its_results(visit, server, player
     dace.button("Let the next round start").click()
     expect(anna(".facts")).to_contain_text("Round 2")
     assert anna.table_id() == ok(players[0].get(path))["you"]["table"] != first
+    # A table that still waits for Anna's reveal would close without a deal.
+    expect(anna(".hand [data-card]")).to_have_count(8)
     agree(dace, "Call time")
     expect(anna(".facts")).to_contain_text("Final deal")
     agree(dace, "Stop the round")

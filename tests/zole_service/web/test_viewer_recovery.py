@@ -70,6 +70,7 @@ def test_a_copied_link_opens_the_same_moment_for_someone_who_was_not_seated(visi
     anna.open(f"/replay#table={table}")
     anna.button("Step forward").click()
     anna.button("Copy link").click()
+    expect(anna("#notices")).to_contain_text("copied")
     link = anna.page.evaluate("navigator.clipboard.readText()")
 
     friend = visit().open(link.removeprefix(server.url))
