@@ -1,12 +1,15 @@
 """Waiting on a condition instead of sleeping."""
 
 import itertools
+import os
 import secrets
 import socket
 import time
 from contextlib import suppress
 
-_PORTS = range(12_000, 32_000)
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+# Each of xdist's workers has its own ports, since a port stays free until its server has started.
+_PORTS = range(12_000 + _WORKER, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
 _turns = itertools.count(secrets.randbelow(len(_PORTS)), 7)
 
 
