@@ -56,4 +56,4 @@ class Endpoint:
 
     def _follow(self):
         self.replica.client.replicaof("127.0.0.1", self.primary.port)
-        eventually(lambda: self.replica.follows and self.primary.has_replica, seconds=120)
+        eventually(lambda: self.replica.follows and self.primary.confirms_writes(), seconds=120)

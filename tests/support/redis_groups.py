@@ -58,6 +58,15 @@ class Node(RedisServer):
     def has_replica(self):
         return self.client.info("replication").get("slave0", {}).get("state") == "online"
 
+    def confirms_writes(self):
+        """Whether a replica confirms a write. One that is newly online may get none for a second.
+
+        The write is a message, which leaves no key behind. A cluster would not replicate it.
+        """
+        pipeline = self.client.pipeline(transaction=False)
+        _, replicas = pipeline.publish("probe", "").wait(1, 100).execute()
+        return replicas > 0
+
 
 class _Group:
     def __enter__(self):
@@ -168,7 +177,7 @@ class Sentinelled(_Group):
         self.primary = self._run(Node(self._folder / "primary", *self._options, **self._security))
         following = (*self._options, "--replicaof", "127.0.0.1", str(self.primary.port))
         self.replica = self._run(Node(self._folder / "replica", *following, **self._security))
-        eventually(lambda: self.primary.has_replica)
+        eventually(self.primary.confirms_writes)
 
         password, tls = self._security.values()
         own = password and f"{password}-of-sentinel"
