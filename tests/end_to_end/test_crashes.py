@@ -63,7 +63,8 @@ def test_serve_says_where_it_is_restarts_what_dies_and_leaves_nothing_behind(tmp
         server.operator.token = token_file.read_text().strip()
 
         for child in psutil.Process(server.process.pid).children():
-            child.kill()
+            with suppress(psutil.NoSuchProcess):  # Once a lifeline dies, its child is killed too.
+                child.kill()
 
         def bots_play():
             with suppress(httpx.TransportError):

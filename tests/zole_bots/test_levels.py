@@ -7,6 +7,7 @@ import pytest
 import zole
 import zole_bots
 from tests.zole_bots.tables import CONTRACTS, at_first_card, preset, strict_choice
+from zole_bots.levels import DEFAULT_SAMPLES
 from zole_bots.thinking import expert
 
 STRONG = ["QC QS QH QD JC JS AD AC", "JH JD TD KD TC 9C AS 9H", "9D 8D KC TS 9S KS AH TH"]
@@ -18,6 +19,14 @@ RONDO = {"all_pass": "rondo", "mazais_overcall": True}
 def play(game, cards):
     for card in cards.split():
         game.play(card)
+
+
+def expert_cards(game):
+    """What it plays under five seeds. Given a number of samples, it ignores the clock."""
+    view = game.view()
+    return {
+        strict_choice(view, "expert", seed=n, samples=DEFAULT_SAMPLES)["card"] for n in range(5)
+    }
 
 
 def play_to_the_close(game, level):
@@ -88,7 +97,7 @@ def test_where_the_payment_is_fixed_expert_still_takes_the_points():
     game.bury("AS", "TH")
     play(game, "KC 9C AC TS KS 9S JH TD JS TC 7D QH JD KD JC 9D QD 8D 9H AH")
     # The queen of clubs is still out, so the ace of trumps is banked now or lost.
-    assert {strict_choice(game.view(), "expert", seed=n)["card"] for n in range(5)} == {"AD"}
+    assert expert_cards(game) == {"AD"}
 
 
 def test_in_mazais_expert_never_keeps_the_ace_and_throws_the_king():
@@ -97,7 +106,7 @@ def test_in_mazais_expert_never_keeps_the_ace_and_throws_the_king():
     for bid in ("pass", "pass", "mazais"):
         game.bid(bid)
     play(game, "QS JS JH TC 9S 9C AC QC 9H AS")
-    assert {strict_choice(game.view(), "expert", seed=n)["card"] for n in range(5)} == {"AH"}
+    assert expert_cards(game) == {"AH"}
 
 
 def test_expert_repeats_itself_for_a_seed_whatever_else_is_thinking():

@@ -135,6 +135,10 @@ def test_another_process_sends_a_move_from_its_announcement_alone(
     ):
         eventually(lambda: subscribers(live_redis, table))
         stream.until(move(table, players)["version"])
+        # The hub's next round looks for what came before the subscription, and would load the
+        # table if it met the next move. A later subscription shows that the round has come.
+        with watch(other.nobody, later := players[1].create()):
+            eventually(lambda: subscribers(live_redis, later))
         ports = {c.laddr.port for process in other.processes() for c in process.net_connections()}
         with live_redis.client.monitor() as monitor:
             stream.until(move(table, players)["version"])

@@ -4,8 +4,9 @@ import signal
 import psutil
 import pytest
 
+# Tests count its processes once `up` exists, when a `touch` could still be one of them.
 FAMILY = """
-text = "sleep 600 & echo $$ $! >> lives; touch up; wait"
+text = "sleep 600 & echo $$ $! >> lives; : > up; wait"
 supervise([script("family", text, ready=made("up"))], on_ready=announce)
 """
 
