@@ -1,10 +1,10 @@
 """A developer's first minutes at `/docs`, pressing Execute on the examples as they stand."""
 
 import json
-import re
 
 from playwright.sync_api import expect
 
+from tests.support.clients import Caller
 from tests.support.waiting import eventually
 
 # Swagger UI draws only the part of a long list that is on the screen.
@@ -37,11 +37,13 @@ def test_the_examples_make_a_player_a_table_and_moves_also_after_a_reload(visit,
     table = execute(developer, "createTable")
     assert table["seats"][0]["player"] == player["id"]
     assert table["rules"]["turn_seconds"] is None
+    same_player = Caller(server.nobody.http, player["token"])
 
     def make_the_example_move():
         body = opened(developer, "sendAction").locator("textarea")
-        turn = eventually(lambda: (t := server.nobody.view(table["id"])["turn"])["seat"] == 0 and t)
-        expect(body).to_have_value(re.compile(rf'"turn": {turn["number"]}\b'))
+        legal = eventually(lambda: same_player.view(table["id"])["legal_actions"])
+        # The whole move, since the document's fixed example may have the same turn.
+        eventually(lambda: json.loads(body.input_value() or "{}") == legal[0])
         execute(developer, "sendAction")
 
     make_the_example_move()
