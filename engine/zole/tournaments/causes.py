@@ -30,8 +30,10 @@ def command_behind(
             action = c.Enter(chain=tip)
         case [e.LotValueRevealed(value=value), *_]:
             action = c.Reveal(value)
-        case [e.EntrantChainsEnded(), *_]:
-            action = c.EndChains()
+        case [e.LotCommitted() as lot, *_] | [e.EntrantChainsEnded(), e.LotCommitted() as lot, *_]:
+            action = c.RenewSecrets(Seed(lot.commitment, lot.seed))
+        case [e.EntrantChainsEnded(), *_] if tournament:
+            action = c.RenewSecrets(tournament.lot_seed)
         case [e.RulesUpgraded() as upgraded, *_]:
             action = c.UpgradeRules(upgraded.rules_version)
         case [e.TableFinished() as finished, *rest] if tournament and tournament.rounds:

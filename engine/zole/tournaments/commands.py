@@ -51,8 +51,10 @@ class Reveal:
 
 
 @dataclass(frozen=True, slots=True)
-class EndChains:
-    """The tournament came back from a backup."""
+class RenewSecrets:
+    """The tournament came back from a backup. `lot_seed` is used if the lot is still to be drawn."""
+
+    lot_seed: Seed
 
 
 @dataclass(frozen=True, slots=True)
@@ -295,7 +297,7 @@ Action: TypeAlias = (
     | UpgradeRules
     | Enter
     | Reveal
-    | EndChains
+    | RenewSecrets
     | RequestFee
     | AbandonEntry
     | RecallFee

@@ -53,7 +53,10 @@ class RulesUpgraded(Event):
 
 @dataclass(frozen=True, slots=True)
 class LotCommitted(Event):
-    """The service bound itself to the seed of the lot. It is sealed until entries have closed."""
+    """The service bound itself to the seed of the lot. It is sealed until entries have closed.
+
+    A restore from a backup replaces it, if the lot has not been drawn.
+    """
 
     sealed = ("seed",)
     commitment: str

@@ -39,9 +39,9 @@ def decide(tournament: Tournament | None, command: c.Command) -> list[e.Event]:
         case c.Reveal():
             revealing.reveal(draft, _player(command.by), action.value)
             rounds.start_once_revealed(draft)
-        case c.EndChains():
+        case c.RenewSecrets():
             _require_service(command.by)
-            revealing.end_chains(draft)
+            revealing.renew_secrets(draft, action.lot_seed)
         case c.RequestFee():
             entries.request_fee(draft, _player(command.by), action.payment)
         case c.AbandonEntry():

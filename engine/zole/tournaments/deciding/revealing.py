@@ -1,7 +1,7 @@
 """Entropy chains for the lot. As at a table, the field and its tips are fixed before any value."""
 
 from zole.errors import IllegalError
-from zole.shuffle import check_link, check_tip
+from zole.shuffle import Seed, check_link, check_tip
 from zole.timing import REVEAL_MS
 from zole.tournaments import events as e
 from zole.tournaments.deciding.draft import Draft
@@ -38,7 +38,9 @@ def miss_reveals(draft: Draft) -> None:
             draft.add(e.LotRevealMissed(player))
 
 
-def end_chains(draft: Draft) -> None:
-    """After a restore, since the values that were revealed after the backup are known."""
+def renew_secrets(draft: Draft, lot_seed: Seed) -> None:
+    """After a restore, since the seed and the values that were shown after the backup are known."""
     if draft.tournament.chains_from_round is not None and draft.tournament.ended_at is None:
         draft.add(e.EntrantChainsEnded())
+    if draft.tournament.status == "open":
+        draft.add(e.LotCommitted(*lot_seed))

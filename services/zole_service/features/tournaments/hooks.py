@@ -1,8 +1,10 @@
 """The tournaments' part in erasure and sanctions, in the ledger, and in rebuilds and audits."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from zole.codec import Json
+from zole.shuffle import Seed
 from zole.terms import Actor, Fixture
 from zole.tournaments import Command
 from zole.tournaments import commands as c
@@ -189,13 +191,13 @@ def direct_running_rounds(env: TournamentsEnv, report: Rebuilt, progress: OnProg
 
 
 @RESTORE
-def end_entropy_chains(
+def renew_secrets(
     tournaments: Tournaments, operator: Actor, report: Rebuilt, progress: OnProgress
 ) -> None:
-    """The values that entrants revealed after the backup was taken are no longer secret."""
+    """The lot's seed and entrants' values may have been revealed since the backup was taken."""
     for loaded in tournaments.load_readable(tournaments.streams.ids()):
-        if loaded.state.chains_from_round is not None:
-            tournaments.tell(loaded.id, c.EndChains())
+        if loaded.state.ended_at is None:
+            tournaments.tell(loaded.id, c.RenewSecrets(Seed.of(os.urandom(32))))
 
 
 @POST_HISTORY

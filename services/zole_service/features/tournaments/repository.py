@@ -63,7 +63,7 @@ class Tournaments(Repository[Command, LoadedTournament]):
     def tell(
         self,
         tournament_id: str,
-        action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee | c.EndChains,
+        action: c.Report | c.StartRound | c.AbandonEntry | c.RecallFee | c.RenewSecrets,
     ) -> LoadedTournament:
         """Send one of the service's own commands, all of which are safe to repeat."""
         return self.change(tournament_id, lambda _: Command(action, SERVICE))

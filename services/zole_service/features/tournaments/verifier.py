@@ -77,6 +77,9 @@ class TournamentVerifier(SpanningVerifier):
                 acts += filter(None, map(interference_in, links))
             elif before is not None and before.awaits_reveals:
                 acts += _departures(links)
+            if before is not None and before.lot_seed.commitment != after.lot_seed.commitment:
+                told = "the service replaced the lot's seed, as it does after a restore"
+                acts.append(Caveat("intervention", f"At seq {links[-1].head.seq}, {told}."))
             self._states[history.id] = after
         tournament = self._states[history.id]
         verdicts = tables.finish(tournament)

@@ -78,17 +78,54 @@ def test_a_missed_reveal_delays_the_lot_once_and_is_named(site, tmp_path):
     assert [caveat["code"] for caveat in lot["caveats"]] == ["missed_reveals"]
 
 
+def restore(club, backup, start_site):
+    club.site.service.redis.flushall()
+    assert run_zole("restore", backup, site=club.site).exit_code == 0
+    club.site = start_site()
+    club.site.advance(60)  # The restore went by the real time.
+    for caller in (club.organiser, *club.players.values()):
+        caller.http = club.site.http
+
+
 def test_a_restore_ends_the_chains_whose_values_may_be_known(site, start_site, tmp_path):
     club = chained_club(site, rounds=1).start()
     assert run_zole("backup", tmp_path / "backup", site=site).exit_code == 0
     for id in club.players:
         reveal_for_lot(club, id)
-    site.service.redis.flushall()
-    assert run_zole("restore", tmp_path / "backup", site=site).exit_code == 0
-    club.site = start_site()
-    club.site.advance(60)  # The restore went by the real time.
-    for caller in (club.organiser, *club.players.values()):
-        caller.http = club.site.http
+    restore(club, tmp_path / "backup", start_site)
     assert club.start().view()["status"] == "playing"
     assert play_round(club) == set()
-    assert [x["code"] for x in verdicts(club, tmp_path)[-1]["caveats"]] == ["loose_entropy"]
+    caveats = verdicts(club, tmp_path)[-1]["caveats"]
+    assert [x["code"] for x in caveats] == ["loose_entropy", "intervention"]
+
+
+def test_a_restore_replaces_a_seed_that_the_lost_start_made_public(site, start_site, tmp_path):
+    def seeds():
+        commitments = (x for x in parse(club.export()) if x["type"] == "lot_committed")
+        return [bytes.fromhex(x["opened"]["data"]["seed"]) for x in commitments if "opened" in x]
+
+    club = Club(site, 3, rounds=1)
+    assert run_zole("backup", tmp_path / "backup", site=site).exit_code == 0
+    club.start()
+    (public,) = seeds()
+    restore(club, tmp_path / "backup", start_site)
+    assert seeds() == []
+    commitment = club.view()["lot_commitment"]
+
+    play_round(club.start())
+    replaced, used = seeds()
+    assert replaced == public != used
+    assert sha256(used).hexdigest() == commitment
+    assert "replaced the lot's seed" in verdicts(club, tmp_path)[-1]["caveats"][-1]["detail"]
+
+
+def test_a_restore_keeps_the_seed_of_a_lot_that_has_been_drawn(site, start_site, tmp_path):
+    club = chained_club(site, rounds=1).start()
+    for id in club.players:
+        reveal_for_lot(club, id)
+    commitment = club.view()["lot_commitment"]
+    assert run_zole("backup", tmp_path / "backup", site=site).exit_code == 0
+    restore(club, tmp_path / "backup", start_site)
+    assert play_round(club) == set()
+    assert club.view()["lot_commitment"] == commitment
+    assert verdicts(club, tmp_path)[-1]["caveats"] == []
