@@ -59,6 +59,14 @@ class RecoveryCodeChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class ShareRevoked:
+    """The player revoked this table's share link. `digest` tells it from the table's other links."""
+
+    table: str
+    digest: str
+
+
+@dataclass(frozen=True, slots=True)
 class LoginMoved:
     """This player was blank, and is dropped. Their login now stands for that guest."""
 
@@ -76,6 +84,7 @@ CredentialEvent: TypeAlias = (
     | DeviceAdded
     | DeviceEnded
     | RecoveryCodeChanged
+    | ShareRevoked
     | LoginMoved
     | PlayerErased
 )
@@ -95,6 +104,7 @@ class CredentialState(NamedTuple):
     ended_at: Instant = 0
     code: str | None = None  # The digest of the recovery code.
     code_since: Instant = 0
+    revoked_share: str | None = None  # The digest of the share link that was revoked last.
 
     def has_revoked_since(self, at: Instant) -> bool:
         """Whether a revocation or a new token has ended all that the guest had at that time."""
@@ -152,6 +162,8 @@ class CredentialAggregate(Aggregate[CredentialState, CredentialCommand]):
                 return state._replace(code=code, code_since=decided_at)
             case TokensRevoked(decided_at):
                 return state._replace(token=None, revoked_at=max(decided_at, state.revoked_at or 0))
+            case ShareRevoked(_, digest):
+                return state._replace(revoked_share=digest)
             case LoginMoved(to):
                 return state._replace(token=None, moved_to=to, is_gone=True)
             case PlayerErased():

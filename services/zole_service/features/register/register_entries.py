@@ -105,6 +105,8 @@ def _credential_entries(
         ):
             own = asdict(event) | {"decided_at": format_instant(event.decided_at)}
             own["type"] = _DEVICE_ENTRIES[type(event)]
+        case credentials.ShareRevoked(table, digest):
+            own = {"type": "share_revoked", "table": table, "digest": digest}
         case credentials.LoginMoved(to):
             own = {"type": "login_moved", "to": to}
         case credentials.PlayerErased():
@@ -118,6 +120,7 @@ CREDENTIAL_ENTRIES = Source(
         {
             "token_replaced",
             "tokens_revoked",
+            "share_revoked",
             "login_moved",
             "player_erased",
             *_DEVICE_ENTRIES.values(),

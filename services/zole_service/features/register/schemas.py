@@ -27,7 +27,7 @@ _TYPES = [
     "log_started",
     *("token_replaced", "tokens_revoked", "login_moved", "player_erased"),
     *("device_added", "device_ended", "recovery_code_changed"),
-    "limits_set",
+    *("share_revoked", "limits_set"),
     *("tournament_opened", "round_finished", "tournament_closed"),
 ]
 

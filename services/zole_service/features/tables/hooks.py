@@ -1,6 +1,6 @@
 """What becomes of tables when a player is erased, suspended or signed out, and in a restore."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from zole.codec import Json
 from zole.commands import Leave, RenewSecrets
@@ -21,8 +21,9 @@ from zole_service.features.tables.env import TablesEnv
 from zole_service.features.tables.listings import closed_tables_of, open_tables_of
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.features.tables.seating import leave_if_waiting, waiting_tables
+from zole_service.features.tables.shares import Shares
 from zole_service.http.callers import PlayerId
-from zole_service.lifecycle import RESTORE, OnProgress, Rebuilt
+from zole_service.lifecycle import RECONCILE_PEOPLE, RESTORE, OnProgress, Rebuilt
 from zole_service.problems import ProblemError
 
 
@@ -54,7 +55,18 @@ def leave_open_tables(tables: Tables, player: PlayerId) -> None:
 def revoke_share_links(env: TablesEnv, player: PlayerId) -> None:
     """They can no longer revoke a link themselves. The table's other players may make a new one."""
     for tables_of in (open_tables_of, closed_tables_of):
-        env.shares.revoke(id for _, id in env.tables.index.walk(tables_of(player)))
+        env.shares.delete(id for _, id in env.tables.index.walk(tables_of(player)))
+
+
+@RECONCILE_PEOPLE
+def repeat_revocations_of_shares(
+    shares: Shares, entries: Sequence[Json], operator: Actor, note: str, report: Rebuilt
+) -> None:
+    """A link that was made since the restore has another digest, and stands."""
+    for entry in entries:
+        if entry["type"] == "share_revoked" and shares.digest(entry["table"]) == entry["digest"]:
+            shares.revoke(entry["table"], by=entry["player"])
+            report.counts["share_links"] += 1
 
 
 @SUSPENSION

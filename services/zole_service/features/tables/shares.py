@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from zole.errors import NotAllowedError
 from zole_service.eventstore.keyring import Keyring
+from zole_service.features.players.repository import Credentials, ShareRevoked
 from zole_service.features.tables.ids import TableId
 from zole_service.features.tables.repository import Loaded, Tables
 from zole_service.http.callers import Caller
@@ -16,8 +17,11 @@ from zole_service.redis.protocol import Client
 class Shares:
     """A table has one code at most. Redis holds only the random number that it is derived from."""
 
-    def __init__(self, client: Client, keyring: Keyring, tables: Tables) -> None:
+    def __init__(
+        self, client: Client, keyring: Keyring, tables: Tables, credentials: Credentials
+    ) -> None:
         self._client, self._keyring, self._tables = client, keyring, tables
+        self._credentials = credentials
 
     def make(self, table_id: TableId) -> str | None:
         if not _may_be_shared(self._tables.load(table_id)):
@@ -26,7 +30,18 @@ class Shares:
         self._client.set(_key(table_id), secrets.token_hex(16), nx=True)
         return self.code(table_id)
 
-    def revoke(self, table_ids: Iterable[str]) -> None:
+    def revoke(self, table_id: TableId, by: str) -> None:
+        """The player's history tells the feed first, so that a restore cannot undo it."""
+        if digest := self.digest(table_id):
+            self._credentials.record(by, ShareRevoked(table_id, digest))
+            self._client.delete(_key(table_id))
+
+    def digest(self, table_id: TableId) -> str | None:
+        """A name for the table's present link, from which its code cannot be worked out."""
+        nonce = self._client.get(_key(table_id))
+        return self._keyring.mac("share-digest", nonce).hex() if nonce else None
+
+    def delete(self, table_ids: Iterable[str]) -> None:
         self._client.execute_many([("DEL", _key(id)) for id in table_ids])
 
     def code(self, table_id: TableId) -> str | None:
