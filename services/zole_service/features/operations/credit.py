@@ -50,8 +50,6 @@ def set_credit_limit(
     they are only being played for, withdrawals stay closed until it does.
     """
     house, before = env.bookkeeper.house, env.bookkeeper.house.policy()
-    if not before.is_set and _was_last_run_without_a_limit(env):
-        before = house.record(SERVICE, CreditLimitSet(None))
     is_first_limit = chips is not None and before.credit_limit is None
     if chips is not None and is_first_limit and not balances and _tally(env, before).won:
         raise ProblemError(409, "balances_undecided", choose_first(chips))
@@ -82,14 +80,6 @@ def enforce_limit(env: OperationsEnv) -> Policy:
         ):
             env.tables.change(loaded.id, lambda _: CommandRequest(EndCredit(), SERVICE))
     return house.record(SERVICE, CreditLimitEnforced())
-
-
-def _was_last_run_without_a_limit(env: OperationsEnv) -> bool:
-    """Release 1.0.0 did not store its limit, but under one every staked table got a buy-in."""
-    tables = (loaded.table for loaded in env.tables.load_readable(env.tables.ids()))
-    staked = (table for table in tables if table.is_for_chips)
-    newest = max(staked, key=lambda table: table.created_at, default=None)
-    return newest is not None and newest.rules.buy_in is None
 
 
 def _write_off(

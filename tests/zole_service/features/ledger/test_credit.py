@@ -14,6 +14,7 @@ from zole_service.features.operations.credit import set_credit_limit
 from zole_service.features.operations.env import OperationsEnv
 from zole_service.features.operations.justification import Justification
 from zole_service.problems import ProblemError
+from zole_service.redis import layout
 
 DAY = 86_400
 
@@ -69,6 +70,17 @@ def test_a_first_limit_makes_the_operator_choose(friendly, start_site):
     *_, logged = ok(friendly.operator.get("/v1/operator/log"))["entries"]
     assert (logged["action"], logged["details"]["balances"]) == ("set_credit_limit", "keep")
     ok(pay(friendly, players[won.index(max(won))], -max(won)), 201)
+
+
+def test_an_upgrade_asks_about_unpaid_chips_though_later_tables_had_a_buy_in(friendly, start_site):
+    play_on_credit(friendly, deals=1)
+    friendly.advance(5)
+    play_on_credit(friendly, deals=1, buy_in=800)
+    client = friendly.service.redis
+    client.delete(*client.keys("zole:*house*"))  # Earlier formats stored no policy.
+    client.hdel(layout.STORE, "migrated:note_earlier_credit")
+    with pytest.raises(ProblemError, match="credit-limit 0 --balances keep"):
+        start_site(credit_limit=0)
 
 
 def test_a_write_off_takes_back_all_that_was_won_and_closes_the_tables(friendly):
