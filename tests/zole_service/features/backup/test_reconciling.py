@@ -400,6 +400,28 @@ def test_devices_and_recovery_codes_are_as_they_were_left(site, loss):
     loss.verify()
 
 
+def test_a_revoked_share_link_stays_revoked_and_other_links_stand(site, loss):
+    def share(player, table):
+        return ok(player.post(f"/v1/tables/{table}/share"), 201)["share"]
+
+    anna = site.player()
+    links = {table: share(anna, table) for table in [anna.create(private=True) for _ in range(3)]}
+    revoked, made_again, kept = links
+    loss.back_up()
+    for table in (revoked, made_again):
+        assert anna.delete(f"/v1/tables/{table}/share").status_code == 204
+    new = loss.restore()
+    assert not any(code in loss.feed.read_text() for code in links.values())
+    assert loss.back(anna).delete(f"/v1/tables/{made_again}/share").status_code == 204
+    links[made_again] = share(loss.back(anna), made_again)
+
+    assert loss.reconcile()["share_links"] == 1
+    assert "share_links" not in loss.reconcile()
+    opened = [t for t in links if new.nobody.get(f"/v1/tables/{t}/export", share=links[t]).is_success]
+    assert opened == [made_again, kept]
+    loss.verify()
+
+
 def test_a_revocation_that_names_no_operator_token_revokes_all_older_ones(site):
     env, by = site.service.get(OperatorsEnv), site.service.log.command_line_operator()
     create_operator_token(env, by, "a")

@@ -44,7 +44,7 @@ def revoke_share(call: Call[TablesEnv], table_id: TableId) -> Response:
     Any of the table's players may. A link that is made later is a different one.
     """
     _require_seat(call, table_id)
-    call.env.shares.revoke(table_id, by=call.player)
+    call.env.shares.revoke(table_id, by=call.caller.player_id)
     return no_content()
 
 
