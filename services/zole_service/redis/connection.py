@@ -63,6 +63,14 @@ def connect_queue(settings: StoreSettings) -> QueueClient:
     return cast(QueueClient, _connect(address))
 
 
+def connect_replica(settings: StoreSettings, host: str, port: int) -> redis.Redis:
+    """One of the store's replicas, at the address that its primary gives for it."""
+    address = store_address(settings)
+    options = _SOCKETS | address.login | _group_tls(address, redis.SSLConnection)
+    options.pop("ssl", None)
+    return redis.Redis.from_pool(redis.ConnectionPool(host=host, port=port, **options))
+
+
 def _connect(address: Address) -> Any:
     options = _POOL | address.login
     if address.kind == "cluster":

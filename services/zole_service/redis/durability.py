@@ -139,7 +139,12 @@ class Durability:
 
 def online_replicas(info: Mapping[str, Any]) -> int:
     """Without those that are still receiving their copy of the data."""
-    return sum(each["state"] == "online" for name, each in info.items() if _REPLICA.fullmatch(name))
+    return sum(each["state"] == "online" for each in listed_replicas(info))
+
+
+def listed_replicas(info: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """What a primary's INFO says of each replica that is connected."""
+    return [each for name, each in info.items() if _REPLICA.fullmatch(name)]
 
 
 def _disk_fault(info: Mapping[str, Any], config: Mapping[str, str]) -> str | None:

@@ -15,7 +15,7 @@ from tests.support import layout, outsider
 from tests.support.clients import QUICK, is_closed, ok, play_until, seat_everyone
 from tests.support.deals import EVEN, preset
 from tests.support.in_process import InProcess
-from tests.support.redis_groups import Cluster
+from tests.support.redis_groups import Cluster, Sentinelled
 from tests.support.redis_server import DURABLE, RedisServer
 from tests.support.server import Server
 from zole_service.eventstore.chains import read_entries
@@ -251,11 +251,14 @@ def test_an_upgrade_leaves_no_live_table_readable(
     assert client.ttl(f"{layout.key_of(earlier, 'refusals')}:anna") > 0
 
 
-def test_an_upgrade_reaches_every_node_of_a_cluster(tmp_path):
+@pytest.mark.parametrize(
+    "group", [Cluster, partial(Sentinelled, password="secret")], ids=["cluster", "replica"]
+)
+def test_an_upgrade_reaches_every_server(tmp_path, group):
     (tmp_path / "data").mkdir()
     shutil.copy(STORE_1 / "keys.json", tmp_path / "data")
-    with Cluster(tmp_path, *DURABLE, "--aof-use-rdb-preamble", "no") as cluster:
-        site = InProcess(cluster.url, tmp_path / "data")
+    with group(tmp_path, *DURABLE, "--aof-use-rdb-preamble", "no") as servers:
+        site = InProcess(servers.url, tmp_path / "data")
         secrets = salts_and_seeds(site.service.tables, store_format_1(site))
         assert found(secrets, outsider.in_files(tmp_path)) == secrets
         claim_store(site.service)

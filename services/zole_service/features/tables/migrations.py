@@ -20,6 +20,7 @@ from zole_service.parts import Parts
 from zole_service.redis import layout
 from zole_service.redis.disk_files import rewrite_files
 from zole_service.redis.protocol import Client
+from zole_service.settings import StoreSettings
 from zole_service.store_format import MIGRATION
 
 
@@ -55,7 +56,7 @@ def encrypt_secrets(parts: Parts) -> None:
     encrypt_outboxes(client, {repository.kind: repository.streams for repository in stores})
     parts.get(Refusals).migrate(partial(_with_both_turns, parts.get(Tables)))
     if has_secrets:
-        rewrite_files(client)
+        rewrite_files(client, parts.get(StoreSettings))
 
 
 def _with_both_turns(tables: Tables, table: TableId, refusal: Json) -> Json:
