@@ -82,6 +82,9 @@ class InProcess:
         done = []
         while schedule := self.lease_due():
             for task in schedule:
-                run_task(self.service, task)
+                self.run(task)
             done += schedule
         return done
+
+    def run(self, task):
+        run_task(self.service, task)

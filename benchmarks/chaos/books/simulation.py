@@ -22,7 +22,7 @@ ACTS_A_LIFE = 150
 class Life:
     def __init__(self, world, chance):
         self.world, self.chance, self.seen = world, chance, world.seen
-        self.bank, self.backup, self.lost = Bank(), None, world.lost
+        self.bank, self.backup = Bank(), None
         self.people = People(world, self.bank, chance)
 
     def run(self):
@@ -112,7 +112,8 @@ class Life:
             assert cup.state.ended_at is None or not balances.get(pool_of(cup.id)), cup.id
         found = map(str, other.service.get(BooksCheck).disagreements())
         # The register may have heard of a deal whose table was lost before it was paid.
-        assert not (wrong := [x for x in found if not any(id in x for id in self.lost)]), wrong
+        wrong = [x for x in found if not any(id in x for id in self.world.lost)]
+        assert not wrong, wrong
         self.people.promises.check(other.service.accounts)
         self.seen["checks"] += 1
 

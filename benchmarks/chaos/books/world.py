@@ -2,14 +2,14 @@
 
 import io
 from collections import Counter
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 import redis
 
 from tests.support.faults import Crash, before_each_step
 from tests.support.in_process import InProcess
-from tests.support.service import Service, run_task
+from tests.support.service import Service
 from zole_service.app import FEATURES
 from zole_service.features.backup import saving
 from zole_service.features.backup.checking import check_file
@@ -26,11 +26,12 @@ class Process(InProcess):
         super().__init__(**settings)
         self._lost = lost
 
-    def run_due(self):
-        while due := self.lease_due():
-            for task in due:
-                with suppress(ProblemError) if task.id in self._lost else nullcontext():
-                    run_task(self.service, task)
+    def run(self, task):
+        try:
+            super().run(task)
+        except ProblemError as error:
+            if task.id not in self._lost or error.status != 404:
+                raise
 
 
 class World:
