@@ -9,7 +9,8 @@ AXE := .venv/node_modules/axe-core
 TYPESCRIPT := .venv/typescript/node_modules
 OWN_REDIS := $(ZOLE_REDIS_URL)$(findstring --redis-url,$(ARGS))
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+WORKERS = auto
+PYTEST = PATH="$$PWD/$(BIN):$$PATH" $(BIN)/pytest -n $(WORKERS) --maxprocesses 4 --dist worksteal
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
@@ -27,8 +28,9 @@ run: $(RUNTIME) $(if $(OWN_REDIS),,redis) ## Start the whole service (ARGS="--po
 	@exec $(BIN)/zole serve $(ARGS)
 
 # Four workers even on two cores, since many of these tests mostly wait for a server.
+test: WORKERS = 4
 test: $(DEV) redis ## Run the tests (ARGS="-k galds")
-	$(PYTEST) -n 4 -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-quick: $(DEV) ## Run the engine's and the features' tests on fakeredis, with no server
 	$(PYTEST) --quick -p no:schemathesis -r fE tests/zole tests/zole_service $(ARGS)
