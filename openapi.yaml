@@ -11628,6 +11628,7 @@ components:
           - device_added
           - device_ended
           - recovery_code_changed
+          - share_revoked
           - limits_set
           - tournament_opened
           - round_finished

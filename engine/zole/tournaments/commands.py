@@ -52,7 +52,7 @@ class Reveal:
 
 @dataclass(frozen=True, slots=True)
 class RenewSecrets:
-    """The tournament came back from a backup. `lot_seed` is used if the lot is still to be drawn."""
+    """The tournament came back from a backup. `lot_seed` is for a lot that is not yet drawn."""
 
     lot_seed: Seed
 

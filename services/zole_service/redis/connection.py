@@ -66,7 +66,7 @@ def connect_queue(settings: StoreSettings) -> QueueClient:
 def connect_replica(settings: StoreSettings, host: str, port: int) -> redis.Redis:
     """One of the store's replicas, at the address that its primary gives for it."""
     address = store_address(settings)
-    options = _SOCKETS | address.login | _group_tls(address, redis.SSLConnection)
+    options: dict[str, Any] = _SOCKETS | address.login | _group_tls(address, redis.SSLConnection)
     options.pop("ssl", None)
     return redis.Redis.from_pool(redis.ConnectionPool(host=host, port=port, **options))
 

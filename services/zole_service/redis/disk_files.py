@@ -33,7 +33,9 @@ def rewrite_files(client: Client, settings: StoreSettings) -> None:
                     _rewrite(replica)
             except RedisError as error:  # A hosted Redis may also keep its replicas out of reach.
                 where = f"{host}:{port}"
-                _log.warning("redis_files_not_rewritten", replica=where, error=str(error), cure=_CURE)
+                _log.warning(
+                    "redis_files_not_rewritten", replica=where, error=str(error), cure=_CURE
+                )
 
 
 def _wait_until_in_step(replica: Any, offset: int) -> None:

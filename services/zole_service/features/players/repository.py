@@ -60,7 +60,7 @@ class RecoveryCodeChanged:
 
 @dataclass(frozen=True, slots=True)
 class ShareRevoked:
-    """The player revoked this table's share link. `digest` tells it from the table's other links."""
+    """The player revoked this table's share link. `digest` tells it from its other links."""
 
     table: str
     digest: str

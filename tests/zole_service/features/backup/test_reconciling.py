@@ -417,7 +417,9 @@ def test_a_revoked_share_link_stays_revoked_and_other_links_stand(site, loss):
 
     assert loss.reconcile()["share_links"] == 1
     assert "share_links" not in loss.reconcile()
-    opened = [t for t in links if new.nobody.get(f"/v1/tables/{t}/export", share=links[t]).is_success]
+    opened = [
+        t for t in links if new.nobody.get(f"/v1/tables/{t}/export", share=links[t]).is_success
+    ]
     assert opened == [made_again, kept]
     loss.verify()
 
