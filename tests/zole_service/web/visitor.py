@@ -99,8 +99,15 @@ class Visitor:
         self.page.evaluate(_RESTYLE, css)
 
     def stop_time(self):
-        """From here on, the page's timers run only when the test moves its clock."""
-        self.page.clock.pause_at(time.time() + 600)
+        """From here on, the page's timers run only when the test moves its clock.
+
+        The clock must not jump ahead, or a request in flight would time out and never be retried.
+        `pause_at` refuses a moment that has passed, so the date is held still until it has paused.
+        """
+        clock, now = self.page.clock, time.time()
+        clock.set_fixed_time(now)
+        clock.pause_at(now)
+        clock.set_system_time(now)
 
     def move_if_asked(self):
         """Makes whatever move the page offers, by keyboard, and tells what it saw or did."""
