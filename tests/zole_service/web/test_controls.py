@@ -165,6 +165,14 @@ def test_every_control_of_the_desk(visit, server, players):
     }
 
 
+def test_every_control_of_a_replay_whose_review_is_slow(visit, players):
+    table = seat_everyone(players[0], players, rules=QUICK | {"deals": 1})
+    concede_a_zole(table, players)
+    anna = visit(players[0])
+    anna.page.route("**/review", lambda r: r.fulfill(status=202, json={"status": "pending"}))
+    assert " > button Next costly card" in press_on(anna, {f"/replay#table={table}": ".verdict b"})
+
+
 def test_pressing_finds_a_button_that_does_nothing(visit):
     anna = visit().open("/#wallet=me")
     anna.button("Rules").evaluate("(button) => (button.onclick = null)")

@@ -132,7 +132,11 @@ export function costlyPanel(replay) {
       "div.fields",
       choice(t("costly.whose"), whose, [["", t("costly.everyone")], ...seats]),
       reviewed.length < deals.length &&
-        h("button", { onclick: () => costly.reviewMore() }, t("costly.more")),
+        h(
+          "button",
+          { "aria-disabled": isBusy, onclick: () => costly.reviewMore() },
+          t("costly.more"),
+        ),
     ),
     items.length > 0 && h("ol.costly", items),
     h(
