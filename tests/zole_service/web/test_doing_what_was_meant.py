@@ -24,7 +24,8 @@ def agree(visitor, name):
 
 
 def test_the_way_back_stays_while_a_trick_is_held_and_the_close_is_foretold(visit, server, players):
-    rules = {"turn_seconds": 1, "bot_delay_ms": 700}
+    # A bot's mazais could end the deal, and with it the table, at the first trick.
+    rules = {"turn_seconds": 1, "bot_delay_ms": 700, "mazais": False}
     table = players[0].create(bots=["easy", "easy"], rules=rules)
     anna = visit(players[0]).sit_at(table)
     anna.stop_time()
@@ -125,6 +126,19 @@ def test_going_back_from_a_quick_match_gives_up_the_seat_but_a_reload_does_not(v
     anna.page.go_back()
     expect(anna("#notices")).to_contain_text("your seat is free again")
     eventually(lambda: ok(players[0].get("/v1/players/me/tables"))["tables"] == [])
+
+
+def test_the_viewer_does_not_overwrite_an_address_that_was_just_opened(visit, server, players):
+    table = preset_table(server, players)
+    concede_a_zole(table, players)
+    anna = visit(players[0]).open(f"/replay#table={table}")
+    expect(anna.page).to_have_url(re.compile("&at="))
+    anna.stop_time()
+    anna.page.keyboard.press("ArrowRight")
+    # Like a link that has been followed, until its `hashchange` comes.
+    anna.page.evaluate("history.pushState(null, '', '#reports=open')")
+    anna.page.clock.run_for(1000)
+    assert anna.page.evaluate("location.hash") == "#reports=open"
 
 
 def test_a_spectator_of_a_galds_is_offered_nothing(visit, server, players):

@@ -58,6 +58,8 @@ def test_a_player_sets_their_own_limits(visit, server, inspect):
         anna.page.get_by_label("Lose at most").fill(chips)
         anna.button("Set the loss limit").press("Enter")
         expect(anna(".limits")).to_contain_text(told)
+        # The limit can show before the form has finished, and a busy form ignores a press.
+        expect(anna(".limits form[aria-busy]")).to_have_count(0)
     assert ok(player.get("/v1/players/me/limits"))["loss_limit"] == 100
 
     anna.page.get_by_label("No stakes until").fill("2099-01-01")

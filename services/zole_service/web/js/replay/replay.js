@@ -172,7 +172,7 @@ export class Replay {
   goTo(seq) {
     this.at = Math.min(Math.max(seq, 1), this.history.events.length);
     clearTimeout(this.#timer);
-    if (this.isOpen) this.#timer = setTimeout(() => this.#rest(), REST_MS);
+    if (this.isOpen) this.#timer = setTimeout((from) => this.#rest(from), REST_MS, location.href);
     redraw();
   }
 
@@ -193,8 +193,9 @@ export class Replay {
     return direction > 0 ? seqs[lastUpTo(seqs, this.at) + 1] : seqs[lastUpTo(seqs, this.at - 1)];
   }
 
-  #rest() {
-    history.replaceState(null, "", this.link);
+  #rest(from) {
+    // The reader may have just gone to another address, whose `hashchange` has yet to come.
+    if (location.href === from) history.replaceState(null, "", this.link);
     if (this.deal?.result) this.results.want(this.deal.number);
     // A review that has failed waits for its own button, or every step would ask again.
     if (isReviewable(this.deal) && !this.reviews.of(this.deal)) this.reviews.fetch(this.deal);
