@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.slow)
+    # Each worker is dealt a run of neighbours, so that most need not start a `server`.
+    items.sort(key=lambda item: "server" not in getattr(item, "fixturenames", ()))
 
 
 def pytest_collection_finish():
