@@ -16,6 +16,7 @@ export class ScoreSheet {
   #path;
   #view = null;
   #asked = null;
+  #loads = 0;
 
   constructor(id) {
     this.#path = `${tablePath(id)}/score-sheet`;
@@ -31,7 +32,8 @@ export class ScoreSheet {
     const { deals_played: played, deal, status } = this.#view;
     this.first ??= Math.max(0, played - PAGE);
     const wanted = [this.first, played, deal?.number, status].join();
-    if (wanted !== this.#asked) this.#load((this.#asked = wanted));
+    if (wanted !== this.#asked) this.#load();
+    this.#asked = wanted;
     return this;
   }
 
@@ -46,7 +48,9 @@ export class ScoreSheet {
     redraw();
   }
 
-  async #load(wanted) {
+  /** Only the newest load counts, since a refresh asks for the same lines as the one before it. */
+  async #load() {
+    const load = ++this.#loads;
     let [sheet, lines, problem] = [null, [], null];
     try {
       for (let after = this.first; after !== null; after = sheet.next) {
@@ -56,7 +60,7 @@ export class ScoreSheet {
     } catch (refusal) {
       problem = refusal;
     }
-    if (wanted !== this.#asked) return;
+    if (load !== this.#loads) return;
     [this.data, this.problem] = [problem ? null : { ...sheet, lines }, problem];
     redraw();
   }
