@@ -34,7 +34,11 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
 
     @property
     def has_replicas(self) -> bool:
-        return self._durability.replicas() > 0
+        """Also after the only one is promoted: some connections may still reach the old primary.
+
+        That may hold changes which were never confirmed, so what is read must still be checked.
+        """
+        return self._durability.replicas() > 0 or self._durability.has_had_replicas
 
     def durabilities(self) -> list[Durability]:
         return [self._durability]
@@ -55,7 +59,9 @@ class ServerClient(WholeScans, redis.Redis):  # type: ignore[misc]
         return self._execute_command(*command, **options)  # type: ignore[no-untyped-call]
 
     def replicated(self, key: str, *command: Any, **options: Any) -> Any:
-        return execute_replicated(self, self._durability.replicas(), key, command, options)
+        look, replicas = self._durability, self._durability.replicas()
+        only_on = look.replication_id if look.has_had_replicas and not replicas else None
+        return execute_replicated(self, replicas, key, command, options, only_on)
 
     def execute_many(self, commands: Sequence[Command], *, raises: bool = True) -> list[Any]:
         """The replies to commands that are safe to repeat, in one round trip.

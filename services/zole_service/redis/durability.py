@@ -50,6 +50,8 @@ class Durability:
         self._eviction = "noeviction"
         self.hides_config = False
         self.cluster_has_replicas = False
+        self.has_had_replicas = False  # Outside a cluster, until they are forgotten.
+        self.replication_id: str | None = None
 
     def replicas(self) -> int:
         """How many must confirm a write. Raises if none will, and the disk would not keep it."""
@@ -104,8 +106,11 @@ class Durability:
         if info.get("role") == "master":
             if policy.replicas is None:
                 self._counted = listed if self._in_cluster else self._remembered(info, known)
+            self.replication_id = info.get("master_replid")
             self._disk_fault = _disk_fault(info, config) if policy.refuses_volatile else None
             self._eviction = info.get("maxmemory_policy", "noeviction")
+        if policy.replicas is None and not self._in_cluster:
+            self.has_had_replicas = bool(self._counted or known) or info.get("role") == "slave"
         self._looked_at = began
 
     def _in_the_cluster(self, info: Mapping[str, Any], listing: bytes) -> int:

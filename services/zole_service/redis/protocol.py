@@ -26,7 +26,7 @@ class Client(Protocol):
 
     @property
     def has_replicas(self) -> bool:
-        """Whether writes wait for replicas. It may ask Redis, and so fail like any command."""
+        """Whether changes must be confirmed. It may ask Redis, and so fail like any command."""
 
     def durabilities(self) -> list[Durability]: ...
     def replicated(self, key: Key, *command: Value) -> Any: ...

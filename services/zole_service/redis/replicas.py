@@ -26,17 +26,30 @@ class NotReplicatedError(NotDurableError):
 
 
 def execute_replicated(
-    primary: Any, replicas: int, key: str | bytes, command: tuple[Any, ...], options: dict[str, Any]
+    primary: Any,
+    replicas: int,
+    key: str | bytes,
+    command: tuple[Any, ...],
+    options: dict[str, Any],
+    only_on: str | None = None,
 ) -> Any:
+    """`only_on` is the replication id of a primary that has no replica left to wait for.
+
+    A connection may still reach the primary that it replaced, which must confirm nothing.
+    """
     pipeline = primary.pipeline(transaction=False)
     pipeline.execute_command(*command, **options)
     pipeline.eval(_BARRIER, 1, _beside(key.encode() if isinstance(key, str) else key))
     pipeline.wait(replicas, _WAIT_MS)
+    if only_on:
+        pipeline.info("replication")
     # Left to raise, the pipeline would quote the command's arguments in its message.
     replies = pipeline.execute(raise_on_error=False)
     for reply in replies:
         if isinstance(reply, Exception):
             raise reply
+    if only_on and replies[3]["master_replid"] != only_on:
+        raise NotReplicatedError("a failover has replaced the primary that answered")
     if (answered := replies[2]) < replicas:
         raise NotReplicatedError(
             f"{answered} of {replicas} replicas answered in {_WAIT_MS} ms. The operator can bring "

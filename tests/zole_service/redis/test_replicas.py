@@ -2,6 +2,7 @@
 
 import os
 import signal
+from contextlib import suppress
 
 import pytest
 from structlog.testing import capture_logs
@@ -14,7 +15,7 @@ from tests.support.in_process import InProcess
 from tests.support.redis_groups import Cluster, Node
 from tests.support.redis_server import DURABLE
 from tests.support.service import open_service
-from tests.support.waiting import eventually
+from tests.support.waiting import eventually, free_port
 from zole_service.app import Settings
 from zole_service.redis.connection import connect_store
 from zole_service.redis.replicas import NotReplicatedError
@@ -139,6 +140,35 @@ def test_a_promoted_replica_waits_for_the_others_and_for_the_old_primary_once_it
         primary.start()
         primary.client.replicaof("127.0.0.1", first.port)
         eventually(lambda: awaited(site) == 2)
+
+
+@pytest.mark.parametrize("is_demoted", [True, False], ids=["now a replica", "still a primary"])
+def test_a_replaced_primary_confirms_nothing_though_no_replica_is_left(tmp_path, is_demoted):
+    """It holds a move that the promoted one lacks, and some connections still reach it."""
+    with Endpoint(tmp_path) as pair:
+        site, old, new = InProcess(pair.url, tmp_path), pair.primary, pair.replica
+        client, players = site.service.redis, site.players()
+        table = seat_everyone(players[0], players, rules=QUICK)
+        mover = players[players[0].view(table)["turn"]["seat"]]
+        new.client.replicaof("NO", "ONE")
+        assert mover.send(table, PASS, key="tap").status_code == 503
+        if is_demoted:
+            old.client.replicaof("127.0.0.1", free_port())
+
+        pair.primary, pool = new, client.connection_pool
+        left_behind = pool.get_connection()  # As is the connection for batches.
+        pool.disconnect(inuse_connections=False)
+        eventually(lambda: awaited(site) == 0)
+        assert mover.send(table, PASS, key="tap").status_code == 503
+
+        pool.release(left_behind)
+        with suppress(NotReplicatedError):
+            client.set("zole:confirmed", 1)
+            assert new.client.exists("zole:confirmed")
+
+        old.kill()
+        made = eventually(lambda: (x := mover.send(table, PASS, key="tap")).is_success and x.json())
+        assert InProcess(new.url, tmp_path).service.tables.load(table).head.hash == made["head"]
 
 
 def test_each_primary_of_a_cluster_waits_for_its_own_replicas_until_they_are_forgotten(tmp_path):
